@@ -1,0 +1,58 @@
+package dev.qanat.cli;
+
+import dev.qanat.failure.Failure;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.io.InputStream;
+import dev.qanat.definition.JsonSchema;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import dev.qanat.definition.Project;
+import dev.qanat.route.RouteFiles;
+import static java.util.Objects.requireNonNull;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** {@code qanat init}. */
+@Command(description = "Make a new project with one working dataflow.", footer = "%nExample: qanat init shop && qanat -C shop run")
+final class InitCommand extends Subcommand {
+    private static final String DATAFLOW = "orders";
+    private static final List<String> TEMPLATES = List.of(
+            "config/dataflows/orders.yaml", "config/connections.yaml", "config/application.properties", "data/orders.csv");
+
+    @Parameters(paramLabel = "DIR", arity = "0..1", description = "The project's folder; the current one by default.")
+    String folder = ".";
+
+    @Override
+    public Integer call() {
+        Path root = qanat.folder.resolve(folder).normalize();
+        TEMPLATES.stream().filter(file -> Files.exists(root.resolve(file))).findFirst().ifPresent(file -> {
+            throw Failure.definition("Cannot make a project here: " + root.resolve(file) + " exists. Name a new folder.");
+        });
+        try {
+            for (String file : TEMPLATES) {
+                Files.createDirectories(requireNonNull(root.resolve(file).getParent()));
+                try (InputStream template = requireNonNull(InitCommand.class.getResourceAsStream("template/" + file))) {
+                    Files.copy(template, root.resolve(file));
+                }
+            }
+            if (!Files.exists(root.resolve(".gitignore"))) {
+                Files.writeString(root.resolve(".gitignore"), ".qanat/\n");
+            }
+            Project project = new Project(root);
+            RouteFiles files = new RouteFiles(project);
+            RouteFiles.Route route = files.of(project.dataflow(DATAFLOW));
+            files.write(route.file(), route.text());
+            for (Map.Entry<String, String> schema : JsonSchema.files().entrySet()) {
+                files.write(GenerateCommand.SCHEMAS + schema.getKey(), schema.getValue());
+            }
+        } catch (IOException e) {
+            throw Failure.io("make the project in " + root, e);
+        }
+        String at = root.toString().isEmpty() ? "" : "-C " + root + " ";
+        qanat.out.println("Made a project with the dataflow config/dataflows/orders.yaml. Next: qanat " + at + "run");
+        return 0;
+    }
+}

@@ -1,0 +1,85 @@
+package dev.qanat.cli;
+
+import java.util.ArrayList;
+import dev.qanat.definition.ConnectionSpec;
+import dev.qanat.definition.Dataflow;
+import dev.qanat.route.Engine;
+import dev.qanat.failure.Failure;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.qanat.run.Options;
+import dev.qanat.definition.Project;
+import dev.qanat.run.RunResult;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code qanat load}. */
+@Command(description = "Load one file into a table, with no definition.", footer = "%nExample: qanat load orders.csv --table orders --key id")
+final class LoadCommand extends Subcommand {
+    @Parameters(paramLabel = "FILE", description = "The file. A relative path starts at the project's folder.")
+    String file;
+
+    @Option(names = "--table", required = true, description = "The table; created if it is missing.")
+    String table = "";
+
+    @Option(names = "--key", split = ",", paramLabel = "COLUMN", description = "The columns that identify a row.")
+    List<String> key = new ArrayList<>();
+
+    @Option(names = "--mode", description = "append, replace, upsert, insert, update or history.")
+    @Nullable
+    String mode;
+
+    @Option(names = "--to", paramLabel = "CONNECTION", description = "A connection's name or a JDBC address; local by default.")
+    String connection = ConnectionSpec.LOCAL;
+
+    @Option(names = "--delete-missing", description = "Delete the rows that the file does not have.")
+    boolean deleteMissing;
+
+    @Option(names = "--field", paramLabel = "COLUMN=SOURCE", description = "Feed a column from another of the file's; with no SOURCE, leave it alone.")
+    Map<String, String> fields = new LinkedHashMap<>();
+
+    @Option(names = "--source", paramLabel = "KEY=VALUE", description = "Any key of a source that takes one value, such as locale=de-DE.")
+    Map<String, String> source = new LinkedHashMap<>();
+
+    @Option(names = "--destination", paramLabel = "KEY=VALUE", description = "Any key of a destination that takes one value, such as schema=evolve.")
+    Map<String, String> destination = new LinkedHashMap<>();
+
+    @Option(names = "--allow-deletes", description = "Lift the guard against deleting too much.")
+    boolean allowDeletes;
+
+    @Option(names = "--plan", description = "Show what would be done, and write nothing.")
+    boolean plan;
+
+    @Option(names = "--json", description = "Print the result as a line of JSON.")
+    boolean json;
+
+    @Override
+    public Integer call() {
+        Project project = project();
+        Map<String, Object> target = new LinkedHashMap<>(destination);
+        target.put("connection", project.connectionFor(connection));
+        target.put("table", table);
+        target.put("key", key.stream().map(String::strip).toList());
+        Map<String, @Nullable String> fed = new LinkedHashMap<>();
+        fields.forEach((column, from) -> fed.put(column, from.isEmpty() ? null : from));
+        target.put("fields", fed);
+        if (mode != null) {
+            target.put("mode", mode);
+        }
+        if (deleteMissing) {
+            target.put("delete-missing", true);
+        }
+        Report report = new Report(qanat, json, plan);
+        try (Engine engine = new Engine(project)) {
+            Dataflow dataflow = engine.wiring().adHoc("load", "qanat load", Map.of("source", source, "destination", target));
+            report.accept(engine.wiring().send(dataflow, project.path(file), new Options(plan, allowDeletes, null, progress())));
+        } catch (Failure e) {
+            report.accept(RunResult.refused("load", e));
+        }
+        return report.code();
+    }
+}

@@ -1,0 +1,105 @@
+package dev.qanat.cli;
+
+import java.util.ArrayList;
+import java.math.BigDecimal;
+import dev.qanat.definition.ConnectionSpec;
+import dev.qanat.connection.DatabaseError;
+import java.time.format.DateTimeFormatter;
+import dev.qanat.route.Engine;
+import java.util.List;
+import java.time.LocalDateTime;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import java.time.OffsetDateTime;
+import dev.qanat.definition.Project;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import dev.qanat.connection.Session;
+import java.sql.Statement;
+import dev.qanat.rows.Values;
+import java.time.ZoneOffset;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code qanat query}. */
+@Command(description = "Run SQL on a connection, and print its rows.", footer = "%nExample: qanat query \"select * from orders\" --format csv")
+final class QueryCommand extends Subcommand {
+    @Parameters(paramLabel = "SQL", description = "The query, in the database's own SQL.")
+    String sql;
+
+    @Option(names = "--connection", description = "A connection's name or a JDBC address; local by default.")
+    String connection = ConnectionSpec.LOCAL;
+
+    @Option(names = "--format", description = "table, csv or json.")
+    Grid.Format format = Grid.Format.TABLE;
+
+    @Option(names = "--json", description = "The same as --format json.")
+    boolean json;
+
+    @Override
+    public Integer call() {
+        Project project = project();
+        String name = project.connectionFor(connection);
+        try (Engine engine = new Engine(project)) {
+            engine.wiring().environment().connections().database(name).inTransaction(session -> {
+                session.dialect().statements(session).begin();
+                session.run("run the query", () -> print(session));
+                return true;
+            });
+        }
+        return 0;
+    }
+
+    private void print(Session session) {
+        try (Statement statement = session.connection().createStatement()) {
+            statement.setEscapeProcessing(false);
+            statement.setFetchSize(1000);
+            for (boolean rows = statement.execute(sql); rows || statement.getUpdateCount() >= 0; rows = statement.getMoreResults()) {
+                if (rows) {
+                    print(statement.getResultSet());
+                }
+            }
+        } catch (SQLException e) {
+            throw new DatabaseError(e);
+        }
+    }
+
+    private void print(ResultSet rows) throws SQLException {
+        ResultSetMetaData columns = rows.getMetaData();
+        List<String> names = new ArrayList<>();
+        for (int i = 1; i <= columns.getColumnCount(); i++) {
+            names.add(columns.getColumnLabel(i));
+        }
+        Grid grid = new Grid(qanat.out, json ? Grid.Format.JSON : format, names);
+        while (rows.next()) {
+            List<@Nullable Object> values = new ArrayList<>();
+            for (int i = 1; i <= names.size(); i++) {
+                values.add(value(rows, columns, i));
+            }
+            grid.add(values);
+        }
+        grid.end();
+    }
+
+    /** JDBC's own dates and times would pass through this machine's zone. */
+    private static @Nullable Object value(ResultSet rows, ResultSetMetaData columns, int i) throws SQLException {
+        String type = columns.getColumnTypeName(i).toLowerCase(Locale.ROOT);
+        boolean zoned = type.matches("timestamptz|timestamp with time zone|datetimeoffset");
+        if (zoned || (type.matches("timestamp.*|datetime.*") && !rows.getStatement().getConnection().getMetaData().getURL().startsWith("jdbc:sqlite"))) {
+            OffsetDateTime instant = zoned ? rows.getObject(i, OffsetDateTime.class) : null;
+            LocalDateTime time = instant != null ? LocalDateTime.ofInstant(instant.toInstant(), ZoneOffset.UTC) : zoned ? null : rows.getObject(i, LocalDateTime.class);
+            return time == null ? null : time.toLocalDate() + " " + DateTimeFormatter.ISO_LOCAL_TIME.format(time) + (zoned ? "+00" : "");
+        }
+        Object value = rows.getObject(i);
+        if (value instanceof BigDecimal number) {
+            return new BigDecimal(Values.trimmed(number.toPlainString()));
+        }
+        if (value instanceof java.sql.Blob) {
+            return rows.getBytes(i);
+        }
+        return value == null || value instanceof Number || value instanceof Boolean || value instanceof byte[] ? value : rows.getString(i);
+    }
+}

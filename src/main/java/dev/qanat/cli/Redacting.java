@@ -1,0 +1,28 @@
+package dev.qanat.cli;
+
+import org.jspecify.annotations.Nullable;
+import java.io.PrintStream;
+import dev.qanat.failure.Secrets;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** Standard error, where libraries log, with secrets hidden. */
+final class Redacting extends PrintStream {
+    Redacting(PrintStream target) {
+        super(target, true, UTF_8);
+    }
+
+    @Override
+    public void print(@Nullable String text) {
+        super.print(text == null ? null : Secrets.hide(text));
+    }
+
+    @Override
+    public void println(@Nullable String text) {
+        super.println(text == null ? null : Secrets.hide(text));
+    }
+
+    @Override
+    public void println(@Nullable Object value) {
+        println(String.valueOf(value));
+    }
+}

@@ -1,0 +1,131 @@
+package dev.qanat.cli;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
+import dev.qanat.rows.BadRow;
+import java.util.function.Consumer;
+import dev.qanat.definition.Corrections;
+import dev.qanat.definition.Dataflow;
+import dev.qanat.route.Engine;
+import dev.qanat.failure.Failure;
+import dev.qanat.run.History;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.qanat.run.Options;
+import dev.qanat.definition.Project;
+import dev.qanat.rows.Rows;
+import java.util.stream.Stream;
+import dev.qanat.failure.Wording;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code qanat rejects}. */
+@Command(
+        description = "Show a run's bad rows with their reasons, export them, or load them once corrected.",
+        footer = {"%nExample: qanat rejects orders --format csv > fix.csv", "         qanat rejects orders --load fix.csv"})
+final class RejectsCommand extends Subcommand {
+    /** How far back to look for a run that has bad rows. */
+    private static final int RECENT = 1000;
+
+    @Parameters(paramLabel = "NAME", description = "The dataflow.")
+    String name;
+
+    @Option(names = "--run", paramLabel = "ID", description = "Which run; by default the last one that read its rows.")
+    @Nullable
+    Long run;
+
+    @Option(names = "--query", description = "Which query, if several have bad rows.")
+    @Nullable
+    String query;
+
+    @Option(names = "--format", description = "table, json, or csv: the rows as they were read, to be corrected.")
+    Grid.Format format = Grid.Format.TABLE;
+
+    @Option(names = "--json", description = "The same as --format json. With --load, print the result as JSON.")
+    boolean json;
+
+    @Option(names = "--load", paramLabel = "FILE", description = "Load corrected rows through the dataflow's steps and fields. Nothing missing is deleted.")
+    @Nullable
+    String load;
+
+    @Override
+    public Integer call() {
+        Project project = project();
+        try (Engine engine = new Engine(project)) {
+            if (load != null) {
+                Dataflow corrections = engine.wiring().adHoc("corrections", "qanat rejects", Corrections.of(engine.wiring().dataflow(name), query));
+                Report report = new Report(qanat, json, false);
+                report.accept(engine.wiring().send(corrections, project.path(load), new Options(false, false, null, progress())));
+                return report.code();
+            }
+            History history = engine.wiring().environment().history();
+            HistoryCommand.find(project, history, name, run, RECENT).stream()
+                    .filter(entry -> run != null || entry.status().equals("succeeded") || history.hasRejects(entry.id()))
+                    .findFirst()
+                    .filter(entry -> history.hasRejects(entry.id()))
+                    .ifPresentOrElse(entry -> print(history, entry.id()), () -> qanat.err.println(
+                            (run == null ? "The last run" : "Run " + run) + " of " + name + " has no bad rows."));
+        }
+        return 0;
+    }
+
+    private void print(History history, long id) {
+        Consumer<Consumer<History.Reject>> rejects = action -> history.rejects(id, reject -> {
+            if (query == null || query.equals(reject.query())) {
+                action.accept(reject);
+            }
+        });
+        if (format == Grid.Format.CSV && !json) {
+            export(rejects);
+            return;
+        }
+        boolean full = json || format == Grid.Format.JSON;
+        List<String> names = List.of("run", "table", "place", "column", "value", "reason", "row");
+        Grid grid = new Grid(qanat.out, full ? Grid.Format.JSON : format, full ? names : names.subList(0, names.size() - 1));
+        rejects.accept(reject -> {
+            BadRow row = reject.row();
+            List<@Nullable Object> values = new ArrayList<>(Arrays.asList(id, reject.table(), row.place(), row.column(), row.value(), row.reason()));
+            if (full) {
+                Map<String, @Nullable String> cells = new LinkedHashMap<>();
+                for (int i = 0; i < row.cells().size(); i++) {
+                    cells.put(i < row.columns().size() ? row.columns().get(i) : "column" + (i + 1), row.cells().get(i));
+                }
+                values.add(cells);
+            }
+            grid.add(values);
+        });
+        grid.end();
+    }
+
+    /** The reason comes first, so that a row with too many cells still has too many until it is corrected. */
+    private void export(Consumer<Consumer<History.Reject>> rejects) {
+        Map<String, List<String>> columns = new LinkedHashMap<>();
+        AtomicLong left = new AtomicLong();
+        rejects.accept(reject -> {
+            if (reject.reloadable()) {
+                columns.putIfAbsent(reject.query(), reject.row().columns());
+            } else {
+                left.incrementAndGet();
+            }
+        });
+        if (columns.size() > 1) {
+            throw Failure.definition("Cannot export the rows of several queries as one file. Add --query with one of: " + Wording.list(columns.keySet()) + ".");
+        }
+        columns.values().forEach(names -> {
+            Grid grid = new Grid(qanat.out, Grid.Format.CSV, Stream.concat(Stream.of(Rows.HIDDEN + "reason"), names.stream()).toList());
+            rejects.accept(reject -> {
+                if (reject.reloadable()) {
+                    grid.add(Stream.<@Nullable Object>concat(Stream.of(reject.row().toString()), reject.row().cells().stream()).toList());
+                }
+            });
+        });
+        if (left.get() > 0) {
+            qanat.err.println("Left out " + Wording.count(left.get(), "row") + " that a sql step would combine with others. Correct those in the source.");
+        }
+    }
+}

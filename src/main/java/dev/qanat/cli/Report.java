@@ -1,0 +1,79 @@
+package dev.qanat.cli;
+
+import java.util.ArrayList;
+import java.util.function.Consumer;
+import dev.qanat.failure.Failure;
+import dev.qanat.rows.Json;
+import java.util.List;
+import java.util.Locale;
+import dev.qanat.run.RunResult;
+import java.util.stream.Stream;
+import dev.qanat.run.TableResult;
+import dev.qanat.failure.Wording;
+
+/** Prints the results of runs as they come, and keeps the exit code. */
+final class Report implements Consumer<RunResult> {
+    private final Qanat qanat;
+    private final boolean json;
+    private final boolean plan;
+    private int code;
+    private int count;
+
+    Report(Qanat qanat, boolean json, boolean plan) {
+        this.qanat = qanat;
+        this.json = json;
+        this.plan = plan;
+    }
+
+    @Override
+    public void accept(RunResult result) {
+        count++;
+        if (json) {
+            qanat.out.println(Json.write(result.json()));
+        } else {
+            result.tables().forEach(table -> print(result, table));
+        }
+        Failure failure = result.failure();
+        if (failure != null) {
+            // A mistake starts with its file's name, where editors and terminals look for it.
+            boolean placed = failure.message().matches("(?s)(config|routes)/.*");
+            code = Math.max(code, qanat.report(placed ? "" : result.dataflow() + ": ", failure));
+        }
+        qanat.out.flush();
+    }
+
+    private void print(RunResult result, TableResult table) {
+        List<String> counts = new ArrayList<>(List.of(
+                Wording.number(table.read()) + " read",
+                Wording.number(table.inserted()) + (plan ? " to insert" : " inserted"),
+                Wording.number(table.updated()) + (plan ? " to update" : " updated"),
+                Wording.number(table.deleted()) + (plan ? " to delete" : " deleted"),
+                Wording.number(table.unchanged()) + " unchanged"));
+        if (table.rejected() > 0) {
+            counts.add(Wording.number(table.rejected()) + (plan ? " to reject" : " rejected"));
+        }
+        String name = Wording.printable(table.table());
+        qanat.out.printf(
+                Locale.ROOT,
+                "%s: %s (%s%.1f s)%n",
+                name.equals(result.dataflow()) ? name : result.dataflow() + " → " + name,
+                String.join(", ", counts),
+                plan ? "plan, " : "",
+                result.seconds());
+        table.cascades().forEach((child, rows) -> qanat.out.println("  " + Wording.count(rows, "row") + " of " + Wording.printable(child)
+                + (plan ? " would go" : " went") + " with the deleted ones, by cascade."));
+        if (table.rejected() > 0 && !plan) {
+            qanat.out.println("  qanat rejects " + result.dataflow() + " lists the rejected rows.");
+        }
+        Stream.of(table.notes(), table.statements(), table.samples())
+                .flatMap(List::stream)
+                .forEach(line -> qanat.out.println("  " + Wording.printable(line)));
+    }
+
+    int code() {
+        if (count == 0) {
+            throw Subcommand.noDataflows();
+        }
+        return code;
+    }
+}

@@ -1,0 +1,53 @@
+package dev.qanat.cli;
+
+import java.util.ArrayList;
+import dev.qanat.route.Engine;
+import dev.qanat.failure.Failure;
+import dev.qanat.rows.Json;
+import java.util.List;
+import dev.qanat.run.Options;
+import dev.qanat.definition.Project;
+import dev.qanat.run.RunResult;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code qanat run}. */
+@Command(description = "Run dataflows once: all of them, if none is named.", footer = "%nExample: qanat run orders --json")
+class RunCommand extends Subcommand {
+    @Parameters(paramLabel = "NAME", description = "A dataflow, or a hand-written route.")
+    List<String> names = new ArrayList<>();
+
+    @Option(names = "--allow-deletes", description = "Lift the guard against deleting too much.")
+    boolean allowDeletes;
+
+    @Option(names = "--json", description = "Print a line of JSON for each dataflow.")
+    boolean json;
+
+    /** {@code qanat plan}. */
+    @Command(description = "Show what run would do, and write nothing.", footer = "%nExample: qanat plan orders")
+    static final class Plan extends RunCommand {}
+
+    @Override
+    public Integer call() {
+        boolean plan = this instanceof Plan;
+        Options options = new Options(plan, allowDeletes, null, progress());
+        Report report = new Report(qanat, json, plan);
+        Project project = project();
+        try (Engine engine = new Engine(project)) {
+            if (names.isEmpty()) {
+                engine.runAll(options, report);
+            }
+            names.forEach(name -> engine.run(name, options).forEach(report));
+        } catch (Failure e) {
+            if (json) {
+                // Nothing could start, but each dataflow still has its line.
+                (names.isEmpty() ? project.dataflowNames() : names)
+                        .forEach(name -> qanat.out.println(Json.write(RunResult.refused(name, e).json())));
+            }
+            throw e;
+        }
+        return report.code();
+    }
+}

@@ -1,0 +1,26 @@
+package dev.qanat.cli;
+
+import java.util.concurrent.Callable;
+import dev.qanat.failure.Failure;
+import dev.qanat.run.Progress;
+import dev.qanat.definition.Project;
+
+import picocli.CommandLine.ParentCommand;
+
+/** One of {@code qanat}'s commands. It gives its exit code, or throws a {@link Failure}. */
+abstract class Subcommand implements Callable<Integer> {
+    @ParentCommand
+    Qanat qanat;
+
+    Project project() {
+        return new Project(qanat.folder);
+    }
+
+    static Failure noDataflows() {
+        return Failure.definition("Cannot find a dataflow in config/dataflows. qanat init makes a project with one, and -C names another project.");
+    }
+
+    Progress progress() {
+        return qanat.terminal ? new Bar() : Progress.NONE;
+    }
+}

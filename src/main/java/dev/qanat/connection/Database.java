@@ -1,0 +1,142 @@
+package dev.qanat.connection;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.ConcurrentHashMap;
+import java.sql.Connection;
+import dev.qanat.definition.ConnectionSpec;
+import dev.qanat.failure.Failure;
+import java.util.function.Function;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import java.util.function.Predicate;
+import java.util.Properties;
+import java.sql.SQLException;
+import java.util.function.Supplier;
+
+import java.util.concurrent.locks.ReentrantLock;
+import org.springframework.jdbc.datasource.AbstractDataSource;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.DataSourceUtils;
+import org.springframework.transaction.TransactionException;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/**
+ * A named connection to a database. It is a {@link DataSource}, so Camel's own components can use it and join a load's
+ * transaction. Its secrets are looked up only when it is opened.
+ */
+public final class Database extends AbstractDataSource {
+    private static final Map<String, ReentrantLock> EMBEDDED = new ConcurrentHashMap<>();
+
+    private final String name;
+    private final Supplier<ConnectionSpec> resolved;
+    private final Path folder;
+
+    public Database(String name, Supplier<ConnectionSpec> resolved, Path folder) {
+        this.name = name;
+        this.resolved = resolved;
+        this.folder = folder;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** The word after "jdbc:" in its address, such as "postgresql". */
+    public String kind() {
+        return ConnectionSpec.database(resolved.get().url()).orElse("");
+    }
+
+    public Dialect dialect() {
+        String url = resolved.get().url();
+        ConnectionSpec.refusal(url).ifPresent(why -> {
+            throw Failure.definition("Cannot use the connection " + name + ": " + why);
+        });
+        return Dialects.of(url);
+    }
+
+    @Override
+    public Connection getConnection() {
+        ConnectionSpec spec = resolved.get();
+        return getConnection(spec.user(), spec.password());
+    }
+
+    @Override
+    public Connection getConnection(@Nullable String user, @Nullable String password) {
+        Properties credentials = new Properties();
+        if (user != null) {
+            credentials.setProperty("user", user);
+        }
+        if (password != null) {
+            credentials.setProperty("password", password);
+        }
+        try {
+            return dialect().connect(resolved.get().url(), credentials, folder);
+        } catch (SQLException e) {
+            throw new DatabaseError(e).failure("connect to " + name, dialect());
+        }
+    }
+
+    /** Does some work on a connection of its own, where each statement commits by itself. */
+    public <T> T withSession(String action, Function<Session, T> work) {
+        try (Connection connection = getConnection()) {
+            Session session = new Session(connection, dialect());
+            return session.doing(action, () -> work.apply(session));
+        } catch (SQLException e) {
+            throw new DatabaseError(e).failure(action, dialect());
+        }
+    }
+
+    /**
+     * Does some work in a transaction, or in the one that this thread has open already. Commits if the work returns
+     * true; rolls back if it returns false or throws.
+     */
+    public void inTransaction(Predicate<Session> work) {
+        Dialect dialect = dialect();
+        ReentrantLock turn = dialect.embedded()
+                ? EMBEDDED.computeIfAbsent(folder + resolved.get().url(), file -> new ReentrantLock(true))
+                : new ReentrantLock();
+        AtomicReference<RuntimeException> failed = new AtomicReference<>();
+        AtomicBoolean committing = new AtomicBoolean();
+        turn.lock();
+        try {
+            new TransactionTemplate(new DataSourceTransactionManager(this)).executeWithoutResult(status -> {
+                Session session = new Session(DataSourceUtils.getConnection(this), dialect);
+                try {
+                    committing.set(session.doing("use " + name, () -> work.test(session)));
+                } catch (RuntimeException e) {
+                    // Kept aside, because a rollback that fails too would hide it.
+                    failed.set(e);
+                }
+                if (!committing.get()) {
+                    status.setRollbackOnly();
+                }
+            });
+        } catch (TransactionException e) {
+            failed.compareAndSet(null, failure(e, committing.get(), dialect));
+        } finally {
+            turn.unlock();
+        }
+        RuntimeException failure = failed.get();
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    private Failure failure(TransactionException e, boolean committing, Dialect dialect) {
+        if (!(e.getCause() instanceof SQLException cause)) {
+            return Failure.within(e)
+                    .orElseGet(() -> Failure.data("Cannot commit to " + name + ": a part of the transaction failed."));
+        }
+        DatabaseError error = new DatabaseError(cause);
+        if (committing && error.lostConnection(dialect)) {
+            return new Failure(
+                    Failure.Kind.COMMIT_UNKNOWN,
+                    "Cannot tell whether " + name + " committed: the connection was lost before it answered. Its tables"
+                            + " are wholly old or wholly new. Run again, but look first if the mode is append.",
+                    e);
+        }
+        return error.failure((committing ? "commit to " : "use ") + name, dialect);
+    }
+}

@@ -1,0 +1,45 @@
+package dev.qanat.connection;
+
+import dev.qanat.failure.Failure;
+import java.util.Optional;
+import java.sql.SQLException;
+
+/** An error from a database, on its way to the caller that knows what was being done: see {@link Session#doing}. */
+public final class DatabaseError extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final SQLException error;
+
+    public DatabaseError(SQLException error) {
+        super(error);
+        this.error = error;
+    }
+
+    /** The failure to {@code action}, such as "update rows in orders", with the remedy for its kind of error. */
+    Failure failure(String action, Dialect dialect) {
+        Optional<Failure> own = Failure.within(error);
+        if (own.isPresent()) {
+            return own.get();
+        }
+        String state = dialect.state(error);
+        String remedy =
+                switch (state.length() < 2 ? "" : state.substring(0, 2)) {
+                    case "08" -> " Check that the server is running and that the connection's url is right.";
+                    case "28" -> " Check the connection's user and password.";
+                    case "3D" -> " Check the database's name in the connection's url.";
+                    case "22", "23" -> " Correct the rows, or the table's rule.";
+                    case "40" -> " Another transaction was in the way; run again.";
+                    default -> state.equals("42501") ? " Have the database's owner grant it." : "";
+                };
+        boolean outside = state.matches("(08|40|53|55|57|58|HYT).*");
+        return new Failure(
+                outside ? Failure.Kind.OUTSIDE : Failure.Kind.DATA,
+                "Cannot " + action + ": " + dialect.reason(error).replaceFirst("[.!\\s]+$", "") + "." + remedy,
+                error);
+    }
+
+    /** Whether the connection was lost, so that nobody knows what became of the last statement. */
+    boolean lostConnection(Dialect dialect) {
+        return dialect.state(error).matches("08.*|57P0.");
+    }
+}

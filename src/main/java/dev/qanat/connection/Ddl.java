@@ -1,0 +1,30 @@
+package dev.qanat.connection;
+
+import java.util.List;
+import java.util.stream.Stream;
+import static java.util.stream.Collectors.joining;
+
+/** Statements that shape a table: some before its rows are written, and some, such as building a key, afterwards. */
+public record Ddl(List<String> first, List<String> last) {
+    public static final Ddl NONE = new Ddl(List.of(), List.of());
+
+    /** A standard CREATE TABLE, with further {@code constraints}. */
+    public static String createTable(Dialect dialect, Table table, List<String> constraints) {
+        Stream<String> columns = table.columns().stream()
+                .map(column -> dialect.quote(column.name()) + " " + column.declared()
+                        + (column.is(TableColumn.Trait.NOT_NULL) ? " NOT NULL" : ""));
+        return Stream.concat(columns, constraints.stream())
+                .collect(joining(", ", "CREATE TABLE " + dialect.quote(table.name()) + " (", ")"));
+    }
+
+    /** The table's keys, as standard constraints. */
+    public static List<String> keys(Dialect dialect, Table table) {
+        return table.keys().stream()
+                .map(key -> (key.equals(table.primaryKey()) ? "PRIMARY KEY (" : "UNIQUE (") + dialect.quote(key) + ")")
+                .toList();
+    }
+
+    public List<String> all() {
+        return Stream.concat(first.stream(), last.stream()).toList();
+    }
+}

@@ -1,0 +1,59 @@
+package dev.qanat.connection;
+
+import java.util.Collection;
+import java.sql.Connection;
+import java.nio.file.Path;
+import java.util.Properties;
+import java.sql.SQLException;
+import dev.qanat.rows.Sql;
+import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNullElse;
+
+/** One kind of database. */
+public interface Dialect {
+    /**
+     * Opens a connection.
+     *
+     * @param credentials {@code user} and {@code password}, where they are given
+     * @param folder where a relative path in the address starts
+     */
+    Connection connect(String url, Properties credentials, Path folder) throws SQLException;
+
+    Catalogue catalogue(Session session);
+
+    Transfer transfer(Session session);
+
+    Statements statements(Session session);
+
+    default String quote(String name) {
+        return Sql.name(name);
+    }
+
+    default String quote(TableName table) {
+        return (table.schema() == null ? "" : quote(table.schema()) + ".") + quote(table.name());
+    }
+
+    default String quote(Collection<String> names) {
+        return names.stream().map(this::quote).collect(joining(", "));
+    }
+
+    /** A constant that can be compared with the column, from plain text. */
+    default String literal(TableColumn column, String plain) {
+        return "'" + plain.replace("'", "''") + "'";
+    }
+
+    /** The database's own words for an error, on one line. */
+    default String reason(SQLException error) {
+        return String.valueOf(error.getMessage()).replaceAll("\\s*\n\\s*", " ");
+    }
+
+    /** The error's SQLSTATE, or the standard one for its kind where the driver gives none that fits. */
+    default String state(SQLException error) {
+        return requireNonNullElse(error.getSQLState(), "");
+    }
+
+    /** Whether the database is a file that takes one writing transaction at a time. */
+    default boolean embedded() {
+        return false;
+    }
+}

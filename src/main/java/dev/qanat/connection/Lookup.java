@@ -1,0 +1,88 @@
+package dev.qanat.connection;
+
+import java.util.stream.IntStream;
+import java.util.List;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.type.Type;
+
+/**
+ * Finds values by key: the one resolver behind every kind of lookup. Inputs are a relation of distinct plain texts,
+ * v0, v1 and so on, one for each column matched. The answer has those, {@code matches} (how many rows were found),
+ * {@code pending} (whether a value is not known until its row is written), and the values taken: c0, c1 and so on.
+ */
+public record Lookup(Tables tables, Table table, List<TableColumn> match, List<TableColumn> take) {
+
+    /** Looks among the table's rows that are in the filter. */
+    public String inTable(String inputs, Filter filter) {
+        String keys = keys(inputs);
+        KeyMatch keyMatch = keyMatch(keys);
+        String found = keyMatch.scanMatching(take, filter, tables.workspace().count(keys));
+        return answer(keyMatch.rows(), "(SELECT *, false AS pending FROM " + found + ")", keyMatch.on("i", "f"));
+    }
+
+    /** Looks in a relation of the columns matched, then those taken, and {@code pending}, by the table's rules. */
+    public String among(String inputs, String candidates) {
+        int size = match.size();
+        String both = tables.workspace()
+                .table("FROM %s UNION ALL BY NAME SELECT *, %s, -row_number() OVER () AS %s FROM %s"
+                        .formatted(keys(inputs), Sql.each(size, ", ", i -> "c" + i + " AS k" + i), Rows.ROW, candidates));
+        KeyMatch keyMatch = keyMatch(both);
+        List<String> left = keyMatch.identity("i");
+        List<String> right = keyMatch.identity("f");
+        return answer(
+                "(FROM " + keyMatch.rows() + " WHERE " + Rows.ROW + " >= 0)",
+                "(FROM " + keyMatch.rows() + " WHERE " + Rows.ROW + " < 0)",
+                Sql.each(left.size(), " AND ", i -> left.get(i) + " = " + right.get(i)));
+    }
+
+    /** The inputs as values of the matched columns' types; null where a column could not hold one. */
+    private String keys(String inputs) {
+        String table = tables.workspace()
+                .table("SELECT *, " + Sql.each(match.size(), ", ", i -> value(i, "v" + i) + " AS k" + i) + " FROM " + inputs);
+        String keys = tables.workspace().view("SELECT *, rowid AS " + Rows.ROW + " FROM " + table);
+        for (int i = 0; i < match.size(); i++) {
+            if (match.get(i).is(TableColumn.Trait.CHECKED)) {
+                Type type = match.get(i).type();
+                String text = type.format("k" + i);
+                String stored = tables.stored(
+                        match.get(i), "SELECT DISTINCT " + text + " AS c0 FROM " + keys + " WHERE k" + i + " IS NOT NULL");
+                keys = tables.workspace()
+                        .table("SELECT i.* REPLACE (CASE WHEN s.c2 IS NULL THEN %s END AS k%s) FROM %s i LEFT JOIN %s s ON s.c0 = %s"
+                                .formatted(type.restore("s.c1"), i, keys, stored, text));
+            }
+        }
+        return keys;
+    }
+
+    private String value(int index, String text) {
+        return match.get(index).type().parse(text, Type.Leeway.NONE);
+    }
+
+    private KeyMatch keyMatch(String keys) {
+        return new KeyMatch(
+                tables, table, match, keys, IntStream.range(0, match.size()).mapToObj(i -> "k" + i).toList());
+    }
+
+    private String answer(String inputs, String found, String on) {
+        String texts = Sql.each(match.size(), ", ", i -> "i.v" + i);
+        return tables.workspace()
+                .table("SELECT %s, count(f.pending) AS matches, coalesce(bool_or(f.pending), false) AS pending, %s FROM %s i LEFT JOIN %s f ON %s GROUP BY %1$s"
+                        .formatted(
+                                texts,
+                                Sql.each(take.size(), ", ", i -> "any_value(f.c" + (match.size() + i) + ") AS c" + i),
+                                inputs,
+                                found,
+                                on));
+    }
+
+    /**
+     * SQL for why an input is bad, given its number of {@code matches}: a phrase, or null if it is not.
+     *
+     * @param place such as "accounts.email"
+     */
+    public static String refusal(String matches, String place, boolean optional) {
+        return "CASE WHEN %s > 1 THEN 'matches ' || %1$s || ' rows in ' || %s WHEN %1$s = 0 AND NOT %s THEN 'matches no row in ' || %2$s || ' (optional: true would allow that)' END"
+                .formatted(matches, Sql.text(place), optional);
+    }
+}

@@ -1,0 +1,168 @@
+package dev.qanat.connection;
+
+import java.util.ArrayList;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.function.LongConsumer;
+import java.util.Optional;
+import dev.qanat.rows.Sql;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.Workspace;
+
+import dev.qanat.connection.Transfer.Selected;
+
+/** The tables of a SQL database. */
+public final class SqlTables implements Tables {
+    private final Session session;
+    private final Workspace workspace;
+    private final Dialect dialect;
+    private final Catalogue catalogue;
+    private final Transfer transfer;
+    private final Statements statements;
+
+    /** Sets up the session's transaction. */
+    public SqlTables(Session session, Workspace workspace) {
+        this.session = session;
+        this.workspace = workspace;
+        this.dialect = session.dialect();
+        this.catalogue = dialect.catalogue(session);
+        this.transfer = dialect.transfer(session);
+        this.statements = dialect.statements(session);
+        statements.begin();
+    }
+
+    public Catalogue catalogue() {
+        return catalogue;
+    }
+
+    public Transfer transfer() {
+        return transfer;
+    }
+
+    public Statements statements() {
+        return statements;
+    }
+
+    @Override
+    public Workspace workspace() {
+        return workspace;
+    }
+
+    @Override
+    public TableName resolve(String name) {
+        return session.doing("find the table " + name, () -> catalogue.resolve(TableName.parse(name)));
+    }
+
+    @Override
+    public Optional<Table> describe(TableName name) {
+        return session.doing("describe the table " + name, () -> catalogue.describe(name));
+    }
+
+    @Override
+    public long estimate(Table table) {
+        return table.is(Table.Trait.PLANNED)
+                ? 0
+                : reading(table, () -> {
+                    String any = "SELECT CASE WHEN EXISTS (SELECT 1 FROM " + dialect.quote(table.name()) + ") THEN 1 END";
+                    return session.number(any) == 0 ? 0 : Math.max(1, catalogue.estimate(table));
+                });
+    }
+
+    @Override
+    public long count(Table table, Filter filter) {
+        return table.is(Table.Trait.PLANNED)
+                ? 0
+                : reading(
+                        table,
+                        () -> session.number("SELECT count(*) FROM " + dialect.quote(table.name()) + " t WHERE "
+                                + filter.sql(dialect)));
+    }
+
+    @Override
+    public String scan(Scan scan) {
+        List<TableColumn> columns = scan.columns();
+        List<Selected> values = new ArrayList<>();
+        List<String> items = new ArrayList<>();
+        for (int i = 0; i < columns.size(); i++) {
+            TableColumn column = columns.get(i);
+            if (column.is(TableColumn.Trait.PLANNED) || scan.table().is(Table.Trait.PLANNED)) {
+                items.add("CAST(NULL AS " + column.type().sql() + ") AS c" + i);
+            } else {
+                items.add("c" + values.size() + " AS c" + i);
+                values.add(new Selected("t." + dialect.quote(column.name()), column));
+            }
+        }
+        if (scan.table().is(Table.Trait.PLANNED)) {
+            return workspace.view("SELECT %s, false AS %s, 0::BIGINT AS %s LIMIT 0"
+                    .formatted(String.join(", ", items), Transfer.UNREADABLE, MATCH));
+        }
+        items.add((scan.numbered() == null ? "NULL::BIGINT" : "r.c" + values.size()) + " AS " + MATCH);
+        if (scan.numbered() != null || values.isEmpty()) {
+            values.add(new Selected(scan.numbered() == null ? "1" : "n.first_row", Session.ROW_NUMBER));
+        }
+        String read = reading(scan.table(), () -> transfer.read(values, from(scan), workspace));
+        return workspace.view("SELECT " + String.join(", ", items) + ", " + Transfer.UNREADABLE + " FROM " + read + " r");
+    }
+
+    private String from(Scan scan) {
+        String from = "FROM " + dialect.quote(scan.table().name()) + " t";
+        Probe within = scan.within();
+        Probe numbered = scan.numbered();
+        if (numbered != null) {
+            from += (numbered.equals(within) ? " JOIN " : " LEFT JOIN ") + grouped(numbered, "n");
+        }
+        if (within != null && !within.equals(numbered)) {
+            from += " JOIN " + grouped(within, "w");
+        }
+        return from + " WHERE " + scan.filter().sql(dialect);
+    }
+
+    private String grouped(Probe probe, String alias) {
+        int size = probe.key().size();
+        return "(SELECT %s, min(c%s) AS first_row FROM %s GROUP BY %1$s) %s ON %s"
+                .formatted(Sql.columns(size), size, probe.name(), alias, session.joining(probe.key(), alias));
+    }
+
+    @Override
+    public Probe probe(Table table, List<TableColumn> key, String query) {
+        List<TableColumn> columns =
+                Stream.concat(key.stream(), Stream.of(Session.ROW_NUMBER)).toList();
+        return new Probe(reading(table, () -> stage(table, columns, key.size(), query, rows -> {})), key);
+    }
+
+    /** Makes a stage, fills it with the rows of a workspace query, and gives its name. */
+    public String stage(Table table, List<TableColumn> columns, int keyed, String query, LongConsumer progress) {
+        String stage = statements.stage(table, columns, keyed);
+        List<TableColumn> staged = IntStream.range(0, columns.size())
+                .mapToObj(i -> columns.get(i).named(Sql.column(i)))
+                .toList();
+        transfer.write(stage, staged, query, workspace, progress);
+        statements.filled(stage, keyed);
+        return stage;
+    }
+
+    @Override
+    public String repeats(Probe probe) {
+        int size = probe.key().size();
+        String from = """
+                FROM (SELECT c%s AS this_row, min(c%1$s) OVER (PARTITION BY %s) AS first_row FROM %s) r
+                WHERE this_row <> first_row"""
+                .formatted(size, Sql.columns(size), probe.name());
+        List<Selected> values =
+                List.of(new Selected("this_row", Session.ROW_NUMBER), new Selected("first_row", Session.ROW_NUMBER));
+        return session.doing("compare the keys", () -> transfer.read(values, from, workspace));
+    }
+
+    @Override
+    public String stored(TableColumn column, String texts) {
+        return session.doing(
+                "check the values for the column " + Wording.quoted(column.name()),
+                () -> transfer.stored(column, texts, workspace));
+    }
+
+    private <T> T reading(Table table, Supplier<T> work) {
+        return session.doing("read the table " + table.name(), work);
+    }
+}

@@ -1,0 +1,34 @@
+package dev.qanat.connection;
+
+import dev.qanat.failure.Failure;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import dev.qanat.failure.Wording;
+
+/** A table's name, with its schema if one is given or known. */
+public record TableName(@Nullable String schema, String name) {
+    private static final String PART = "(\"(?:[^\"]|\"\")+\"|\\[[^]]+]|`[^`]+`|[^.\"]+)";
+    private static final Pattern NAME = Pattern.compile("(?:" + PART + "\\.)?" + PART);
+
+    /** Reads {@code orders}, {@code sales.orders} or {@code "with.dot"}. */
+    public static TableName parse(String text) {
+        Matcher parts = NAME.matcher(text.strip());
+        if (!parts.matches()) {
+            throw Failure.definition("Cannot use the table name " + Wording.quoted(text)
+                    + ": write it as table or schema.table, with double quotes around a part that has a dot.");
+        }
+        return new TableName(parts.group(1) == null ? null : unquoted(parts.group(1)), unquoted(parts.group(2)));
+    }
+
+    private static String unquoted(String part) {
+        return part.matches("(?s)\".*\"|\\[.*]|`.*`")
+                ? part.substring(1, part.length() - 1).replace("\"\"", "\"")
+                : part;
+    }
+
+    @Override
+    public String toString() {
+        return schema == null ? name : schema + "." + name;
+    }
+}

@@ -1,0 +1,61 @@
+package dev.qanat.connection;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongConsumer;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.TextFile;
+import dev.qanat.rows.type.Type;
+import dev.qanat.rows.Workspace;
+
+/** A database's bulk paths, to and from the workspace. Relations on both sides have columns c0, c1 and so on. */
+public interface Transfer {
+    /** The column of a relation that says a row has a value which the workspace cannot carry, and so shows as null. */
+    String UNREADABLE = Rows.HIDDEN + "unreadable";
+
+    /** A value to read: its SQL in the database, and the column whose type it has. */
+    record Selected(String sql, TableColumn column) {}
+
+    /**
+     * Runs {@code SELECT values from}, where {@code from} is the rest of the query. Gives a workspace relation with a
+     * column of each value's type, and {@link #UNREADABLE}. May be called from another thread than the session's.
+     */
+    String read(List<Selected> values, String from, Workspace workspace);
+
+    /**
+     * Loads the rows of a workspace query into {@code columns} of a table, or of a stage. A value is stored exactly or
+     * the call fails.
+     *
+     * @param table its name, quoted
+     * @param progress is told now and then how many more rows were sent
+     */
+    void write(String table, List<TableColumn> columns, String query, Workspace workspace, LongConsumer progress);
+
+    /**
+     * What the database would make of texts for a {@link TableColumn.Trait#CHECKED} column. From a query of distinct
+     * texts, gives a relation of c0, the text; c1, the text that reading it back would give; and c2, a phrase such as
+     * "is not valid JSON" if it would be refused or changed, else null.
+     */
+    String stored(TableColumn column, String texts, Workspace workspace);
+
+    /** The result of {@link #read}, from a file of the values' plain text. */
+    static String restored(TextFile file, List<Selected> values, Workspace workspace) {
+        List<String> items = new ArrayList<>();
+        List<String> lost = new ArrayList<>();
+        for (int i = 0; i < values.size(); i++) {
+            Type type = values.get(i).column().type();
+            items.add(type.restore(Sql.column(i)) + " AS v" + i);
+            if (!type.sql().equals("VARCHAR")) {
+                lost.add("(v" + i + " IS NULL AND c" + i + " IS NOT NULL)");
+            }
+        }
+        return workspace.view("SELECT %s, %s AS %s FROM (SELECT *, %s FROM %s)"
+                .formatted(
+                        Sql.each(values.size(), ", ", i -> "v" + i + " AS c" + i),
+                        Sql.any(lost),
+                        UNREADABLE,
+                        String.join(", ", items),
+                        file.relation()));
+    }
+}

@@ -1,0 +1,99 @@
+package dev.qanat.connection.duckdb;
+
+import dev.qanat.connection.Catalogue;
+import java.sql.Connection;
+import dev.qanat.connection.Dialect;
+import dev.qanat.failure.Failure;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Properties;
+import java.sql.SQLException;
+import dev.qanat.connection.Session;
+import dev.qanat.rows.Sql;
+import dev.qanat.connection.Statements;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.Transfer;
+import dev.qanat.rows.Workspace;
+import static java.util.Objects.requireNonNull;
+
+import org.duckdb.DuckDBDriver;
+import org.slf4j.LoggerFactory;
+
+/** DuckDB. Its file belongs to one process at a time, so it is open only while it is used. */
+public final class DuckDialect implements Dialect {
+    private static final String PREFIX = "jdbc:duckdb:";
+    private static final long PAUSE_MILLIS = 100;
+    private static final int PAUSES_BEFORE_NOTICE = 30;
+
+    @Override
+    public Connection connect(String url, Properties credentials, Path folder) throws SQLException {
+        if (url.equals(PREFIX) || url.contains(":memory:")) {
+            throw new SQLException("a database in memory would lose its rows. Name a file in the url");
+        }
+        Path file = folder.resolve(url.substring(PREFIX.length()));
+        try {
+            Files.createDirectories(requireNonNull(file.getParent()));
+            for (int pauses = 1; ; pauses++) {
+                try {
+                    Connection connection = new DuckDBDriver().connect(PREFIX + file, Workspace.settings());
+                    new Session(connection, this).execute("SET TimeZone = 'UTC'; SET Calendar = 'gregorian'");
+                    return connection;
+                } catch (SQLException e) {
+                    if (!String.valueOf(e.getMessage()).matches("(?s).*(Conflicting lock|already open in).*")) {
+                        throw e;
+                    }
+                }
+                if (pauses == PAUSES_BEFORE_NOTICE) {
+                    LoggerFactory.getLogger(DuckDialect.class).info("Waiting for another process to close {}.", file);
+                }
+                Thread.sleep(PAUSE_MILLIS);
+            }
+        } catch (IOException e) {
+            throw Failure.io("make the folder for " + file, e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new SQLException("the wait for " + file + " was interrupted", e);
+        }
+    }
+
+    @Override
+    public Catalogue catalogue(Session session) {
+        return new DuckCatalogue(session);
+    }
+
+    @Override
+    public Transfer transfer(Session session) {
+        return new DuckTransfer(session);
+    }
+
+    @Override
+    public Statements statements(Session session) {
+        return new DuckStatements(session);
+    }
+
+    @Override
+    public String literal(TableColumn column, String plain) {
+        return column.type().restore(Sql.text(plain));
+    }
+
+    @Override
+    public String reason(SQLException error) {
+        String reason = Workspace.reason(error);
+        return reason.contains("still referenced by a foreign key")
+                ? reason.replaceFirst("\\. If this is an unexpected.*", "")
+                        + ". DuckDB counts referring rows until their deletion is committed, so delete them in an earlier run"
+                : reason.replaceFirst("\\. If this is an unexpected.*", "");
+    }
+
+    @Override
+    public String state(SQLException error) {
+        String reason = Workspace.reason(error);
+        return reason.startsWith("Constraint") ? "23000" : reason.matches("(IO|Out of Memory) Error.*") ? "58000" : "";
+    }
+
+    @Override
+    public boolean embedded() {
+        return true;
+    }
+}

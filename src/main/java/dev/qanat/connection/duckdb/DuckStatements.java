@@ -1,0 +1,43 @@
+package dev.qanat.connection.duckdb;
+
+import java.math.BigInteger;
+import java.util.List;
+import dev.qanat.connection.Session;
+import dev.qanat.connection.StandardStatements;
+import dev.qanat.connection.Table;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.TableName;
+
+/** A load's statements on DuckDB. Whoever has the transaction has the whole database, so no table needs a lock. */
+final class DuckStatements extends StandardStatements {
+    DuckStatements(Session session) {
+        super(session);
+    }
+
+    @Override
+    public void begin() {}
+
+    @Override
+    public void lock(TableName table) {}
+
+    @Override
+    public String stage(Table table, List<TableColumn> columns, int keyed) {
+        String stage = "temp." + stageName();
+        session.execute("CREATE TEMPORARY TABLE %s AS SELECT %s FROM %s t LIMIT 0"
+                .formatted(stage, stageColumns(columns, "0::BIGINT"), dialect.quote(table.name())));
+        return stage;
+    }
+
+    @Override
+    public void passIdentity(Table table, TableColumn column, BigInteger highest) {
+        String query =
+                """
+                SELECT regexp_extract(column_default, '^nextval\\((''.*'')\\)', 1) FROM duckdb_columns()
+                WHERE database_name = current_database() AND schema_name = ? AND table_name = ? AND column_name = ?""";
+        String sequence = session.list(query, row -> row.getString(1), table.name().schema(), table.name().name(), column.name())
+                .get(0);
+        if (BigInteger.valueOf(session.number("SELECT nextval(" + sequence + ")")).compareTo(highest) < 0) {
+            session.execute("SELECT setval(" + sequence + ", " + highest + ")");
+        }
+    }
+}

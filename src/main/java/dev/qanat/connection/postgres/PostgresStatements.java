@@ -1,0 +1,105 @@
+package dev.qanat.connection.postgres;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import dev.qanat.connection.DatabaseError;
+import dev.qanat.connection.Filter;
+import java.util.List;
+import java.sql.SQLException;
+import dev.qanat.connection.Session;
+import dev.qanat.rows.Sql;
+import dev.qanat.connection.StandardStatements;
+import dev.qanat.connection.Table;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.TableName;
+
+/** A load's statements on PostgreSQL. Locks, settings and stages all end with the transaction, as a pooler needs. */
+final class PostgresStatements extends StandardStatements {
+    private static final int FIRST_WITH_MERGE = 15;
+    /** Up to this gap, a sequence is moved by drawing from it, which cannot move it back whoever else draws. */
+    private static final int SMALL_GAP = 100_000;
+
+    PostgresStatements(Session session) {
+        super(session);
+    }
+
+    /** A snapshot that was taken before the lock was won would miss the rows of the load that held it. */
+    @Override
+    public void begin() {
+        if (!session.list("SHOW transaction_isolation", row -> row.getString(1)).contains("read committed")) {
+            session.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
+        }
+        session.execute(
+                """
+                SET LOCAL TimeZone = 'UTC'; SET LOCAL bytea_output = 'hex'; SET LOCAL extra_float_digits = 3;
+                SET LOCAL work_mem = '128MB'; SET LOCAL jit = off""");
+    }
+
+    @Override
+    public void lock(TableName table) {
+        session.list(
+                "SELECT pg_advisory_xact_lock(hashtextextended(lower(?), 0))", row -> true, "qanat " + dialect.quote(table));
+    }
+
+    @Override
+    public String stage(Table table, List<TableColumn> columns, int keyed) {
+        String stage = "pg_temp." + stageName();
+        session.execute("CREATE TEMPORARY TABLE %s ON COMMIT DROP AS SELECT %s FROM %s t WITH NO DATA"
+                .formatted(stage, stageColumns(columns, "0::bigint"), dialect.quote(table.name())));
+        return stage;
+    }
+
+    @Override
+    public void filled(String stage, int keyed) {
+        if (keyed > 0) {
+            session.execute("ANALYZE " + stage + " (" + Sql.columns(keyed) + ")");
+        }
+    }
+
+    @Override
+    protected String overriding() {
+        return "OVERRIDING SYSTEM VALUE ";
+    }
+
+    @Override
+    public long update(Table table, List<TableColumn> key, List<TableColumn> values, Filter filter, String stage) {
+        if (table.is(Table.Trait.INSERT_ONLY) || version() < FIRST_WITH_MERGE) {
+            return super.update(table, key, values, filter, stage);
+        }
+        return session.execute("MERGE INTO %s t USING %s s ON %s WHEN MATCHED THEN UPDATE SET %s"
+                .formatted(dialect.quote(table.name()), stage, matching(key, filter), assignments("", key, values)));
+    }
+
+    private int version() {
+        try {
+            return session.connection().getMetaData().getDatabaseMajorVersion();
+        } catch (SQLException e) {
+            throw new DatabaseError(e);
+        }
+    }
+
+    @Override
+    public void passIdentity(Table table, TableColumn column, BigInteger highest) {
+        String query =
+                """
+                SELECT seqrelid::bigint, seqincrement,
+                       least(%s, seqmax)::numeric - coalesce(pg_sequence_last_value(seqrelid), seqstart - seqincrement),
+                       least(%1$s, seqmax)
+                FROM pg_sequence WHERE seqrelid = (%s) AND seqincrement > 0""";
+        record Gap(long sequence, long increment, BigDecimal size, long goal) {}
+        for (Gap gap : session.list(
+                query.formatted(highest, PostgresCatalogue.sequence(dialect.quote(table.name()), column)),
+                row -> new Gap(row.getLong(1), row.getLong(2), row.getBigDecimal(3), row.getLong(4)))) {
+            if (gap.size().signum() <= 0) {
+                continue;
+            }
+            // The sequence may be further on than it shows, so each draw is looked at before the next.
+            boolean mayJump = gap.size().compareTo(BigDecimal.valueOf(SMALL_GAP)) > 0
+                    && session.number("SELECT has_sequence_privilege(" + gap.sequence() + ", 'UPDATE')::int") == 1;
+            session.execute((mayJump
+                            ? "SELECT setval(%s, %s) WHERE nextval(%1$s) < %2$s"
+                            : "WITH RECURSIVE drawn (n) AS (SELECT nextval(%s) UNION ALL SELECT nextval(%1$s) FROM drawn WHERE n < %s) SELECT max(n) FROM drawn")
+                    .formatted(gap.sequence(), gap.goal()));
+        }
+    }
+}

@@ -1,0 +1,129 @@
+package dev.qanat.connection.postgres;
+
+import dev.qanat.connection.DatabaseError;
+import java.util.stream.IntStream;
+import dev.qanat.connection.Lines;
+import java.util.List;
+import java.util.function.LongConsumer;
+import java.sql.SQLException;
+import dev.qanat.connection.Session;
+import dev.qanat.rows.Sql;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.rows.TextFile;
+import dev.qanat.rows.type.TextType;
+import dev.qanat.connection.Transfer;
+import dev.qanat.rows.Workspace;
+import static java.util.stream.Collectors.joining;
+
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
+import org.postgresql.copy.CopyManager;
+import org.postgresql.copy.CopyOperation;
+import org.postgresql.copy.CopyOut;
+
+/** COPY, in both directions. */
+final class PostgresTransfer implements Transfer {
+    private static final TableColumn TEXT = TableColumn.of("c0", TextType.ANY, "text");
+
+    /** An array may also be written as in JSON, or as a bare list. */
+    private static final String ARRAY =
+            """
+            CASE WHEN written ~ '^ *(\\{|\\[-?\\d+:)' THEN written
+                 WHEN written ~ '^ *\\[' THEN ARRAY(SELECT json_array_elements_text(written::json))::text
+                 ELSE '{' || written || '}' END""";
+
+    private final Session session;
+
+    PostgresTransfer(Session session) {
+        this.session = session;
+    }
+
+    @Override
+    public String read(List<Selected> values, String from, Workspace workspace) {
+        String list = values.stream().map(Selected::sql).collect(joining(", "));
+        try (TextFile file = new TextFile(workspace, values.size())) {
+            CopyOut copy = copies().copyOut("COPY (SELECT " + list + " " + from + ") TO STDOUT");
+            try {
+                for (byte[] line = copy.readFromCopy(); line != null; line = copy.readFromCopy()) {
+                    file.addLine(line);
+                }
+            } finally {
+                cancel(copy);
+            }
+            return Transfer.restored(file, values, workspace);
+        } catch (SQLException e) {
+            throw new DatabaseError(e);
+        }
+    }
+
+    @Override
+    public void write(String table, List<TableColumn> columns, String query, Workspace workspace, LongConsumer progress) {
+        List<String> cells = IntStream.range(0, columns.size())
+                .mapToObj(i -> Lines.cell(columns.get(i).type(), columns.get(i).type().format(Sql.column(i))))
+                .toList();
+        try {
+            CopyIn copy = copies().copyIn("COPY %s (%s) FROM STDIN (FORMAT csv)"
+                    .formatted(table, session.dialect().quote(TableColumn.names(columns))));
+            try {
+                Lines.send(workspace, cells, query, lines -> copy.writeToCopy(lines, 0, lines.length), progress);
+                copy.endCopy();
+            } finally {
+                cancel(copy);
+            }
+        } catch (SQLException e) {
+            throw new DatabaseError(e);
+        }
+    }
+
+    /** Before version 16, only a function can catch the error from a value. It is dropped again at once. */
+    @Override
+    public String stored(TableColumn column, String texts, Workspace workspace) {
+        String type = column.declared();
+        String body =
+                """
+                BEGIN
+                    DECLARE value %s := %s;
+                    BEGIN
+                        stored := format('%%s', value);
+                        IF NOT (%s) THEN refusal := 'would be rounded in the column'; END IF;
+                    END;
+                EXCEPTION WHEN data_exception OR integrity_constraint_violation OR syntax_error THEN
+                    refusal := 'is refused by the database: ' || SQLERRM;
+                END"""
+                        .formatted(type, type.endsWith("[]") ? ARRAY : "written", unrounded(type));
+        session.execute(
+                """
+                CREATE TEMPORARY TABLE qanat_texts (c0 text);
+                CREATE FUNCTION pg_temp.qanat_stored(written text, OUT stored text, OUT refusal text)
+                LANGUAGE plpgsql AS %s"""
+                        .formatted(PostgresDialect.text(body)));
+        write("pg_temp.qanat_texts", List.of(TEXT), texts, workspace, rows -> {});
+        String stored = read(
+                List.of(new Selected("c0", TEXT), new Selected("stored", TEXT), new Selected("refusal", TEXT)),
+                "FROM pg_temp.qanat_texts, pg_temp.qanat_stored(c0)",
+                workspace);
+        session.execute("DROP FUNCTION pg_temp.qanat_stored(text); DROP TABLE pg_temp.qanat_texts");
+        return stored;
+    }
+
+    /** The condition that a type which rounds as it reads has not rounded. */
+    private static String unrounded(String type) {
+        if (type.matches("numeric\\(.*\\[]")) {
+            return "value::numeric[] = (" + ARRAY + ")::numeric[]";
+        }
+        return type.matches("money|numeric\\(.*")
+                ? "CASE WHEN written ~ '^-?[0-9.]+$' THEN value::numeric = written::numeric ELSE true END"
+                : "true";
+    }
+
+    private CopyManager copies() throws SQLException {
+        return session.connection().unwrap(PGConnection.class).getCopyAPI();
+    }
+
+    /** An unfinished COPY holds the connection, and would make the rollback wait for ever. */
+    private void cancel(CopyOperation copy) throws SQLException {
+        if (copy.isActive()) {
+            session.connection().abort(Runnable::run);
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package dev.qanat.definition;
+
+import java.util.ArrayList;
+import dev.qanat.failure.Failure;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.qanat.failure.Wording;
+import static java.util.Objects.requireNonNull;
+
+import dev.qanat.definition.DestinationSpec.Mode;
+
+/** The variant of a dataflow that loads a file of its rejected rows, once they are corrected. */
+public final class Corrections {
+    /** How values are spelled carries over from the source; how its file is laid out does not. */
+    private static final List<String> SPELLING = List.of("locale", "date-format", "zone", "nulls", "types");
+
+    private Corrections() {}
+
+    /** The variant's definition, as a tree. {@code queryName} may be null if only one query has a destination. */
+    public static Map<String, Object> of(Dataflow dataflow, @Nullable String queryName) {
+        List<Query> loads = dataflow.queries().stream().filter(query -> query.destination() != null).toList();
+        List<Query> chosen = loads.stream().filter(query -> queryName == null || query.name().equals(queryName)).toList();
+        if (chosen.size() != 1) {
+            throw Failure.definition("Cannot tell which query the rows belong to. Add --query with one of: "
+                    + Wording.list(loads.stream().map(Query::name).toList()) + ".");
+        }
+        Query query = chosen.get(0);
+        List<StepSpec> steps = new ArrayList<>(query.steps().values());
+        while (query.source().from() != null) {
+            query = dataflow.query(query.source().from());
+            steps.addAll(0, query.steps().values());
+        }
+        Map<String, Object> source = Specs.tree(query.source());
+        // Rows are rejected as they left the last sql step, so they go back in there.
+        int start = IntStream.range(0, steps.size()).filter(i -> steps.get(i).sql() != null).max().orElse(-1) + 1;
+        source.keySet().retainAll(start == 0 ? SPELLING : List.of("zone"));
+        source.put("format", "csv");
+        return Map.of(
+                "source", source,
+                "steps", steps.stream().skip(start).map(Specs::tree).toList(),
+                "destination", partial(requireNonNull(chosen.get(0).destination())));
+    }
+
+    /** The destination for a few of its rows: nothing else is deleted, and no row is set aside again. */
+    private static Map<String, Object> partial(DestinationSpec spec) {
+        Map<String, Object> tree = Specs.tree(spec);
+        tree.keySet().removeAll(List.of("delete-missing", "parent", "before", "after", "bad-rows", "max-rejects"));
+        spec.mark().ifPresent(mark -> tree.put("delete-missing", Map.of("enabled", false, "mark", mark)));
+        if (spec.mode() == Mode.REPLACE || (spec.mode() == null && spec.file() != null)) {
+            tree.put("mode", "upsert");
+        }
+        return tree;
+    }
+}

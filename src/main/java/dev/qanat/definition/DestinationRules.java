@@ -1,0 +1,135 @@
+package dev.qanat.definition;
+
+import java.util.List;
+import dev.qanat.rows.Names;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+
+import dev.qanat.definition.DestinationSpec.Mode;
+
+/** The rules for a destination. */
+final class DestinationRules {
+    private static final List<String> NOT_FOR_FILES = List.of("connection", "table", "before", "after", "parent");
+    private static final Pattern ENDS_TRANSACTION = Pattern.compile(
+            "(?is)(^|;)\\s*(commit|rollback(?!\\s+to\\b)|abort|start\\s+transaction|begin\\s*(tran\\w*|work|;|$)|end\\s*(transaction|work))\\b");
+    private static final Pattern QUOTED_OR_COMMENT = Pattern.compile("(?s)'[^']*'|\"[^\"]*\"|(\\$\\w*\\$).*?\\1|--[^\n]*|/\\*.*?\\*/");
+
+    private DestinationRules() {}
+
+    static void check(DestinationSpec spec, DataflowSpec dataflow, String path, Checks checks) {
+        checks.need(spec.table() != null || spec.file() != null, path, "The destination needs table, or file.");
+        if (spec.file() != null) {
+            Specs.given(spec).stream()
+                    .filter(NOT_FOR_FILES::contains)
+                    .forEach(key -> checks.add(path + "/" + key, key + " does not go with file. Remove one of them."));
+            checks.refuse(
+                    !spec.file().matches("(?i).*\\.(csv|xlsx|jsonl|parquet)"),
+                    path + "/file",
+                    "The file's name must end in .csv, .xlsx, .jsonl or .parquet.");
+            checks.refuse(
+                    !spec.lookedUp().isEmpty(),
+                    path + "/fields",
+                    "A file has no other tables to look into. Use a lookup step.");
+        }
+        checks.connection(spec.connection(), path + "/connection")
+                .filter(connection -> !connection.url().startsWith("{{"))
+                .flatMap(connection -> ConnectionSpec.refusal(connection.url()))
+                .ifPresent(why -> checks.add(path + "/connection", "Cannot use this connection: " + why));
+        mode(spec, path, checks);
+        limit(spec.maxDeletes(), path + "/max-deletes", checks);
+        limit(spec.maxRejects(), path + "/max-rejects", checks);
+        checks.refuse(
+                spec.maxRejects() != null && spec.badRows() != DestinationSpec.OnBadRows.REJECT,
+                path + "/max-rejects",
+                "max-rejects needs bad-rows: reject.");
+        Expressions.condition(spec.deleteWhen(), path + "/delete-when", checks);
+        if (spec.name() != null) {
+            Expressions.condition(spec.name().from(), path + "/name/from", checks);
+        }
+        if (spec.parent() != null) {
+            checks.query(spec.parent().query(), dataflow.queries().keySet(), path + "/parent/query");
+            checks.need(!spec.parent().key().isEmpty(), path + "/parent", "parent needs key: the columns that hold the parent's key.");
+        }
+        statements(spec.before(), path + "/before", checks);
+        statements(spec.after(), path + "/after", checks);
+        spec.fields().forEach((column, field) -> {
+            if (field != null) {
+                field(field, path + "/fields/" + column, checks);
+            }
+        });
+    }
+
+    private static void mode(DestinationSpec spec, String path, Checks checks) {
+        Mode mode = spec.mode();
+        checks.refuse(
+                spec.key().stream().map(Names::loose).distinct().count() < spec.key().size(),
+                path + "/key",
+                "The key names a column twice.");
+        if (mode == Mode.APPEND) {
+            checks.refuse(!spec.key().isEmpty(), path + "/key", "append compares nothing, so it has no key. To add only new keys, use mode: insert.");
+            for (String key : Specs.given(spec)) {
+                checks.refuse(
+                        List.of("delete-when", "parent", "duplicates").contains(key)
+                                || (key.equals("delete-missing") && spec.deletesMissing()),
+                        path + "/" + key,
+                        key + " does not go with mode: append. Give a key instead of the mode.");
+            }
+        }
+        checks.refuse(
+                mode == Mode.HISTORY && spec.key().isEmpty(), path + "/mode", "history needs a key, to tell whose versions they are.");
+        checks.refuse(
+                mode == Mode.HISTORY && spec.mark().isPresent(),
+                path + "/delete-missing",
+                "history closes a missing row's version, so it needs no mark. Use delete-missing: true.");
+        checks.refuse(
+                mode == Mode.REPLACE && spec.deleteMissing() != null && !spec.deletesMissing(),
+                path + "/delete-missing",
+                "replace always deletes missing rows. Use mode: upsert to keep them.");
+        checks.refuse(
+                spec.parent() != null && (mode == Mode.REPLACE || (spec.deletesMissing() && spec.mark().isEmpty())),
+                path + "/parent",
+                "parent replaces only the children of the parents read, so it does not go with replace or delete-missing: true.");
+    }
+
+    private static void limit(@Nullable String limit, String path, Checks checks) {
+        checks.refuse(
+                limit != null && Limit.parse(limit).isEmpty(), path, "This takes a count, such as 500, or a share, such as 10%.");
+    }
+
+    private static void statements(List<String> statements, String path, Checks checks) {
+        for (int i = 0; i < statements.size(); i++) {
+            checks.refuse(
+                    ENDS_TRANSACTION.matcher(QUOTED_OR_COMMENT.matcher(statements.get(i)).replaceAll(" ")).find(),
+                    path + "/" + i,
+                    "This SQL runs inside the load's transaction, so it must not begin or end one. Remove that statement.");
+        }
+    }
+
+    private static void field(FieldSpec field, String path, Checks checks) {
+        checks.refuse(field.multiple() && field.choices().isEmpty(), path + "/multiple", "multiple needs choices.");
+        if (field.lookup() != null) {
+            checks.refuse(!field.choices().isEmpty(), path + "/choices", "A field has a lookup or choices, not both.");
+            if (field.lookup().by() == null) {
+                lookup(field.lookup(), path + "/lookup", checks);
+                return;
+            }
+            checks.need(
+                    !field.lookup().tables().isEmpty() && List.of("by", "tables", "optional").containsAll(Specs.given(field.lookup())),
+                    path + "/lookup",
+                    "A lookup with by needs tables, each with its own table, match and take.");
+            field.lookup().tables().forEach((kind, lookup) -> lookup(lookup, path + "/lookup/tables/" + kind, checks));
+        }
+    }
+
+    private static void lookup(LookupSpec lookup, String path, Checks checks) {
+        checks.need(
+                lookup.table() != null && lookup.match() != null && lookup.take() != null,
+                path,
+                "A lookup needs table, match and take.");
+        checks.refuse(
+                lookup.by() != null || !lookup.tables().isEmpty(), path, "by and tables go together, at the top of a lookup.");
+        if (lookup.then() != null) {
+            lookup(lookup.then(), path + "/then", checks);
+        }
+    }
+}

@@ -1,0 +1,16 @@
+package dev.qanat.definition;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/** What a key means, for the JSON Schema. A key is required unless it is nullable, a boolean, a list or a map. */
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.RECORD_COMPONENT)
+@interface Doc {
+    String value();
+
+    /** Whether a bare value in place of the whole record means this key. */
+    boolean shorthand() default false;
+}

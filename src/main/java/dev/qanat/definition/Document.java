@@ -1,0 +1,93 @@
+package dev.qanat.definition;
+
+import java.util.ArrayList;
+import java.nio.charset.CharacterCodingException;
+import java.util.Comparator;
+import dev.qanat.failure.Failure;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import dev.qanat.failure.Mistake;
+import java.util.Optional;
+import java.nio.file.Path;
+
+import org.snakeyaml.engine.v2.api.DumpSettings;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.representer.StandardRepresenter;
+import org.snakeyaml.engine.v2.schema.CoreSchema;
+
+/** A YAML 1.2 file being read: where each of its keys stands, and the mistakes found so far. */
+final class Document {
+    private static final int LARGEST = 2 << 20;
+
+    private final String file;
+    private final Map<String, Mark> places = new HashMap<>();
+    private final List<Mistake> mistakes = new ArrayList<>();
+
+    Document(String file) {
+        this.file = file;
+    }
+
+    /** The file's tree; empty if the file is, or if it has a mistake. */
+    Optional<Node> read(Path path) {
+        try {
+            if (Files.size(path) > LARGEST) {
+                add("", "The file is larger than 2 MB, the most that a definition may be.");
+                return Optional.empty();
+            }
+            LoadSettings settings =
+                    LoadSettings.builder().setSchema(new CoreSchema()).build();
+            return new Compose(settings).composeString(Files.readString(path));
+        } catch (MarkedYamlEngineException e) {
+            // An unclosed quote or bracket is noticed only later; its start is the place to look.
+            boolean unclosed = String.valueOf(e.getContext()).matches(".*(quoted scalar|flow (mapping|sequence))");
+            (unclosed ? e.getContextMark() : e.getProblemMark()).ifPresent(mark -> places.put("", mark));
+            add("", "This is not valid YAML: " + e.getProblem().replace('\n', ' ') + ". "
+                    + (unclosed
+                            ? "Close the quote or bracket that opens here, and quote values that have commas."
+                            : "Indent with spaces, and quote a value that has \": \" in it or starts with a symbol."));
+        } catch (YamlEngineException e) {
+            add("", "This is not valid YAML: " + e.getMessage() + ".");
+        } catch (StackOverflowError e) {
+            add("", "The file is nested too deeply.");
+        } catch (CharacterCodingException e) {
+            add("", "The file is not UTF-8. Save it as UTF-8.");
+        } catch (IOException e) {
+            add("", Failure.io("read the file", e).message());
+        }
+        return Optional.empty();
+    }
+
+    static Node represent(Map<String, ?> tree) {
+        return new StandardRepresenter(DumpSettings.builder().build()).represent(tree);
+    }
+
+    /** Notes that the key at {@code path}, such as "/steps/0/filter", stands at {@code node}. */
+    void place(String path, Node node) {
+        node.getStartMark().ifPresent(mark -> places.put(path, mark));
+    }
+
+    /** Notes a mistake at {@code path}, or at the nearest key above it that is in the file. */
+    void add(String path, String message) {
+        String known = path;
+        while (!places.containsKey(known) && !known.isEmpty()) {
+            known = known.substring(0, known.lastIndexOf('/'));
+        }
+        Mark mark = places.get(known);
+        mistakes.add(new Mistake(
+                file, mark == null ? 0 : mark.getLine() + 1, mark == null ? 0 : mark.getColumn() + 1, message));
+    }
+
+    List<Mistake> mistakes() {
+        return mistakes.stream()
+                .sorted(Comparator.comparing(Mistake::line).thenComparing(Mistake::column))
+                .toList();
+    }
+}

@@ -1,0 +1,65 @@
+package dev.qanat.definition;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
+import java.lang.reflect.AnnotatedParameterizedType;
+import java.lang.reflect.AnnotatedType;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+
+/** A record component, as a key of a YAML mapping. */
+record Key(String name, RecordComponent component) {
+    static List<Key> of(Class<?> record) {
+        List<Key> keys = new ArrayList<>();
+        for (RecordComponent component : record.getRecordComponents()) {
+            StringBuilder name = new StringBuilder();
+            for (char c : component.getName().toCharArray()) {
+                name.append(Character.isUpperCase(c) ? "-" + Character.toLowerCase(c) : c);
+            }
+            keys.add(new Key(name.toString(), component));
+        }
+        return keys;
+    }
+
+    static String word(Object constant) {
+        return ((Enum<?>) constant).name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    static Class<?> raw(AnnotatedType type) {
+        return (Class<?>) (type.getType() instanceof ParameterizedType generic ? generic.getRawType() : type.getType());
+    }
+
+    /** The type of a list's items, or of a map's values. */
+    static AnnotatedType content(AnnotatedType type) {
+        AnnotatedType[] arguments = ((AnnotatedParameterizedType) type).getAnnotatedActualTypeArguments();
+        return arguments[arguments.length - 1];
+    }
+
+    static boolean nullable(AnnotatedType type) {
+        return type.isAnnotationPresent(Nullable.class);
+    }
+
+    AnnotatedType type() {
+        return component.getAnnotatedType();
+    }
+
+    Doc doc() {
+        return requireNonNull(component.getAnnotation(Doc.class));
+    }
+
+    /** The value of a key that is left out. */
+    @Nullable
+    Object absent() {
+        Class<?> type = component.getType();
+        return type == List.class ? List.of() : type == Map.class ? Map.of() : type == boolean.class ? false : null;
+    }
+
+    boolean required() {
+        return absent() == null && !nullable(type());
+    }
+}

@@ -1,0 +1,163 @@
+package dev.qanat.definition;
+
+import dev.qanat.failure.Failure;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.qanat.failure.Mistake;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.util.Properties;
+import java.io.Reader;
+import java.util.stream.Stream;
+import dev.qanat.failure.Wording;
+
+import org.snakeyaml.engine.v2.nodes.Node;
+
+/** A project's folder, and the definitions and settings in it. */
+public final class Project {
+    private static final String CONNECTIONS = "config/connections.yaml";
+    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_.-]*");
+
+    private final Path folder;
+    private final Properties settings = new Properties();
+    private final Map<String, Optional<ConnectionSpec>> connections = new LinkedHashMap<>();
+    private final Document connectionsFile = new Document(CONNECTIONS);
+
+    public Project(Path folder) {
+        this.folder = folder.toAbsolutePath().normalize();
+        if (!Files.isDirectory(this.folder)) {
+            throw Failure.definition("Cannot open the project " + folder + ": there is no such folder. qanat init makes one.");
+        }
+        Path properties = path("config/application.properties");
+        if (Files.exists(properties)) {
+            try (Reader reader = Files.newBufferedReader(properties)) {
+                settings.load(reader);
+            } catch (IOException e) {
+                throw Failure.io("read config/application.properties", e);
+            }
+        }
+        if (Files.exists(path(CONNECTIONS))) {
+            connectionsFile.read(path(CONNECTIONS)).ifPresent(this::readConnections);
+        }
+    }
+
+    private void readConnections(Node root) {
+        Binder binder = new Binder(connectionsFile);
+        binder.entries(root, "").forEach((name, node) -> {
+            if (name.equals(ConnectionSpec.LOCAL) || name.startsWith("qanat") || !NAME.matcher(name).matches()) {
+                connectionsFile.add(
+                        "/" + name,
+                        "A connection's name has only letters, digits, _, - and dots; local and qanat… are taken.");
+            }
+            connections.put(name, binder.bind(ConnectionSpec.class, node, "/" + name));
+        });
+    }
+
+    public Path folder() {
+        return folder;
+    }
+
+    /** A path as a user gives it: relative ones start at the project's folder. */
+    public Path path(String path) {
+        return folder.resolve(path).normalize();
+    }
+
+    /** The content of {@code config/application.properties}. */
+    public Properties properties() {
+        return settings;
+    }
+
+    public Map<String, ConnectionSpec> connections() {
+        if (!connectionMistakes().isEmpty()) {
+            throw Mistake.failure(connectionMistakes());
+        }
+        Map<String, ConnectionSpec> valid = new LinkedHashMap<>();
+        connections.forEach((name, spec) -> valid.put(name, spec.orElseThrow()));
+        return valid;
+    }
+
+    /** The name for a connection as the command line gives it. An address is declared as a connection of its own. */
+    public String connectionFor(String nameOrUrl) {
+        if (!nameOrUrl.contains(":")) {
+            return nameOrUrl;
+        }
+        String name = "given-" + ConnectionSpec.database(nameOrUrl).orElse("address");
+        connections.put(name, Optional.of(new ConnectionSpec(nameOrUrl, null, null)));
+        return name;
+    }
+
+    public List<Mistake> connectionMistakes() {
+        return connectionsFile.mistakes();
+    }
+
+    /** The files of a folder of the project, by name, less hidden ones; none if there is no such folder. */
+    public List<Path> files(String subfolder) {
+        if (!Files.isDirectory(path(subfolder))) {
+            return List.of();
+        }
+        try (Stream<Path> files = Files.list(path(subfolder))) {
+            return files.filter(file -> Files.isRegularFile(file) && !file.getFileName().toString().startsWith("."))
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw Failure.io("list " + subfolder, e);
+        }
+    }
+
+    public List<String> dataflowNames() {
+        return files("config/dataflows").stream()
+                .map(file -> file.getFileName().toString())
+                .filter(file -> file.endsWith(".yaml") || file.endsWith(".yml"))
+                .map(file -> file.substring(0, file.lastIndexOf('.')))
+                .distinct()
+                .toList();
+    }
+
+    /** The dataflow with this name. Fails with all its mistakes, if it has any. */
+    public Dataflow dataflow(String name) {
+        List<String> files = Stream.of(".yaml", ".yml")
+                .map(extension -> "config/dataflows/" + name + extension)
+                .filter(file -> !name.contains("/") && Files.exists(path(file)))
+                .toList();
+        if (files.isEmpty()) {
+            throw Failure.definition("Cannot find the dataflow " + Wording.quoted(name) + " in config/dataflows. "
+                    + Wording.suggestion(name, dataflowNames()));
+        }
+        Document document = new Document(files.get(0));
+        if (files.size() > 1) {
+            document.add("", files.get(1) + " has the same name. Remove one of the two.");
+        }
+        if (!NAME.matcher(name).matches()) {
+            document.add("", "A dataflow's name has only letters, digits, _, - and dots. Rename the file.");
+        }
+        Optional<Node> root = document.read(path(files.get(0)));
+        if (root.isEmpty() && document.mistakes().isEmpty()) {
+            document.add("", "The file is empty. A dataflow needs a source and a destination.");
+        }
+        return bind(name, document, root, false);
+    }
+
+    /**
+     * A dataflow that has no file, and whose rows arrive in a message.
+     *
+     * @param place what to call it in the message about a mistake
+     */
+    public Dataflow fedDataflow(String name, String place, Map<String, ?> tree) {
+        return bind(name, new Document(place), Optional.of(Document.represent(tree)), true);
+    }
+
+    private Dataflow bind(String name, Document document, Optional<Node> root, boolean fed) {
+        Binder binder = new Binder(document);
+        root.ifPresent(node -> document.place("", node));
+        Optional<DataflowSpec> spec = root.flatMap(node -> binder.bind(DataflowSpec.class, node, ""));
+        spec.ifPresent(read -> DataflowRules.check(read, new Checks(document, binder, connections, fed)));
+        if (!document.mistakes().isEmpty()) {
+            throw Mistake.failure(document.mistakes());
+        }
+        return Dataflow.of(name, spec.orElseThrow(), fed);
+    }
+}

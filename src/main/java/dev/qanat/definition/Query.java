@@ -1,0 +1,58 @@
+package dev.qanat.definition;
+
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.stream.Stream;
+import dev.qanat.rows.Typing;
+import static java.util.Objects.requireNonNullElse;
+
+/**
+ * A query of a valid dataflow.
+ *
+ * @param id its name in routes; empty for a dataflow's only query
+ * @param steps by their names in routes
+ */
+public record Query(
+        String name, String id, SourceSpec source, Map<String, StepSpec> steps, @Nullable DestinationSpec destination) {
+
+    /** The words of the stages that every route has, which a step's id must not repeat. */
+    private static final Set<String> STAGES =
+            Set.of("read", "hold", "begin", "before", "map", "compare", "split", "stage", "merge", "after", "state");
+
+    static Query of(String name, String id, QuerySpec spec) {
+        Set<String> taken = new HashSet<>(STAGES);
+        Map<String, StepSpec> steps = new LinkedHashMap<>();
+        spec.steps().forEach(step -> steps.put(id(requireNonNullElse(step.name(), step.kind()), taken), step));
+        return new Query(name, id, spec.source(), Collections.unmodifiableMap(steps), spec.destination());
+    }
+
+    /** A form of {@code name} that is safe in an address and not yet {@code taken}. */
+    static String id(String name, Set<String> taken) {
+        String stem = name.replaceAll("[^A-Za-z0-9_]+", "-").replaceAll("^-|-$", "");
+        String id = stem.isEmpty() ? "unnamed" : stem;
+        for (int n = 2; !taken.add(id); n++) {
+            id = stem + "-" + n;
+        }
+        return id;
+    }
+
+    /** The other queries that this one cannot be worked out without. */
+    List<String> reads() {
+        return reads(source, steps.values());
+    }
+
+    static List<String> reads(SourceSpec source, Collection<StepSpec> steps) {
+        return Stream.ofNullable(source.from()).toList();
+    }
+
+    /** Whether one of its {@code sql} steps has the other query's name in it. */
+    public boolean mentions(String other) {
+        return steps.values().stream().anyMatch(step -> step.sql() != null && Typing.mentions(step.sql(), other));
+    }
+}

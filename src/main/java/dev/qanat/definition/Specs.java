@@ -1,0 +1,61 @@
+package dev.qanat.definition;
+
+import java.util.ArrayList;
+import dev.qanat.failure.Failure;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.qanat.rows.type.Type;
+import dev.qanat.rows.type.Types;
+
+/** A record of a definition, seen as the keys that were written. */
+public final class Specs {
+    private Specs() {}
+
+    /** The keys that have a value. */
+    public static List<String> given(Record spec) {
+        return List.copyOf(values(spec).keySet());
+    }
+
+    /** The record as maps, lists and text, from which a variant of it can be read. */
+    public static Map<String, Object> tree(Record spec) {
+        Map<String, Object> tree = values(spec);
+        tree.replaceAll((key, value) -> plain(value));
+        return tree;
+    }
+
+    private static Map<String, Object> values(Record spec) {
+        Map<String, Object> values = new LinkedHashMap<>();
+        for (Key key : Key.of(spec.getClass())) {
+            try {
+                Object value = key.component().getAccessor().invoke(spec);
+                if (value != null && !value.equals(key.absent())) {
+                    values.put(key.name(), value);
+                }
+            } catch (ReflectiveOperationException e) {
+                throw Failure.of(e);
+            }
+        }
+        return values;
+    }
+
+    private static Object plain(Object value) {
+        if (value instanceof Map<?, ?> map) {
+            Map<Object, @Nullable Object> copy = new LinkedHashMap<>();
+            map.forEach((key, entry) -> copy.put(key, entry == null ? null : plain(entry)));
+            return copy;
+        }
+        if (value instanceof List<?> list) {
+            return new ArrayList<>(list.stream().map(Specs::plain).toList());
+        }
+        return value instanceof Record spec ? tree(spec) : value instanceof Enum ? Key.word(value) : value;
+    }
+
+    /** Types by column, from their names in a valid definition. */
+    public static Map<String, Type> types(Map<String, String> names) {
+        Map<String, Type> types = new LinkedHashMap<>();
+        names.forEach((column, name) -> types.put(column, Types.named(name).orElseThrow()));
+        return types;
+    }
+}

@@ -1,0 +1,85 @@
+package dev.qanat.failure;
+
+import java.nio.file.AccessDeniedException;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Something that stops a command or a run, told in words that a user can act on: "Cannot (action): (reason)", then the
+ * remedy. Exit codes and retries follow from its {@link Kind}.
+ */
+public final class Failure extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    /** Whose fault it is. */
+    public enum Kind {
+        /** Wrong usage or an invalid definition. */
+        DEFINITION,
+        /** The rows, or the way they fit the table. Running again gives the same result. */
+        DATA,
+        /** A server, the network or the disk. Running again may help. */
+        OUTSIDE,
+        /** The commit was sent and no answer came: the table is wholly old or wholly new. */
+        COMMIT_UNKNOWN,
+        /** Qanat's own. */
+        BUG
+    }
+
+    private final Kind kind;
+
+    public Failure(Kind kind, String message, @Nullable Throwable cause) {
+        super(Secrets.hide(message), cause);
+        this.kind = kind;
+    }
+
+    public static Failure definition(String message) {
+        return new Failure(Kind.DEFINITION, message, null);
+    }
+
+    public static Failure data(String message) {
+        return new Failure(Kind.DATA, message, null);
+    }
+
+    public static Failure outside(String message) {
+        return new Failure(Kind.OUTSIDE, message, null);
+    }
+
+    /** The failure to {@code action}, such as "read orders.csv", because of a file or network error. */
+    public static Failure io(String action, IOException cause) {
+        String reason = cause instanceof NoSuchFileException
+                ? "there is no such file or folder. Check the path"
+                : cause instanceof AccessDeniedException
+                        ? "permission is denied. Check who may use " + cause.getMessage()
+                        : cause.getMessage();
+        return new Failure(Kind.OUTSIDE, "Cannot " + action + ": " + reason + ".", cause);
+    }
+
+    /** The failure that {@code thrown} wraps, or a bug if it wraps none. */
+    public static Failure of(Throwable thrown) {
+        return within(thrown)
+                .orElseGet(() -> new Failure(
+                        Kind.BUG,
+                        "Cannot go on: " + thrown + ". This is a fault in Qanat; --verbose shows where.",
+                        thrown));
+    }
+
+    public static Optional<Failure> within(Throwable thrown) {
+        for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+            if (cause instanceof Failure failure) {
+                return Optional.of(failure);
+            }
+        }
+        return Optional.empty();
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    public String message() {
+        return requireNonNull(getMessage());
+    }
+}

@@ -1,0 +1,43 @@
+package dev.qanat.load;
+
+import java.util.List;
+import dev.qanat.rows.Rows;
+
+/**
+ * The difference between a query's rows and a table.
+ *
+ * @param relation a row for each change: {@link #KIND}, {@link Rows#ROW}, and for each feed its value (c0…) and whether
+ *     that differs (d0…); in a plan, also the old value (o0…). A row to delete has only its key.
+ * @param ordered whether it is in the order of the source
+ * @param missing the table's rows that the source lacks, and that go for that reason
+ * @param flagged the table's rows that go because of {@code delete-when}
+ * @param skipped the source's rows whose key is not known, in mode {@code update}
+ * @param differing the feeds whose value differs in some row
+ */
+record Changes(
+        String relation,
+        boolean ordered,
+        long inserted,
+        long updated,
+        long missing,
+        long flagged,
+        long skipped,
+        long unchanged,
+        List<Integer> differing) {
+
+    static final String KIND = Rows.HIDDEN + "kind";
+    static final String INSERT = "'insert'";
+    static final String UPDATE = "'update'";
+    static final String MISSING = "'missing'";
+    static final String FLAGGED = "'flagged'";
+    static final String SKIPPED = "'skipped'";
+
+    long deleted() {
+        return missing + flagged;
+    }
+
+    /** The rest of a query for the changes of some kinds, which it calls {@code m}. */
+    String of(String... kinds) {
+        return " FROM " + relation + " m WHERE " + KIND + " IN (" + String.join(", ", kinds) + ")";
+    }
+}

@@ -1,0 +1,179 @@
+package dev.qanat.load;
+
+import java.util.ArrayList;
+import java.util.function.BiFunction;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import dev.qanat.connection.KeyMatch;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.Tables;
+import dev.qanat.connection.Transfer;
+import dev.qanat.rows.Workspace;
+
+/** Sorts a load's rows into insert, update, delete and unchanged, in the workspace, for every destination alike. */
+final class Comparison {
+    private static final String PRESENT = "d." + Transfer.UNREADABLE + " IS NOT NULL";
+
+    private final Mapping mapping;
+    private final Tables tables;
+    private final Workspace workspace;
+    private final boolean plan;
+    private final long tableRows;
+    private @Nullable CompletableFuture<String> earlyScan;
+
+    Comparison(Mapping mapping, Tables tables, boolean plan) {
+        this.mapping = mapping;
+        this.tables = tables;
+        this.workspace = tables.workspace();
+        this.plan = plan;
+        this.tableRows = mapping.keyed() ? tables.estimate(mapping.table()) : 0;
+    }
+
+    /**
+     * Does {@code work}, which must not use the destination. Meanwhile, if the whole table will be needed for about
+     * {@code sourceRows} rows, streams it out.
+     */
+    <T> T alongside(long sourceRows, Supplier<T> work) {
+        boolean whole = mapping.deletesMissing() || !KeyMatch.areFew(sourceRows, tableRows);
+        if (tableRows == 0 || !whole || KeyMatch.isLoose(mapping.table(), mapping.key())) {
+            return work.get();
+        }
+        List<TableColumn> columns = Stream.concat(mapping.key().stream(), beyondKey().stream()).toList();
+        CompletableFuture<String> scan =
+                CompletableFuture.supplyAsync(() -> tables.scan(Tables.Scan.of(mapping.table(), columns, mapping.current())));
+        earlyScan = scan;
+        try {
+            return work.get();
+        } finally {
+            // The connection is busy until the scan is over.
+            scan.exceptionally(reportedLater -> "").join();
+        }
+    }
+
+    /** The table's columns that a scan gives after the key: the other feeds', then the mark. */
+    private List<TableColumn> beyondKey() {
+        return Stream.concat(mapping.columns().stream().skip(mapping.keySize()), Stream.ofNullable(mapping.stamps().mark()))
+                .toList();
+    }
+
+    /**
+     * @param good how many of the rows are not bad
+     * @param mayDelete whether missing rows may go, which they may not if a bad row could be any of them
+     */
+    Changes compare(Mapped mapped, @Nullable KeyMatch keys, long good, boolean mayDelete, @Nullable Parents parents) {
+        if (keys == null || tableRows == 0) {
+            return allNew(mapped, good, keys == null ? replaced(parents) : 0);
+        }
+        boolean whole = mapping.deletesMissing() && mayDelete;
+        String current = earlyScan != null
+                ? earlyScan.join()
+                : whole ? keys.scanAll(beyondKey(), mapping.current()) : keys.scanMatching(beyondKey(), mapping.current(), good);
+        String query = differences(mapped, keys.rows() + " m " + (whole ? "FULL" : "LEFT") + " JOIN " + current + " d ON " + keys.on("m", "d"), "true");
+        if (parents != null && mayDelete) {
+            String siblings = keys.scanWithin(parents.read().keyMatch(tables, mapping.table(), parents.key()), beyondKey(), mapping.current());
+            query += " UNION ALL "
+                    + differences(mapped, keys.rows() + " m RIGHT JOIN " + siblings + " d ON " + keys.on("m", "d"), "m." + Rows.ROW + " IS NULL");
+        }
+        return counted(workspace.table(query), good);
+    }
+
+    /** How many rows a load with no key deletes before it inserts its own. */
+    private long replaced(@Nullable Parents parents) {
+        if (parents != null) {
+            KeyMatch owners = parents.read().keyMatch(tables, mapping.table(), parents.key());
+            return workspace.count(owners.scanWithin(owners, List.of(), mapping.scope()));
+        }
+        return mapping.deletesMissing() ? tables.count(mapping.table(), mapping.scope()) : 0;
+    }
+
+    private Changes allNew(Mapped mapped, long good, long replaced) {
+        String rows = " FROM " + mapped.relation() + " WHERE " + Mapped.GOOD + " AND NOT " + Mapped.FLAGGED;
+        long fresh = mapping.spec().deleteWhen() == null ? good : workspace.number("SELECT count(*)" + rows);
+        String view = workspace.view("SELECT *, " + (mapping.inserts() ? Changes.INSERT : Changes.SKIPPED) + " AS " + Changes.KIND + rows);
+        long inserted = mapping.inserts() ? fresh : 0;
+        return new Changes(view, mapped.ordered(), inserted, 0, replaced, 0, fresh - inserted, good - fresh, List.of());
+    }
+
+    private String differences(Mapped mapped, String joined, String where) {
+        List<String> items = new ArrayList<>(List.of("m." + Rows.ROW));
+        List<String> differs = new ArrayList<>();
+        String marked = mapping.stamps().marked("d.c" + mapping.feeds().size());
+        boolean loose = KeyMatch.isLoose(mapping.table(), mapping.key());
+        for (int i = 0; i < mapping.feeds().size(); i++) {
+            Feed feed = mapping.feeds().get(i);
+            boolean key = i < mapping.keySize();
+            // A key that only the database calls equal can change, as from "smith" to "Smith".
+            String differ = feed.insertOnly() || (key && !loose)
+                    ? "false"
+                    : "(%s IS DISTINCT FROM %s OR d.%s OR %s)"
+                            .formatted(feed.type().comparable("m.c" + i), feed.type().comparable("d.c" + i), Transfer.UNREADABLE, mapped.isPending(i));
+            String keepsOld = key
+                    ? "m." + Rows.ROW + " IS NULL"
+                    : feed.insertOnly() && !feed.supply().invented() ? PRESENT : mapped.isPending(i);
+            items.add((keepsOld.equals("false") ? "m.c" + i : "CASE WHEN %s THEN d.c%s ELSE m.c%2$s END".formatted(keepsOld, i)) + " AS c" + i);
+            items.add(differ + " AS d" + i);
+            differs.add("d" + i);
+            if (plan) {
+                items.add("d.c" + i + " AS o" + i);
+            }
+            if (mapped.pending().contains(i)) {
+                items.add("m.p" + i + (feed.insertOnly() ? " AND NOT " + PRESENT : "") + " AS p" + i);
+            }
+        }
+        return """
+                SELECT * EXCLUDE (bad, flagged, present, marked) FROM (
+                    SELECT *, CASE
+                        WHEN %s IS NULL THEN CASE WHEN NOT marked THEN %s END
+                        WHEN bad THEN NULL
+                        WHEN flagged THEN CASE WHEN present AND NOT marked THEN %s END
+                        WHEN NOT present THEN %s
+                        WHEN %s AND (marked OR %s) THEN %s END AS %s
+                    FROM (SELECT %s, m.%s IS NOT NULL AS bad, m.%s AS flagged, %s AS present, %s AS marked FROM %s WHERE %s))
+                WHERE %8$s IS NOT NULL"""
+                .formatted(
+                        Rows.ROW,
+                        Changes.MISSING,
+                        Changes.FLAGGED,
+                        mapping.inserts() ? Changes.INSERT : Changes.SKIPPED,
+                        mapping.updates(),
+                        Sql.any(differs),
+                        Changes.UPDATE,
+                        Changes.KIND,
+                        String.join(", ", items),
+                        Rows.PROBLEM,
+                        Mapped.FLAGGED,
+                        PRESENT,
+                        marked,
+                        joined,
+                        where);
+    }
+
+    /** A source row may match several of the table's, if nothing makes its key unique there. */
+    private Changes counted(String changes, long good) {
+        BiFunction<String, String, String> count = (what, kind) -> "count(" + what + ") FILTER (" + Changes.KIND + " = " + kind + ")";
+        String sourceRows = mapping.isUnique() ? "*" : "DISTINCT " + Rows.ROW;
+        List<String> counts = new ArrayList<>(List.of(
+                count.apply("*", Changes.INSERT),
+                count.apply(sourceRows, Changes.UPDATE),
+                count.apply("*", Changes.MISSING),
+                count.apply("*", Changes.FLAGGED),
+                count.apply("*", Changes.SKIPPED),
+                count.apply(sourceRows, Changes.FLAGGED)));
+        int first = counts.size();
+        for (int i = 0; i < mapping.feeds().size(); i++) {
+            counts.add("count_if(d" + i + " AND " + Changes.KIND + " = " + Changes.UPDATE + ")");
+        }
+        long[] n = workspace.numbers("SELECT " + String.join(", ", counts) + " FROM " + changes);
+        List<Integer> differing = IntStream.range(0, mapping.feeds().size())
+                .filter(i -> n[first + i] > 0)
+                .boxed()
+                .toList();
+        return new Changes(changes, false, n[0], n[1], n[2], n[3], n[4], good - n[0] - n[1] - n[4] - n[5], differing);
+    }
+}

@@ -1,0 +1,64 @@
+package dev.qanat.load;
+
+import dev.qanat.connection.Database;
+import java.util.List;
+import java.util.function.LongConsumer;
+import java.util.function.Predicate;
+import dev.qanat.run.Run;
+import dev.qanat.connection.Table;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.TableName;
+import dev.qanat.connection.Tables;
+import dev.qanat.rows.type.Type;
+
+/** One connection's tables, inside the transaction that loads them. Nothing shows to others until it commits. */
+public interface Destination {
+    /** A change to a table's shape: what a plan shows, what is done before the rows, and what is done after them. */
+    record Reshaping(List<String> statements, Runnable first, Runnable last) {
+        public static final Reshaping NONE = new Reshaping(List.of(), () -> {}, () -> {});
+    }
+
+    /** Runs a load in a transaction that commits if, and only if, the load returns true. */
+    @FunctionalInterface
+    interface Opener {
+        void inTransaction(Predicate<Destination> load);
+    }
+
+    /** The destination behind a connection's name. */
+    static Opener opener(Run run, String connection) {
+        Database database = run.environment().connections().database(connection);
+        return load -> database.inTransaction(session -> load.test(new SqlDestination(session, run.workspace())));
+    }
+
+    Tables tables();
+
+    /** Waits until no other load has the table. Readers and other writers are not held up. */
+    void lock(TableName table);
+
+    /** See {@link Catalogue#design}. */
+    TableColumn design(String name, Type type, boolean indexed);
+
+    Reshaping create(Table table);
+
+    /** Adds columns, and gives others the types of their namesakes in {@code widened}. */
+    Reshaping evolve(Table table, List<TableColumn> added, List<TableColumn> widened);
+
+    /** Whether every table must be reshaped before anything else is written. */
+    boolean reshapesFirst();
+
+    /** Fails, before anything is written, if these writes cannot be made whole or not at all. */
+    void requireWritable(Table table, List<Write> writes);
+
+    /**
+     * Sends a write's rows ahead.
+     *
+     * @param next whether nothing has to be written before it, so that its rows may go straight into the table
+     */
+    void stage(Write write, boolean next, LongConsumer progress);
+
+    /** Makes a write that was staged. Fails if it does not find the rows that it should. */
+    void apply(Write write);
+
+    /** Runs a user's {@code before} or {@code after} SQL. */
+    void hook(String sql, String place);
+}

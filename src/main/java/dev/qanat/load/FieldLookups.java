@@ -1,0 +1,164 @@
+package dev.qanat.load;
+
+import java.util.ArrayList;
+import dev.qanat.rows.Column;
+import dev.qanat.rows.Converter;
+import dev.qanat.connection.Filter;
+import java.util.function.Function;
+import java.util.HashMap;
+import java.util.List;
+import dev.qanat.connection.Lookup;
+import dev.qanat.definition.LookupSpec;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.qanat.rows.Problem;
+import dev.qanat.rows.Sql;
+import java.util.stream.Stream;
+import dev.qanat.connection.Table;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.TableName;
+import dev.qanat.connection.Tables;
+import dev.qanat.rows.type.Type;
+import dev.qanat.failure.Wording;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Resolves the lookups in {@code fields}: plain ones, those with a table for each kind of row, and chains of them.
+ *
+ * @param unwritten for a table that this run has yet to finish, what its rows will be
+ */
+record FieldLookups(Tables tables, Function<TableName, Optional<Prospect>> unwritten, Map<String, Table> described) {
+
+    /** The lookups of a mapping. Their tables are described now, so that {@link #inputs} needs no connection. */
+    static FieldLookups of(Mapping mapping, Tables tables, Function<TableName, Optional<Prospect>> unwritten) {
+        Map<String, Table> described = new HashMap<>();
+        for (String name : mapping.spec().lookedUp()) {
+            TableName resolved = tables.resolve(name);
+            described.put(
+                    name,
+                    resolved.equals(mapping.table().name())
+                            ? mapping.table()
+                            : unwritten.apply(resolved).map(Prospect::table).orElseGet(() -> tables.table(name)));
+        }
+        return new FieldLookups(tables, unwritten, described);
+    }
+
+    /** The same lookups, among the rows that the tables have now. */
+    FieldLookups direct() {
+        return new FieldLookups(tables, name -> Optional.empty(), described);
+    }
+
+    /** The same lookups, with one more table that is not written yet. */
+    FieldLookups with(Prospect own) {
+        return new FieldLookups(
+                tables, name -> name.equals(own.table().name()) ? Optional.of(own) : unwritten.apply(name), described);
+    }
+
+    /** The tables that a feed looks into. */
+    Stream<TableName> tablesOf(Feed feed) {
+        return Stream.ofNullable(feed.lookup())
+                .flatMap(LookupSpec::tableNames)
+                .map(name -> requireNonNull(described.get(name)).name());
+    }
+
+    /** A table whose rows are not all written or deleted yet. */
+    interface Prospect {
+        Table table();
+
+        /** These columns, and {@code pending}, of the rows that it will have in the filter. */
+        String rows(List<TableColumn> columns, Filter filter);
+    }
+
+    private static List<LookupSpec> branches(Feed feed) {
+        LookupSpec lookup = requireNonNull(feed.lookup());
+        return lookup.by() == null ? List.of(lookup) : List.copyOf(lookup.tables().values());
+    }
+
+    private Table table(LookupSpec lookup) {
+        return requireNonNull(described.get(lookup.table()));
+    }
+
+    /** The select items for a feed's input. Adds to {@code problems}. */
+    List<String> inputs(Feed feed, int index, Converter converter, List<String> problems) {
+        Column source = feed.supply().source();
+        Column by = feed.supply().by();
+        List<String> kinds = List.copyOf(requireNonNull(feed.lookup()).tables().keySet());
+        String branch = by == null
+                ? "0"
+                : "CASE " + Sql.each(kinds.size(), " ", k -> "WHEN lower(" + by.text() + ") = lower(" + Sql.text(kinds.get(k)) + ") THEN " + k) + " END";
+        if (by != null) {
+            problems.add(Problem.when(
+                    source.text() + " IS NOT NULL AND " + branch + " IS NULL", by.name(), by.text(), Sql.text("is not one of " + Wording.list(kinds))));
+        }
+        List<String> texts = new ArrayList<>();
+        for (LookupSpec lookup : branches(feed)) {
+            Type type = table(lookup).column(requireNonNull(lookup.match())).type();
+            String mine = "CASE WHEN " + branch + " = " + texts.size() + " THEN ";
+            texts.add(mine + converter.plain(source, type) + " END");
+            if (converter.assumed()) {
+                // An input that is not plain may still match, once its spelling is known.
+                problems.add(mine + converter.convert(source, type, false).problem() + " END");
+            }
+        }
+        return List.of(Sql.first(texts) + " AS c" + index, branch + " AS b" + index);
+    }
+
+    /** Adds to a revision the value that the feed's input leads to, or the reason why it leads nowhere. */
+    void resolve(Feed feed, int index, boolean key, Mapped rows, Mapped.Revision revision) {
+        List<LookupSpec> branches = branches(feed);
+        boolean optional = requireNonNull(feed.lookup()).optional();
+        String input = "m.c" + index;
+        String answers = Sql.each(branches.size(), " UNION ALL ", k -> {
+            String inputs = "(SELECT DISTINCT %s AS v0 FROM %s m WHERE m.b%s = %s AND %1$s IS NOT NULL)"
+                    .formatted(input, rows.relation(), index, k);
+            return "SELECT " + k + " AS branch, * FROM " + follow(branches.get(k), inputs, optional);
+        });
+        String typed = "(SELECT *, " + feed.type().parse("text", new Type.Leeway("UTC", feed.round())) + " AS value FROM (" + answers + "))";
+        String answer = revision.join(typed, alias -> alias + ".branch = m.b" + index + " AND " + alias + ".input = " + input);
+        String label = feed.supply().label();
+        revision.replace(Sql.column(index), answer + ".value");
+        revision.flag(Problem.when(answer + ".refusal IS NOT NULL", label, input, answer + ".refusal"), key);
+        revision.flag(
+                Problem.when(
+                        answer + ".value IS NULL AND " + answer + ".text IS NOT NULL",
+                        label,
+                        input,
+                        "'leads to \"' || " + answer + ".text || '\", which ' || " + feed.type().refusal(answer + ".text")),
+                key);
+        if (tablesOf(feed).anyMatch(name -> unwritten.apply(name).isPresent())) {
+            revision.pend(index, answer + ".pending");
+        }
+        revision.flag("CASE WHEN " + answer + ".pending IS NOT true THEN " + feed.missing(answer + ".value", key) + " END", key);
+    }
+
+    /** A relation of each {@code input}, the plain {@code text} it leads to, a {@code refusal} and {@code pending}. */
+    private String follow(LookupSpec spec, String inputs, boolean optional) {
+        Table table = table(spec);
+        TableColumn match = table.column(requireNonNull(spec.match()));
+        TableColumn take = table.column(requireNonNull(spec.take()));
+        Filter filter = Filter.ALL;
+        for (Map.Entry<String, @Nullable String> condition : spec.where().entrySet()) {
+            filter = filter.equalTo(table.column(condition.getKey()), condition.getValue(), tables.workspace());
+        }
+        Lookup lookup = new Lookup(tables, table, List.of(match), List.of(take));
+        Optional<Prospect> prospect = unwritten.apply(table.name());
+        String answer = prospect.isPresent()
+                ? lookup.among(inputs, prospect.get().rows(List.of(match, take), filter))
+                : lookup.inTable(inputs, filter);
+        String found = "(SELECT v0 AS input, CASE WHEN matches = 1 THEN %s END AS text, %s AS refusal, pending FROM %s)"
+                .formatted(
+                        take.type().format("c0"),
+                        Lookup.refusal("matches", spec.table() + "." + match.name(), optional || spec.optional()),
+                        answer);
+        if (spec.then() == null) {
+            return found;
+        }
+        String next = follow(spec.then(), "(SELECT DISTINCT text AS v0 FROM " + found + " WHERE text IS NOT NULL)", optional || spec.optional());
+        return """
+                (SELECT a.input, b.text, coalesce(a.refusal, 'leads to "' || a.text || '", which ' || b.refusal) AS refusal,
+                        a.pending OR coalesce(b.pending, false) AS pending
+                 FROM %s a LEFT JOIN %s b ON b.input = a.text)"""
+                .formatted(found, next);
+    }
+}

@@ -1,0 +1,46 @@
+package dev.qanat.load;
+
+import dev.qanat.definition.DestinationSpec;
+import dev.qanat.failure.Failure;
+import dev.qanat.definition.Limit;
+import java.util.Optional;
+import dev.qanat.connection.TableName;
+import dev.qanat.failure.Wording;
+
+/** Stops a load that would delete so much that something is probably wrong with its source. */
+record Guard(DestinationSpec spec, boolean lifted) {
+    /** A table may always lose this many rows, unless {@code max-deletes} says otherwise. */
+    private static final int FEW = 10;
+
+    private static final String REMEDY = " If that is right, run with --allow-deletes, or set max-deletes.";
+
+    /** {@code read} is the number of rows that the source gave. */
+    void check(Mapping mapping, Changes changes, long read) {
+        TableName table = mapping.table().name();
+        if (mapping.deletesMissing() && read == 0 && changes.missing() > 0 && !lifted && !"100%".equals(spec.maxDeletes())) {
+            throw Failure.data("Cannot load " + table + ": the source has no rows, so the table would lose all its "
+                    + Wording.count(changes.missing(), "row") + ". If that is right, run with --allow-deletes, or set max-deletes: 100%.");
+        }
+        if (!mapping.keyed()) {
+            if (mapping.deletesMissing() || spec.maxDeletes() != null) {
+                check(table, changes.missing() - changes.inserted(), changes::missing, "");
+            }
+            return;
+        }
+        long lost = spec.maxDeletes() != null ? changes.deleted() : mapping.deletesMissing() ? changes.missing() : 0;
+        check(table, lost, () -> changes.deleted() + changes.updated() + changes.unchanged(), "");
+    }
+
+    /** {@code how} is a phrase to follow the number of rows. */
+    void check(TableName table, long lost, java.util.function.LongSupplier rows, String how) {
+        Optional<Limit> limit = Optional.ofNullable(spec.maxDeletes()).flatMap(Limit::parse);
+        if (lifted || lost <= (limit.isPresent() ? 0 : FEW)) {
+            return;
+        }
+        long all = rows.getAsLong();
+        if (lost > limit.map(most -> most.of(all)).orElse(all / 2)) {
+            throw Failure.data("Cannot go on: " + table + " would lose " + Wording.number(lost) + " of its " + Wording.count(all, "row") + how
+                    + ", which is more than " + limit.map(most -> "max-deletes, " + most).orElse("half") + "." + REMEDY);
+        }
+    }
+}

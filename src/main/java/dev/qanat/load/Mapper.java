@@ -1,0 +1,99 @@
+package dev.qanat.load;
+
+import java.util.ArrayList;
+import dev.qanat.rows.Converter;
+import java.util.List;
+import java.util.function.Predicate;
+import dev.qanat.rows.Problem;
+import dev.qanat.rows.Rows;
+import java.util.Set;
+import dev.qanat.rows.Sql;
+import dev.qanat.connection.Tables;
+import dev.qanat.rows.Workspace;
+
+import dev.qanat.connection.TableColumn.Trait;
+
+/** Converts rows to the types of a table's columns, and finds the bad ones. */
+record Mapper(Mapping mapping, Tables tables, FieldLookups lookups) {
+
+    /**
+     * One pass over the rows. A feed with a lookup is left as its input: plain text in its column, and in b0, b1 and
+     * so on the place of its table among the lookup's.
+     *
+     * @param flagged SQL for whether a row asks to be deleted
+     */
+    Mapped convert(Converter converter, String flagged) {
+        Workspace workspace = tables.workspace();
+        List<String> items = new ArrayList<>(List.of(Rows.ROW, flagged + " AS " + Mapped.FLAGGED));
+        List<String> keyProblems = new ArrayList<>(List.of(Rows.PROBLEM));
+        List<String> otherProblems = new ArrayList<>();
+        for (int i = 0; i < mapping.feeds().size(); i++) {
+            Feed feed = mapping.feeds().get(i);
+            List<String> problems = i < mapping.keySize() || isScoped(feed) ? keyProblems : otherProblems;
+            if (feed.lookup() != null) {
+                items.addAll(lookups.inputs(feed, i, converter, problems));
+                continue;
+            }
+            Converter.Converted converted =
+                    converter.convert(feed.supply().label(), feed.supply().source(), feed.type(), feed.round());
+            items.add(converted.value() + " AS c" + i);
+            problems.add(converted.problem());
+            problems.add(feed.missing(converted.value(), i < mapping.keySize()));
+            problems.add(outOfScope(feed, converted.value()));
+        }
+        keyProblems.add("CASE WHEN NOT " + flagged + " THEN " + Sql.first(otherProblems) + " END");
+        items.add(Sql.first(keyProblems) + " AS " + Rows.PROBLEM);
+        String relation = converter.rows().store("SELECT " + String.join(", ", items) + " FROM " + converter.relation());
+        if (converter.assumed() && workspace.number("SELECT count(" + Rows.PROBLEM + ") FROM " + relation) > 0) {
+            workspace.drop(relation);
+            return convert(Converter.surveying(converter.rows()), flagged);
+        }
+        return new Mapped(workspace, relation, true, Set.of());
+    }
+
+    private boolean isScoped(Feed feed) {
+        return mapping.scope().conditions().stream().anyMatch(share -> share.column().name().equals(feed.column().name()));
+    }
+
+    private String outOfScope(Feed feed, String value) {
+        return Sql.first(mapping.scope().conditions().stream()
+                .filter(share -> share.column().name().equals(feed.column().name()))
+                .map(share -> Problem.when(
+                        "NOT " + share.holdsFor(value),
+                        feed.supply().label(),
+                        feed.type().format(value),
+                        Sql.text("is outside the load's scope, " + share.value())))
+                .toList());
+    }
+
+    /** The rows with the lookups of the chosen feeds resolved. */
+    Mapped lookUp(Mapped rows, Predicate<Integer> chosen) {
+        Mapped.Revision revision = rows.revise();
+        for (int i = 0; i < mapping.feeds().size(); i++) {
+            Feed feed = mapping.feeds().get(i);
+            if (feed.lookup() != null && chosen.test(i)) {
+                lookups.resolve(feed, i, i < mapping.keySize(), rows, revision);
+            }
+        }
+        return revision.apply();
+    }
+
+    /** The rows with the database's word on those values that only it can read. */
+    Mapped check(Mapped rows, Predicate<Integer> chosen) {
+        Mapped.Revision revision = rows.revise();
+        for (int i = 0; i < mapping.feeds().size(); i++) {
+            Feed feed = mapping.feeds().get(i);
+            if (feed.column().is(Trait.CHECKED) && chosen.test(i)) {
+                String text = feed.type().format("m.c" + i);
+                String stored = tables.stored(
+                        feed.column(), "SELECT DISTINCT " + text + " AS c0 FROM " + rows.relation() + " m WHERE m.c" + i + " IS NOT NULL");
+                String answer = revision.join(stored, alias -> alias + ".c0 = " + text);
+                revision.replace(
+                        Sql.column(i), "CASE WHEN " + answer + ".c2 IS NULL THEN " + feed.type().restore(answer + ".c1") + " END");
+                revision.flag(
+                        Problem.when(answer + ".c2 IS NOT NULL", feed.supply().label(), text, answer + ".c2"), i < mapping.keySize());
+            }
+        }
+        return revision.apply();
+    }
+}

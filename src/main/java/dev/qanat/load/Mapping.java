@@ -1,0 +1,219 @@
+package dev.qanat.load;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.stream.Collectors;
+import dev.qanat.rows.Column;
+import dev.qanat.definition.DestinationSpec;
+import dev.qanat.failure.Failure;
+import dev.qanat.connection.Filter;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.qanat.rows.Names;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.Set;
+import java.util.stream.Stream;
+import dev.qanat.connection.Table;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.rows.type.TextType;
+import dev.qanat.rows.Typing;
+import dev.qanat.failure.Wording;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.qanat.connection.TableColumn.Trait;
+import dev.qanat.definition.DestinationSpec.Mode;
+
+/**
+ * How a query's rows fit a table: what feeds each column, which columns are the key, and the mode that follows.
+ *
+ * @param feeds the key's first
+ * @param scope the load's share of the table
+ * @param unplaced source columns that feed nothing
+ */
+record Mapping(
+        DestinationSpec spec,
+        Table table,
+        List<Feed> feeds,
+        int keySize,
+        Mode mode,
+        Stamps stamps,
+        Filter scope,
+        List<Column> unplaced) {
+
+    static Mapping of(DestinationSpec spec, Offer offer, Table table, Destination destination) {
+        Stamps stamps = Stamps.of(spec, table);
+        Map<TableColumn, Offer.Supply> supplies = supplies(offer, table, stamps.all(), destination);
+        List<TableColumn> key = key(spec, table, supplies);
+        List<Feed> feeds = Stream.concat(key.stream(), table.columns().stream().filter(supplies::containsKey))
+                .distinct()
+                .map(column -> {
+                    Offer.Supply supply = requireNonNull(supplies.get(column));
+                    return new Feed(column, supply, requireNonNullElse(supply.field().round(), spec.round()));
+                })
+                .toList();
+        if (feeds.isEmpty()) {
+            throw Failure.data("Cannot load " + table.name() + ": no source column matches one of its columns ("
+                    + Wording.list(TableColumn.names(table.columns())) + "). Map them under fields.");
+        }
+        Filter scope = Filter.ALL;
+        for (Map.Entry<String, String> share : spec.scope().entrySet()) {
+            scope = scope.equalTo(table.column(share.getKey()), share.getValue(), offer.rows().workspace());
+        }
+        List<Column> unplaced = unplaced(offer, table, supplies.values(), spec, destination);
+        return new Mapping(spec, table, feeds, key.size(), mode(spec, table, !key.isEmpty()), stamps, scope, unplaced);
+    }
+
+    /** What feeds each column: the definition's word, else the source column with its name. */
+    static Map<TableColumn, Offer.Supply> supplies(Offer offer, Table table, List<TableColumn> stamped, Destination destination) {
+        Map<TableColumn, Offer.Supply> supplies = new LinkedHashMap<>();
+        offer.named().forEach((name, supply) -> {
+            TableColumn column = place(name, table, destination).orElseGet(() -> table.column(name));
+            if (column.is(Trait.GENERATED) || stamped.contains(column) || supplies.put(column, supply) != null) {
+                throw Failure.data("Cannot feed the column " + Wording.quoted(column.name()) + " of " + table.name()
+                        + ": the database, or another part of the definition, fills it already. Remove it from fields.");
+            }
+        });
+        Set<TableColumn> closed = new HashSet<>(supplies.keySet());
+        closed.addAll(stamped);
+        offer.leftAlone().forEach(name -> table.find(name).ifPresent(closed::add));
+        Map<TableColumn, List<Column>> claims = new LinkedHashMap<>();
+        for (Column source : offer.own()) {
+            place(source.name(), table, destination)
+                    .filter(column -> !closed.contains(column) && !column.is(Trait.GENERATED))
+                    .ifPresent(column -> claims.computeIfAbsent(column, first -> new ArrayList<>()).add(source));
+        }
+        claims.forEach((column, sources) -> supplies.put(
+                column,
+                Offer.Supply.of(
+                        sources.size() == 1
+                                ? sources.get(0)
+                                : Names.find(column.name(), sources, Column::name)
+                                        .orElseThrow(() -> clash(column.name(), sources.stream().map(Column::name).toList())))));
+        return supplies;
+    }
+
+    static Failure clash(String column, List<String> names) {
+        return Failure.data("Cannot tell the columns " + Wording.list(names) + " apart: the database knows both as "
+                + Wording.quoted(column) + ". Rename one of them.");
+    }
+
+    /** The table's column for a name, which the database may have cut short. */
+    static Optional<TableColumn> place(String name, Table table, Destination destination) {
+        return table.find(name).or(() -> table.find(destination.design(name, TextType.ANY, false).name()));
+    }
+
+    private static List<Column> unplaced(
+            Offer offer, Table table, Collection<Offer.Supply> supplies, DestinationSpec spec, Destination destination) {
+        String expressions = requireNonNullElse(spec.deleteWhen(), "") + " " + (spec.name() == null ? "" : spec.name().from());
+        Set<Column> fed = supplies.stream().map(Offer.Supply::source).collect(Collectors.toSet());
+        return offer.own().stream()
+                .filter(column -> !fed.contains(column) && !offer.used().contains(column))
+                .filter(column -> !Typing.mentions(expressions, column.name()))
+                .filter(column -> Names.find(column.name(), offer.leftAlone(), name -> name).isEmpty())
+                .filter(column -> place(column.name(), table, destination).filter(own -> own.is(Trait.GENERATED)).isEmpty())
+                .toList();
+    }
+
+    private static List<TableColumn> key(DestinationSpec spec, Table table, Map<TableColumn, Offer.Supply> supplies) {
+        Predicate<TableColumn> fed =
+                column -> supplies.containsKey(column) && !supplies.get(column).invented();
+        if (spec.key().isEmpty()) {
+            List<TableColumn> primary = table.columns(table.primaryKey());
+            return spec.mode() != Mode.APPEND && primary.stream().allMatch(fed) ? primary : List.of();
+        }
+        List<TableColumn> key = table.columns(spec.key());
+        key.stream().filter(fed.negate()).findFirst().ifPresent(column -> {
+            throw Failure.data("Cannot load " + table.name() + ": no source column feeds its key column "
+                    + Wording.quoted(column.name()) + ". Map one under fields.");
+        });
+        return key;
+    }
+
+    private static Mode mode(DestinationSpec spec, Table table, boolean keyed) {
+        if (keyed) {
+            return requireNonNullElse(spec.mode(), Mode.UPSERT);
+        }
+        Mode mode = spec.mode() != null ? spec.mode() : spec.parent() != null || spec.file() != null ? Mode.REPLACE : null;
+        if (mode == null && !spec.deletesMissing() && spec.deleteWhen() == null) {
+            throw Failure.definition("Cannot tell how to load " + table.name() + ": there is no key, and the source is read"
+                    + " in full. Give a key to upsert, or a mode: append adds all the rows each time, and replace swaps them.");
+        }
+        if ((mode != Mode.APPEND && mode != Mode.REPLACE) || spec.deleteWhen() != null || spec.mark().isPresent()) {
+            throw Failure.definition("Cannot load " + table.name() + " without a key: the rows feed no primary key, and"
+                    + " this way of loading has to find each row. Give a key.");
+        }
+        return requireNonNull(mode);
+    }
+
+    boolean keyed() {
+        return keySize > 0;
+    }
+
+    List<TableColumn> columns() {
+        return feeds.stream().map(Feed::column).toList();
+    }
+
+    List<TableColumn> key() {
+        return columns().subList(0, keySize);
+    }
+
+    /** The place of a column among the feeds, or -1. */
+    int indexOf(TableColumn column) {
+        return columns().indexOf(column);
+    }
+
+    /** The rows that the load compares itself with: those in its scope and, in a history, only current versions. */
+    Filter current() {
+        return stamps.validTo() == null ? scope : scope.and(stamps.validTo(), "=", null);
+    }
+
+    /** Whether rows that the source lacks are deleted from the whole scope. */
+    boolean deletesMissing() {
+        return spec.parent() == null && (mode == Mode.REPLACE || spec.deletesMissing());
+    }
+
+    boolean inserts() {
+        return mode != Mode.UPDATE;
+    }
+
+    boolean updates() {
+        return mode != Mode.INSERT;
+    }
+
+    /** The columns that nothing fills, and that the definition does not speak of. */
+    List<TableColumn> unfed(Offer offer) {
+        Set<TableColumn> filled = new HashSet<>(columns());
+        filled.addAll(stamps.all());
+        offer.leftAlone().forEach(name -> table.find(name).ifPresent(filled::add));
+        return table.columns().stream()
+                .filter(column -> !filled.contains(column) && !column.is(Trait.GENERATED))
+                .toList();
+    }
+
+    /** A mapping of just these feeds, as its key. */
+    Mapping ofKey(List<Feed> key) {
+        return new Mapping(spec, table, key, key.size(), mode, stamps, Filter.ALL, List.of());
+    }
+
+    /** Whether the table cannot have two of the load's rows with one key. */
+    boolean isUnique() {
+        Set<String> fixed = new HashSet<>(TableColumn.names(key()));
+        scope.conditions().forEach(share -> fixed.add(share.column().name()));
+        return table.keys().stream().anyMatch(fixed::containsAll);
+    }
+
+    /** Fails if there are new rows, and a column that needs a value in them would get none. */
+    void requireInsertable(long newRows) {
+        for (TableColumn column : table.columns()) {
+            boolean filled = column.is(Trait.DEFAULTED) || column.is(Trait.GENERATED) || indexOf(column) >= 0 || stamps.all().contains(column);
+            if (newRows > 0 && column.is(Trait.NOT_NULL) && !filled) {
+                throw Failure.data("Cannot insert rows into " + table.name() + ": its column " + Wording.quoted(column.name())
+                        + " needs a value and has no default, and nothing feeds it. Map a source column under fields, or add one in a step.");
+            }
+        }
+    }
+}

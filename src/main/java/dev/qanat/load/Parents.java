@@ -1,0 +1,110 @@
+package dev.qanat.load;
+
+import java.util.ArrayList;
+import dev.qanat.rows.Column;
+import dev.qanat.rows.Converter;
+import dev.qanat.failure.Failure;
+import java.util.stream.IntStream;
+import java.util.List;
+import dev.qanat.rows.spelling.Notation;
+import dev.qanat.rows.Origin;
+import dev.qanat.rows.Problem;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.rows.type.Type;
+import dev.qanat.failure.Wording;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * The parents that a run has read, whose children a load replaces.
+ *
+ * @param keys each parent's key, as the child's columns hold it
+ * @param columns those columns' places among the child's feeds
+ * @param superseded the earlier versions of parents that were read more than once
+ */
+record Parents(Mapping child, Mapped keys, List<Integer> columns, Origin origin, Repeats superseded) {
+
+    /** The parents of a load that has mapped its rows by key. */
+    static Parents ofLoad(Mapper child, Mapping parent, Mapped rows, Origin origin, Repeats superseded) {
+        List<Column> key = IntStream.range(0, parent.keySize())
+                .mapToObj(i -> Column.of(Sql.column(i), parent.feeds().get(i).type()))
+                .toList();
+        Rows read = Rows.from(
+                rows.workspace(), Origin.of(origin.places(), rows.relation(), key), Notation.PLAIN, Rows.Extent.about(0));
+        return of(child, read, key, Mapped.FLAGGED, origin, superseded);
+    }
+
+    /** The parents in a query that has no key: they have columns named like the child's. */
+    static Parents ofRows(Mapper child, Rows rows) {
+        List<Column> key = columns(child.mapping()).stream()
+                .map(i -> rows.column(child.mapping().feeds().get(i).supply().label()))
+                .toList();
+        return of(child, rows, key, "false", rows.origin(), Repeats.NONE);
+    }
+
+    private static Parents of(
+            Mapper children, Rows rows, List<Column> key, String flagged, Origin origin, Repeats superseded) {
+        Mapping child = children.mapping();
+        int size = key.size();
+        List<Integer> columns = columns(child);
+        if (size != columns.size()) {
+            throw Failure.definition("Cannot load " + child.table().name() + ": parent's key has " + Wording.count(columns.size(), "column")
+                    + ", and the parent's own has " + size + ". Name one for each.");
+        }
+        List<Feed> feeds = new ArrayList<>();
+        for (int column : columns) {
+            Feed feed = child.feeds().get(column);
+            feeds.add(new Feed(
+                    feed.column(), new Offer.Supply(key.get(feeds.size()), feed.supply().label(), feed.supply().field(), false, null), false));
+        }
+        Mapper mapper = new Mapper(child.ofKey(feeds), children.tables(), children.lookups().direct());
+        Mapped converted = mapper.convert(Converter.surveying(rows), flagged);
+        Mapped keys = mapper.check(mapper.lookUp(converted, i -> true), i -> true);
+        return new Parents(child, keys, columns, origin, superseded);
+    }
+
+    private static List<Integer> columns(Mapping child) {
+        return child.table().columns(requireNonNull(child.spec().parent()).key()).stream()
+                .map(column -> {
+                    if (child.indexOf(column) < 0) {
+                        throw Failure.data("Cannot load " + child.table().name() + ": no source column feeds "
+                                + Wording.quoted(column.name()) + ", which holds the parent's key. Map one under fields.");
+                    }
+                    return child.indexOf(column);
+                })
+                .toList();
+    }
+
+    List<TableColumn> key() {
+        return columns.stream().map(child.columns()::get).toList();
+    }
+
+    /** The keys of the parents whose children are replaced: all but the bad ones. */
+    Mapped read() {
+        return keys.where(Mapped.GOOD);
+    }
+
+    /** The children, less those of an earlier version of their parent or of a deleted one; a bad parent's are bad. */
+    Mapped adopt(Mapped children, Origin childOrigin) {
+        Mapped rows = children;
+        if (superseded.count() > 0 && childOrigin.places().equals(origin.places())) {
+            int shift = childOrigin.shift() - origin.shift();
+            rows = rows.where("m.%s >> %s NOT IN (SELECT %1$s FROM %s)".formatted(Rows.ROW, Math.max(0, shift), superseded.relation()));
+        }
+        String special = Mapped.FLAGGED + " OR NOT " + Mapped.GOOD;
+        if (keys.workspace().count("(FROM " + keys.relation() + " WHERE " + special + ")") == 0) {
+            return rows;
+        }
+        String same = Sql.each(columns.size(), " AND ", i -> {
+            Type type = key().get(i).type();
+            return type.comparable("p.c" + i) + " = " + type.comparable("m.c" + columns.get(i));
+        });
+        String parent = "EXISTS (SELECT 1 FROM " + keys.relation() + " p WHERE " + same + " AND ";
+        Mapped.Revision revision = rows.where("NOT " + parent + "p." + Mapped.FLAGGED + " AND p." + Mapped.GOOD + ")").revise();
+        revision.flag(
+                Problem.ofRow(parent + "NOT p." + Mapped.GOOD + ") AND NOT " + parent + "p." + Mapped.GOOD + ")", "belongs to a parent that is a bad row"),
+                true);
+        return revision.apply();
+    }
+}

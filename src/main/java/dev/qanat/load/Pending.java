@@ -1,0 +1,47 @@
+package dev.qanat.load;
+
+import java.util.ArrayList;
+import dev.qanat.failure.Failure;
+import java.util.List;
+import java.util.Map;
+import dev.qanat.rows.Rows;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.Tables;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.Workspace;
+
+/** Looks up again the values that were pending, now that the rows they refer to are in their tables. */
+final class Pending {
+    private Pending() {}
+
+    static List<Write> writes(Mapper mapper, Resolved resolved, Changes changes) {
+        Mapping mapping = mapper.mapping();
+        Tables tables = mapper.tables();
+        List<Write> writes = new ArrayList<>();
+        Workspace workspace = tables.workspace();
+        for (int feed : resolved.rows().pending()) {
+            String waiting = "(SELECT *" + changes.of(Changes.INSERT, Changes.UPDATE) + " AND p" + feed + ")";
+            long count = workspace.number("SELECT count(DISTINCT " + Rows.ROW + ") FROM " + waiting);
+            if (count == 0) {
+                continue;
+            }
+            TableColumn column = mapping.feeds().get(feed).column();
+            if (!mapping.keyed()) {
+                throw Failure.data("Cannot fill the column " + Wording.quoted(column.name()) + " of " + mapping.table().name()
+                        + ": it refers to new rows whose ids the database gives, and without a key its own rows cannot be found again. Give a key.");
+            }
+            Mapped found = new Mapper(mapping, tables, mapper.lookups().direct())
+                    .lookUp(resolved.inputs().where("m." + Rows.ROW + " IN (SELECT " + Rows.ROW + " FROM " + waiting + ")"), i -> i == feed);
+            workspace.forEach("SELECT " + Rows.PROBLEM + " ->> 1, " + Rows.PROBLEM + " ->> 2 FROM " + found.relation() + " WHERE NOT " + Mapped.GOOD, row -> {
+                throw Failure.data("Cannot fill the column " + Wording.quoted(column.name()) + " of " + mapping.table().name() + ": "
+                        + Wording.quoted(String.valueOf(row.getString(1))) + " " + row.getString(2) + ".");
+            });
+            writes.add(Writes.update(
+                    mapping,
+                    Map.of(column, "f.c" + feed),
+                    " FROM " + waiting + " m JOIN " + found.relation() + " f USING (" + Rows.ROW + ")",
+                    count));
+        }
+        return writes;
+    }
+}

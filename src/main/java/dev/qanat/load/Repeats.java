@@ -1,0 +1,72 @@
+package dev.qanat.load;
+
+import java.util.ArrayList;
+import dev.qanat.failure.Failure;
+import dev.qanat.connection.KeyMatch;
+import java.util.List;
+import dev.qanat.rows.Origin;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.type.TextType;
+import dev.qanat.rows.type.Type;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.Workspace;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.qanat.definition.DestinationSpec.Duplicates;
+
+/**
+ * The rows that give way to another with the same key.
+ *
+ * @param relation has their {@link Rows#ROW}
+ */
+record Repeats(String relation, long count) {
+    static final Repeats NONE = new Repeats("(SELECT 0 AS " + Rows.ROW + " LIMIT 0)", 0);
+
+    /** Identical rows collapse. Differing ones fail the load, unless {@code duplicates} says which one counts. */
+    static Repeats find(Mapping mapping, KeyMatch keys, Origin origin, Workspace workspace) {
+        String identity = String.join(", ", keys.identity("m"));
+        String keyed = " FROM " + keys.rows() + " m WHERE " + keys.keyed("m.");
+        if (workspace.count("(SELECT 1" + keyed + " GROUP BY " + identity + " HAVING count(*) > 1 LIMIT 1)") == 0) {
+            return NONE;
+        }
+        Duplicates rule = requireNonNullElse(mapping.spec().duplicates(), Duplicates.ERROR);
+        String order =
+                switch (rule) {
+                    case ERROR -> "m." + Rows.PROBLEM + " IS NOT NULL, m." + Rows.ROW;
+                    case FIRST -> "m." + Rows.ROW;
+                    case LAST -> "m." + Rows.ROW + " DESC";
+                };
+        String losers = workspace.table(
+                "SELECT m.%s, first_value(m.%1$s) OVER (PARTITION BY %s ORDER BY %s) AS winner %s QUALIFY winner <> m.%1$s AND m.%s"
+                        .formatted(Rows.ROW, identity, order, keyed, Mapped.GOOD));
+        if (rule == Duplicates.ERROR) {
+            requireIdentical(mapping, keys.rows(), losers, origin, workspace);
+        }
+        return new Repeats(losers, workspace.count(losers));
+    }
+
+    private static void requireIdentical(Mapping mapping, String rows, String losers, Origin origin, Workspace workspace) {
+        List<String> differences = new ArrayList<>(List.of("a." + Mapped.FLAGGED + " <> b." + Mapped.FLAGGED));
+        for (int i = 0; i < mapping.feeds().size(); i++) {
+            Feed feed = mapping.feeds().get(i);
+            if (!feed.supply().invented()) {
+                // A lookup into this table is still its input here, which is text.
+                Type type = feed.lookup() == null ? feed.type() : TextType.ANY;
+                differences.add("(NOT a.%s AND %s IS DISTINCT FROM %s)"
+                        .formatted(Mapped.FLAGGED, type.comparable("a.c" + i), type.comparable("b.c" + i)));
+            }
+        }
+        String query = "SELECT a.%s, b.%1$s, %s FROM %s l JOIN %s a ON a.%1$s = l.winner JOIN %4$s b ON b.%1$s = l.%1$s WHERE %s ORDER BY 2 LIMIT 1"
+                .formatted(Rows.ROW, Samples.key(mapping, "a."), losers, rows, Sql.any(differences));
+        workspace.forEach(query, row -> {
+            throw Failure.data("Cannot load " + mapping.table().name() + ": " + origin.place(row.getLong(1)) + " and "
+                    + origin.place(row.getLong(2)) + " differ but have the same key, " + Wording.printable(row.getString(3))
+                    + ". Correct one of them, or set duplicates: first or last.");
+        });
+    }
+
+    Mapped removeFrom(Mapped rows) {
+        return count == 0 ? rows : rows.where("m." + Rows.ROW + " NOT IN (SELECT " + Rows.ROW + " FROM " + relation + ")");
+    }
+}

@@ -1,0 +1,70 @@
+package dev.qanat.load;
+
+import java.util.stream.Collectors;
+import dev.qanat.definition.DestinationSpec;
+import java.util.stream.IntStream;
+import dev.qanat.connection.KeyMatch;
+import org.jspecify.annotations.Nullable;
+import dev.qanat.rows.Origin;
+import java.util.function.Predicate;
+import dev.qanat.rows.Rows;
+import java.util.Set;
+import dev.qanat.connection.Tables;
+
+/**
+ * A query's rows made ready for one table: converted, looked up, checked by the database and rid of repeated keys.
+ *
+ * @param keys matches the rows with the table's; null if there is no key
+ * @param inputs the rows before any lookup, from which pending values are found again
+ * @param read how many rows there were, repeats and bad rows too
+ */
+record Resolved(Mapped rows, @Nullable KeyMatch keys, Mapped inputs, Repeats repeats, long read) {
+
+    /** Goes on from rows that {@link Mapper#convert} gave. */
+    static Resolved of(Mapper mapper, Mapped inputs, Origin origin, @Nullable Parents parents) {
+        Mapping mapping = mapper.mapping();
+        Tables tables = mapper.tables();
+        Set<Integer> inward = inward(mapping, mapper.lookups());
+        Predicate<Integer> outward = feed -> !inward.contains(feed);
+        Mapped rows = mapper.check(mapper.lookUp(inputs, outward), outward);
+        rows = parents == null ? rows : parents.adopt(rows, origin);
+        long read = tables.workspace().count(rows.relation());
+        KeyMatch keys = mapping.keyed() ? rows.keyMatch(tables, mapping.table(), mapping.key()) : null;
+        Repeats repeats = keys == null ? Repeats.NONE : Repeats.find(mapping, keys, origin, tables.workspace());
+        Mapped done = inward.isEmpty() ? repeats.removeFrom(rows) : lookInward(mapper, repeats.removeFrom(rows), inward);
+        return new Resolved(
+                done,
+                keys == null || done.equals(rows) ? keys : done.keyMatch(tables, mapping.table(), mapping.key()),
+                inputs,
+                repeats,
+                read);
+    }
+
+    /** The feeds, outside the key, that look into the table being loaded. */
+    private static Set<Integer> inward(Mapping mapping, FieldLookups lookups) {
+        return IntStream.range(mapping.keySize(), mapping.feeds().size())
+                .filter(i -> lookups.tablesOf(mapping.feeds().get(i)).anyMatch(mapping.table().name()::equals))
+                .boxed()
+                .collect(Collectors.toSet());
+    }
+
+    /** A row that turns out bad cannot be found by the others, so they are looked up again until no more do. */
+    private static Mapped lookInward(Mapper mapper, Mapped rows, Set<Integer> inward) {
+        Mapping mapping = mapper.mapping();
+        Tables tables = mapper.tables();
+        Mapped last = rows;
+        while (true) {
+            Outlook own = new Outlook(tables, mapping, last, feed -> !inward.contains(feed), false);
+            FieldLookups lookups = mapper.lookups().with(own);
+            Mapped next = mapper.check(new Mapper(mapping, tables, lookups).lookUp(rows, inward::contains), inward::contains);
+            if (mapping.spec().badRows() != DestinationSpec.OnBadRows.REJECT || bad(next) <= bad(last)) {
+                return next;
+            }
+            last = next;
+        }
+    }
+
+    private static long bad(Mapped rows) {
+        return rows.workspace().number("SELECT count(" + Rows.PROBLEM + ") FROM " + rows.relation());
+    }
+}

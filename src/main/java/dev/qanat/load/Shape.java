@@ -1,0 +1,204 @@
+package dev.qanat.load;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import dev.qanat.rows.Column;
+import dev.qanat.rows.Converter;
+import dev.qanat.rows.type.DecimalType;
+import dev.qanat.definition.DestinationSpec;
+import dev.qanat.failure.Failure;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import dev.qanat.definition.LookupSpec;
+import java.util.Map;
+import dev.qanat.rows.Names;
+import dev.qanat.rows.type.OpaqueType;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import dev.qanat.connection.Table;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.TableName;
+import dev.qanat.rows.type.TextType;
+import java.util.TreeMap;
+import dev.qanat.rows.type.Type;
+import dev.qanat.rows.type.Types;
+import dev.qanat.rows.type.UuidType;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.qanat.connection.TableColumn.Trait;
+
+/** A table as it will be once it is created or has evolved to take an offer, and the change that makes it so. */
+record Shape(Table table, Destination.Reshaping reshaping) {
+
+    /** {@code converter} is asked for only if the types of the source's columns are needed. */
+    static Shape of(
+            DestinationSpec spec,
+            TableName name,
+            Optional<Table> existing,
+            Offer offer,
+            Supplier<Converter> converter,
+            Destination destination) {
+        Designer designer = new Designer(spec, offer, converter, destination, name);
+        if (existing.isEmpty()) {
+            if (Boolean.FALSE.equals(spec.create())) {
+                throw Failure.data("Cannot find the table " + name + ", and create: false forbids making it. Check its name and schema.");
+            }
+            Table table = designer.newTable();
+            return new Shape(table, destination.create(table));
+        }
+        Table table = existing.get();
+        if (spec.schema() != DestinationSpec.Schema.EVOLVE) {
+            return new Shape(table, Destination.Reshaping.NONE);
+        }
+        List<TableColumn> added = designer.missingColumns(table);
+        Table grown = table.withColumns(Stream.concat(table.columns().stream(), added.stream()).toList());
+        Map<TableColumn, TableColumn> widened = designer.widened(grown);
+        return new Shape(
+                grown.withColumns(grown.columns().stream().map(column -> widened.getOrDefault(column, column)).toList()),
+                destination.evolve(table, added, List.copyOf(widened.values())));
+    }
+
+    private record Designer(
+            DestinationSpec spec, Offer offer, Supplier<Converter> converter, Destination destination, TableName name) {
+
+        Table newTable() {
+            Table bare = new Table(name, List.of(), List.of(), List.of(), List.of(), Set.of(Table.Trait.PLANNED));
+            Table table = bare.withColumns(missingColumns(bare));
+            for (String column : spec.key()) {
+                Names.require(column, table.columns(), TableColumn::name, "the rows, for the key");
+            }
+            List<List<String>> keys = Stream.of(Stream.ofNullable(spec.id()).toList(), uniqueKey())
+                    .filter(key -> !key.isEmpty())
+                    .map(key -> TableColumn.names(table.columns(key)).stream().distinct().toList())
+                    .distinct()
+                    .toList();
+            List<TableColumn> columns = table.columns().stream()
+                    .map(column -> column.with(Trait.NOT_NULL, keys.stream().anyMatch(key -> key.contains(column.name()))))
+                    .toList();
+            return new Table(
+                    name, columns, keys.stream().findFirst().orElse(List.of()), keys.stream().skip(1).toList(), List.of(), bare.traits());
+        }
+
+        /** The same key may recur in another scope, and in each version of a history. */
+        private List<String> uniqueKey() {
+            List<String> key = new ArrayList<>(spec.key());
+            if (!key.isEmpty()) {
+                key.addAll(spec.scope().keySet());
+            }
+            if (spec.mode() == DestinationSpec.Mode.HISTORY) {
+                key.add(Stamps.VALID_FROM);
+            }
+            return key;
+        }
+
+        /** A column for everything offered that the table has no place for, in the source's order. */
+        List<TableColumn> missingColumns(Table table) {
+            Map<String, Type> stamps = Stamps.wanted(spec);
+            Set<String> spoken = new HashSet<>(offer.named().keySet());
+            spoken.addAll(stamps.keySet());
+            spoken.addAll(offer.leftAlone());
+            Map<String, Supplier<Type>> wanted = new LinkedHashMap<>();
+            BiConsumer<String, Offer.Supply> want = (column, supply) -> wanted.put(column, () -> type(supply));
+            offer.named().forEach((column, supply) -> {
+                if (column.equals(spec.id())) {
+                    want.accept(column, supply);
+                }
+            });
+            for (Column source : offer.own()) {
+                offer.named().forEach((column, supply) -> {
+                    if (supply.label().equals(source.name())) {
+                        want.accept(column, supply);
+                    }
+                });
+                if (!offer.used().contains(source) && Names.find(source.name(), spoken, word -> word).isEmpty()) {
+                    want.accept(source.name(), Offer.Supply.of(source));
+                }
+            }
+            offer.named().forEach(want);
+            stamps.forEach((column, type) -> wanted.put(column, () -> type));
+            wanted.keySet().removeIf(column -> Mapping.place(column, table, destination).isPresent());
+            return designed(wanted);
+        }
+
+        private List<TableColumn> designed(Map<String, Supplier<Type>> wanted) {
+            Set<String> indexed = Stream.concat(uniqueKey().stream(), Stream.ofNullable(spec.id()))
+                    .map(Names::loose)
+                    .collect(Collectors.toSet());
+            Map<String, String> taken = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+            List<TableColumn> columns = new ArrayList<>();
+            wanted.forEach((column, type) -> {
+                TableColumn designed = destination.design(column, type.get(), indexed.contains(Names.loose(column)));
+                String other = taken.put(designed.name(), column);
+                if (other != null) {
+                    throw Mapping.clash(designed.name(), List.of(other, column));
+                }
+                columns.add(designed.with(Trait.PLANNED, true));
+            });
+            return columns;
+        }
+
+        private Type type(Offer.Supply supply) {
+            LookupSpec lookup = supply.field().lookup();
+            if (lookup == null) {
+                return converter.get().type(supply.source());
+            }
+            LookupSpec last = lookup.tables().values().stream().findFirst().orElse(lookup);
+            while (last.then() != null) {
+                last = last.then();
+            }
+            String take = requireNonNull(last.take());
+            return destination.tables().describe(destination.tables().resolve(requireNonNull(last.table())))
+                    .map(table -> table.column(take).type())
+                    .map(type -> type instanceof OpaqueType ? TextType.ANY : type)
+                    .orElseGet(() -> take.equals(spec.id())
+                            ? UuidType.UUID
+                            : offer.rows().find(take).map(converter.get()::type).orElse(TextType.ANY));
+        }
+
+        /** A wider column for each one that refuses a value which the wider one would hold. */
+        Map<TableColumn, TableColumn> widened(Table table) {
+            Map<TableColumn, TableColumn> candidates = new LinkedHashMap<>();
+            List<String> needs = new ArrayList<>();
+            Mapping.supplies(offer, table, Stamps.of(spec, table).all(), destination).forEach((column, supply) -> {
+                if (column.is(Trait.PLANNED) || column.is(Trait.CHECKED) || supply.field().lookup() != null) {
+                    return;
+                }
+                wider(column, supply.source(), table).ifPresent(wider -> {
+                    boolean round = requireNonNullElse(supply.field().round(), spec.round());
+                    candidates.put(column, wider);
+                    needs.add("count(*) FILTER (%s IS NULL AND %s IS NOT NULL)"
+                            .formatted(
+                                    converter.get().convert(supply.source(), column.type(), round).value(),
+                                    converter.get().convert(supply.source(), wider.type(), round).value()));
+                });
+            });
+            if (!needs.isEmpty()) {
+                long[] counts = offer.rows().workspace()
+                        .numbers("SELECT " + String.join(", ", needs) + " FROM " + converter.get().relation());
+                Iterator<Long> count = Arrays.stream(counts).iterator();
+                candidates.keySet().removeIf(column -> count.next() == 0);
+            }
+            return candidates;
+        }
+
+        private Optional<TableColumn> wider(TableColumn column, Column source, Table table) {
+            Type narrow = column.type();
+            if (narrow.equals(DecimalType.ANY) || (narrow instanceof TextType text && text.length() == 0)) {
+                return Optional.empty();
+            }
+            boolean indexed = table.keys().stream().anyMatch(key -> key.contains(column.name()));
+            return Types.widened(narrow, Types.isNumber(narrow) ? converter.get().numberType(source) : narrow)
+                    .filter(type -> !narrow.holds(type))
+                    .map(type -> destination.design(column.name(), type, indexed))
+                    .filter(wider -> Types.isNumber(wider.type()) == Types.isNumber(narrow))
+                    .map(wider -> new TableColumn(column.name(), wider.type(), wider.declared(), column.traits()));
+        }
+    }
+}

@@ -1,0 +1,143 @@
+package dev.qanat.load;
+
+import java.util.ArrayList;
+import java.math.BigInteger;
+import dev.qanat.connection.Ddl;
+import dev.qanat.failure.Failure;
+import java.util.List;
+import java.util.function.LongConsumer;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import dev.qanat.connection.Session;
+import dev.qanat.connection.SqlTables;
+import dev.qanat.connection.Statements;
+import dev.qanat.connection.Table;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.TableName;
+import dev.qanat.connection.Tables;
+import java.util.TreeMap;
+import dev.qanat.rows.type.Type;
+import dev.qanat.rows.type.WholeType;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.Workspace;
+
+/** A SQL database: rows go by its bulk path into a temporary table, and from there by statements joined on the key. */
+public final class SqlDestination implements Destination {
+    /** DDL would commit the rows written so far, on a database where {@link Catalogue#ddlCommits}. */
+    private static final Pattern DDL =
+            Pattern.compile("(?i)(^|;)\\s*(?!(create|drop)\\s+temporary)(create|alter|drop|truncate|rename|grant|revoke|lock|analyze|optimize)\\s");
+
+    private final Session session;
+    private final SqlTables tables;
+    private final Map<Write, Optional<String>> stages = new java.util.IdentityHashMap<>();
+
+    public SqlDestination(Session session, Workspace workspace) {
+        this.session = session;
+        this.tables = new SqlTables(session, workspace);
+    }
+
+    @Override
+    public Tables tables() {
+        return tables;
+    }
+
+    @Override
+    public void lock(TableName table) {
+        session.run("lock " + table, () -> tables.statements().lock(table));
+    }
+
+    @Override
+    public TableColumn design(String name, Type type, boolean indexed) {
+        return tables.catalogue().design(name, type, indexed);
+    }
+
+    @Override
+    public Reshaping create(Table table) {
+        return reshaping("create the table " + table.name(), tables.catalogue().create(table));
+    }
+
+    @Override
+    public Reshaping evolve(Table table, List<TableColumn> added, List<TableColumn> widened) {
+        List<String> statements = new ArrayList<>();
+        added.forEach(column -> statements.addAll(tables.catalogue().add(table, column)));
+        widened.forEach(wider -> statements.addAll(tables.catalogue().widen(table, table.column(wider.name()), wider)));
+        return reshaping("alter the table " + table.name(), new Ddl(statements, List.of()));
+    }
+
+    private Reshaping reshaping(String action, Ddl ddl) {
+        return new Reshaping(
+                ddl.all(),
+                () -> session.run(action, () -> ddl.first().forEach(session::execute)),
+                () -> session.run(action, () -> ddl.last().forEach(session::execute)));
+    }
+
+    @Override
+    public boolean reshapesFirst() {
+        return tables.catalogue().ddlCommits();
+    }
+
+    @Override
+    public void requireWritable(Table table, List<Write> writes) {
+        Map<String, List<TableColumn>> privileges = new TreeMap<>();
+        writes.forEach(write -> privileges
+                .computeIfAbsent(write.kind().name(), kind -> new ArrayList<>())
+                .addAll(write.values()));
+        session.run("check the grants on " + table.name(), () -> tables.catalogue().requireWritable(table, privileges));
+    }
+
+    @Override
+    public void stage(Write write, boolean next, LongConsumer progress) {
+        Table table = write.table();
+        session.run(write.action(), () -> {
+            String stage = null;
+            if (write.kind() == Write.Kind.INSERT && next && !table.is(Table.Trait.INSERT_ONLY)) {
+                tables.transfer()
+                        .write(session.dialect().quote(table.name()), write.values(), write.query(), tables.workspace(), progress);
+            } else if (!write.columns().isEmpty()) {
+                stage = tables.stage(table, write.columns(), write.key().size(), write.query(), progress);
+            }
+            stages.put(write, Optional.ofNullable(stage));
+        });
+    }
+
+    @Override
+    public void apply(Write write) {
+        Optional<String> stage = stages.remove(write);
+        if (stage == null) {
+            throw Failure.definition("Cannot " + write.action() + ": the route did not stage them. Restore its"
+                    + " qanat:stage step, or run qanat generate --force.");
+        }
+        Statements statements = tables.statements();
+        Table table = write.table();
+        long found = session.doing(write.action(), () -> switch (write.kind()) {
+            case INSERT -> stage.map(name -> statements.insert(table, write.values(), name)).orElse(write.rows());
+            case UPDATE -> statements.update(table, write.key(), write.values(), write.filter(), stage.orElseThrow());
+            case DELETE -> statements.delete(table, write.key(), write.filter(), stage.orElse(null));
+        });
+        if (found < write.expected()) {
+            throw Failure.outside("Cannot " + write.action() + ": the database changed " + Wording.number(found) + " of "
+                    + Wording.count(write.expected(), "row") + ". Someone else may have just removed the others, so run again;"
+                    + " or row-level security or a trigger may keep them from this user.");
+        }
+        for (int i = 0; i < write.values().size() && write.kind() == Write.Kind.INSERT; i++) {
+            TableColumn column = write.values().get(i);
+            if (column.is(TableColumn.Trait.IDENTITY) && column.type() instanceof WholeType) {
+                String query = "SELECT CAST(coalesce(max(c" + i + "), 0) AS VARCHAR) FROM (" + write.query() + ")";
+                BigInteger highest = tables.workspace().list(query, row -> new BigInteger(row.getString(1))).get(0);
+                session.run(
+                        "move the sequence of " + table.name() + " past the loaded ids",
+                        () -> statements.passIdentity(table, column, highest));
+            }
+        }
+    }
+
+    @Override
+    public void hook(String sql, String place) {
+        if (reshapesFirst() && DDL.matcher(sql).find()) {
+            throw Failure.definition("Cannot run the SQL in " + place + ": on this database it would commit the load"
+                    + " half-way. Use only statements that read or change rows, such as DELETE in place of TRUNCATE.");
+        }
+        session.run("run the SQL in " + place, () -> tables.statements().hook(sql));
+    }
+}

@@ -1,0 +1,200 @@
+package dev.qanat.load;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.function.Consumer;
+import dev.qanat.failure.Failure;
+import java.util.function.Function;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import dev.qanat.definition.Query;
+import dev.qanat.rows.Rows;
+import dev.qanat.run.Run;
+import java.util.Set;
+import dev.qanat.connection.TableName;
+import dev.qanat.run.TableResult;
+
+/**
+ * The loads of one connection, which commit together. The route calls their stages in turn; this decides when each
+ * write is made, so that parents are written before their children and deleted after them, whatever the route's order.
+ */
+public final class Transaction {
+    private final Run run;
+    private final Destination destination;
+    private final Map<String, Load> loads = new LinkedHashMap<>();
+    private final Map<Load, Set<TableName>> referrers = new HashMap<>();
+    private final Set<Load> merged = new LinkedHashSet<>();
+    private final List<Load> written = new ArrayList<>();
+    private final Set<Load> done = new HashSet<>();
+    private final Thread thread = Thread.currentThread();
+    private boolean locked;
+
+    private Transaction(Run run, String connection, Destination destination) {
+        this.run = run;
+        this.destination = destination;
+        for (Query query : run.dataflow().loads().getOrDefault(connection, List.of())) {
+            loads.put(query.name(), new Load(run, query, destination));
+        }
+    }
+
+    /** Lets {@code route} work in a transaction. It commits only if that merges every table and nothing fails. */
+    public static void execute(Run run, String connection, Consumer<Transaction> route) {
+        Map<Load, TableResult> results = new LinkedHashMap<>();
+        Destination.opener(run, connection).inTransaction(destination -> {
+            Transaction transaction = new Transaction(run, connection, destination);
+            route.accept(transaction);
+            run.requireHealthy();
+            transaction.requireFinished();
+            transaction.loads.values().forEach(load -> results.put(load, load.result()));
+            run.journal().requireOpen();
+            return !run.options().plan();
+        });
+        results.forEach((load, result) -> {
+            run.finished(load.query().name(), result);
+            load.remember();
+        });
+    }
+
+    private void requireFinished() {
+        boolean plan = run.options().plan();
+        if (!loads.values().stream().allMatch(load -> plan ? load.compared() : done.contains(load))) {
+            throw run.endedEarly();
+        }
+        if (plan) {
+            loads.values().forEach(Load::countCascades);
+        }
+    }
+
+    /** Locks every table, in an order that all runs share. {@code rows} gives each query's. */
+    public void begin(Function<Query, Rows> rows) {
+        requireOwnThread();
+        loads.values().stream()
+                .map(Load::name)
+                .distinct()
+                .sorted(Comparator.comparing(name -> name.toString().toLowerCase(Locale.ROOT)))
+                .forEach(destination::lock);
+        locked = true;
+        if (destination.reshapesFirst() && !run.options().plan()) {
+            loads.values().forEach(load -> load.reshape(rows.apply(load.query())));
+        }
+    }
+
+    public void before(Query query) {
+        load(query).spec().before().forEach(sql -> destination.hook(sql, "before"));
+    }
+
+    public void after(Query query) {
+        load(query).spec().after().forEach(sql -> destination.hook(sql, "after"));
+    }
+
+    public long map(Query query, Rows rows) {
+        Load load = load(query);
+        return load.map(rows, this::unwritten, child -> parents(load, child));
+    }
+
+    private Optional<FieldLookups.Prospect> unwritten(TableName table) {
+        return loads.values().stream()
+                .filter(load -> load.name().equals(table) && load.compared())
+                .filter(load -> !written.contains(load) || (removesLast(load) && !load.writes().removals().isEmpty()))
+                .findFirst()
+                .flatMap(load -> load.outlook(written.contains(load)));
+    }
+
+    private Optional<Parents> parents(Load load, Mapper child) {
+        return Optional.ofNullable(load.spec().parent()).map(parent -> Optional.ofNullable(loads.get(parent.query()))
+                .flatMap(owner -> owner.asParentsOf(child))
+                .orElseGet(() -> Parents.ofRows(child, run.held(parent.query()))));
+    }
+
+    public long compare(Query query) {
+        return load(query).compare();
+    }
+
+    /** The batches to stage: one for each statement that the merge will run. */
+    public List<Write> batches(Query query) {
+        return load(query).writes().all();
+    }
+
+    public long stage(Query query, Write write) {
+        Load load = load(query);
+        List<Write> first = removesLast(load) ? load.writes().others() : load.writes().all();
+        run.options().progress().begin("Writing " + load.name(), write.rows());
+        destination.stage(write, isDue(load) && first.indexOf(write) == 0, run.options().progress()::advance);
+        return write.rows();
+    }
+
+    /** Makes the table's writes as soon as its parents' are made. The last merge also makes the deletes that waited. */
+    public long merge(Query query) {
+        Load load = load(query);
+        if (!load.compared() || !merged.add(load)) {
+            throw Failure.definition("Cannot merge " + load.name() + ": the route must compare it first, and merge it once. Run qanat generate --force.");
+        }
+        boolean last = merged.size() == loads.size();
+        while (true) {
+            List<Load> waiting = merged.stream().filter(other -> !written.contains(other)).toList();
+            // Tables that refer to each other in a circle go in the route's order.
+            Optional<Load> next = waiting.stream().filter(this::isDue).findFirst().or(() -> waiting.stream().filter(any -> last).findFirst());
+            if (next.isEmpty()) {
+                break;
+            }
+            write(next.get());
+        }
+        for (int i = written.size() - 1; last && i >= 0; i--) {
+            written.get(i).settle();
+        }
+        for (int i = written.size() - 1; last && i >= 0; i--) {
+            if (removesLast(written.get(i))) {
+                written.get(i).remove();
+            }
+            done.add(written.get(i));
+        }
+        return load.writes().all().stream().mapToLong(Write::rows).sum();
+    }
+
+    /** Deletes go first where they can, since a unique value may move from a deleted row to a new one. */
+    private void write(Load load) {
+        if (!removesLast(load)) {
+            load.remove();
+        }
+        load.write();
+        written.add(load);
+    }
+
+    private Set<TableName> referrers(Load load) {
+        return referrers.computeIfAbsent(load, Load::referrers);
+    }
+
+    /** Whether rows of this transaction may still refer to rows that the load deletes. */
+    private boolean removesLast(Load load) {
+        return load.keyed() && loads.values().stream().anyMatch(other -> referrers(load).contains(other.name()));
+    }
+
+    /** Whether every table of this transaction that the load's rows refer to has been written. */
+    private boolean isDue(Load load) {
+        return loads.values().stream()
+                .allMatch(other -> other.name().equals(load.name()) || written.contains(other) || !referrers(other).contains(load.name()));
+    }
+
+    private Load load(Query query) {
+        requireOwnThread();
+        Load load = loads.get(query.name());
+        if (load == null || !locked) {
+            throw Failure.definition("Cannot load " + query.name() + ": its steps must follow qanat:begin, inside the policy of"
+                    + " its connection's transaction. Run qanat generate --force.");
+        }
+        return load;
+    }
+
+    private void requireOwnThread() {
+        if (!Thread.currentThread().equals(thread)) {
+            throw Failure.definition("Cannot go on: the route moved to another thread inside a transaction, and would"
+                    + " escape it. Remove parallelProcessing, threads or seda from that part of the route.");
+        }
+    }
+}

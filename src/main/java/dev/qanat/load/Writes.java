@@ -1,0 +1,175 @@
+package dev.qanat.load;
+
+import java.util.ArrayList;
+import java.time.temporal.ChronoUnit;
+import java.util.Collection;
+import dev.qanat.failure.Failure;
+import dev.qanat.connection.Filter;
+import java.time.Instant;
+import java.util.stream.IntStream;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
+import java.util.stream.Stream;
+import dev.qanat.connection.Table;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.rows.Workspace;
+
+import dev.qanat.definition.DestinationSpec.Mode;
+
+/**
+ * The writes that make a table's changes.
+ *
+ * @param removals delete rows, and may have to wait until the rows that refer to them are gone
+ * @param others in the order in which they are made
+ */
+record Writes(List<Write> removals, List<Write> others) {
+
+    static Writes of(Mapping mapping, Changes changes, @Nullable Parents parents, Workspace workspace) {
+        return new Planner(mapping, changes, workspace, Instant.now().truncatedTo(ChronoUnit.MICROS)).plan(parents);
+    }
+
+    List<Write> all() {
+        return Stream.concat(removals.stream(), others.stream()).toList();
+    }
+
+    /** An update of {@code values} in the rows whose keys {@code from} gives, as the feeds' columns of {@code m}. */
+    static Write update(Mapping mapping, Map<TableColumn, String> values, String from, long rows) {
+        String once = mapping.isUnique() ? "" : "DISTINCT ON (" + Sql.each(mapping.keySize(), ", ", i -> "m.c" + i) + ") ";
+        return new Write(
+                Write.Kind.UPDATE,
+                mapping.table(),
+                mapping.key(),
+                List.copyOf(values.keySet()),
+                mapping.current(),
+                "SELECT " + once + items(mapping.keySize(), values.values()) + from,
+                rows,
+                rows);
+    }
+
+    private static String items(int keySize, Collection<String> values) {
+        List<String> all = Stream.concat(IntStream.range(0, keySize).mapToObj(i -> "m.c" + i), values.stream()).toList();
+        return Sql.each(all.size(), ", ", i -> all.get(i) + " AS c" + i);
+    }
+
+    private record Planner(Mapping mapping, Changes changes, Workspace workspace, Instant now) {
+        Writes plan(@Nullable Parents parents) {
+            List<Write> removals = new ArrayList<>();
+            List<Write> others = new ArrayList<>();
+            boolean history = mapping.mode() == Mode.HISTORY;
+            Map<TableColumn, String> retired = mapping.stamps().onRetire(now);
+            String whole = " AND " + Sql.each(mapping.keySize(), " AND ", i -> "m.c" + i + " IS NOT NULL");
+            if (!retired.isEmpty()) {
+                String from = changes.of(Changes.MISSING, Changes.FLAGGED, history ? Changes.UPDATE : Changes.MISSING) + whole;
+                long rows = changes.deleted() + changes.updated() == 0 ? 0 : workspace.number("SELECT count(DISTINCT (" + Sql.columns(mapping.keySize()) + "))" + from);
+                others.add(update(mapping, retired, from, rows));
+            } else if (changes.deleted() > 0) {
+                removals.addAll(mapping.keyed() ? deletes(whole, parents) : List.of(deleteAll(parents)));
+            }
+            Map<TableColumn, String> changed = values(changes.differing().stream());
+            changed.putAll(mapping.stamps().onUpdate(now));
+            Write update = update(mapping, changed, changes.of(Changes.UPDATE), history ? 0 : changes.updated());
+            List<Write> inserts = history
+                    ? inserts(changes.inserted() + changes.updated(), Changes.INSERT, Changes.UPDATE)
+                    : inserts(changes.inserted(), Changes.INSERT);
+            // An update may free a unique value for a new row, or may point at a new row of the same table.
+            others.addAll(inserts);
+            others.add(selfReferences().isEmpty() ? others.size() - inserts.size() : others.size(), update);
+            others.removeIf(write -> write.rows() == 0);
+            return new Writes(removals, others);
+        }
+
+        private Map<TableColumn, String> values(Stream<Integer> feeds) {
+            Map<TableColumn, String> values = new LinkedHashMap<>();
+            feeds.forEach(i -> values.put(mapping.feeds().get(i).column(), "m.c" + i));
+            return values;
+        }
+
+        /** The columns by which rows refer to other rows of the table. */
+        private List<TableColumn> selfReferences() {
+            Table table = mapping.table();
+            return table.referrersIn(table.name()).stream()
+                    .flatMap(referrer -> table.columns(referrer.columns()).stream())
+                    .distinct()
+                    .toList();
+        }
+
+        /** Those of them that must be null for a while, where a row cannot refer to a later one of its statement. */
+        private List<TableColumn> unhooked() {
+            return mapping.keyed() && mapping.table().is(Table.Trait.CHECKS_EACH_ROW) && mapping.mode() != Mode.HISTORY
+                    ? selfReferences().stream()
+                            .filter(column -> !column.is(TableColumn.Trait.NOT_NULL) && !mapping.key().contains(column))
+                            .toList()
+                    : List.of();
+        }
+
+        private static String nothing(TableColumn column) {
+            return "CAST(NULL AS " + column.type().sql() + ")";
+        }
+
+        private List<Write> inserts(long rows, String... kinds) {
+            Map<TableColumn, String> values = values(IntStream.range(0, mapping.feeds().size()).boxed());
+            values.putAll(mapping.stamps().onInsert(now));
+            Map<TableColumn, String> later = new LinkedHashMap<>();
+            unhooked().stream().filter(values::containsKey).forEach(column -> later.put(column, values.put(column, nothing(column))));
+            String from = changes.of(kinds);
+            String once = mapping.isUnique() || kinds.length == 1 ? "" : "DISTINCT ON (m." + Rows.ROW + ") ";
+            Write insert = new Write(
+                    Write.Kind.INSERT,
+                    mapping.table(),
+                    List.of(),
+                    List.copyOf(values.keySet()),
+                    Filter.ALL,
+                    "SELECT " + once + items(0, values.values()) + from + (changes.ordered() ? "" : " ORDER BY m." + Rows.ROW),
+                    rows,
+                    0);
+            return later.isEmpty() ? List.of(insert) : List.of(insert, update(mapping, later, from, rows));
+        }
+
+        private List<Write> deletes(String whole, @Nullable Parents parents) {
+            String from = changes.of(Changes.MISSING, Changes.FLAGGED);
+            long keyed = workspace.number("SELECT count(*)" + from + whole);
+            List<Write> deletes = new ArrayList<>();
+            boolean cascades = mapping.table().referrersIn(mapping.table().name()).stream().anyMatch(Table.Referrer::cascades);
+            if (keyed > 0 && !unhooked().isEmpty() && !cascades) {
+                Map<TableColumn, String> nulls = new LinkedHashMap<>();
+                unhooked().forEach(column -> nulls.put(column, nothing(column)));
+                deletes.add(update(mapping, nulls, from + whole, keyed));
+            }
+            if (keyed > 0) {
+                // Some databases do not count a row that a cascade from another deleted row reached first.
+                deletes.add(delete(mapping.key(), mapping.current(), from + whole, keyed, cascades ? 0 : keyed));
+            }
+            for (int i = 0; i < mapping.keySize() && keyed < changes.deleted(); i++) {
+                // No key equals null, so these rows are found by asking for it.
+                deletes.add(owned(parents, mapping.current().and(mapping.key().get(i), "=", null), 0));
+            }
+            return deletes;
+        }
+
+        private Write deleteAll(@Nullable Parents parents) {
+            if (!mapping.table().referrers().isEmpty()) {
+                throw Failure.data("Cannot replace the rows of " + mapping.table().name() + " without a key: foreign keys from "
+                        + mapping.table().referrers().get(0).child() + " point at them. Give a key, so that they are updated in place.");
+            }
+            return owned(parents, mapping.scope(), changes.missing());
+        }
+
+        /** A delete of the rows in a filter: all of them, or the children of the parents that were read. */
+        private Write owned(@Nullable Parents parents, Filter filter, long expected) {
+            if (parents == null) {
+                return delete(List.of(), filter, "", 0, expected);
+            }
+            String read = parents.read().relation();
+            return delete(parents.key(), filter, " FROM " + read + " m", workspace.count(read), expected);
+        }
+
+        private Write delete(List<TableColumn> key, Filter filter, String from, long rows, long expected) {
+            String query = "SELECT DISTINCT " + items(key.size(), List.of()) + from;
+            return new Write(Write.Kind.DELETE, mapping.table(), key, List.of(), filter, query, rows, expected);
+        }
+    }
+}

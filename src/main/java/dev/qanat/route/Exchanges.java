@@ -1,0 +1,99 @@
+package dev.qanat.route;
+
+import org.apache.camel.Exchange;
+import dev.qanat.failure.Failure;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import dev.qanat.rows.Maps;
+import dev.qanat.rows.spelling.Notation;
+import org.jspecify.annotations.Nullable;
+import org.apache.camel.Processor;
+import dev.qanat.rows.Rows;
+import dev.qanat.run.Run;
+import dev.qanat.run.RunResult;
+import dev.qanat.load.Transaction;
+import static java.util.Objects.requireNonNullElse;
+import org.springframework.core.NestedExceptionUtils;
+
+/** The properties that carry a run along its route. */
+final class Exchanges {
+    /** The caller's {@link Options}; a plain run if there are none. */
+    static final String OPTIONS = "QanatOptions";
+    /** The caller's list for the {@link RunResult} of each load on the message's way. */
+    static final String RESULTS = "QanatResults";
+    /** True in a plan, for routes to test. */
+    static final String PLAN = "QanatPlan";
+    /** What compare leaves for the split to stage. */
+    static final String BATCHES = "QanatBatches";
+
+    static final String RUN = "QanatRun";
+    static final String TRANSACTION = "QanatTransaction";
+
+    private Exchanges() {}
+
+    static Run run(Exchange exchange) {
+        return required(exchange, RUN, Run.class, RunPolicy.NAME);
+    }
+
+    static Transaction transaction(Exchange exchange) {
+        return required(exchange, TRANSACTION, Transaction.class, "of its connection's transaction");
+    }
+
+    private static <T> T required(Exchange exchange, String property, Class<T> type, String policy) {
+        T value = exchange.getProperty(property, type);
+        if (value == null) {
+            throw Failure.definition("Cannot use a qanat: step outside the policy " + policy + ". Move it back inside,"
+                    + " or use qanat:upsert in a route of your own.");
+        }
+        return value;
+    }
+
+    /** The rows in the message, which another processor may have turned into maps. */
+    static Rows rows(Exchange exchange, Run run) {
+        Rows rows = Maps.toRows(run.workspace(), exchange.getMessage().getBody(), Notation.PLAIN);
+        exchange.getMessage().setBody(rows);
+        return rows;
+    }
+
+    /** Runs a policy's steps with some properties set, and throws what they failed with. */
+    static void process(Processor steps, Exchange exchange, Run run, Map<String, Object> properties) {
+        Map<String, @Nullable Object> outer = new HashMap<>();
+        properties.forEach((name, value) -> {
+            outer.put(name, exchange.getProperty(name));
+            exchange.setProperty(name, value);
+        });
+        try {
+            steps.process(exchange);
+        } catch (Exception e) {
+            exchange.setException(e);
+        } finally {
+            outer.forEach(exchange::setProperty);
+        }
+        Exception thrown = exchange.getException();
+        if (thrown != null) {
+            throw run.fail(failure(thrown, run.dataflow().name()));
+        }
+    }
+
+    @SuppressWarnings("unchecked")
+    static void report(Exchange exchange, RunResult result) {
+        if (exchange.getProperty(RESULTS) instanceof List<?> results) {
+            ((List<RunResult>) results).add(result);
+        }
+    }
+
+    /** The message of the exception at the root of another, on one line. */
+    static String reason(Exception thrown) {
+        Throwable root = NestedExceptionUtils.getMostSpecificCause(thrown);
+        return requireNonNullElse(root.getMessage(), root.toString()).replaceAll("\\s*\n\\s*", " ").replaceFirst("[.\\s]+$", "");
+    }
+
+    /** The failure for an exception in a route, which need not be one of Qanat's steps'. */
+    static Failure failure(Exception thrown, String route) {
+        return Failure.within(thrown).orElseGet(() -> new Failure(
+                Failure.Kind.OUTSIDE,
+                "Cannot finish the route " + route + ": " + reason(thrown) + ". Check the steps that were added to it; --verbose shows more.",
+                thrown));
+    }
+}

@@ -1,0 +1,58 @@
+package dev.qanat.route;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.Set;
+import static java.util.Objects.requireNonNullElse;
+
+import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.builder.RouteBuilderLifecycleStrategy;
+import org.apache.camel.model.RouteDefinition;
+
+/**
+ * Keeps routes from starting by themselves. Those that wait to be called stay as they are; one that a clock would
+ * start is made callable as {@code direct:} and its id; any other is left out.
+ */
+final class OnDemand implements RouteBuilderLifecycleStrategy {
+    private static final Pattern CALLED = Pattern.compile("(direct|seda):/*([^?]*).*");
+    private static final Pattern CLOCK = Pattern.compile("(timer|scheduler|cron|quartz):/*([^?]*).*");
+
+    private final List<String> clocked = new ArrayList<>();
+    private final Set<String> callable = new HashSet<>();
+    private boolean readOnly;
+
+    @Override
+    public void afterConfigure(RouteBuilder builder) {
+        builder.getRouteCollection().getRoutes().removeIf(route -> readOnly || !adapt(route));
+    }
+
+    private boolean adapt(RouteDefinition route) {
+        Matcher from = CLOCK.matcher(route.getInput().getUri());
+        if (from.matches()) {
+            String name = requireNonNullElse(route.getId(), from.group(2));
+            route.getInput().setUri("direct:" + name);
+            clocked.add(name);
+        }
+        from = CALLED.matcher(route.getInput().getUri());
+        if (from.matches()) {
+            callable.add(from.group(2));
+        }
+        return from.matches();
+    }
+
+    /** From now on routes are only read, to find their mistakes. */
+    void onlyRead() {
+        readOnly = true;
+    }
+
+    List<String> clocked() {
+        return List.copyOf(clocked);
+    }
+
+    Set<String> callable() {
+        return callable;
+    }
+}

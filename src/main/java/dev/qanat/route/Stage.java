@@ -1,0 +1,28 @@
+package dev.qanat.route;
+
+import dev.qanat.definition.Dataflow;
+import java.util.Locale;
+import dev.qanat.definition.Query;
+
+/** The stages of a dataflow's route, each an endpoint such as {@code qanat:map/orders}. */
+enum Stage {
+    READ,
+    STEP,
+    HOLD,
+    BEGIN,
+    BEFORE,
+    MAP,
+    COMPARE,
+    STAGE,
+    MERGE,
+    AFTER;
+
+    String word() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** The id of a step in a route, which is also the name of its activity in the history. */
+    static String id(Dataflow dataflow, Query query, String word) {
+        return dataflow.name() + (query.id().isEmpty() ? "" : "." + query.id()) + "." + word;
+    }
+}

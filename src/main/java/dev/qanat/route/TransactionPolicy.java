@@ -1,0 +1,69 @@
+package dev.qanat.route;
+
+import dev.qanat.failure.Failure;
+import java.util.Map;
+import org.apache.camel.Processor;
+import dev.qanat.run.Run;
+import dev.qanat.load.Transaction;
+
+import org.apache.camel.NamedNode;
+import org.apache.camel.Route;
+import org.apache.camel.model.ThreadsDefinition;
+import org.apache.camel.model.ExecutorServiceAwareDefinition;
+import org.apache.camel.model.RecipientListDefinition;
+import org.apache.camel.model.MulticastDefinition;
+import org.apache.camel.model.SplitDefinition;
+import org.apache.camel.model.ProcessorDefinition;
+import org.apache.camel.spi.Policy;
+
+/** Runs the steps inside it on one thread, in one transaction of a connection. Camel's own transacted cannot nest. */
+record TransactionPolicy(String connection) implements Policy {
+    static String name(String connection) {
+        return connection + ".transaction";
+    }
+
+    @Override
+    public void beforeWrap(Route route, NamedNode definition) {
+        if (definition instanceof ProcessorDefinition<?> policy) {
+            policy.getOutputs().forEach(step -> refuseThreads(route, step));
+        }
+    }
+
+    private static void refuseThreads(Route route, ProcessorDefinition<?> step) {
+        String parallel = step instanceof SplitDefinition split
+                ? split.getParallelProcessing()
+                : step instanceof MulticastDefinition multicast
+                        ? multicast.getParallelProcessing()
+                        : step instanceof RecipientListDefinition<?> list ? list.getParallelProcessing() : null;
+        boolean pooled = step instanceof ExecutorServiceAwareDefinition<?> aware
+                && aware.getExecutorServiceRef() != null;
+        if (Boolean.parseBoolean(parallel) || pooled || step instanceof ThreadsDefinition) {
+            throw Failure.definition("Cannot start the route " + route.getRouteId() + ": its " + step.getShortName()
+                    + " uses other threads inside a transaction, and their SQL would escape it. Remove parallelProcessing or threads there.");
+        }
+        step.getOutputs().forEach(inner -> refuseThreads(route, inner));
+    }
+
+    @Override
+    public Processor wrap(Route route, Processor steps) {
+        return exchange -> {
+            Run run = Exchanges.run(exchange);
+            if (run.options().preview() != null) {
+                run.offer(run.dataflow().name(), null, () -> Exchanges.rows(exchange, run));
+                exchange.setRouteStop(true);
+                return;
+            }
+            run.requireHealthy();
+            // Without this, a delay would go on in another thread, outside the transaction.
+            exchange.getUnitOfWork().beginTransactedBy(this);
+            try {
+                Transaction.execute(
+                        run, connection, transaction -> Exchanges.process(steps, exchange, run, Map.of(Exchanges.TRANSACTION, transaction)));
+            } catch (RuntimeException e) {
+                throw run.fail(e);
+            } finally {
+                exchange.getUnitOfWork().endTransactedBy(this);
+            }
+        };
+    }
+}

@@ -1,0 +1,132 @@
+package dev.qanat.route;
+
+import org.apache.camel.CamelContext;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.qanat.definition.ConnectionSpec;
+import dev.qanat.connection.Connections;
+import java.util.concurrent.CopyOnWriteArrayList;
+import dev.qanat.connection.Database;
+import dev.qanat.definition.Dataflow;
+import dev.qanat.run.Environment;
+import org.apache.camel.Exchange;
+import dev.qanat.failure.Failure;
+import dev.qanat.run.History;
+import java.util.List;
+import java.util.Map;
+import dev.qanat.failure.Mistake;
+import org.jspecify.annotations.Nullable;
+import dev.qanat.run.Options;
+import org.apache.camel.ProducerTemplate;
+import dev.qanat.definition.Project;
+import dev.qanat.run.RunResult;
+import dev.qanat.definition.Settings;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import org.apache.camel.support.PluginHelper;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.apache.camel.support.ResourceHelper;
+
+/** What a Camel context needs to run a project's routes: the component, the policies and the data sources. */
+public final class Wiring {
+    private final CamelContext context;
+    private final Environment environment;
+    private final Map<String, Dataflow> dataflows = new ConcurrentHashMap<>();
+    private final ProducerTemplate producer;
+
+    /** Binds everything to a context whose properties are set. Nothing is opened until a route needs it. */
+    public Wiring(CamelContext context, Project project) {
+        this.context = context;
+        Settings settings = Settings.of(project, key -> context.getPropertiesComponent().resolveProperty(key));
+        Connections connections = new Connections(project, settings, context::resolvePropertyPlaceholders);
+        this.environment = new Environment(project, settings, connections, new History(settings, connections));
+        this.producer = context.createProducerTemplate();
+        context.addComponent("qanat", new QanatComponent(this));
+        context.getRegistry().bind(RunPolicy.NAME, new RunPolicy(environment, this::dataflow));
+        bindTransaction(ConnectionSpec.FILES);
+        for (Database database : connections.databases()) {
+            context.getRegistry().bind(database.name(), database);
+            bindTransaction(database.name());
+        }
+    }
+
+    private void bindTransaction(String connection) {
+        context.getRegistry().bind(TransactionPolicy.name(connection), new TransactionPolicy(connection));
+    }
+
+    public Environment environment() {
+        return environment;
+    }
+
+    /** The dataflow with this name. Fails with its mistakes, if it has any. */
+    public Dataflow dataflow(String name) {
+        return dataflows.computeIfAbsent(name, environment.project()::dataflow);
+    }
+
+    /**
+     * A dataflow that has no file, and whose rows arrive in a message. It is named after its table.
+     *
+     * @param place what to call it in the message about a mistake
+     */
+    public synchronized Dataflow adHoc(String prefix, String place, Map<String, ?> tree) {
+        Dataflow unnamed = environment.project().fedDataflow(prefix, place, tree);
+        String target = requireNonNull(unnamed.spec().destination()).target();
+        String stem = prefix + "-" + target.replaceAll("[^\\p{L}\\p{N}_.-]+", "-");
+        for (int n = 1; ; n++) {
+            Dataflow dataflow = environment.project().fedDataflow(n == 1 ? stem : stem + "-" + n, place, tree);
+            if (!environment.project().dataflowNames().contains(dataflow.name())
+                    && dataflows.computeIfAbsent(dataflow.name(), name -> dataflow).equals(dataflow)) {
+                return dataflow;
+            }
+        }
+    }
+
+    /** Sends rows, or a file's path, through the generated route of an {@link #adHoc} dataflow. */
+    public RunResult send(Dataflow dataflow, @Nullable Object body, Options options) {
+        synchronized (this) {
+            if (context.getRoute(dataflow.name()) == null) {
+                add(dataflow.name() + RouteFiles.EXTENSION, Generator.yaml(dataflow));
+            }
+        }
+        return send(dataflow.name(), body, options).get(0);
+    }
+
+    /** Sends a message to {@code direct:name}, and gives the results of the loads on its way; at least one. */
+    List<RunResult> send(String name, @Nullable Object body, Options options) {
+        long started = System.currentTimeMillis();
+        List<RunResult> results = new CopyOnWriteArrayList<>();
+        Exchange exchange = producer.send("direct:" + name + "?block=false", message -> {
+            message.setProperty(Exchanges.OPTIONS, options);
+            message.setProperty(Exchanges.RESULTS, results);
+            message.getMessage().setBody(body);
+        });
+        Exception thrown = exchange.getException();
+        Failure failure = thrown == null ? null : Exchanges.failure(thrown, name);
+        if (results.isEmpty() || (failure != null && results.stream().noneMatch(result -> result.failure() != null))) {
+            results.add(new RunResult(name, (System.currentTimeMillis() - started) / 1000.0, failure, List.of()));
+        }
+        return results;
+    }
+
+    /** Adds the routes in some YAML, and starts them if the context is running. */
+    public void add(String file, String yaml) {
+        try {
+            PluginHelper.getRoutesLoader(context).loadRoutes(ResourceHelper.fromBytes(file, yaml.getBytes(UTF_8)));
+        } catch (Exception e) {
+            throw invalid(file, e);
+        }
+    }
+
+    static Failure invalid(String file, Exception thrown) {
+        return Failure.within(thrown).orElseGet(() -> {
+            String reason = Exchanges.reason(thrown);
+            for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+                if (cause instanceof MarkedYamlEngineException yaml && yaml.getProblemMark().isPresent()) {
+                    var mark = yaml.getProblemMark().get();
+                    return Mistake.failure(List.of(new Mistake(file, mark.getLine() + 1, mark.getColumn() + 1, "Camel cannot read this route: " + yaml.getProblem() + ".")));
+                }
+            }
+            return new Failure(Failure.Kind.DEFINITION, "Cannot start the routes in " + file + ": " + reason + ". Correct the route.", thrown);
+        });
+    }
+}

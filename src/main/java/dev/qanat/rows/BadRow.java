@@ -1,0 +1,35 @@
+package dev.qanat.rows;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.qanat.failure.Wording;
+
+/**
+ * A row that cannot be loaded.
+ *
+ * @param place such as "orders.csv line 12"
+ * @param reason a phrase about the value ("is not a date") or, with no column, about the row
+ * @param columns the names of the columns at the row's origin
+ * @param cells the row's values there; more or fewer than the columns if that is what is wrong
+ */
+public record BadRow(
+        String place,
+        @Nullable String column,
+        @Nullable String value,
+        String reason,
+        List<String> columns,
+        List<@Nullable String> cells) {
+
+    /** What is wrong, without the place. */
+    public String explanation() {
+        if (column == null) {
+            return "the row " + reason;
+        }
+        return "column " + Wording.quoted(column) + (value == null ? " " : ": " + Wording.quoted(value) + " ") + reason;
+    }
+
+    @Override
+    public String toString() {
+        return place + ", " + explanation();
+    }
+}

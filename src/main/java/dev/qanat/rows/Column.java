@@ -1,0 +1,40 @@
+package dev.qanat.rows;
+
+import org.jspecify.annotations.Nullable;
+import dev.qanat.rows.type.TextType;
+import dev.qanat.rows.type.Type;
+
+/**
+ * A column of a set of rows.
+ *
+ * @param untyped whether it is text whose type has not been looked for yet
+ * @param written the hidden column that keeps the text which this column's values were read from, so that a text
+ *     destination gets "1.50" and "TRUE" as they stood in the source
+ */
+public record Column(String name, Type type, boolean untyped, @Nullable String written) {
+    public static Column of(String name, Type type) {
+        return new Column(name, type, false, null);
+    }
+
+    public static Column untyped(String name) {
+        return new Column(name, TextType.ANY, true, null);
+    }
+
+    public Column renamed(String newName) {
+        return new Column(newName, type, untyped, written);
+    }
+
+    public String sql() {
+        return Sql.name(name);
+    }
+
+    /** SQL for the values as text: as they were written, or else plain. */
+    public String text() {
+        return written != null ? written : type.format(sql());
+    }
+
+    /** Whether {@link #text} is in whatever spelling its author chose. */
+    boolean freeText() {
+        return written != null || type instanceof TextType;
+    }
+}

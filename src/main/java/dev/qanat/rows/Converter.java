@@ -1,0 +1,115 @@
+package dev.qanat.rows;
+
+import java.util.ArrayList;
+import dev.qanat.rows.type.BooleanType;
+import dev.qanat.rows.type.FloatType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.qanat.rows.spelling.NumberSpelling;
+import dev.qanat.rows.type.TimeType;
+import dev.qanat.rows.type.Type;
+import dev.qanat.rows.type.Types;
+import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNull;
+
+/** Converts the columns of a set of rows to other types, exactly. This is the only place that does. */
+public final class Converter {
+    private final Rows rows;
+    private final @Nullable Surveys surveys;
+    private final List<String> prepared = new ArrayList<>();
+    private boolean assumed;
+
+    /** SQL for a converted value, and for the row's problem if the value is null because it does not convert. */
+    public record Converted(String value, String problem) {}
+
+    private Converter(Rows rows, @Nullable Surveys surveys) {
+        this.rows = rows;
+        this.surveys = surveys;
+    }
+
+    /** A converter that first looks at all of a text column to learn how it is spelled. */
+    public static Converter surveying(Rows rows) {
+        Rows stored = rows.stored();
+        return new Converter(stored, new Surveys(stored));
+    }
+
+    /**
+     * A converter that takes text to be plain, which saves a pass over the rows. Its values are right if it reports no
+     * problem; if it does, and it {@link #assumed} anything, convert again by {@link #surveying}.
+     */
+    public static Converter hopeful(Rows rows) {
+        return rows.notation().trustsPlainText() ? new Converter(rows, null) : surveying(rows);
+    }
+
+    /** The rows whose columns this converts. */
+    public Rows rows() {
+        return rows;
+    }
+
+    public boolean assumed() {
+        return assumed;
+    }
+
+    /** The relation over which every {@link Converted} so far is valid: the rows, and columns worked out once. */
+    public String relation() {
+        String relation = rows.relation();
+        for (String mark : List.of("plain", "value")) {
+            String items = prepared.stream()
+                    .filter(item -> item.startsWith(Rows.HIDDEN + mark))
+                    .map(item -> ", " + item)
+                    .collect(joining());
+            relation = items.isEmpty() ? relation : "(SELECT *" + items + " FROM " + relation + ")";
+        }
+        return relation;
+    }
+
+    public Converted convert(Column column, Type target, boolean round) {
+        return convert(column.name(), column, target, round);
+    }
+
+    /** Converts a column that a problem should call {@code label}. */
+    public Converted convert(String label, Column column, Type target, boolean round) {
+        if (!column.freeText() && target.holds(column.type())) {
+            return new Converted("CAST(" + column.sql() + " AS " + target.sql() + ")", "NULL::VARCHAR");
+        }
+        String text = prepare("plain", plain(column, target));
+        String value = prepare("value", target.parse(text, new Type.Leeway(rows.notation().zone(), round)));
+        return new Converted(
+                value, Problem.when(value + " IS NULL AND " + text + " IS NOT NULL", label, column.text(), target.refusal(text)));
+    }
+
+    private String prepare(String hint, String sql) {
+        String name = rows.workspace().name(hint);
+        prepared.add(name + ": " + sql);
+        return name;
+    }
+
+    /** SQL for the values of a column as plain text, on their way to {@code target}. */
+    public String plain(Column column, Type target) {
+        boolean spelled = Types.isNumber(target) || Types.isMoment(target) || target instanceof TimeType;
+        if (column.freeText()) {
+            assumed |= spelled && surveys == null;
+            return spelled && surveys != null ? surveys.plain(column, target) : column.text();
+        }
+        if (column.type() instanceof BooleanType && Types.isNumber(target)) {
+            return "CAST(CAST(" + column.sql() + " AS INTEGER) AS VARCHAR)";
+        }
+        if (column.type() instanceof FloatType && Types.isNumber(target) && !(target instanceof FloatType)) {
+            String expanded = rows.workspace().function(NumberSpelling.POINT::plain);
+            return "CASE WHEN contains(%s, 'e') THEN %s(%1$s) ELSE %1$s END".formatted(column.text(), expanded);
+        }
+        return column.text();
+    }
+
+    /** The tightest type that holds every value of a column. */
+    public Type type(Column column) {
+        return column.untyped() ? requireNonNull(surveys).type(column) : column.type();
+    }
+
+    /** The tightest type that holds those of a column's values that are numbers. */
+    public Type numberType(Column column) {
+        return column.freeText() || column.type() instanceof FloatType
+                ? requireNonNull(surveys).of(column).numberType()
+                : column.type();
+    }
+}

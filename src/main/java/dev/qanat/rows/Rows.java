@@ -1,0 +1,286 @@
+package dev.qanat.rows;
+
+import java.util.AbstractCollection;
+import java.util.ArrayList;
+import dev.qanat.failure.Failure;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import dev.qanat.rows.spelling.Notation;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import dev.qanat.rows.type.TextType;
+import java.util.TreeSet;
+import dev.qanat.rows.type.Types;
+import dev.qanat.failure.Wording;
+import static java.util.stream.Collectors.joining;
+
+/**
+ * A set of rows: a handle on a relation in a workspace, and the body of every message between a dataflow's steps. To
+ * other processors it is a collection of maps, which they may read but not change.
+ *
+ * <p>Beside its columns the relation has hidden ones. {@link #ROW} gives each row's order and its place at the
+ * {@link Origin}. {@link #PROBLEM} is not null in a bad row, which travels on with the others so that its key is
+ * known where it matters. Most operations only stack a view; {@link #stored} does the work.
+ */
+public final class Rows extends AbstractCollection<Map<String, @Nullable Object>> {
+    /** How the names of Qanat's own columns and relations start. */
+    public static final String HIDDEN = "_qanat_";
+
+    public static final String ROW = HIDDEN + "row";
+    public static final String PROBLEM = HIDDEN + "problem";
+
+    private final Workspace workspace;
+    private final String relation;
+    private final List<Column> columns;
+    private final Origin origin;
+    private final Notation notation;
+    private final Extent extent;
+    private @Nullable Rows stored;
+
+    /**
+     * What is known about the rows without reading them.
+     *
+     * @param estimate how many there are, or at most
+     * @param firstRow the number of the first, if the others follow it without a gap; else -1
+     * @param cheap whether reading them again costs no more than a scan of a table, and gives the same rows
+     */
+    public record Extent(long estimate, long firstRow, boolean cheap) {
+        public static Extent about(long estimate) {
+            return new Extent(estimate, -1, false);
+        }
+    }
+
+    /** A column and the SQL for its values. */
+    public record Projection(Column column, String sql) {
+        public static Projection of(Column column) {
+            return new Projection(column, column.sql());
+        }
+    }
+
+    private Rows(
+            Workspace workspace,
+            String relation,
+            List<Column> columns,
+            Origin origin,
+            Notation notation,
+            Extent extent) {
+        this.workspace = workspace;
+        this.relation = relation;
+        this.columns = List.copyOf(columns);
+        this.origin = origin;
+        this.notation = notation;
+        this.extent = extent;
+    }
+
+    /** Rows that start at {@code origin}, whose relation has the hidden columns too. */
+    public static Rows from(Workspace workspace, Origin origin, Notation notation, Extent extent) {
+        requireDistinct(origin.columns());
+        return new Rows(workspace, origin.relation(), origin.columns(), origin, notation, extent);
+    }
+
+    /**
+     * The rows of a query, which is run now. Their places are "{@code name} row 1" and so on.
+     *
+     * @param earlier the bad rows that were kept out of the query
+     */
+    public static Rows ofQuery(Workspace workspace, String query, String name, Notation notation, List<BadRows> earlier) {
+        List<Projection> projections = describe(workspace, query);
+        List<Column> columns = projections.stream().map(Projection::column).toList();
+        requireDistinct(columns);
+        String table = workspace.table("SELECT " + selectList(projections) + " FROM " + Sql.enclosed(query));
+        String relation =
+                workspace.view("SELECT *, " + numbering(table, columns, 1) + ", NULL::VARCHAR AS " + PROBLEM + " FROM " + table);
+        Origin origin = new Origin(row -> name + " row " + row, relation, columns, 0, earlier);
+        return from(workspace, origin, notation, new Extent(workspace.count(table), -1, true));
+    }
+
+    /** DuckDB's rowid gives the order for nothing, unless a column of that name hides it. */
+    private static String numbering(String table, List<Column> columns, long first) {
+        boolean hidden = columns.stream().anyMatch(column -> column.name().equalsIgnoreCase("rowid"));
+        return (hidden ? "row_number() OVER () - 1" : table + ".rowid") + " + " + first + " AS " + ROW;
+    }
+
+    /** The columns of a query. Those of a type that Qanat has no name for are taken as their text. */
+    public static List<Projection> describe(Workspace workspace, String query) {
+        return workspace.list("DESCRIBE " + Sql.enclosed(query), row -> {
+            String name = row.getString("column_name");
+            return Types.ofWorkspace(row.getString("column_type"))
+                    .map(type -> Projection.of(Column.of(name, type)))
+                    .orElseGet(() -> new Projection(Column.of(name, TextType.ANY), Sql.name(name) + "::VARCHAR"));
+        });
+    }
+
+    private static void requireDistinct(List<Column> columns) {
+        Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        for (Column column : columns) {
+            if (!seen.add(column.name())) {
+                throw Failure.data("Cannot have two columns named " + Wording.quoted(column.name())
+                        + ", whatever their letter case. Rename one of them.");
+            }
+            if (column.name().toLowerCase(Locale.ROOT).startsWith(HIDDEN)) {
+                throw Failure.data("Cannot have a column named " + Wording.quoted(column.name())
+                        + ": such names are Qanat's own. Rename it.");
+            }
+        }
+    }
+
+    private static String selectList(List<Projection> projections) {
+        return projections.stream()
+                .map(projection -> projection.sql() + " AS " + projection.column().sql())
+                .collect(joining(", "));
+    }
+
+    public Workspace workspace() {
+        return workspace;
+    }
+
+    public String relation() {
+        return relation;
+    }
+
+    public List<Column> columns() {
+        return columns;
+    }
+
+    public Origin origin() {
+        return origin;
+    }
+
+    public Notation notation() {
+        return notation;
+    }
+
+    public long estimate() {
+        return extent.estimate();
+    }
+
+    public Optional<Column> find(String name) {
+        return Names.find(name, columns, Column::name);
+    }
+
+    /** The column with this name, ignoring case, spaces and underscores. Fails if there is none. */
+    public Column column(String name) {
+        return Names.require(name, columns, Column::name, "the rows");
+    }
+
+    public BadRows badRows() {
+        return new BadRows(workspace, relation, origin);
+    }
+
+    /** The same rows with other columns, each worked out from its own row alone. */
+    public Rows project(List<Projection> projections) {
+        return project(projections, List.of(), List.of());
+    }
+
+    /** Like {@link #project(List)}, with new {@code hidden} columns ("sql AS name") and further problems. */
+    Rows project(List<Projection> projections, List<String> hidden, List<String> problems) {
+        List<Column> next = projections.stream().map(Projection::column).toList();
+        if (next.isEmpty()) {
+            throw Failure.data("Cannot go on with no columns. Keep at least one.");
+        }
+        requireDistinct(next);
+        List<String> items = new ArrayList<>(List.of(selectList(projections), ROW));
+        items.add(Sql.first(Stream.concat(Stream.of(PROBLEM), problems.stream()).toList()) + " AS " + PROBLEM);
+        items.addAll(hidden);
+        columns.stream()
+                .map(Column::written)
+                .filter(written -> written != null && next.stream().anyMatch(column -> written.equals(column.written())))
+                .distinct()
+                .forEach(items::add);
+        String view = workspace.view("SELECT " + String.join(", ", items) + " FROM " + relation);
+        return new Rows(workspace, view, next, origin, notation, extent);
+    }
+
+    /** The same rows with a column added, or replaced, by a user's expression. */
+    public Rows with(String name, String expression) {
+        Rows typed = Typing.inferredFor(this, expression);
+        // An expression with a window may put the rows in another order, so they need their numbers first.
+        Rows input = typed.extent.firstRow() < 0 ? typed : typed.stored();
+        String sql = Sql.enclosed(expression);
+        Projection found = describe(workspace, "SELECT " + sql + " AS v FROM " + input.relation).get(0);
+        Projection added = new Projection(
+                found.column().renamed(name), found.equals(Projection.of(found.column())) ? sql : sql + "::VARCHAR");
+        List<Projection> projections = new ArrayList<>(input.columns.stream()
+                .map(column -> column.name().equalsIgnoreCase(name) ? added : Projection.of(column))
+                .toList());
+        if (!projections.contains(added)) {
+            projections.add(added);
+        }
+        Rows result = input.project(projections);
+        return new Rows(workspace, result.relation, result.columns, result.origin, notation, Extent.about(estimate()));
+    }
+
+    /** The same rows, read from a relation that has further hidden columns. */
+    Rows over(String wider) {
+        return new Rows(workspace, wider, columns, origin, notation, extent);
+    }
+
+    /** The same rows, made bad wherever the SQL {@code problem} is not null. */
+    public Rows flagged(String problem) {
+        return project(columns.stream().map(Projection::of).toList(), List.of(), List.of(problem));
+    }
+
+    /** The rows of a query over {@link #relation} that keeps its hidden columns, and gives these {@code columns}. */
+    public Rows derive(String query, List<Column> next) {
+        requireDistinct(next);
+        return new Rows(workspace, workspace.view(query), next, origin, notation, Extent.about(estimate()));
+    }
+
+    /** The rows that meet a condition, and the bad ones, whose values cannot be trusted to decide. */
+    public Rows where(String condition) {
+        return derive(
+                "SELECT * FROM " + relation + " WHERE " + PROBLEM + " IS NOT NULL OR " + Sql.enclosed(condition),
+                columns);
+    }
+
+    /** The same rows, worked out once and kept. */
+    public Rows stored() {
+        if (extent.cheap()) {
+            return this;
+        }
+        if (stored == null) {
+            String kept = store("SELECT * FROM " + relation, columns);
+            Origin keptOrigin =
+                    origin.relation().equals(relation) ? origin.keptIn(kept) : origin;
+            stored = new Rows(workspace, kept, columns, keptOrigin, notation, new Extent(workspace.count(kept), -1, true));
+        }
+        return stored;
+    }
+
+    /** Keeps the result of a query that gives one row, with its {@link #ROW}, for each of these and in their order. */
+    public String store(String query) {
+        return store(query, List.of());
+    }
+
+    private String store(String query, List<Column> named) {
+        String kept;
+        if (extent.firstRow() < 0) {
+            kept = workspace.table(query);
+        } else {
+            // Counting a file's rows as they are read takes a single thread; counting them afterwards is free.
+            String table = workspace.table("SELECT * EXCLUDE (" + ROW + ") FROM (" + query + ")");
+            kept = workspace.viewOf(table, "SELECT *, " + numbering(table, named, extent.firstRow()) + " FROM " + table);
+        }
+        workspace.verifyInputs();
+        return kept;
+    }
+
+    @Override
+    public Iterator<Map<String, @Nullable Object>> iterator() {
+        return Maps.of(this);
+    }
+
+    @Override
+    public int size() {
+        return Math.toIntExact(workspace.count(stored().relation));
+    }
+
+    @Override
+    public String toString() {
+        return "Rows(" + Wording.list(columns.stream().map(Column::name).toList()) + ")";
+    }
+}

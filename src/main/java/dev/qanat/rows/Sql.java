@@ -1,0 +1,55 @@
+package dev.qanat.rows;
+
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.nio.file.Path;
+import static java.util.stream.Collectors.joining;
+
+/** Names and values as workspace SQL. Nothing from a source reaches a statement any other way. */
+public final class Sql {
+    private Sql() {}
+
+    public static String name(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    public static String text(String text) {
+        String literal = "'" + text.replace("'", "''") + "'";
+        return text.indexOf(0) < 0 ? literal : "(" + literal.replace("\0", "' || chr(0) || '") + ")";
+    }
+
+    /** A path for DuckDB's readers, which would take some of its characters for wildcards. */
+    public static String file(Path path) {
+        return text(path.toAbsolutePath().toString().replaceAll("[*?\\[]", "[$0]"));
+    }
+
+    /** A user's expression or query as one unit, even if it ends in a comment. */
+    public static String enclosed(String sql) {
+        return "(" + sql + "\n)";
+    }
+
+    /** The name of the column at {@code index} in a relation whose columns go by position. */
+    public static String column(int index) {
+        return "c" + index;
+    }
+
+    /** The items for 0 to {@code count}, with {@code separator} between them. */
+    public static String each(int count, String separator, IntFunction<String> item) {
+        return IntStream.range(0, count).mapToObj(item).collect(joining(separator));
+    }
+
+    /** The names of the first {@code count} columns that go by position. */
+    public static String columns(int count) {
+        return each(count, ", ", Sql::column);
+    }
+
+    /** The first of the values that is not null. */
+    public static String first(List<String> values) {
+        return values.isEmpty() ? "NULL::VARCHAR" : "coalesce(" + String.join(", ", values) + ")";
+    }
+
+    public static String any(List<String> conditions) {
+        return conditions.isEmpty() ? "false" : "(" + String.join(" OR ", conditions) + ")";
+    }
+}

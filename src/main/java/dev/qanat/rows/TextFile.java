@@ -1,0 +1,123 @@
+package dev.qanat.rows;
+
+import java.io.BufferedOutputStream;
+import dev.qanat.failure.Failure;
+import java.nio.file.Files;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/**
+ * A scratch file of rows on their way into the workspace, in the text format of PostgreSQL's COPY: tabs between
+ * values, backslash escapes, and \N for null. With no quoting, DuckDB can split it between threads at any line end.
+ */
+public final class TextFile implements AutoCloseable {
+    private static final int BUFFER = 1 << 18;
+    private static final int USUAL_LINE_LIMIT = 1 << 20;
+
+    private final Workspace workspace;
+    private final Path path;
+    private final int width;
+    private final OutputStream out;
+    private final StringBuilder line = new StringBuilder();
+    private int filled;
+    private int longestLine;
+    private long count;
+
+    /** A file whose rows have {@code width} values. */
+    public TextFile(Workspace workspace, int width) {
+        this.workspace = workspace;
+        this.path = workspace.file("rows.tsv");
+        this.width = width;
+        try {
+            this.out = new BufferedOutputStream(Files.newOutputStream(path), BUFFER);
+        } catch (IOException e) {
+            throw Failure.io("write " + path, e);
+        }
+    }
+
+    /** Adds the next value of the current row. The row ends after its last one. */
+    public void add(@Nullable String value) {
+        if (value == null) {
+            line.append("\\N");
+        } else {
+            escape(value);
+        }
+        line.append(++filled == width ? '\n' : '\t');
+        if (filled == width) {
+            addLine(line.toString().getBytes(UTF_8));
+            line.setLength(0);
+            filled = 0;
+        }
+    }
+
+    private void escape(String value) {
+        int done = 0;
+        for (int i = 0; i < value.length(); i++) {
+            char c = value.charAt(i);
+            if (c == '\\' || c == '\t' || c == '\n' || c == '\r') {
+                line.append(value, done, i).append('\\').append("\\tnr".charAt("\\\t\n\r".indexOf(c)));
+                done = i + 1;
+            }
+        }
+        line.append(done == 0 ? value : value.substring(done));
+    }
+
+    /** Adds a whole row that is already in this format, with its line end. */
+    public void addLine(byte[] bytes) {
+        try {
+            // A first value that is never empty keeps DuckDB from skipping a blank line, or a BOM.
+            out.write('.');
+            out.write('\t');
+            out.write(bytes);
+        } catch (IOException e) {
+            throw Failure.io("write " + path, e);
+        }
+        longestLine = Math.max(longestLine, bytes.length);
+        count++;
+    }
+
+    public long count() {
+        return count;
+    }
+
+    /** Ends the file, and gives a relation over it whose columns are text and go by position. */
+    public String relation() {
+        close();
+        if (count == 0) {
+            return workspace.view("SELECT " + Sql.each(width, ", ", i -> "NULL::VARCHAR AS c" + i) + " LIMIT 0");
+        }
+        long limit = Math.max(USUAL_LINE_LIMIT, longestLine + 16L);
+        return workspace.view(
+                """
+                SELECT %s FROM read_csv(%s, columns = {lead: 'VARCHAR', %s}, auto_detect = false, header = false,
+                    delim = '\t', quote = '', escape = '', new_line = '\\n', nullstr = '\\N', compression = 'none',
+                    hive_partitioning = false, max_line_size = %s, buffer_size = %s)"""
+                        .formatted(
+                                Sql.each(width, ", ", i -> unescaped(Sql.column(i)) + " AS c" + i),
+                                Sql.file(path),
+                                Sql.each(width, ", ", i -> Sql.column(i) + ": 'VARCHAR'"),
+                                limit,
+                                limit * (limit == USUAL_LINE_LIMIT ? 8 : 2)));
+    }
+
+    private static String unescaped(String text) {
+        String part = "part";
+        for (char escape : "btnvfr".toCharArray()) {
+            part = "replace(" + part + ", '\\" + escape + "', chr(" + (8 + "btnvfr".indexOf(escape)) + "))";
+        }
+        return "CASE WHEN contains(%s, '\\') THEN array_to_string(list_transform(string_split(%1$s, '\\\\'), lambda part: %s), '\\') ELSE %1$s END"
+                .formatted(text, part);
+    }
+
+    @Override
+    public void close() {
+        try {
+            out.close();
+        } catch (IOException e) {
+            throw Failure.io("write " + path, e);
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package dev.qanat.rows;
+
+import java.math.BigDecimal;
+import dev.qanat.rows.type.BinaryType;
+import dev.qanat.rows.type.BooleanType;
+import java.util.Collection;
+import dev.qanat.rows.type.FloatType;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.Map;
+import dev.qanat.rows.type.NestedType;
+import org.jspecify.annotations.Nullable;
+import dev.qanat.rows.type.TimestampType;
+import dev.qanat.rows.type.Type;
+import dev.qanat.rows.type.Types;
+import dev.qanat.rows.type.WholeType;
+import java.time.ZonedDateTime;
+
+/** Values as Java objects and as plain text. */
+public final class Values {
+    private Values() {}
+
+    /** SQL for the plain text of a column's values, with ISO's T and Z in times. */
+    public static String text(Column column) {
+        String text = column.type().format(column.sql());
+        return column.type() instanceof TimestampType ? "replace(replace(" + text + ", ' ', 'T'), '+00', 'Z')" : text;
+    }
+
+    /** A number, boolean, list, map or bytes for those types; the text itself for the others. */
+    public static @Nullable Object object(Type type, @Nullable String plain) {
+        if (plain == null) {
+            return null;
+        }
+        if (Types.isNumber(type) && Character.isLetter(plain.charAt(plain.length() - 1))) {
+            return plain.toLowerCase(Locale.ROOT).endsWith("nan")
+                    ? Double.NaN
+                    : plain.startsWith("-") ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
+        }
+        if (WholeType.BIGINT.holds(type)) {
+            return Long.valueOf(plain);
+        }
+        if (type instanceof FloatType) {
+            return Double.valueOf(plain);
+        }
+        if (Types.isNumber(type)) {
+            return new BigDecimal(plain);
+        }
+        if (type instanceof BooleanType) {
+            return Boolean.valueOf(plain);
+        }
+        if (type instanceof BinaryType) {
+            return HexFormat.of().parseHex(plain.substring(2));
+        }
+        return type instanceof NestedType ? Json.read(plain) : plain;
+    }
+
+    /** A number for a person to read: without the zeros that a column with room for many decimals pads it with. */
+    public static String trimmed(String number) {
+        return number.matches("-?\\d+\\.\\d{9,}0") ? number.replaceFirst("\\.?0+$", "") : number;
+    }
+
+    /** The plain text of a Java value. JDBC's own dates and times are taken as the driver read them. */
+    public static String plain(Object value) {
+        if (value instanceof BigDecimal number) {
+            return number.toPlainString();
+        }
+        if ((value instanceof Double || value instanceof Float) && Double.isFinite(((Number) value).doubleValue())) {
+            return new BigDecimal(value.toString()).toPlainString();
+        }
+        if (value instanceof byte[] bytes) {
+            return "\\x" + HexFormat.of().formatHex(bytes);
+        }
+        if (value instanceof ZonedDateTime time) {
+            return time.toOffsetDateTime().toString();
+        }
+        if (value instanceof java.util.Date date && value.getClass() == java.util.Date.class) {
+            return date.toInstant().toString();
+        }
+        return isNested(value) ? Json.write(value) : value.toString();
+    }
+
+    static boolean isNested(Object value) {
+        return value instanceof Map || value instanceof Collection || value instanceof Object[];
+    }
+}

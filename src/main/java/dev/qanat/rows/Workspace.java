@@ -1,0 +1,240 @@
+package dev.qanat.rows;
+
+import java.util.Map;
+
+import java.util.Optional;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.ConcurrentHashMap;
+import java.sql.Connection;
+import java.util.concurrent.CopyOnWriteArrayList;
+import dev.qanat.failure.Failure;
+import java.util.function.Function;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import java.util.Properties;
+import java.sql.SQLException;
+import java.util.Set;
+import java.sql.Statement;
+
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+import org.duckdb.DuckDBFunctions;
+
+/**
+ * One run's DuckDB database, in memory up to a limit and in a scratch folder beyond it. Each statement has its own
+ * connection, so threads and open cursors do not disturb each other.
+ */
+public final class Workspace implements AutoCloseable {
+    private final DuckDBConnection database;
+    private final Path scratch;
+    private final AtomicInteger names = new AtomicInteger();
+    private final Set<Connection> cursors = ConcurrentHashMap.newKeySet();
+    private final Map<String, String> behind = new ConcurrentHashMap<>();
+    private final List<Input> inputs = new CopyOnWriteArrayList<>();
+
+    /** A file outside the workspace that a relation reads whenever it is used. */
+    public interface Input {
+        /** Fails if the file is no longer as it was first seen, or is the cause of DuckDB's {@code error}. */
+        void verify(String error);
+    }
+
+    /** Opens a workspace that uses at most {@code memory}, such as "512MB", and keeps its files in {@code scratch}. */
+    public Workspace(Path scratch, String memory) {
+        this.scratch = scratch;
+        Properties settings = settings();
+        settings.setProperty("memory_limit", memory);
+        settings.setProperty("temp_directory", scratch.resolve("spill").toString());
+        try {
+            database = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
+        } catch (SQLException e) {
+            throw new Failure(
+                    Failure.Kind.DEFINITION,
+                    "Cannot open the workspace: " + reason(e) + ". Check qanat.memory; a size such as 512MB works.",
+                    e);
+        }
+        execute("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'");
+    }
+
+    /** Settings for any DuckDB database that Qanat opens. */
+    public static Properties settings() {
+        Properties settings = new Properties();
+        settings.setProperty("autoinstall_known_extensions", "false");
+        settings.setProperty("autoload_known_extensions", "false");
+        settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+        return settings;
+    }
+
+    /** What is wrong with a query's syntax, if anything. The query is not run. */
+    public static Optional<String> syntaxError(String query) {
+        String check = "SELECT r ->> 'error_message' FROM (SELECT json_serialize_sql(?::VARCHAR) AS r)"
+                + " WHERE r ->> 'error_type' = 'parser'";
+        try (Connection connection = new DuckDBDriver().connect("jdbc:duckdb:", settings());
+                PreparedStatement statement = connection.prepareStatement(check)) {
+            statement.setString(1, query);
+            ResultSet errors = statement.executeQuery();
+            return errors.next() ? Optional.of(errors.getString(1)) : Optional.empty();
+        } catch (SQLException e) {
+            throw Failure.of(e);
+        }
+    }
+
+    /** A name that nothing in the workspace has, and that no source may use. */
+    public String name(String hint) {
+        return Rows.HIDDEN + hint + "_" + names.incrementAndGet();
+    }
+
+    /** A path in the scratch folder, which goes when the run ends. */
+    public Path file(String hint) {
+        return scratch.resolve(names.incrementAndGet() + "-" + hint);
+    }
+
+    /** Names a query without running it. */
+    public String view(String query) {
+        String name = name("view");
+        execute("CREATE VIEW " + name + " AS " + query);
+        return name;
+    }
+
+    /** Runs a query and keeps its rows, in order. */
+    public String table(String query) {
+        String name = name("table");
+        execute("CREATE TABLE " + name + " AS " + query);
+        return name;
+    }
+
+    /** Frees the memory of what {@link Rows#store} kept. */
+    public void drop(String kept) {
+        execute("DROP TABLE IF EXISTS " + behind.getOrDefault(kept, kept));
+    }
+
+    /** Names a query over one table, which {@link #drop} then takes it to stand for. */
+    String viewOf(String table, String query) {
+        String view = view(query);
+        behind.put(view, table);
+        return view;
+    }
+
+    /** Registers a function from text to text, and gives its name in SQL. */
+    public String function(Function<String, @Nullable String> function) {
+        String name = name("function");
+        try (var builder = DuckDBFunctions.scalarFunction()) {
+            builder.withName(name)
+                    .withParameter(String.class)
+                    .withReturnType(String.class)
+                    .withFunction((@Nullable String text) -> text == null ? null : function.apply(text))
+                    .register(database);
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+        return name;
+    }
+
+    public void execute(String sql) {
+        try (Connection connection = database.duplicate();
+                Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+
+    public Cursor open(String query) {
+        try {
+            Connection connection = database.duplicate();
+            cursors.add(connection);
+            return new Cursor(connection.prepareStatement(query).executeQuery(), () -> {
+                cursors.remove(connection);
+                connection.close();
+            });
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+
+    public void forEach(String query, Cursor.Action action) {
+        try (Cursor cursor = open(query)) {
+            while (cursor.rows().next()) {
+                action.accept(cursor.rows());
+            }
+        } catch (SQLException e) {
+            throw failure(e);
+        } catch (IOException e) {
+            throw Failure.io("write the rows", e);
+        }
+    }
+
+    public <T> List<T> list(String query, Cursor.Reading<T> reading) {
+        List<T> values = new ArrayList<>();
+        forEach(query, row -> values.add(reading.from(row)));
+        return values;
+    }
+
+    /** The numbers in the one row of a query; 0 for null. */
+    public long[] numbers(String query) {
+        return list(query, row -> {
+                    long[] numbers = new long[row.getMetaData().getColumnCount()];
+                    for (int i = 0; i < numbers.length; i++) {
+                        numbers[i] = row.getLong(i + 1);
+                    }
+                    return numbers;
+                })
+                .get(0);
+    }
+
+    public long number(String query) {
+        return numbers(query)[0];
+    }
+
+    public long count(String relation) {
+        return number("SELECT count(*) FROM " + relation);
+    }
+
+    public void dependOn(Input input) {
+        inputs.add(input);
+    }
+
+    /** Fails if a file changed while it was being read. */
+    public void verifyInputs() {
+        inputs.forEach(input -> input.verify(""));
+    }
+
+    /** The failure for an error of this workspace. */
+    public Failure failure(SQLException e) {
+        inputs.forEach(input -> input.verify(String.valueOf(e.getMessage())));
+        String reason = reason(e);
+        if (reason.startsWith("Out of Memory") || reason.startsWith("IO Error")) {
+            return new Failure(
+                    Failure.Kind.OUTSIDE,
+                    "Cannot work on the rows: " + reason + ". Raise qanat.memory, or free disk space in qanat.home.",
+                    e);
+        }
+        return new Failure(Failure.Kind.DATA, "Cannot work out the rows: " + reason + ".", e);
+    }
+
+    /** DuckDB's message, without its picture of a statement that the user never wrote. */
+    public static String reason(SQLException e) {
+        String message = String.valueOf(e.getMessage());
+        return message.replaceFirst("(?s)^.*?Attempting to execute an unsuccessful.*?\nError: ", "")
+                .replaceFirst("(?s)\n+(LINE \\d+:|Possible solutions|\tCandidate functions).*", "")
+                .replaceAll("(, )?\"" + Rows.HIDDEN + "\\w+\"|" + Rows.HIDDEN + "\\w+\\.", "")
+                .replaceAll("\\s*\n\\s*", " ")
+                .replaceFirst("[.!\\s]+$", "");
+    }
+
+    @Override
+    public void close() {
+        try (database) {
+            for (Connection cursor : cursors) {
+                cursor.close();
+            }
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+}

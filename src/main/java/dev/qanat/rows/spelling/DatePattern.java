@@ -1,0 +1,93 @@
+package dev.qanat.rows.spelling;
+
+import java.time.temporal.ChronoField;
+import java.time.DateTimeException;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.util.List;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+
+import java.time.format.ResolverStyle;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+
+/** Dates as {@code date-format} spells them, in Java's letters (dd/MM/yyyy) or strftime's (%d/%m/%Y). */
+public record DatePattern(DateTimeFormatter formatter, boolean dayFirst) implements Spelling {
+    private static final int FIRST_TWO_DIGIT_YEAR = 1950;
+    private static final String DIRECTIVES = "YymdHIMSfpbBaAz";
+    private static final List<String> LETTERS =
+            List.of("yyyy", "yy", "M", "d", "H", "h", "mm", "ss", "SSSSSS", "a", "MMM", "MMMM", "EEE", "EEEE", "XX");
+
+    /** Throws IllegalArgumentException if {@code format} is no pattern for a whole date. */
+    public static DatePattern of(String format, Locale locale) {
+        String pattern = format.contains("%") ? fromDirectives(format) : fromLetters(format);
+        if (!pattern.contains("y") || !pattern.contains("M") || !pattern.contains("d")) {
+            throw new IllegalArgumentException("it needs a year, a month and a day");
+        }
+        DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
+        Matcher year = Pattern.compile("y+").matcher(pattern);
+        int done = 0;
+        while (year.find()) {
+            builder.appendPattern(pattern.substring(done, year.start()));
+            if (year.group().length() == 2) {
+                builder.appendValueReduced(ChronoField.YEAR, 2, 2, FIRST_TWO_DIGIT_YEAR);
+            } else {
+                builder.appendValue(ChronoField.YEAR, 4);
+            }
+            done = year.end();
+        }
+        return new DatePattern(
+                builder.appendPattern(pattern.substring(done))
+                        .toFormatter(locale)
+                        .withResolverStyle(ResolverStyle.STRICT),
+                pattern.indexOf('d') < pattern.indexOf('M'));
+    }
+
+    /** People also type DD/MM/YYYY and dd/mm/yyyy, whose letters mean other things to Java. */
+    private static String fromLetters(String format) {
+        String pattern = format.replace('D', 'd').replace('Y', 'y').replace('u', 'y');
+        pattern = pattern.contains("M") ? pattern : pattern.replaceFirst("mmm", "MMM").replaceFirst("(?<![M:])mm", "MM");
+        pattern = pattern.contains("a") ? pattern : pattern.replace('h', 'H');
+        // Between separators, a day or month may lack its leading zero.
+        return pattern.replaceAll("(?<![A-Za-z])([dM])\\1(?![A-Za-z])", "$1");
+    }
+
+    private static String fromDirectives(String format) {
+        boolean packed = format.contains("%m%d") || format.contains("%d%m");
+        return Pattern.compile("%-?(.)|[A-Za-z]+").matcher(format).replaceAll(match -> {
+            if (match.group(1) == null) {
+                return "'" + match.group() + "'";
+            }
+            int known = DIRECTIVES.indexOf(match.group(1));
+            if (known < 0) {
+                throw new IllegalArgumentException(match.group() + " is not known");
+            }
+            return LETTERS.get(known).repeat(packed && "mdHI".contains(match.group(1)) ? 2 : 1);
+        });
+    }
+
+    @Override
+    public @Nullable String plain(String written) {
+        try {
+            TemporalAccessor parsed = formatter.parse(written.strip());
+            LocalTime time = parsed.query(TemporalQueries.localTime());
+            ZoneId zone = parsed.query(TemporalQueries.zone());
+            LocalDate date = LocalDate.from(parsed);
+            if (time == null) {
+                // An hour that did not resolve, as with h and no AM or PM, must not be dropped.
+                return parsed.isSupported(ChronoField.HOUR_OF_AMPM) ? null : date.toString();
+            }
+            return date + " " + DateTimeFormatter.ISO_LOCAL_TIME.format(time)
+                    + (zone == null ? "" : ZonedDateTime.from(parsed).getOffset());
+        } catch (DateTimeException otherSpelling) {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,116 @@
+package dev.qanat.rows.spelling;
+
+import java.util.concurrent.ConcurrentHashMap;
+import java.time.format.DateTimeFormatterBuilder;
+import java.util.List;
+import java.time.LocalDate;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Month;
+import java.time.chrono.IsoChronology;
+import java.time.format.FormatStyle;
+import java.time.format.TextStyle;
+
+/** Dates with a four-digit year, in numbers or with the month's name, then perhaps a time and an offset. */
+final class DateSpelling implements Spelling {
+    private static final int LONGEST = 80;
+    private static final Pattern MOMENT = Pattern.compile(
+            "(?i)(.+?)(?:(?:T|,? +(?:at )?)(\\d\\d?:\\d\\d[\\d:.,]*(?:\\W?[ap]\\.?m\\.?)?)"
+                    + " ?(Z|UTC|GMT)?([+-]\\d\\d(?::?\\d\\d)?)?)?");
+    private static final Pattern YEAR_FIRST = Pattern.compile("(\\d{4})([-/.])(\\d\\d?)\\2(\\d\\d?)");
+    private static final Pattern COMPACT = Pattern.compile("(\\d{4})()(\\d\\d)(\\d\\d)");
+    private static final Pattern YEAR_LAST = Pattern.compile("(\\d\\d?)([-/.]) ?(\\d\\d?)\\2 ?(\\d{4})");
+    private static final Pattern NAMED = Pattern.compile("(?:\\p{L}{2,},? )??"
+            + "(?:(\\d\\d?)(?:st|nd|rd|th|\\.)?[-/ ](\\p{L}+)\\.?|(\\p{L}+)\\.?[-/ ](\\d\\d?)(?:st|nd|rd|th)?)"
+            + ",?[-/ ](\\d{4})");
+
+    private final boolean dayFirst;
+    private final Locale locale;
+    private final Map<String, Integer> months = new ConcurrentHashMap<>();
+
+    private DateSpelling(boolean dayFirst, Locale locale) {
+        this.dayFirst = dayFirst;
+        this.locale = locale;
+    }
+
+    /** The one spelling that the notation states, or else the day-first and the month-first one. */
+    static List<Spelling> allowedBy(Notation notation) {
+        Locale locale = requireNonNullElse(notation.locale(), Locale.ENGLISH);
+        if (notation.dateFormat() != null) {
+            DatePattern pattern = DatePattern.of(notation.dateFormat(), locale);
+            return List.of(pattern.or(new DateSpelling(pattern.dayFirst(), locale)));
+        }
+        if (notation.locale() != null) {
+            String pattern = DateTimeFormatterBuilder.getLocalizedDateTimePattern(
+                    FormatStyle.SHORT, null, IsoChronology.INSTANCE, locale);
+            // A language alone does not settle it for English, nor does a locale that writes the year first.
+            if (!locale.equals(Locale.ENGLISH) && !pattern.startsWith("y")) {
+                return List.of(new DateSpelling(pattern.indexOf('d') < pattern.indexOf('M'), locale));
+            }
+        }
+        return List.of(new DateSpelling(true, locale), new DateSpelling(false, locale));
+    }
+
+    @Override
+    public @Nullable String plain(String written) {
+        Matcher parts = MOMENT.matcher(written.strip());
+        if (written.length() > LONGEST || !parts.matches()) {
+            return null;
+        }
+        LocalDate date = date(parts.group(1));
+        if (date == null || parts.group(2) == null) {
+            return date == null ? null : date.toString();
+        }
+        String time = TimeSpelling.CLOCK.plain(parts.group(2));
+        String offset = parts.group(4);
+        if (offset != null && offset.length() == 5) {
+            offset = offset.substring(0, 3) + ":" + offset.substring(3);
+        }
+        return time == null ? null : date + " " + time + requireNonNullElse(offset, parts.group(3) == null ? "" : "Z");
+    }
+
+    private @Nullable LocalDate date(String text) {
+        Matcher parts = (text.chars().allMatch(Character::isDigit) ? COMPACT : YEAR_FIRST).matcher(text);
+        if (parts.matches()) {
+            return day(parts.group(1), Integer.parseInt(parts.group(3)), parts.group(4));
+        }
+        if (parts.usePattern(YEAR_LAST).matches()) {
+            // Where dates have dots, the day comes first.
+            boolean dayLeads = dayFirst || parts.group(2).equals(".");
+            return day(parts.group(4), Integer.parseInt(parts.group(dayLeads ? 3 : 1)), parts.group(dayLeads ? 1 : 3));
+        }
+        if (parts.usePattern(NAMED).matches()) {
+            boolean dayLeads = parts.group(1) != null;
+            int month = months.computeIfAbsent(parts.group(dayLeads ? 2 : 3), this::month);
+            return day(parts.group(5), month, parts.group(dayLeads ? 1 : 4));
+        }
+        return null;
+    }
+
+    /** The month's number, or 0. */
+    private int month(String name) {
+        for (Month month : Month.values()) {
+            for (Locale language : List.of(locale, Locale.ENGLISH, Locale.UK)) {
+                for (TextStyle style : List.of(TextStyle.FULL, TextStyle.SHORT, TextStyle.FULL_STANDALONE)) {
+                    if (month.getDisplayName(style, language).replace(".", "").equalsIgnoreCase(name)) {
+                        return month.getValue();
+                    }
+                }
+            }
+        }
+        return 0;
+    }
+
+    private static @Nullable LocalDate day(String yearText, int month, String dayText) {
+        int year = Integer.parseInt(yearText);
+        int day = Integer.parseInt(dayText);
+        boolean exists = year > 0 && month >= 1 && month <= 12 && day >= 1
+                && day <= LocalDate.of(year, month, 1).lengthOfMonth();
+        return exists ? LocalDate.of(year, month, day) : null;
+    }
+}

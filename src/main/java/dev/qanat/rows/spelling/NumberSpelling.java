@@ -1,0 +1,86 @@
+package dev.qanat.rows.spelling;
+
+import java.math.BigDecimal;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import static java.util.Objects.requireNonNullElse;
+
+import java.text.DecimalFormatSymbols;
+
+/** Numbers with a decimal point or comma, grouped digits, an exponent, and a minus in any of its usual places. */
+public enum NumberSpelling implements Spelling {
+    POINT('.', ','),
+    COMMA(',', '.');
+
+    /** Beyond what any database stores, so a longer number costs no time. */
+    private static final int LONGEST = 1000;
+
+    private static final Pattern CODE =
+            Pattern.compile("[+].*|-?0\\d.*|[\\d ]* [\\d ]*|\\d+[eE]\\d+|.*[.,]|\\s.*|.*\\s", Pattern.DOTALL);
+
+    private final char mark;
+    private final Pattern number;
+
+    NumberSpelling(char mark, char group) {
+        this.mark = mark;
+        String thousands = "[1-9]\\d{0,2}([%s \u00a0\u202f\u2009'\u2019])\\d{3}(?:\\2\\d{3})*".formatted(group);
+        String lakhs = group == ',' ? "|[1-9]\\d?(?:,\\d\\d)+,\\d{3}" : "";
+        this.number = Pattern.compile(
+                "(\\d*|" + thousands + lakhs + ")(?:[" + mark + "](\\d*))?(?:[eE]([+-]?\\d{1,3}))?");
+    }
+
+    public static NumberSpelling of(Locale locale) {
+        return DecimalFormatSymbols.getInstance(locale).getDecimalSeparator() == ',' ? COMMA : POINT;
+    }
+
+    /** Whether text that could be a number is more likely a code: 01234, +4930123, 555 123 456, 1E2. */
+    static boolean looksLikeCode(String written) {
+        return CODE.matcher(written).matches();
+    }
+
+    @Override
+    public @Nullable String plain(String written) {
+        String text = written.strip().replace('\u2212', '-');
+        if (text.length() > LONGEST) {
+            return null;
+        }
+        String sign = "-";
+        if (text.startsWith("-")) {
+            text = text.substring(1);
+        } else if (text.endsWith("-")) {
+            text = text.substring(0, text.length() - 1);
+        } else if (text.startsWith("(") && text.endsWith(")")) {
+            text = text.substring(1, text.length() - 1);
+        } else {
+            sign = "";
+            text = text.startsWith("+") ? text.substring(1) : text;
+        }
+        Matcher parts = number.matcher(text);
+        if (!parts.matches()) {
+            return null;
+        }
+        String whole = digits(parts.group(1));
+        String fraction = requireNonNullElse(parts.group(3), "");
+        if (whole.isEmpty() && fraction.isEmpty()) {
+            return null;
+        }
+        String plain = sign + (whole.isEmpty() ? "0" : whole) + (fraction.isEmpty() ? "" : "." + fraction);
+        return parts.group(4) == null ? plain : new BigDecimal(plain + "E" + parts.group(4)).toPlainString();
+    }
+
+    private static String digits(String grouped) {
+        StringBuilder digits = new StringBuilder(grouped.length());
+        for (int i = 0; i < grouped.length(); i++) {
+            if (Character.isDigit(grouped.charAt(i))) {
+                digits.append(grouped.charAt(i));
+            }
+        }
+        return digits.toString();
+    }
+
+    char mark() {
+        return mark;
+    }
+}

@@ -1,0 +1,30 @@
+package dev.qanat.rows.type;
+
+/** True or false. */
+public enum BooleanType implements Type {
+    BOOLEAN;
+
+    @Override
+    public String sql() {
+        return "BOOLEAN";
+    }
+
+    @Override
+    public String label() {
+        return "boolean";
+    }
+
+    @Override
+    public String parse(String text, Leeway leeway) {
+        return """
+                CASE WHEN %s = 'true' THEN true WHEN %1$s = 'false' THEN false
+                     WHEN lower(%1$s) IN ('true', 't', 'yes', 'y', 'on', '1') THEN true
+                     WHEN lower(%1$s) IN ('false', 'f', 'no', 'n', 'off', '0') THEN false END"""
+                .formatted(text);
+    }
+
+    @Override
+    public String refusal(String text) {
+        return "'is neither true nor false'";
+    }
+}

@@ -1,0 +1,39 @@
+package dev.qanat.rows.type;
+
+import java.util.Locale;
+
+/** A day, from the start of {@code firstYear}. */
+public record DateType(int firstYear) implements Type {
+    public static final DateType ANY = new DateType(1);
+
+    @Override
+    public String sql() {
+        return "DATE";
+    }
+
+    @Override
+    public String label() {
+        return "date";
+    }
+
+    @Override
+    public String parse(String text, Leeway leeway) {
+        String day = Patterns.DATE + "([T ]00:00(:00(\\.0+)?)?(Z|\\+00(:00)?)?)?";
+        return Patterns.when(Patterns.matches(text, day) + " AND " + inRange(text, firstYear), restore(text));
+    }
+
+    static String inRange(String text, int firstYear) {
+        return text + " >= '" + String.format(Locale.ROOT, "%04d", firstYear) + "'";
+    }
+
+    @Override
+    public String refusal(String text) {
+        return Patterns.either(
+                TimestampType.LOCAL.parse(text, Leeway.NONE) + " IS NULL",
+                "is not a date (date-format can say how it is written)",
+                Patterns.either(
+                        inRange(text, firstYear),
+                        "has a time of day, which a date cannot hold",
+                        "'is before the year " + firstYear + "'"));
+    }
+}

@@ -1,0 +1,99 @@
+package dev.qanat.rows.type;
+
+import java.util.Optional;
+
+/** Exact decimal numbers. Those with no precision, or more than DuckDB's 38 digits, are carried as plain text. */
+public record DecimalType(int precision, int scale) implements Type {
+    public static final int WORKSPACE_DIGITS = 38;
+    public static final DecimalType ANY = new DecimalType(0, 0);
+
+    /** The tightest type for these many digits before and after the point. */
+    public static DecimalType fitting(int wholeDigits, int scale) {
+        return new DecimalType(Math.max(1, wholeDigits + scale), scale);
+    }
+
+    public int wholeDigits() {
+        return precision - scale;
+    }
+
+    public boolean carriedAsText() {
+        return precision == 0 || precision > WORKSPACE_DIGITS;
+    }
+
+    /** A type of {@code digits} digits with room for later values on both sides of the point, if this one fits. */
+    public Optional<DecimalType> roomy(int digits) {
+        if (precision == 0 || precision > digits) {
+            return Optional.empty();
+        }
+        int spare = digits - precision;
+        return Optional.of(new DecimalType(digits, scale + Math.min(Math.max(4, 10 - scale), Math.max(spare / 2, spare - 4))));
+    }
+
+    @Override
+    public String sql() {
+        return carriedAsText() ? "VARCHAR" : "DECIMAL(" + precision + ", " + scale + ")";
+    }
+
+    @Override
+    public String label() {
+        return precision == 0 ? "decimal" : "decimal(" + precision + "," + scale + ")";
+    }
+
+    @Override
+    public String parse(String text, Leeway leeway) {
+        if (precision == 0) {
+            return Patterns.when(Patterns.matches(text, Patterns.NUMBER), text);
+        }
+        if (carriedAsText()) {
+            String digits = "-?0*\\d{0," + wholeDigits() + "}(\\.\\d{0," + scale + "}0*)?";
+            return Patterns.when(
+                    Patterns.matches(text, Patterns.NUMBER) + " AND " + Patterns.matches(text, digits), text);
+        }
+        return Patterns.when(Patterns.matches(text, leeway.round() ? Patterns.NUMBER : withinScale()), restore(text));
+    }
+
+    private String withinScale() {
+        return scale == 0
+                ? "-?(\\d+(\\.0*)?|\\.0+)"
+                : "-?(\\d+(\\.\\d{0," + scale + "}0*)?|\\.\\d{1," + scale + "}0*)";
+    }
+
+    @Override
+    public String refusal(String text) {
+        return Patterns.either(
+                "NOT " + Patterns.matches(text, Patterns.NUMBER),
+                "is not a number",
+                Patterns.either(
+                        Patterns.matches(text, withinScale()),
+                        "is too large for " + label(),
+                        "'has more than " + scale + " decimals (round: true would round it)'"));
+    }
+
+    @Override
+    public String format(String value) {
+        String text = Type.super.format(value);
+        // DuckDB leaves out the zero before the point when the type has no whole digits.
+        return precision > 0 && precision == scale ? "regexp_replace(" + text + ", '^(-?)\\.', '\\10.')" : text;
+    }
+
+    @Override
+    public String comparable(String value) {
+        if (!carriedAsText()) {
+            return value;
+        }
+        String pointed = "CASE WHEN contains(" + value + ", '.') THEN " + value + " ELSE " + value + " || '.' END";
+        String digits = "trim(ltrim(" + pointed + ", '-'), '0')";
+        return "CASE WHEN starts_with(" + value + ", '-') AND " + digits + " <> '.' THEN '-' || " + digits + " ELSE "
+                + digits + " END";
+    }
+
+    @Override
+    public boolean holds(Type other) {
+        if (carriedAsText()) {
+            return equals(other);
+        }
+        return other instanceof DecimalType decimal
+                ? !decimal.carriedAsText() && decimal.scale <= scale && decimal.wholeDigits() <= wholeDigits()
+                : other instanceof WholeType whole && whole.digits() <= wholeDigits();
+    }
+}

@@ -1,0 +1,58 @@
+package dev.qanat.rows.type;
+
+import java.util.Locale;
+
+/** Binary floating point. It holds a number exactly if printing it with as many digits gives the number back. */
+public enum FloatType implements Type {
+    SINGLE,
+    DOUBLE;
+
+    private static final String FINITE = Patterns.NUMBER + "([eE][+-]?\\d+)?";
+
+    @Override
+    public String sql() {
+        return this == SINGLE ? "FLOAT" : "DOUBLE";
+    }
+
+    @Override
+    public String label() {
+        return sql().toLowerCase(Locale.ROOT);
+    }
+
+    @Override
+    public String parse(String text, Leeway leeway) {
+        String value = restore(text);
+        String digits = significant(text);
+        String printed = "printf('%.' || (least(strlen(" + digits + "), 760) - 1) || 'e', " + value + ")";
+        return """
+                CASE WHEN %s THEN %s
+                     WHEN NOT %s OR NOT isfinite(%2$s) THEN NULL
+                     WHEN %s OR %s = '' THEN %2$s
+                     WHEN %s = %5$s OR %s = %5$s THEN %2$s END"""
+                .formatted(
+                        Patterns.matches(text, shortOrSpecial()),
+                        value,
+                        Patterns.matches(text, FINITE),
+                        leeway.round(),
+                        digits,
+                        significant(format(value)),
+                        significant(printed));
+    }
+
+    /** Numbers with so few digits that they always survive, and the values that only floats have. */
+    private String shortOrSpecial() {
+        return (this == SINGLE ? "-?\\d{1,4}(\\.\\d{1,2})?" : "-?\\d{1,9}(\\.\\d{1,6})?") + "|(?i:nan|-?inf(inity)?)";
+    }
+
+    private static String significant(String text) {
+        return "trim(regexp_replace(" + text + ", '[eE].*|[-.]', '', 'g'), '0')";
+    }
+
+    @Override
+    public String refusal(String text) {
+        return Patterns.either(
+                Patterns.matches(text, FINITE),
+                "has more digits than a " + label() + " holds (round: true would round it)",
+                "'is not a number'");
+    }
+}

@@ -1,0 +1,33 @@
+package dev.qanat.rows.type;
+
+/** Pieces of SQL that several types' readers share. */
+final class Patterns {
+    static final String NUMBER = "-?(\\d+\\.?\\d*|\\.\\d+)";
+    static final String DATE = "\\d{4}-\\d\\d-\\d\\d";
+    static final String OFFSET = "(Z|[+-]\\d\\d(:\\d\\d)?)";
+
+    private Patterns() {}
+
+    static String matches(String text, String pattern) {
+        return "regexp_full_match(" + text + ", '" + pattern + "')";
+    }
+
+    static String when(String condition, String value) {
+        return "CASE WHEN " + condition + " THEN " + value + " END";
+    }
+
+    static String either(String condition, String phrase, String otherwise) {
+        return "CASE WHEN " + condition + " THEN '" + phrase + "' ELSE " + otherwise + " END";
+    }
+
+    /** A time of day with at most {@code digits} decimals of a second that are not zero; any number if negative. */
+    static String time(int digits) {
+        String fraction = digits < 0 ? "\\d+" : "\\d{0," + digits + "}0*";
+        return "([01]\\d|2[0-3]):[0-5]\\d(:[0-5]\\d(\\." + fraction + ")?)?";
+    }
+
+    /** Microseconds, rounded to {@code digits} decimals of a second. */
+    static String rounded(String micros, int digits) {
+        return "CAST(round(CAST(" + micros + " AS DECIMAL(38, 0)), " + (digits - 6) + ") AS BIGINT)";
+    }
+}

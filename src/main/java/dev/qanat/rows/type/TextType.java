@@ -1,0 +1,84 @@
+package dev.qanat.rows.type;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Text.
+ *
+ * @param length the most that fits, counted in {@code unit}; 0 for no limit
+ * @param traits what the database does to text, or refuses in it
+ */
+public record TextType(long length, Unit unit, Set<Trait> traits) implements Type {
+    public static final TextType ANY = new TextType(0, Unit.CHARACTERS, Set.of());
+
+    /** What a length counts. */
+    public enum Unit {
+        CHARACTERS,
+        UTF8_BYTES,
+        UTF16_UNITS
+    }
+
+    /** A limit or habit of a database's text. */
+    public enum Trait {
+        /** U+0000 cannot be stored. */
+        NO_NUL,
+        /** Trailing spaces mean nothing, as in {@code char(n)}. */
+        PADDED
+    }
+
+    @Override
+    public String sql() {
+        return "VARCHAR";
+    }
+
+    @Override
+    public String label() {
+        return length == 0 ? "text" : "text(" + length + ")";
+    }
+
+    @Override
+    public String parse(String text, Leeway leeway) {
+        List<String> conditions = new ArrayList<>();
+        if (traits.contains(Trait.NO_NUL)) {
+            conditions.add("NOT contains(" + text + ", chr(0))");
+        }
+        if (length > 0) {
+            conditions.add(size(comparable(text)) + " <= " + length);
+        }
+        return conditions.isEmpty() ? text : Patterns.when(String.join(" AND ", conditions), text);
+    }
+
+    private String size(String text) {
+        return switch (unit) {
+            case CHARACTERS -> "length(" + text + ")";
+            case UTF8_BYTES -> "strlen(" + text + ")";
+            case UTF16_UNITS -> "length(regexp_replace(" + text + ", '[\\x{10000}-\\x{10FFFF}]', '..', 'g'))";
+        };
+    }
+
+    @Override
+    public String refusal(String text) {
+        String tooLong = "'is longer than " + length + (unit == Unit.UTF8_BYTES ? " bytes'" : " characters'");
+        return traits.contains(Trait.NO_NUL)
+                ? Patterns.either(
+                        "contains(" + text + ", chr(0))", "has a NUL character, which the column cannot hold", tooLong)
+                : tooLong;
+    }
+
+    @Override
+    public String format(String value) {
+        return value;
+    }
+
+    @Override
+    public String restore(String text) {
+        return text;
+    }
+
+    @Override
+    public String comparable(String value) {
+        return traits.contains(Trait.PADDED) ? "rtrim(" + value + ", ' ')" : value;
+    }
+}

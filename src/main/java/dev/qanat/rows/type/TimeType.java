@@ -1,0 +1,34 @@
+package dev.qanat.rows.type;
+
+/** A time of day with {@code digits} decimals of a second, six at most. */
+public record TimeType(int digits) implements Type {
+    public static final TimeType ANY = new TimeType(6);
+
+    @Override
+    public String sql() {
+        return "TIME";
+    }
+
+    @Override
+    public String label() {
+        return "time";
+    }
+
+    @Override
+    public String parse(String text, Leeway leeway) {
+        String value = restore(text);
+        return leeway.round()
+                ? Patterns.when(
+                        Patterns.matches(text, Patterns.time(-1)),
+                        "TIME '00:00' + to_microseconds(" + Patterns.rounded("epoch_us(" + value + ")", digits) + ")")
+                : Patterns.when(Patterns.matches(text, Patterns.time(digits)), value);
+    }
+
+    @Override
+    public String refusal(String text) {
+        return Patterns.either(
+                Patterns.matches(text, Patterns.time(-1)),
+                "has more than " + digits + " decimals of a second (round: true would round it)",
+                "'is not a time of day'");
+    }
+}

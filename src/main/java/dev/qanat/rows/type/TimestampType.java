@@ -1,0 +1,62 @@
+package dev.qanat.rows.type;
+
+import java.util.Locale;
+
+/**
+ * A date and time with {@code digits} decimals of a second, six at most, from the start of {@code firstYear}. A time
+ * with an offset becomes its instant, which is UTC if the type has no zone.
+ */
+public record TimestampType(boolean zoned, int digits, int firstYear) implements Type {
+    public static final TimestampType LOCAL = new TimestampType(false, 6, 1);
+    public static final TimestampType ZONED = new TimestampType(true, 6, 1);
+
+    @Override
+    public String sql() {
+        return zoned ? "TIMESTAMPTZ" : "TIMESTAMP";
+    }
+
+    @Override
+    public String label() {
+        return sql().toLowerCase(Locale.ROOT);
+    }
+
+    @Override
+    public String parse(String text, Leeway leeway) {
+        String time = "[T ]" + Patterns.time(leeway.round() ? -1 : digits);
+        String written = "TRY_CAST(" + text + " AS TIMESTAMP)";
+        // DuckDB reads an offset only after seconds.
+        String instant = "TRY_CAST(regexp_replace(" + text + ", '^(.{16})([Z+-])', '\\1:00\\2') AS TIMESTAMPTZ)";
+        String micros = "CASE WHEN NOT %s THEN NULL WHEN %s THEN %s WHEN %s THEN epoch_us(%s) END"
+                .formatted(
+                        DateType.inRange(text, firstYear),
+                        Patterns.matches(text, Patterns.DATE + "(" + time + ")?"),
+                        zoned && !leeway.zone().equals("UTC")
+                                ? inZone(written, leeway.zone())
+                                : "epoch_us(" + written + ")",
+                        Patterns.matches(text, Patterns.DATE + time + Patterns.OFFSET),
+                        instant);
+        return (zoned ? "make_timestamptz(" : "make_timestamp(")
+                + (leeway.round() ? Patterns.rounded(micros, digits) : micros) + ")";
+    }
+
+    /** Null for a time that the zone's clocks skipped. */
+    private static String inZone(String written, String zone) {
+        String in = "timezone('" + zone.replace("'", "''") + "', ";
+        String instant = in + written + ")";
+        return Patterns.when(in + instant + ") = " + written, "epoch_us(" + instant + ")");
+    }
+
+    @Override
+    public String refusal(String text) {
+        return Patterns.either(
+                LOCAL.parse(text, new Leeway("UTC", true)) + " IS NULL",
+                "is not a date and time (date-format can say how it is written)",
+                Patterns.either(
+                        "NOT " + DateType.inRange(text, firstYear),
+                        "is before the year " + firstYear,
+                        Patterns.either(
+                                parse(text, Leeway.NONE) + " IS NULL",
+                                "has more than " + digits + " decimals of a second (round: true would round it)",
+                                "'is a time that the clocks skipped in the zone of the source'")));
+    }
+}

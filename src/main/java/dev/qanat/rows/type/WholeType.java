@@ -1,0 +1,59 @@
+package dev.qanat.rows.type;
+
+import java.math.BigInteger;
+import java.util.Locale;
+
+/** Whole numbers from {@code min} to {@code max}. */
+public record WholeType(BigInteger min, BigInteger max) implements Type {
+    public static final WholeType INTEGER = signed(32);
+    public static final WholeType BIGINT = signed(64);
+
+    public static WholeType signed(int bits) {
+        BigInteger limit = BigInteger.ONE.shiftLeft(bits - 1);
+        return new WholeType(limit.negate(), limit.subtract(BigInteger.ONE));
+    }
+
+    public static WholeType unsigned(int bits) {
+        return new WholeType(BigInteger.ZERO, BigInteger.ONE.shiftLeft(bits).subtract(BigInteger.ONE));
+    }
+
+    public int digits() {
+        return max.toString().length();
+    }
+
+    @Override
+    public String sql() {
+        return INTEGER.holds(this) ? "INTEGER" : BIGINT.holds(this) ? "BIGINT" : "HUGEINT";
+    }
+
+    @Override
+    public String label() {
+        return sql().toLowerCase(Locale.ROOT);
+    }
+
+    @Override
+    public String parse(String text, Leeway leeway) {
+        String value = restore(text);
+        String condition = Patterns.matches(text, leeway.round() ? Patterns.NUMBER : "-?\\d+(\\.0*)?");
+        if (!equals(INTEGER) && !equals(BIGINT)) {
+            condition += " AND " + value + " BETWEEN " + min + " AND " + max;
+        }
+        return Patterns.when(condition, value);
+    }
+
+    @Override
+    public String refusal(String text) {
+        return Patterns.either(
+                Patterns.matches(text, "-?\\d+(\\.0*)?"),
+                "is out of range (" + min + " to " + max + ")",
+                Patterns.either(
+                        Patterns.matches(text, Patterns.NUMBER),
+                        "is not a whole number (round: true would round it)",
+                        "'is not a number'"));
+    }
+
+    @Override
+    public boolean holds(Type other) {
+        return other instanceof WholeType whole && min.compareTo(whole.min) <= 0 && max.compareTo(whole.max) >= 0;
+    }
+}

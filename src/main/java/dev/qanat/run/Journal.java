@@ -1,0 +1,183 @@
+package dev.qanat.run;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
+import dev.qanat.rows.BadRow;
+import dev.qanat.rows.BadRows;
+import dev.qanat.rows.Column;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.sql.Connection;
+import dev.qanat.failure.Failure;
+import java.util.HashMap;
+import dev.qanat.rows.Json;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.sql.SQLException;
+import java.util.concurrent.TimeUnit;
+import static java.util.Objects.requireNonNull;
+
+import org.springframework.jdbc.core.JdbcTemplate;
+
+/** One run's entry in the history. It is opened on another thread, while the run reads its source. */
+public final class Journal implements AutoCloseable {
+    private static final int BATCH = 5000;
+
+    private final Store store;
+    private final String dataflow;
+    private final boolean writes;
+    private final int retentionDays;
+    private final Optional<Connection> turn;
+    private final CompletableFuture<Map<String, List<String>>> lastColumns;
+    private final CompletableFuture<Long> id;
+    private final Map<String, List<String>> loadedColumns = new LinkedHashMap<>();
+    private int rejectSets;
+
+    Journal(Store store, String dataflow, boolean writes, int retentionDays) {
+        this.store = store;
+        this.dataflow = dataflow;
+        this.writes = writes;
+        this.retentionDays = retentionDays;
+        this.turn = writes ? store.lock(dataflow) : Optional.empty();
+        long started = System.currentTimeMillis();
+        this.lastColumns = store.isNew()
+                ? CompletableFuture.completedFuture(Map.of())
+                : CompletableFuture.supplyAsync(() -> store.use(this::readColumns));
+        this.id = lastColumns.thenApplyAsync(read -> writes ? store.use(jdbc -> begin(jdbc, started)) : 0L);
+    }
+
+    private Map<String, List<String>> readColumns(JdbcTemplate jdbc) {
+        Map<String, List<String>> columns = new HashMap<>();
+        jdbc.query(
+                "SELECT target, column_names FROM qanat_loaded_columns WHERE dataflow = ?",
+                row -> {
+                    columns.put(row.getString(1), texts(Json.read(row.getString(2))));
+                },
+                dataflow);
+        return columns;
+    }
+
+    /** This run has the dataflow's turn, so any other that still says it is running was killed. */
+    private long begin(JdbcTemplate jdbc, long started) {
+        jdbc.update("UPDATE qanat_runs SET status = 'interrupted' WHERE dataflow = ? AND status = 'running'", dataflow);
+        jdbc.update(
+                "DELETE FROM qanat_runs WHERE dataflow = ? AND started_millis < ?",
+                dataflow,
+                started - TimeUnit.DAYS.toMillis(retentionDays));
+        return requireNonNull(jdbc.queryForObject(
+                "INSERT INTO qanat_runs (dataflow, status, started_millis, tables) VALUES (?, 'running', ?, '[]') RETURNING id",
+                Long.class,
+                dataflow,
+                started));
+    }
+
+    /** The columns that the dataflow last loaded into a target, such as "warehouse/sales.orders". */
+    public List<String> lastColumns(String target) {
+        return await(lastColumns).getOrDefault(target, List.of());
+    }
+
+    /** Notes the columns of a load that was committed. */
+    public void loaded(String target, List<String> columns) {
+        loadedColumns.put(target, columns);
+    }
+
+    /** Fails unless the run is on record. Called before a commit, so that no change goes unrecorded. */
+    public void requireOpen() {
+        await(id);
+    }
+
+    /** Keeps the first {@code limit} bad rows at once, so that they outlast a failure, or a kill after the commit. */
+    public void reject(String query, String table, boolean reloadable, BadRows rows, long limit) {
+        if (!writes) {
+            return;
+        }
+        long run = await(id);
+        int set = ++rejectSets;
+        List<String> columns = rows.origin().columns().stream().map(Column::name).toList();
+        store.use(jdbc -> {
+            jdbc.update(
+                    "INSERT INTO qanat_reject_sets VALUES (?, ?, ?, ?, ?, ?)",
+                    run, set, query, table, reloadable ? 1 : 0, Json.write(columns));
+            List<Object[]> batch = new ArrayList<>();
+            AtomicLong ordinal = new AtomicLong();
+            Runnable flush = () -> {
+                jdbc.batchUpdate("INSERT INTO qanat_rejects VALUES (?, ?, ?, ?)", batch);
+                batch.clear();
+            };
+            rows.forEach(limit, row -> {
+                String detail = Json.write(Arrays.asList(row.place(), row.column(), row.value(), row.reason(), row.cells()));
+                batch.add(new Object[] {run, set, ordinal.incrementAndGet(), detail});
+                if (batch.size() == BATCH) {
+                    flush.run();
+                }
+            });
+            flush.run();
+            return true;
+        });
+    }
+
+    static BadRow badRow(String columns, String detail) {
+        List<?> parts = (List<?>) requireNonNull(Json.read(detail));
+        return new BadRow(
+                (String) parts.get(0),
+                (String) parts.get(1),
+                (String) parts.get(2),
+                (String) parts.get(3),
+                texts(Json.read(columns)),
+                texts(parts.get(4)));
+    }
+
+    private static List<String> texts(@Nullable Object list) {
+        return ((List<?>) requireNonNull(list)).stream().map(String.class::cast).toList();
+    }
+
+    void end(RunResult result, List<Activity> activities) {
+        if (!writes || (result.failure() != null && id.handle((run, failed) -> failed != null).join())) {
+            return;
+        }
+        long run = await(id);
+        store.use(jdbc -> {
+            jdbc.update(
+                    "UPDATE qanat_runs SET status = ?, seconds = ?, error = ?, tables = ? WHERE id = ?",
+                    result.status(),
+                    result.seconds(),
+                    result.failure() == null ? null : result.failure().message().replace("\0", "\\x00"),
+                    Json.write(result.tables().stream().map(TableResult::json).toList()),
+                    run);
+            for (int i = 0; i < activities.size(); i++) {
+                Activity activity = activities.get(i);
+                jdbc.update(
+                        "INSERT INTO qanat_activities VALUES (?, ?, ?, ?, ?)",
+                        run, i, activity.name(), activity.rows(), activity.seconds());
+            }
+            loadedColumns.forEach((target, columns) -> jdbc.update(
+                    "INSERT INTO qanat_loaded_columns VALUES (?, ?, ?)"
+                            + " ON CONFLICT (dataflow, target) DO UPDATE SET column_names = excluded.column_names",
+                    dataflow, target, Json.write(columns)));
+            return true;
+        });
+    }
+
+    private static <T> T await(CompletableFuture<T> future) {
+        try {
+            return future.join();
+        } catch (CompletionException e) {
+            throw Failure.of(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            if (turn.isPresent()) {
+                turn.get().close();
+            }
+        } catch (SQLException e) {
+            throw Failure.of(e);
+        }
+    }
+}

@@ -1,0 +1,178 @@
+package dev.qanat.run;
+
+import java.util.Collections;
+import java.util.function.Consumer;
+import dev.qanat.definition.Dataflow;
+import dev.qanat.failure.Failure;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Optional;
+import dev.qanat.rows.Rows;
+import java.util.function.Supplier;
+import java.util.concurrent.TimeUnit;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.Workspace;
+
+import org.slf4j.LoggerFactory;
+
+/** One run of a dataflow, from winning its turn to its result. */
+public final class Run {
+    private final Environment environment;
+    private final Dataflow dataflow;
+    private final Options options;
+    private final long started = System.nanoTime();
+    private final Map<String, Rows> held = new LinkedHashMap<>();
+    private final Map<String, Activity> activities = new LinkedHashMap<>();
+    private final Map<String, TableResult> tables = new LinkedHashMap<>();
+    private final Workspace workspace;
+    private final Journal journal;
+    private @Nullable Failure failure;
+    private boolean previewed;
+
+    private Run(Environment environment, Dataflow dataflow, Options options, Workspace workspace, Journal journal) {
+        this.environment = environment;
+        this.dataflow = dataflow;
+        this.options = options;
+        this.workspace = workspace;
+        this.journal = journal;
+    }
+
+    /** Waits for the dataflow's turn, lets {@code route} work with the run, and records how it ended. */
+    public static RunResult execute(Environment environment, Dataflow dataflow, Options options, Consumer<Run> route) {
+        RunResult result = null;
+        try (RunLock lock = new RunLock(environment.settings().home(), dataflow.name());
+                Journal journal = environment.history().journal(dataflow.name(), options.writes());
+                Workspace workspace = new Workspace(lock.scratch(), environment.settings().memory())) {
+            Run run = new Run(environment, dataflow, options, workspace, journal);
+            try {
+                route.accept(run);
+            } catch (RuntimeException e) {
+                run.fail(e);
+            }
+            result = run.result();
+            journal.end(result, List.copyOf(run.activities.values()));
+        } catch (Failure e) {
+            if (result == null) {
+                return RunResult.refused(dataflow.name(), e);
+            }
+            // The tables are as the result says, whatever went wrong in tidying up.
+            LoggerFactory.getLogger(Run.class).warn("{}: {}", dataflow.name(), e.message());
+        } finally {
+            options.progress().end();
+        }
+        return result;
+    }
+
+    private RunResult result() {
+        boolean unfinished = options.preview() != null
+                ? !previewed
+                : dataflow.queries().stream().anyMatch(query -> query.destination() != null && !tables.containsKey(query.name()));
+        if (unfinished) {
+            fail(endedEarly());
+        }
+        return new RunResult(dataflow.name(), seconds(started), failure, List.copyOf(tables.values()));
+    }
+
+    public Failure endedEarly() {
+        return Failure.data("Cannot finish: the route ended before every table was merged, so what it had written was"
+                + " rolled back. Look for a stop, filter or error handler in routes/" + dataflow.name() + ".camel.yaml.");
+    }
+
+    private static double seconds(long since) {
+        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - since) / 1000.0;
+    }
+
+    public Environment environment() {
+        return environment;
+    }
+
+    public Dataflow dataflow() {
+        return dataflow;
+    }
+
+    public Options options() {
+        return options;
+    }
+
+    public Workspace workspace() {
+        return workspace;
+    }
+
+    public Journal journal() {
+        return journal;
+    }
+
+    /** The text of a path or a name in the definition, with its placeholders filled in. */
+    public String fill(String text) {
+        return environment.connections().fill(text, Wording.quoted(text));
+    }
+
+    /** Keeps a query's finished rows, for its load and for the queries that read it. */
+    public void hold(String query, Rows rows) {
+        held.put(query, rows);
+    }
+
+    public Map<String, Rows> held() {
+        return Collections.unmodifiableMap(held);
+    }
+
+    public Rows held(String query) {
+        Rows rows = held.get(query);
+        if (rows == null) {
+            throw Failure.definition("Cannot use the query " + Wording.quoted(query)
+                    + " before the route has worked it out. Put its steps first, or run qanat generate --force.");
+        }
+        return rows;
+    }
+
+    /**
+     * Does one activity of the route. Once one has failed, so does every other: a route that catches the error, or
+     * tries again inside the broken transaction, must not get as far as a commit.
+     */
+    public void perform(String activity, Supplier<Optional<Long>> work) {
+        requireHealthy();
+        options.progress().begin(activity, 0);
+        long start = System.nanoTime();
+        Long rows = null;
+        try {
+            rows = work.get().orElse(null);
+        } catch (RuntimeException e) {
+            throw fail(e);
+        } finally {
+            activities.merge(activity, new Activity(activity, rows, seconds(start)), Activity::plus);
+        }
+    }
+
+    public void requireHealthy() {
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    /** Notes what went wrong, unless something did before, and gives the run's failure. */
+    public Failure fail(Throwable thrown) {
+        if (failure == null) {
+            failure = Failure.of(thrown);
+        }
+        return failure;
+    }
+
+    /** Hands the rows over if this is where a preview stops, and says whether it is. */
+    public boolean offer(String query, @Nullable String step, Supplier<Rows> rows) {
+        Options.Preview preview = options.preview();
+        if (preview != null && preview.query().equals(query) && Objects.equals(preview.step(), step)) {
+            options.progress().end();
+            preview.viewer().accept(rows.get());
+            previewed = true;
+        }
+        return previewed;
+    }
+
+    /** Notes that a query's load is committed, or planned. */
+    public void finished(String query, TableResult table) {
+        tables.put(query, table);
+    }
+}

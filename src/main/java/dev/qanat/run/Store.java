@@ -1,0 +1,150 @@
+package dev.qanat.run;
+
+import java.sql.Connection;
+import dev.qanat.connection.Connections;
+import javax.sql.DataSource;
+import dev.qanat.connection.Database;
+import dev.qanat.failure.Failure;
+import java.nio.file.Files;
+import java.util.function.Function;
+import java.util.Map;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import dev.qanat.connection.Session;
+import dev.qanat.definition.Settings;
+import dev.qanat.connection.TableName;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.FlywayException;
+import org.springframework.dao.DataAccessException;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteDataSource;
+
+/** The database that keeps the history: a SQLite file, or the connection that {@code qanat.store} names. */
+final class Store {
+    /** The last of the migrations in dev/qanat/run/migrations. */
+    static final int VERSION = 1;
+
+    private static final String MIGRATIONS = "qanat_migrations";
+    private static final int BUSY_MILLIS = 120_000;
+
+    private final Settings settings;
+    private final Connections connections;
+    private final Path file;
+    private boolean migrated;
+
+    Store(Settings settings, Connections connections) {
+        this.settings = settings;
+        this.connections = connections;
+        this.file = settings.home().resolve("history.sqlite");
+    }
+
+    /** Whether nothing can have been stored yet, which is known without opening anything. */
+    boolean isNew() {
+        return settings.store() == null && !Files.exists(file);
+    }
+
+    /** Like {@link #use}, but it makes no file just to find it empty. */
+    <T> Optional<T> read(Function<JdbcTemplate, T> work) {
+        return isNew() ? Optional.empty() : Optional.of(use(work));
+    }
+
+    /** Does some work in one transaction. */
+    <T> T use(Function<JdbcTemplate, T> work) {
+        DataSource source = source();
+        try (Connection connection = source.getConnection()) {
+            JdbcTemplate jdbc = new JdbcTemplate(new SingleConnectionDataSource(connection, true));
+            jdbc.setFetchSize(1000);
+            migrate(source, jdbc);
+            connection.setAutoCommit(false);
+            T result = work.apply(jdbc);
+            connection.commit();
+            return result;
+        } catch (SQLException | DataAccessException | FlywayException e) {
+            Throwable cause = e instanceof DataAccessException spring ? spring.getMostSpecificCause() : e;
+            throw new Failure(
+                    Failure.Kind.OUTSIDE,
+                    "Cannot use the history in " + requireNonNullElse(settings.store(), file) + ": "
+                            + String.valueOf(cause.getMessage()).strip().replaceAll("\\s*\n\\s*", " ") + ".",
+                    e);
+        }
+    }
+
+    /** Where machines share the store, waits for the dataflow's turn among them. Closing the result ends the turn. */
+    Optional<Connection> lock(String dataflow) {
+        if (!shared()) {
+            return Optional.empty();
+        }
+        Database database = connections.database(requireNonNull(settings.store()));
+        Session session = new Session(database.getConnection(), database.dialect());
+        session.run("wait for the turn of " + dataflow, () -> {
+            session.execute("BEGIN; SET LOCAL idle_in_transaction_session_timeout = 0");
+            database.dialect().statements(session).lock(new TableName("qanat run", dataflow));
+        });
+        return Optional.of(session.connection());
+    }
+
+    private boolean shared() {
+        return settings.store() != null && connections.database(settings.store()).kind().equals("postgresql");
+    }
+
+    private DataSource source() {
+        if (settings.store() == null) {
+            SQLiteConfig config = new SQLiteConfig();
+            config.setBusyTimeout(BUSY_MILLIS);
+            config.enforceForeignKeys(true);
+            SQLiteDataSource source = new SQLiteDataSource(config);
+            source.setUrl("jdbc:sqlite:" + file.toUri());
+            return source;
+        }
+        if (!shared()) {
+            throw Failure.definition("Cannot keep the history in " + settings.store()
+                    + ": qanat.store takes a PostgreSQL connection. Leave it out to use the embedded file.");
+        }
+        return connections.database(settings.store());
+    }
+
+    /** Flyway takes longer to start than a small run takes in all, so it is called only when there is work for it. */
+    private synchronized void migrate(DataSource source, JdbcTemplate jdbc) {
+        if (migrated) {
+            return;
+        }
+        int version = version(jdbc);
+        if (version > VERSION) {
+            throw Failure.outside("Cannot use the history: a later version of Qanat wrote it. Upgrade Qanat.");
+        }
+        if (version < VERSION) {
+            // Flyway itself keeps processes apart on PostgreSQL, but not on SQLite.
+            try (RunLock turn = new RunLock(settings.home(), ".history")) {
+                Flyway.configure(Store.class.getClassLoader())
+                        .dataSource(source)
+                        .locations("classpath:dev/qanat/run/migrations")
+                        .table(MIGRATIONS)
+                        .baselineOnMigrate(true)
+                        .baselineVersion("0")
+                        .placeholders(Map.of(
+                                "serial",
+                                shared()
+                                        ? "bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY"
+                                        : "INTEGER PRIMARY KEY AUTOINCREMENT"))
+                        .load()
+                        .migrate();
+            }
+        }
+        migrated = true;
+    }
+
+    private static int version(JdbcTemplate jdbc) {
+        try {
+            String query = "SELECT max(CAST(version AS integer)) FROM " + MIGRATIONS + " WHERE success";
+            return requireNonNullElse(jdbc.queryForObject(query, Integer.class), 0);
+        } catch (DataAccessException noSuchTable) {
+            return 0;
+        }
+    }
+}

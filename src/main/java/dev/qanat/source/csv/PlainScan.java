@@ -1,0 +1,153 @@
+package dev.qanat.source.csv;
+
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.nio.channels.FileChannel;
+import java.io.IOException;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.io.UncheckedIOException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.nio.ByteBuffer;
+import java.util.stream.LongStream;
+
+/**
+ * Checks that a file is so plain that DuckDB's reader, which forgives too much, reads it as a CSV library would: every
+ * line is one row with the right number of cells, lines end alike, and there are no blank rows, padding or stray
+ * quotes. Parts of the file are checked side by side.
+ */
+final class PlainScan {
+    private static final int PART = 4 << 20;
+    private static final int LONGEST_LINE = 1 << 19;
+    private static final byte[] BOM = "\uFEFF".getBytes(UTF_8);
+    private static final long NOT_PLAIN = -1;
+
+    private final FileChannel file;
+    private final byte separator;
+    private final int width;
+    private final boolean carriageReturns;
+    private final long size;
+    private final AtomicBoolean failed = new AtomicBoolean();
+    private final ThreadLocal<byte[]> buffers = ThreadLocal.withInitial(() -> new byte[PART + LONGEST_LINE + 2]);
+
+    /** A plain file's number of lines, the last of them, and whether they end in CR LF. */
+    record Result(long lines, String lastLine, boolean carriageReturns) {}
+
+    private PlainScan(FileChannel file, byte separator, int width, boolean carriageReturns, long size) {
+        this.file = file;
+        this.separator = separator;
+        this.width = width;
+        this.carriageReturns = carriageReturns;
+        this.size = size;
+    }
+
+    static boolean isPadding(int character) {
+        return character == ' ' || character == '\t';
+    }
+
+    /** Empty if the file is not plain. */
+    static Optional<Result> of(Path path, byte separator, int width) throws IOException {
+        try (FileChannel file = FileChannel.open(path)) {
+            byte[] tail = new byte[(int) Math.min(file.size(), LONGEST_LINE)];
+            read(file, file.size() - tail.length, tail, tail.length);
+            String text = new String(tail, UTF_8);
+            boolean carriageReturns = text.contains("\r\n");
+            String ending = carriageReturns ? "\r\n" : "\n";
+            int end = text.length();
+            // DuckDB skips blank lines, unless they could be rows of one column.
+            while (text.startsWith(ending, end - ending.length()) && (width > 1 || end == text.length())) {
+                end -= ending.length();
+            }
+            PlainScan scan = new PlainScan(file, separator, width, carriageReturns, file.size() - (text.length() - end));
+            long lines = LongStream.rangeClosed(0, scan.size / PART).parallel().map(scan::lines).sum();
+            String last = text.substring(text.lastIndexOf('\n', end - 1) + 1, end);
+            return scan.failed.get() ? Optional.empty() : Optional.of(new Result(lines, last, carriageReturns));
+        } catch (UncheckedIOException e) {
+            throw requireNonNull(e.getCause());
+        }
+    }
+
+    private static void read(FileChannel file, long position, byte[] bytes, int length) throws IOException {
+        ByteBuffer buffer = ByteBuffer.wrap(bytes, 0, length);
+        while (buffer.hasRemaining()) {
+            if (file.read(buffer, position + buffer.position()) < 0) {
+                throw new IOException("it shrank while it was being read");
+            }
+        }
+    }
+
+    /** Counts the lines that follow a line end in one part, and the file's first. */
+    private long lines(long part) {
+        if (failed.get()) {
+            return 0;
+        }
+        byte[] bytes = buffers.get();
+        int length = (int) Math.min(size - part * PART, PART + LONGEST_LINE);
+        try {
+            read(file, part * PART, bytes, length);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        // These end the file's last line like the others, and stop every loop below.
+        bytes[length] = (byte) (carriageReturns ? '\r' : '\n');
+        bytes[length + 1] = '\n';
+        boolean lastBuffer = part * PART + length == size;
+        int at = 0;
+        if (part > 0) {
+            while (bytes[at] != '\n') {
+                at++;
+            }
+            at++;
+        } else if (Arrays.equals(bytes, 0, BOM.length, BOM, 0, BOM.length)) {
+            at = BOM.length;
+        }
+        long lines = 0;
+        for (; at <= Math.min(PART, length); lines++) {
+            int next = (int) line(bytes, at);
+            if (next == NOT_PLAIN || next - at >= LONGEST_LINE || (next > length && !lastBuffer)) {
+                failed.set(true);
+                return 0;
+            }
+            at = next;
+        }
+        return lines;
+    }
+
+    /** Where the next line starts, if the one at {@code start} is plain. */
+    private long line(byte[] bytes, int start) {
+        int at = start;
+        boolean blank = true;
+        for (int cell = 1; ; cell++) {
+            int from = at;
+            byte next = bytes[at];
+            if (next == '"') {
+                do {
+                    at++;
+                    while ((next = bytes[at]) != '"') {
+                        if (next == '\n' || next == '\r') {
+                            return NOT_PLAIN;
+                        }
+                        at++;
+                    }
+                    next = bytes[++at];
+                } while (next == '"');
+                blank &= at - from == 2;
+            } else {
+                while (next != separator && next != '\n' && next != '\r' && next != '"') {
+                    next = bytes[++at];
+                }
+                if (at > from && (isPadding(bytes[from]) || isPadding(bytes[at - 1]))) {
+                    return NOT_PLAIN;
+                }
+                blank &= at == from;
+            }
+            if (next != separator) {
+                boolean ends = carriageReturns ? next == '\r' && bytes[++at] == '\n' : next == '\n';
+                return ends && cell == width && !blank ? at + 1 : NOT_PLAIN;
+            }
+            at++;
+        }
+    }
+}
