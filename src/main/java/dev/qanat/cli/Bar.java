@@ -1,13 +1,12 @@
 package dev.qanat.cli;
 
-import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
-import dev.qanat.run.Progress;
-import java.util.concurrent.TimeUnit;
 import dev.qanat.failure.Wording;
-
+import dev.qanat.run.Progress;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
+import org.jspecify.annotations.Nullable;
 
 /** A progress bar, which appears once a run has taken long enough to need one. */
 final class Bar implements Progress {
@@ -28,7 +27,8 @@ final class Bar implements Progress {
         if (!waiting) {
             waiting = true;
             int run = generation;
-            CompletableFuture.delayedExecutor(PATIENCE_MILLIS, TimeUnit.MILLISECONDS).execute(() -> appear(run));
+            CompletableFuture.delayedExecutor(PATIENCE_MILLIS, TimeUnit.MILLISECONDS)
+                    .execute(() -> appear(run));
         }
         draw();
     }

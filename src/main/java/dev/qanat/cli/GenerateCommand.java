@@ -1,18 +1,19 @@
 package dev.qanat.cli;
 
-import dev.qanat.failure.Failure;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.qanat.definition.JsonSchema;
-import java.util.Map;
 import dev.qanat.definition.Project;
+import dev.qanat.failure.Failure;
 import dev.qanat.route.RouteFiles;
-
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** {@code qanat generate}. */
-@Command(description = "Write each dataflow's route into routes/. Needs no connection or secret.", footer = "%nExample: qanat generate --check")
+@Command(
+        description = "Write each dataflow's route into routes/. Needs no connection or secret.",
+        footer = "%nExample: qanat generate --check")
 final class GenerateCommand extends Subcommand {
     static final String SCHEMAS = "config/schema/";
 
@@ -36,7 +37,8 @@ final class GenerateCommand extends Subcommand {
                 }
             }
             for (String orphan : files.orphans()) {
-                qanat.out.println(orphan + (check ? " has no dataflow. Run qanat generate." : " removed, as its dataflow is gone."));
+                qanat.out.println(orphan
+                        + (check ? " has no dataflow. Run qanat generate." : " removed, as its dataflow is gone."));
                 if (check) {
                     code = Math.max(code, Qanat.FAILED);
                 } else {

@@ -1,21 +1,20 @@
 package dev.qanat.cli;
 
-import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.stream.IntStream;
-import dev.qanat.rows.Json;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.io.PrintWriter;
-import dev.qanat.rows.Sql;
-import dev.qanat.rows.Values;
-import dev.qanat.failure.Wording;
-
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.Json;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.Values;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Prints rows: as an aligned table, as CSV, or as a line of JSON each. Only the table's first rows are held back. */
 final class Grid {
@@ -63,18 +62,27 @@ final class Grid {
 
     void add(List<@Nullable Object> values) {
         switch (format) {
-            case CSV -> csv.writeRecord(values.stream().map(value -> value == null ? null : Values.plain(value)).toList());
+            case CSV ->
+                csv.writeRecord(values.stream()
+                        .map(value -> value == null ? null : Values.plain(value))
+                        .toList());
             case JSON -> {
                 Map<String, @Nullable Object> object = new LinkedHashMap<>();
                 for (int i = 0; i < names.size(); i++) {
                     Object value = values.get(i);
-                    object.put(object.containsKey(names.get(i)) ? names.get(i) + "_" + (i + 1) : names.get(i), value instanceof byte[] ? Values.plain(value) : value);
+                    object.put(
+                            object.containsKey(names.get(i)) ? names.get(i) + "_" + (i + 1) : names.get(i),
+                            value instanceof byte[] ? Values.plain(value) : value);
                 }
                 out.println(Json.write(object));
             }
             case TABLE -> {
-                IntStream.range(0, values.size()).filter(i -> values.get(i) instanceof Number).forEach(numeric::set);
-                hold(values.stream().map(value -> value == null ? "" : Wording.printable(Values.plain(value))).toList());
+                IntStream.range(0, values.size())
+                        .filter(i -> values.get(i) instanceof Number)
+                        .forEach(numeric::set);
+                hold(values.stream()
+                        .map(value -> value == null ? "" : Wording.printable(Values.plain(value)))
+                        .toList());
             }
         }
     }

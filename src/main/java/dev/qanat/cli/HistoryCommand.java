@@ -1,31 +1,34 @@
 package dev.qanat.cli;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.qanat.definition.Project;
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import dev.qanat.route.Engine;
+import dev.qanat.rows.Json;
 import dev.qanat.run.Activity;
+import dev.qanat.run.History;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.time.temporal.ChronoUnit;
-import dev.qanat.route.Engine;
-import dev.qanat.failure.Failure;
-import dev.qanat.run.History;
-import dev.qanat.rows.Json;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.qanat.definition.Project;
 import java.util.stream.Stream;
-import dev.qanat.failure.Wording;
-import static java.util.Objects.requireNonNull;
-
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code qanat history}. */
-@Command(description = "Show past runs, newest first, or one run's activities.", footer = "%nExample: qanat history orders")
+@Command(
+        description = "Show past runs, newest first, or one run's activities.",
+        footer = "%nExample: qanat history orders")
 final class HistoryCommand extends Subcommand {
-    private static final List<String> COUNTS = List.of("read", "inserted", "updated", "deleted", "unchanged", "rejected");
+    private static final List<String> COUNTS =
+            List.of("read", "inserted", "updated", "deleted", "unchanged", "rejected");
 
     @Parameters(paramLabel = "NAME", arity = "0..1", description = "A dataflow; all of them by default.")
     @Nullable
@@ -62,13 +65,16 @@ final class HistoryCommand extends Subcommand {
     }
 
     /** The runs asked for. Fails if the dataflow or the run is not known. */
-    static List<History.Entry> find(Project project, History history, @Nullable String name, @Nullable Long run, int limit) {
+    static List<History.Entry> find(
+            Project project, History history, @Nullable String name, @Nullable Long run, int limit) {
         List<History.Entry> entries = history.runs(name, run, limit);
         if (entries.isEmpty() && run != null) {
-            throw Failure.definition("Cannot find the run " + run + (name == null ? "" : " of " + name) + ". qanat history lists the runs.");
+            throw Failure.definition("Cannot find the run " + run + (name == null ? "" : " of " + name)
+                    + ". qanat history lists the runs.");
         }
         if (entries.isEmpty() && name != null && !project.dataflowNames().contains(name)) {
-            throw Failure.definition("Cannot find the dataflow " + Wording.quoted(name) + ". " + Wording.suggestion(name, project.dataflowNames()));
+            throw Failure.definition("Cannot find the dataflow " + Wording.quoted(name) + ". "
+                    + Wording.suggestion(name, project.dataflowNames()));
         }
         return entries;
     }
@@ -82,7 +88,7 @@ final class HistoryCommand extends Subcommand {
         json.put("seconds", entry.seconds());
         json.put("error", entry.error());
         json.put("tables", entry.tables());
-        json.put("activities", activities);
+        json.put("activities", activities.stream().map(Activity::json).toList());
         return json;
     }
 
@@ -90,14 +96,24 @@ final class HistoryCommand extends Subcommand {
         Grid grid = new Grid(
                 qanat.out,
                 Grid.Format.TABLE,
-                Stream.of(List.of("run", "dataflow", "started", "status", "seconds"), COUNTS, List.of("error")).flatMap(List::stream).toList());
+                Stream.of(List.of("run", "dataflow", "started", "status", "seconds"), COUNTS, List.of("error"))
+                        .flatMap(List::stream)
+                        .toList());
         for (History.Entry entry : entries) {
             List<@Nullable Object> values = new ArrayList<>(Arrays.asList(
-                    entry.id(), entry.dataflow(), entry.started().truncatedTo(ChronoUnit.SECONDS), entry.status(), entry.seconds()));
+                    entry.id(),
+                    entry.dataflow(),
+                    entry.started().truncatedTo(ChronoUnit.SECONDS),
+                    entry.status(),
+                    entry.seconds()));
             for (String count : COUNTS) {
-                values.add(entry.tables().isEmpty()
-                        ? null
-                        : entry.tables().stream().mapToLong(table -> ((Number) requireNonNull(((Map<?, ?>) table).get(count))).longValue()).sum());
+                values.add(
+                        entry.tables().isEmpty()
+                                ? null
+                                : entry.tables().stream()
+                                        .mapToLong(table ->
+                                                ((Number) requireNonNull(((Map<?, ?>) table).get(count))).longValue())
+                                        .sum());
             }
             values.add(entry.error());
             grid.add(values);
@@ -108,13 +124,18 @@ final class HistoryCommand extends Subcommand {
     private void print(List<Activity> activities, History.Entry entry) {
         qanat.out.println();
         Grid grid = new Grid(qanat.out, Grid.Format.TABLE, List.of("activity", "rows", "seconds"));
-        activities.forEach(activity -> grid.add(Arrays.asList(activity.name(), activity.rows(), String.format(Locale.ROOT, "%.3f", activity.seconds()))));
+        activities.forEach(activity -> grid.add(Arrays.asList(
+                activity.name(), activity.rows(), String.format(Locale.ROOT, "%.3f", activity.seconds()))));
         grid.end();
         if (entry.tables().size() > 1) {
             qanat.out.println();
-            List<String> names = Stream.concat(Stream.of("table"), COUNTS.stream()).toList();
+            List<String> names =
+                    Stream.concat(Stream.of("table"), COUNTS.stream()).toList();
             Grid tables = new Grid(qanat.out, Grid.Format.TABLE, names);
-            entry.tables().forEach(table -> tables.add(names.stream().<@Nullable Object>map(((Map<?, ?>) table)::get).toList()));
+            entry.tables()
+                    .forEach(table -> tables.add(names.stream()
+                            .<@Nullable Object>map(((Map<?, ?>) table)::get)
+                            .toList()));
             tables.end();
         }
     }

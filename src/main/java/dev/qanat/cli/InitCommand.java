@@ -1,26 +1,31 @@
 package dev.qanat.cli;
 
-import dev.qanat.failure.Failure;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
-import dev.qanat.definition.JsonSchema;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.qanat.definition.Project;
-import dev.qanat.route.RouteFiles;
 import static java.util.Objects.requireNonNull;
 
+import dev.qanat.definition.JsonSchema;
+import dev.qanat.definition.Project;
+import dev.qanat.failure.Failure;
+import dev.qanat.route.RouteFiles;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 /** {@code qanat init}. */
-@Command(description = "Make a new project with one working dataflow.", footer = "%nExample: qanat init shop && qanat -C shop run")
+@Command(
+        description = "Make a new project with one working dataflow.",
+        footer = "%nExample: qanat init shop && qanat -C shop run")
 final class InitCommand extends Subcommand {
     private static final String DATAFLOW = "orders";
     private static final List<String> TEMPLATES = List.of(
-            "config/dataflows/orders.yaml", "config/connections.yaml", "config/application.properties", "data/orders.csv");
+            "config/dataflows/orders.yaml",
+            "config/connections.yaml",
+            "config/application.properties",
+            "data/orders.csv");
 
     @Parameters(paramLabel = "DIR", arity = "0..1", description = "The project's folder; the current one by default.")
     String folder = ".";
@@ -28,9 +33,13 @@ final class InitCommand extends Subcommand {
     @Override
     public Integer call() {
         Path root = qanat.folder.resolve(folder).normalize();
-        TEMPLATES.stream().filter(file -> Files.exists(root.resolve(file))).findFirst().ifPresent(file -> {
-            throw Failure.definition("Cannot make a project here: " + root.resolve(file) + " exists. Name a new folder.");
-        });
+        TEMPLATES.stream()
+                .filter(file -> Files.exists(root.resolve(file)))
+                .findFirst()
+                .ifPresent(file -> {
+                    throw Failure.definition(
+                            "Cannot make a project here: " + root.resolve(file) + " exists. Name a new folder.");
+                });
         try {
             for (String file : TEMPLATES) {
                 Files.createDirectories(requireNonNull(root.resolve(file).getParent()));

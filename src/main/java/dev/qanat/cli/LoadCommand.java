@@ -1,24 +1,25 @@
 package dev.qanat.cli;
 
-import java.util.ArrayList;
 import dev.qanat.definition.ConnectionSpec;
 import dev.qanat.definition.Dataflow;
-import dev.qanat.route.Engine;
+import dev.qanat.definition.Project;
 import dev.qanat.failure.Failure;
+import dev.qanat.route.Engine;
+import dev.qanat.run.Options;
+import dev.qanat.run.RunResult;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.qanat.run.Options;
-import dev.qanat.definition.Project;
-import dev.qanat.run.RunResult;
-
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code qanat load}. */
-@Command(description = "Load one file into a table, with no definition.", footer = "%nExample: qanat load orders.csv --table orders --key id")
+@Command(
+        description = "Load one file into a table, with no definition.",
+        footer = "%nExample: qanat load orders.csv --table orders --key id")
 final class LoadCommand extends Subcommand {
     @Parameters(paramLabel = "FILE", description = "The file. A relative path starts at the project's folder.")
     String file;
@@ -33,19 +34,31 @@ final class LoadCommand extends Subcommand {
     @Nullable
     String mode;
 
-    @Option(names = "--to", paramLabel = "CONNECTION", description = "A connection's name or a JDBC address; local by default.")
+    @Option(
+            names = "--to",
+            paramLabel = "CONNECTION",
+            description = "A connection's name or a JDBC address; local by default.")
     String connection = ConnectionSpec.LOCAL;
 
     @Option(names = "--delete-missing", description = "Delete the rows that the file does not have.")
     boolean deleteMissing;
 
-    @Option(names = "--field", paramLabel = "COLUMN=SOURCE", description = "Feed a column from another of the file's; with no SOURCE, leave it alone.")
+    @Option(
+            names = "--field",
+            paramLabel = "COLUMN=SOURCE",
+            description = "Feed a column from another of the file's; with no SOURCE, leave it alone.")
     Map<String, String> fields = new LinkedHashMap<>();
 
-    @Option(names = "--source", paramLabel = "KEY=VALUE", description = "Any key of a source that takes one value, such as locale=de-DE.")
+    @Option(
+            names = "--source",
+            paramLabel = "KEY=VALUE",
+            description = "Any key of a source that takes one value, such as locale=de-DE.")
     Map<String, String> source = new LinkedHashMap<>();
 
-    @Option(names = "--destination", paramLabel = "KEY=VALUE", description = "Any key of a destination that takes one value, such as schema=evolve.")
+    @Option(
+            names = "--destination",
+            paramLabel = "KEY=VALUE",
+            description = "Any key of a destination that takes one value, such as schema=evolve.")
     Map<String, String> destination = new LinkedHashMap<>();
 
     @Option(names = "--allow-deletes", description = "Lift the guard against deleting too much.")
@@ -75,8 +88,10 @@ final class LoadCommand extends Subcommand {
         }
         Report report = new Report(qanat, json, plan);
         try (Engine engine = new Engine(project)) {
-            Dataflow dataflow = engine.wiring().adHoc("load", "qanat load", Map.of("source", source, "destination", target));
-            report.accept(engine.wiring().send(dataflow, project.path(file), new Options(plan, allowDeletes, null, progress())));
+            Dataflow dataflow =
+                    engine.wiring().adHoc("load", "qanat load", Map.of("source", source, "destination", target));
+            report.accept(
+                    engine.wiring().send(dataflow, project.path(file), Options.of(plan, allowDeletes, progress())));
         } catch (Failure e) {
             report.accept(RunResult.refused("load", e));
         }

@@ -1,30 +1,33 @@
 package dev.qanat.cli;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import dev.qanat.rows.Column;
-import dev.qanat.definition.Dataflow;
-import dev.qanat.route.Engine;
-import dev.qanat.failure.Failure;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.qanat.run.Options;
-import dev.qanat.definition.Query;
-import dev.qanat.rows.Rows;
-import java.util.stream.Stream;
-import dev.qanat.rows.Typing;
-import dev.qanat.rows.Values;
-import dev.qanat.failure.Wording;
-import static java.util.stream.Collectors.joining;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
+import dev.qanat.definition.Dataflow;
+import dev.qanat.definition.Query;
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import dev.qanat.route.Engine;
+import dev.qanat.rows.Column;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Typing;
+import dev.qanat.rows.Values;
+import dev.qanat.run.Options;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code qanat preview}. */
-@Command(description = "Show a dataflow's first rows and their types.", footer = "%nExample: qanat preview orders --step filter")
+@Command(
+        description = "Show a dataflow's first rows and their types.",
+        footer = "%nExample: qanat preview orders --step filter")
 final class PreviewCommand extends Subcommand {
     private static final String READ = "read";
 
@@ -48,11 +51,23 @@ final class PreviewCommand extends Subcommand {
     @Option(names = "--json", description = "The same as --format json.")
     boolean json;
 
+    @Mixin
+    ReadingOptions reading;
+
     @Override
     public Integer call() {
         Report report = new Report(qanat, false, false);
         try (Engine engine = new Engine(project())) {
-            engine.run(name, new Options(false, false, stop(engine.wiring().dataflow(name)), progress())).forEach(report);
+            engine.run(
+                            name,
+                            new Options(
+                                    false,
+                                    false,
+                                    stop(engine.wiring().dataflow(name)),
+                                    progress(),
+                                    reading.reach(),
+                                    reading.parameters))
+                    .forEach(report);
         }
         return report.code();
     }
@@ -64,15 +79,20 @@ final class PreviewCommand extends Subcommand {
         queries.removeIf(other -> query != null && !other.name().equals(query));
         if (queries.isEmpty()) {
             throw Failure.definition("Cannot find the query " + Wording.quoted(requireNonNullElse(query, "")) + ". "
-                    + Wording.suggestion(requireNonNullElse(query, ""), dataflow.queries().stream().map(Query::name).toList()));
+                    + Wording.suggestion(
+                            requireNonNullElse(query, ""),
+                            dataflow.queries().stream().map(Query::name).toList()));
         }
         for (Query each : queries) {
             if (step == null || (!each.id().isEmpty() && step.equals(each.name()))) {
                 return new Options.Preview(each.name(), null, this::show);
             }
-            List<String> ids = Stream.concat(Stream.of(READ), each.steps().keySet().stream()).toList();
+            List<String> ids = Stream.concat(Stream.of(READ), each.steps().keySet().stream())
+                    .toList();
             for (int i = 0; i < ids.size(); i++) {
-                String label = i == 0 ? READ : requireNonNull(each.steps().get(ids.get(i))).name();
+                String label = i == 0
+                        ? READ
+                        : requireNonNull(each.steps().get(ids.get(i))).name();
                 if (step.equals(ids.get(i)) || step.equals(label) || step.equals(Integer.toString(i))) {
                     return new Options.Preview(each.name(), ids.get(i), this::show);
                 }
@@ -80,16 +100,25 @@ final class PreviewCommand extends Subcommand {
             known.addAll(ids);
         }
         String wanted = requireNonNullElse(step, "");
-        throw Failure.definition("Cannot find the step " + Wording.quoted(wanted) + ". " + Wording.suggestion(wanted, known));
+        throw Failure.definition(
+                "Cannot find the step " + Wording.quoted(wanted) + ". " + Wording.suggestion(wanted, known));
     }
 
     private void show(Rows untyped) {
         Rows rows = Typing.inferred(untyped.stored());
         List<Column> columns = rows.columns();
-        Grid grid = new Grid(qanat.out, json ? Grid.Format.JSON : format, columns.stream().map(Column::name).toList());
+        Grid grid = new Grid(
+                qanat.out,
+                json ? Grid.Format.JSON : format,
+                columns.stream().map(Column::name).toList());
         grid.subheadings(columns.stream().map(column -> column.type().label()).toList());
         String first = "SELECT %s FROM %s WHERE %s IS NULL ORDER BY %s LIMIT %s"
-                .formatted(columns.stream().map(Values::text).collect(joining(", ")), rows.relation(), Rows.PROBLEM, Rows.ROW, Math.max(0, limit));
+                .formatted(
+                        columns.stream().map(Values::text).collect(joining(", ")),
+                        rows.relation(),
+                        Rows.PROBLEM,
+                        Rows.ROW,
+                        Math.max(0, limit));
         rows.workspace().forEach(first, row -> {
             List<@Nullable Object> values = new ArrayList<>();
             for (Column column : columns) {
@@ -100,7 +129,8 @@ final class PreviewCommand extends Subcommand {
         grid.end();
         qanat.out.flush();
         long bad = rows.badRows().count();
-        qanat.err.println(Wording.count(rows.workspace().count(rows.relation()), "row") + " in all" + (bad == 0 ? "." : ", of which " + Wording.number(bad) + " bad:"));
+        qanat.err.println(Wording.count(rows.workspace().count(rows.relation()), "row") + " in all"
+                + (bad == 0 ? "." : ", of which " + Wording.number(bad) + " bad:"));
         rows.badRows().forEach(Math.max(0, limit), row -> qanat.err.println("  " + row));
     }
 }

@@ -1,18 +1,18 @@
 package dev.qanat.cli;
 
-import dev.qanat.failure.Failure;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.io.PrintWriter;
-import dev.qanat.failure.Secrets;
-import java.util.stream.Stream;
-import java.io.StringWriter;
-import java.util.function.Supplier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Secrets;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -29,13 +29,21 @@ public final class Qanat {
 
     private static final Map<String, Supplier<Subcommand>> COMMANDS = commands();
 
-    @Option(names = "-C", paramLabel = "PROJECT", scope = ScopeType.INHERIT, description = "The project's folder; the current one by default.")
+    @Option(
+            names = "-C",
+            paramLabel = "PROJECT",
+            scope = ScopeType.INHERIT,
+            description = "The project's folder; the current one by default.")
     Path folder = Path.of(".");
 
     @Option(names = "--verbose", scope = ScopeType.INHERIT, description = "Show stack traces, and Camel's own log.")
     boolean verbose;
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, scope = ScopeType.INHERIT, description = "Show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
     boolean help;
 
     @Option(names = "--version", versionHelp = true, description = "Show the version.")
@@ -73,7 +81,10 @@ public final class Qanat {
         System.setErr(new Redacting(System.err));
         Warmup.start();
         int code = execute(
-                new PrintWriter(System.out, false, UTF_8), new PrintWriter(System.err, true, UTF_8), System.console() != null, arguments);
+                new PrintWriter(System.out, false, UTF_8),
+                new PrintWriter(System.err, true, UTF_8),
+                Boolean.getBoolean("qanat.terminal"),
+                arguments);
         System.exit(code);
     }
 
@@ -84,11 +95,15 @@ public final class Qanat {
         // Reading every command's options would slow every start.
         List<String> named = Stream.of(arguments).filter(COMMANDS::containsKey).toList();
         COMMANDS.forEach((name, command) -> {
-            if (named.isEmpty() || named.contains(name) || List.of("-h", "--help").contains(arguments[0])) {
+            if (named.isEmpty()
+                    || named.contains(name)
+                    || List.of("-h", "--help").contains(arguments[0])) {
                 line.addSubcommand(name, command.get());
             }
         });
-        line.getCommandSpec().version("qanat " + requireNonNullElse(Qanat.class.getPackage().getImplementationVersion(), "(unpackaged)"));
+        line.getCommandSpec()
+                .version("qanat "
+                        + requireNonNullElse(Qanat.class.getPackage().getImplementationVersion(), "(unpackaged)"));
         line.setOut(out).setErr(err).setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
         line.setExecutionExceptionHandler((thrown, command, parsed) -> qanat.report("", Failure.of(thrown)));
         try {

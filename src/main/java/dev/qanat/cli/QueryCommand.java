@@ -1,31 +1,29 @@
 package dev.qanat.cli;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
 import dev.qanat.definition.ConnectionSpec;
-import dev.qanat.connection.DatabaseError;
-import java.time.format.DateTimeFormatter;
-import dev.qanat.route.Engine;
-import java.util.List;
-import java.time.LocalDateTime;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.time.OffsetDateTime;
 import dev.qanat.definition.Project;
+import dev.qanat.route.Engine;
+import dev.qanat.rows.Values;
+import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import dev.qanat.connection.Session;
-import java.sql.Statement;
-import dev.qanat.rows.Values;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
-
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code qanat query}. */
-@Command(description = "Run SQL on a connection, and print its rows.", footer = "%nExample: qanat query \"select * from orders\" --format csv")
+@Command(
+        description = "Run SQL on a connection, and print its rows.",
+        footer = "%nExample: qanat query \"select * from orders\" --format csv")
 final class QueryCommand extends Subcommand {
     @Parameters(paramLabel = "SQL", description = "The query, in the database's own SQL.")
     String sql;
@@ -46,25 +44,11 @@ final class QueryCommand extends Subcommand {
         try (Engine engine = new Engine(project)) {
             engine.wiring().environment().connections().database(name).inTransaction(session -> {
                 session.dialect().statements(session).begin();
-                session.run("run the query", () -> print(session));
+                session.run("run the query", () -> session.execute(sql, this::print));
                 return true;
             });
         }
         return 0;
-    }
-
-    private void print(Session session) {
-        try (Statement statement = session.connection().createStatement()) {
-            statement.setEscapeProcessing(false);
-            statement.setFetchSize(1000);
-            for (boolean rows = statement.execute(sql); rows || statement.getUpdateCount() >= 0; rows = statement.getMoreResults()) {
-                if (rows) {
-                    print(statement.getResultSet());
-                }
-            }
-        } catch (SQLException e) {
-            throw new DatabaseError(e);
-        }
     }
 
     private void print(ResultSet rows) throws SQLException {
@@ -88,10 +72,20 @@ final class QueryCommand extends Subcommand {
     private static @Nullable Object value(ResultSet rows, ResultSetMetaData columns, int i) throws SQLException {
         String type = columns.getColumnTypeName(i).toLowerCase(Locale.ROOT);
         boolean zoned = type.matches("timestamptz|timestamp with time zone|datetimeoffset");
-        if (zoned || (type.matches("timestamp.*|datetime.*") && !rows.getStatement().getConnection().getMetaData().getURL().startsWith("jdbc:sqlite"))) {
+        if (zoned
+                || (type.matches("timestamp.*|datetime.*")
+                        && !rows.getStatement()
+                                .getConnection()
+                                .getMetaData()
+                                .getURL()
+                                .startsWith("jdbc:sqlite"))) {
             OffsetDateTime instant = zoned ? rows.getObject(i, OffsetDateTime.class) : null;
-            LocalDateTime time = instant != null ? LocalDateTime.ofInstant(instant.toInstant(), ZoneOffset.UTC) : zoned ? null : rows.getObject(i, LocalDateTime.class);
-            return time == null ? null : time.toLocalDate() + " " + DateTimeFormatter.ISO_LOCAL_TIME.format(time) + (zoned ? "+00" : "");
+            LocalDateTime time = instant != null
+                    ? LocalDateTime.ofInstant(instant.toInstant(), ZoneOffset.UTC)
+                    : zoned ? null : rows.getObject(i, LocalDateTime.class);
+            return time == null
+                    ? null
+                    : time.toLocalDate() + " " + DateTimeFormatter.ISO_LOCAL_TIME.format(time) + (zoned ? "+00" : "");
         }
         Object value = rows.getObject(i);
         if (value instanceof BigDecimal number) {
@@ -100,6 +94,8 @@ final class QueryCommand extends Subcommand {
         if (value instanceof java.sql.Blob) {
             return rows.getBytes(i);
         }
-        return value == null || value instanceof Number || value instanceof Boolean || value instanceof byte[] ? value : rows.getString(i);
+        return value == null || value instanceof Number || value instanceof Boolean || value instanceof byte[]
+                ? value
+                : rows.getString(i);
     }
 }

@@ -1,9 +1,10 @@
 package dev.qanat.cli;
 
-import org.jspecify.annotations.Nullable;
-import java.io.PrintStream;
-import dev.qanat.failure.Secrets;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.qanat.failure.Secrets;
+import java.io.PrintStream;
+import org.jspecify.annotations.Nullable;
 
 /** Standard error, where libraries log, with secrets hidden. */
 final class Redacting extends PrintStream {

@@ -1,25 +1,24 @@
 package dev.qanat.cli;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
-import dev.qanat.rows.BadRow;
-import java.util.function.Consumer;
 import dev.qanat.definition.Corrections;
 import dev.qanat.definition.Dataflow;
-import dev.qanat.route.Engine;
+import dev.qanat.definition.Project;
 import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import dev.qanat.route.Engine;
+import dev.qanat.rows.BadRow;
+import dev.qanat.rows.Rows;
 import dev.qanat.run.History;
+import dev.qanat.run.Options;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.qanat.run.Options;
-import dev.qanat.definition.Project;
-import dev.qanat.rows.Rows;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-import dev.qanat.failure.Wording;
-
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -27,7 +26,10 @@ import picocli.CommandLine.Parameters;
 /** {@code qanat rejects}. */
 @Command(
         description = "Show a run's bad rows with their reasons, export them, or load them once corrected.",
-        footer = {"%nExample: qanat rejects orders --format csv > fix.csv", "         qanat rejects orders --load fix.csv"})
+        footer = {
+            "%nExample: qanat rejects orders --format csv > fix.csv",
+            "         qanat rejects orders --load fix.csv"
+        })
 final class RejectsCommand extends Subcommand {
     /** How far back to look for a run that has bad rows. */
     private static final int RECENT = 1000;
@@ -49,7 +51,10 @@ final class RejectsCommand extends Subcommand {
     @Option(names = "--json", description = "The same as --format json. With --load, print the result as JSON.")
     boolean json;
 
-    @Option(names = "--load", paramLabel = "FILE", description = "Load corrected rows through the dataflow's steps and fields. Nothing missing is deleted.")
+    @Option(
+            names = "--load",
+            paramLabel = "FILE",
+            description = "Load corrected rows through the dataflow's steps and fields. Nothing missing is deleted.")
     @Nullable
     String load;
 
@@ -58,18 +63,26 @@ final class RejectsCommand extends Subcommand {
         Project project = project();
         try (Engine engine = new Engine(project)) {
             if (load != null) {
-                Dataflow corrections = engine.wiring().adHoc("corrections", "qanat rejects", Corrections.of(engine.wiring().dataflow(name), query));
+                Dataflow corrections = engine.wiring()
+                        .adHoc(
+                                "corrections",
+                                "qanat rejects",
+                                Corrections.of(engine.wiring().dataflow(name), query));
                 Report report = new Report(qanat, json, false);
-                report.accept(engine.wiring().send(corrections, project.path(load), new Options(false, false, null, progress())));
+                report.accept(
+                        engine.wiring().send(corrections, project.path(load), Options.of(false, false, progress())));
                 return report.code();
             }
             History history = engine.wiring().environment().history();
             HistoryCommand.find(project, history, name, run, RECENT).stream()
-                    .filter(entry -> run != null || entry.status().equals("succeeded") || history.hasRejects(entry.id()))
+                    .filter(entry ->
+                            run != null || entry.status().equals("succeeded") || history.hasRejects(entry.id()))
                     .findFirst()
                     .filter(entry -> history.hasRejects(entry.id()))
-                    .ifPresentOrElse(entry -> print(history, entry.id()), () -> qanat.err.println(
-                            (run == null ? "The last run" : "Run " + run) + " of " + name + " has no bad rows."));
+                    .ifPresentOrElse(
+                            entry -> print(history, entry.id()),
+                            () -> qanat.err.println((run == null ? "The last run" : "Run " + run) + " of " + name
+                                    + " has no bad rows."));
         }
         return 0;
     }
@@ -86,14 +99,18 @@ final class RejectsCommand extends Subcommand {
         }
         boolean full = json || format == Grid.Format.JSON;
         List<String> names = List.of("run", "table", "place", "column", "value", "reason", "row");
-        Grid grid = new Grid(qanat.out, full ? Grid.Format.JSON : format, full ? names : names.subList(0, names.size() - 1));
+        Grid grid = new Grid(
+                qanat.out, full ? Grid.Format.JSON : format, full ? names : names.subList(0, names.size() - 1));
         rejects.accept(reject -> {
             BadRow row = reject.row();
-            List<@Nullable Object> values = new ArrayList<>(Arrays.asList(id, reject.table(), row.place(), row.column(), row.value(), row.reason()));
+            List<@Nullable Object> values = new ArrayList<>(
+                    Arrays.asList(id, reject.table(), row.place(), row.column(), row.value(), row.reason()));
             if (full) {
                 Map<String, @Nullable String> cells = new LinkedHashMap<>();
                 for (int i = 0; i < row.cells().size(); i++) {
-                    cells.put(i < row.columns().size() ? row.columns().get(i) : "column" + (i + 1), row.cells().get(i));
+                    cells.put(
+                            i < row.columns().size() ? row.columns().get(i) : "column" + (i + 1),
+                            row.cells().get(i));
                 }
                 values.add(cells);
             }
@@ -114,18 +131,26 @@ final class RejectsCommand extends Subcommand {
             }
         });
         if (columns.size() > 1) {
-            throw Failure.definition("Cannot export the rows of several queries as one file. Add --query with one of: " + Wording.list(columns.keySet()) + ".");
+            throw Failure.definition("Cannot export the rows of several queries as one file. Add --query with one of: "
+                    + Wording.list(columns.keySet()) + ".");
         }
         columns.values().forEach(names -> {
-            Grid grid = new Grid(qanat.out, Grid.Format.CSV, Stream.concat(Stream.of(Rows.HIDDEN + "reason"), names.stream()).toList());
+            Grid grid = new Grid(
+                    qanat.out,
+                    Grid.Format.CSV,
+                    Stream.concat(Stream.of(Rows.HIDDEN + "reason"), names.stream())
+                            .toList());
             rejects.accept(reject -> {
                 if (reject.reloadable()) {
-                    grid.add(Stream.<@Nullable Object>concat(Stream.of(reject.row().toString()), reject.row().cells().stream()).toList());
+                    grid.add(Stream.<@Nullable Object>concat(
+                                    Stream.of(reject.row().toString()), reject.row().cells().stream())
+                            .toList());
                 }
             });
         });
         if (left.get() > 0) {
-            qanat.err.println("Left out " + Wording.count(left.get(), "row") + " that a sql step would combine with others. Correct those in the source.");
+            qanat.err.println("Left out " + Wording.count(left.get(), "row")
+                    + " that a sql step would combine with others. Correct those in the source.");
         }
     }
 }

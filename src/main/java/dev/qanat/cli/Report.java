@@ -1,15 +1,15 @@
 package dev.qanat.cli;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
 import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
 import dev.qanat.rows.Json;
+import dev.qanat.run.RunResult;
+import dev.qanat.run.TableResult;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import dev.qanat.run.RunResult;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-import dev.qanat.run.TableResult;
-import dev.qanat.failure.Wording;
 
 /** Prints the results of runs as they come, and keeps the exit code. */
 final class Report implements Consumer<RunResult> {
@@ -60,8 +60,10 @@ final class Report implements Consumer<RunResult> {
                 String.join(", ", counts),
                 plan ? "plan, " : "",
                 result.seconds());
-        table.cascades().forEach((child, rows) -> qanat.out.println("  " + Wording.count(rows, "row") + " of " + Wording.printable(child)
-                + (plan ? " would go" : " went") + " with the deleted ones, by cascade."));
+        table.cascades()
+                .forEach((child, rows) ->
+                        qanat.out.println("  " + Wording.count(rows, "row") + " of " + Wording.printable(child)
+                                + (plan ? " would go" : " went") + " with the deleted ones, by cascade."));
         if (table.rejected() > 0 && !plan) {
             qanat.out.println("  qanat rejects " + result.dataflow() + " lists the rejected rows.");
         }

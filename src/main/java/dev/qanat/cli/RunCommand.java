@@ -1,20 +1,22 @@
 package dev.qanat.cli;
 
-import java.util.ArrayList;
-import dev.qanat.route.Engine;
-import dev.qanat.failure.Failure;
-import dev.qanat.rows.Json;
-import java.util.List;
-import dev.qanat.run.Options;
 import dev.qanat.definition.Project;
+import dev.qanat.failure.Failure;
+import dev.qanat.route.Engine;
+import dev.qanat.rows.Json;
+import dev.qanat.run.Options;
 import dev.qanat.run.RunResult;
-
+import java.util.ArrayList;
+import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code qanat run}. */
-@Command(description = "Run dataflows once: all of them, if none is named.", footer = "%nExample: qanat run orders --json")
+@Command(
+        description = "Run dataflows once: all of them, if none is named.",
+        footer = "%nExample: qanat run orders --json")
 class RunCommand extends Subcommand {
     @Parameters(paramLabel = "NAME", description = "A dataflow, or a hand-written route.")
     List<String> names = new ArrayList<>();
@@ -25,6 +27,9 @@ class RunCommand extends Subcommand {
     @Option(names = "--json", description = "Print a line of JSON for each dataflow.")
     boolean json;
 
+    @Mixin
+    ReadingOptions reading;
+
     /** {@code qanat plan}. */
     @Command(description = "Show what run would do, and write nothing.", footer = "%nExample: qanat plan orders")
     static final class Plan extends RunCommand {}
@@ -32,7 +37,7 @@ class RunCommand extends Subcommand {
     @Override
     public Integer call() {
         boolean plan = this instanceof Plan;
-        Options options = new Options(plan, allowDeletes, null, progress());
+        Options options = new Options(plan, allowDeletes, null, progress(), reading.reach(), reading.parameters);
         Report report = new Report(qanat, json, plan);
         Project project = project();
         try (Engine engine = new Engine(project)) {
@@ -44,7 +49,8 @@ class RunCommand extends Subcommand {
             if (json) {
                 // Nothing could start, but each dataflow still has its line.
                 (names.isEmpty() ? project.dataflowNames() : names)
-                        .forEach(name -> qanat.out.println(Json.write(RunResult.refused(name, e).json())));
+                        .forEach(name -> qanat.out.println(
+                                Json.write(RunResult.refused(name, e).json())));
             }
             throw e;
         }

@@ -1,10 +1,9 @@
 package dev.qanat.cli;
 
-import java.util.concurrent.Callable;
+import dev.qanat.definition.Project;
 import dev.qanat.failure.Failure;
 import dev.qanat.run.Progress;
-import dev.qanat.definition.Project;
-
+import java.util.concurrent.Callable;
 import picocli.CommandLine.ParentCommand;
 
 /** One of {@code qanat}'s commands. It gives its exit code, or throws a {@link Failure}. */
@@ -17,7 +16,8 @@ abstract class Subcommand implements Callable<Integer> {
     }
 
     static Failure noDataflows() {
-        return Failure.definition("Cannot find a dataflow in config/dataflows. qanat init makes a project with one, and -C names another project.");
+        return Failure.definition(
+                "Cannot find a dataflow in config/dataflows. qanat init makes a project with one, and -C names another project.");
     }
 
     Progress progress() {

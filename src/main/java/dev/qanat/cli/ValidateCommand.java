@@ -1,18 +1,19 @@
 package dev.qanat.cli;
 
-import java.util.ArrayList;
-import dev.qanat.route.Engine;
-import dev.qanat.failure.Failure;
-import java.util.List;
 import dev.qanat.definition.Project;
-import dev.qanat.route.RouteFiles;
+import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
-
+import dev.qanat.route.Engine;
+import dev.qanat.route.RouteFiles;
+import java.util.ArrayList;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 /** {@code qanat validate}. */
-@Command(description = "Report every mistake in the definitions and routes. Needs no connection or secret.", footer = "%nExample: qanat validate")
+@Command(
+        description = "Report every mistake in the definitions and routes. Needs no connection or secret.",
+        footer = "%nExample: qanat validate")
 final class ValidateCommand extends Subcommand {
     @Parameters(paramLabel = "NAME", description = "A dataflow; all of them, if none is named.")
     List<String> names = new ArrayList<>();

@@ -1,9 +1,9 @@
 package dev.qanat.connection;
 
+import dev.qanat.rows.type.Type;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.qanat.rows.type.Type;
 
 /** What tables a database has, and the statements that make or alter one. */
 public interface Catalogue {

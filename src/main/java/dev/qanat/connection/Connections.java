@@ -1,41 +1,39 @@
 package dev.qanat.connection;
 
-import java.util.Collection;
+import static java.util.Objects.requireNonNull;
+
 import dev.qanat.definition.ConnectionSpec;
+import dev.qanat.definition.Project;
+import dev.qanat.definition.Settings;
 import dev.qanat.failure.Failure;
+import dev.qanat.failure.Secrets;
+import dev.qanat.failure.Wording;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import dev.qanat.definition.Project;
-import dev.qanat.failure.Secrets;
-import dev.qanat.definition.Settings;
-import java.util.function.UnaryOperator;
-import dev.qanat.failure.Wording;
-import static java.util.Objects.requireNonNull;
+import org.apache.camel.ProducerTemplate;
 
 /** A project's connections, by name. */
 public final class Connections {
     private final Map<String, ConnectionSpec> specs;
     private final Map<String, Database> databases = new LinkedHashMap<>();
-    private final UnaryOperator<String> placeholders;
+    private final ProducerTemplate camel;
 
-    /** {@code placeholders} fills in those of a text, and throws IllegalArgumentException for one with no value. */
-    public Connections(Project project, Settings settings, UnaryOperator<String> placeholders) {
+    public Connections(Project project, Settings settings, ProducerTemplate camel) {
         this.specs = project.connections();
-        this.placeholders = placeholders;
-        ConnectionSpec local = new ConnectionSpec("jdbc:duckdb:" + settings.home().resolve("local.duckdb"), null, null);
+        this.camel = camel;
+        ConnectionSpec local =
+                ConnectionSpec.of("jdbc:duckdb:" + settings.home().resolve("local.duckdb"), null, null);
         databases.put(ConnectionSpec.LOCAL, new Database(ConnectionSpec.LOCAL, () -> local, project.folder()));
         specs.keySet().forEach(name -> databases.put(name, new Database(name, () -> resolved(name), project.folder())));
     }
 
     private ConnectionSpec resolved(String name) {
         ConnectionSpec spec = requireNonNull(specs.get(name));
-        String password = spec.password() == null ? null : fill(spec.password(), "the password of " + name);
-        if (password != null) {
-            Secrets.remember(password);
-        }
-        return new ConnectionSpec(
+        String password = spec.password() == null ? null : secret(spec.password(), "the password of " + name);
+        return ConnectionSpec.of(
                 fill(spec.url(), "the url of " + name),
                 spec.user() == null ? null : fill(spec.user(), "the user of " + name),
                 password);
@@ -44,7 +42,9 @@ public final class Connections {
     /** The text of a definition with its placeholders filled in; {@code what} names it if one has no value. */
     public String fill(String text, String what) {
         try {
-            return text.contains("{{") ? placeholders.apply(text) : text;
+            return text.contains("{{")
+                    ? requireNonNull(camel.getCamelContext().resolvePropertyPlaceholders(text))
+                    : text;
         } catch (IllegalArgumentException e) {
             // Camel's own message repeats the whole text, which may hold a secret.
             Matcher key = Pattern.compile("key \\[([\\w.:-]+)]").matcher(String.valueOf(e.getMessage()));
@@ -52,6 +52,23 @@ public final class Connections {
                     + (key.find() ? "{{" + key.group(1) + "}}" : "a {{placeholder}}")
                     + " has no value. Set the environment variable, or the property in config/application.properties.");
         }
+    }
+
+    /** Like {@link #fill}, for a value that no message may show. */
+    public String secret(String text, String what) {
+        String secret = fill(text, what);
+        Secrets.remember(secret);
+        return secret;
+    }
+
+    /** A declared connection as it is written, placeholders and all. */
+    public ConnectionSpec spec(String name) {
+        return requireNonNull(specs.get(name));
+    }
+
+    /** For the sources and steps that go through Camel's components. */
+    public ProducerTemplate camel() {
+        return camel;
     }
 
     public Collection<Database> databases() {

@@ -1,24 +1,26 @@
 package dev.qanat.connection;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.ConcurrentHashMap;
-import java.sql.Connection;
 import dev.qanat.definition.ConnectionSpec;
 import dev.qanat.failure.Failure;
-import java.util.function.Function;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
-import java.util.function.Predicate;
-import java.util.Properties;
+import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.function.Supplier;
-
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.AbstractDataSource;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DataSourceUtils;
+import org.springframework.jdbc.support.JdbcUtils;
 import org.springframework.transaction.TransactionException;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -29,6 +31,9 @@ import org.springframework.transaction.support.TransactionTemplate;
 public final class Database extends AbstractDataSource {
     private static final Map<String, ReentrantLock> EMBEDDED = new ConcurrentHashMap<>();
 
+    private static final int PATIENCE_SECONDS = 5;
+
+    private final Map<Thread, CompletableFuture<Optional<Connection>>> ahead = new ConcurrentHashMap<>();
     private final String name;
     private final Supplier<ConnectionSpec> resolved;
     private final Path folder;
@@ -56,8 +61,44 @@ public final class Database extends AbstractDataSource {
         return Dialects.of(url);
     }
 
+    /**
+     * Starts to connect to a server, so that the handshake is over by the time a source has been opened. This thread's next
+     * request takes that connection; running the result drops it if none has.
+     */
+    public Runnable connectAhead() {
+        CompletableFuture<Optional<Connection>> early = CompletableFuture.supplyAsync(
+                        () -> dialect().embedded() ? Optional.<Connection>empty() : Optional.of(connect()),
+                        task -> new Thread(task).start())
+                .exceptionally(reportedByTheNextAttempt -> Optional.empty());
+        Runnable drop = () -> takeAhead().ifPresent(JdbcUtils::closeConnection);
+        drop.run();
+        ahead.put(Thread.currentThread(), early);
+        return drop;
+    }
+
+    private Optional<Connection> takeAhead() {
+        return Optional.ofNullable(ahead.remove(Thread.currentThread())).flatMap(CompletableFuture::join);
+    }
+
     @Override
     public Connection getConnection() {
+        return takeAhead().filter(Database::isAlive).orElseGet(this::connect);
+    }
+
+    /** A connection that has waited for a slow source may have been cut off by the server or a firewall. */
+    private static boolean isAlive(Connection connection) {
+        try {
+            if (connection.isValid(PATIENCE_SECONDS)) {
+                return true;
+            }
+            connection.close();
+            return false;
+        } catch (SQLException e) {
+            return false;
+        }
+    }
+
+    private Connection connect() {
         ConnectionSpec spec = resolved.get();
         return getConnection(spec.user(), spec.password());
     }
@@ -104,7 +145,7 @@ public final class Database extends AbstractDataSource {
             new TransactionTemplate(new DataSourceTransactionManager(this)).executeWithoutResult(status -> {
                 Session session = new Session(DataSourceUtils.getConnection(this), dialect);
                 try {
-                    committing.set(session.doing("use " + name, () -> work.test(session)));
+                    committing.set(session.doing("use " + name, () -> work.test(session) && isSound(session)));
                 } catch (RuntimeException e) {
                     // Kept aside, because a rollback that fails too would hide it.
                     failed.set(e);
@@ -122,6 +163,11 @@ public final class Database extends AbstractDataSource {
         if (failure != null) {
             throw failure;
         }
+    }
+
+    /** Some databases answer the COMMIT of a broken transaction with a rollback and no error. A query does fail. */
+    private static boolean isSound(Session session) {
+        return session.number("SELECT 1") == 1;
     }
 
     private Failure failure(TransactionException e, boolean committing, Dialect dialect) {

@@ -1,8 +1,8 @@
 package dev.qanat.connection;
 
 import dev.qanat.failure.Failure;
-import java.util.Optional;
 import java.sql.SQLException;
+import java.util.Optional;
 
 /** An error from a database, on its way to the caller that knows what was being done: see {@link Session#doing}. */
 public final class DatabaseError extends RuntimeException {

@@ -1,8 +1,9 @@
 package dev.qanat.connection;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 
 /** Statements that shape a table: some before its rows are written, and some, such as building a key, afterwards. */
 public record Ddl(List<String> first, List<String> last) {

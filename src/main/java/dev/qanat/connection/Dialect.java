@@ -1,13 +1,14 @@
 package dev.qanat.connection;
 
-import java.util.Collection;
-import java.sql.Connection;
-import java.nio.file.Path;
-import java.util.Properties;
-import java.sql.SQLException;
-import dev.qanat.rows.Sql;
-import static java.util.stream.Collectors.joining;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.qanat.rows.Sql;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.Properties;
 
 /** One kind of database. */
 public interface Dialect {

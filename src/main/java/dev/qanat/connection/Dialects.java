@@ -1,8 +1,11 @@
 package dev.qanat.connection;
 
-import dev.qanat.definition.ConnectionSpec;
 import dev.qanat.connection.duckdb.DuckDialect;
+import dev.qanat.connection.mysql.MysqlDialect;
 import dev.qanat.connection.postgres.PostgresDialect;
+import dev.qanat.connection.sqlite.SqliteDialect;
+import dev.qanat.connection.sqlserver.SqlServerDialect;
+import dev.qanat.definition.ConnectionSpec;
 
 /** Finds the dialect for an address. */
 final class Dialects {
@@ -13,6 +16,9 @@ final class Dialects {
         return switch (ConnectionSpec.database(url).orElseThrow()) {
             case "postgresql" -> new PostgresDialect();
             case "duckdb" -> new DuckDialect();
+            case "mysql", "mariadb" -> new MysqlDialect();
+            case "sqlite" -> new SqliteDialect();
+            case "sqlserver" -> SqlServerDialect.of(url);
             default -> throw new IllegalArgumentException("no dialect");
         };
     }

@@ -1,14 +1,14 @@
 package dev.qanat.connection;
 
 import dev.qanat.failure.Failure;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.qanat.rows.Sql;
-import java.util.stream.Stream;
-import dev.qanat.rows.type.Type;
 import dev.qanat.failure.Wording;
+import dev.qanat.rows.Sql;
 import dev.qanat.rows.Workspace;
+import dev.qanat.rows.type.Type;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of a table that meet all of some conditions; if {@code inverted}, the other rows. */
 public record Filter(List<Condition> conditions, boolean inverted) {
@@ -20,13 +20,16 @@ public record Filter(List<Condition> conditions, boolean inverted) {
      * @param operator one of {@code = >= <= <}
      * @param value plain text that the column's type holds; null, with {@code =}, asks for null
      */
-    public record Condition(TableColumn column, String operator, @Nullable String value) {
+    public record Condition(
+            TableColumn column, String operator, @Nullable String value) {
         /** Workspace SQL for whether {@code actual}, which has the column's type, meets the condition. Never null. */
         public String holdsFor(String actual) {
             Type type = column.type();
             return value == null
                     ? "(" + actual + " IS NULL)"
-                    : "coalesce(%s %s %s, false)".formatted(type.comparable(actual), operator, type.comparable(type.restore(Sql.text(value))));
+                    : "coalesce(%s %s %s, false)"
+                            .formatted(
+                                    type.comparable(actual), operator, type.comparable(type.restore(Sql.text(value))));
         }
     }
 
@@ -64,7 +67,8 @@ public record Filter(List<Condition> conditions, boolean inverted) {
                             : "t." + dialect.quote(condition.column().name());
                     return condition.value() == null
                             ? column + " IS NULL"
-                            : column + " " + condition.operator() + " " + dialect.literal(condition.column(), condition.value());
+                            : column + " " + condition.operator() + " "
+                                    + dialect.literal(condition.column(), condition.value());
                 })
                 .reduce((one, other) -> one + " AND " + other)
                 .orElse("1 = 1");

@@ -1,13 +1,14 @@
 package dev.qanat.connection;
 
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import static java.util.stream.Collectors.joining;
+
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Pairs workspace rows with a table's rows by key. The workspace compares the keys where it can be sure what the
@@ -58,8 +59,9 @@ public final class KeyMatch {
         }
         if (grouped == null) {
             grouped = tables.workspace()
-                    .view("SELECT r.*, CASE WHEN %s THEN coalesce(e.c1, r.%s) END AS %s FROM %s r LEFT JOIN %s e ON e.c0 = r.%2$s"
-                            .formatted(keyed("r."), Rows.ROW, GROUP, rows, tables.repeats(probe())));
+                    .view(
+                            "SELECT r.*, CASE WHEN %s THEN coalesce(e.c1, r.%s) END AS %s FROM %s r LEFT JOIN %s e ON e.c0 = r.%2$s"
+                                    .formatted(keyed("r."), Rows.ROW, GROUP, rows, tables.repeats(probe())));
         }
         return grouped;
     }

@@ -1,13 +1,13 @@
 package dev.qanat.connection;
 
 import dev.qanat.failure.Failure;
+import dev.qanat.rows.Workspace;
+import dev.qanat.rows.type.NestedType;
+import dev.qanat.rows.type.Type;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.function.LongConsumer;
-import dev.qanat.rows.type.NestedType;
-import java.sql.SQLException;
-import dev.qanat.rows.type.Type;
-import dev.qanat.rows.Workspace;
 
 /** Rows as lines of CSV, for the bulk paths that take text. The workspace formats them on its own threads. */
 public final class Lines {

@@ -1,10 +1,10 @@
 package dev.qanat.connection;
 
-import java.util.stream.IntStream;
-import java.util.List;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.type.Type;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Finds values by key: the one resolver behind every kind of lookup. Inputs are a relation of distinct plain texts,
@@ -26,7 +26,8 @@ public record Lookup(Tables tables, Table table, List<TableColumn> match, List<T
         int size = match.size();
         String both = tables.workspace()
                 .table("FROM %s UNION ALL BY NAME SELECT *, %s, -row_number() OVER () AS %s FROM %s"
-                        .formatted(keys(inputs), Sql.each(size, ", ", i -> "c" + i + " AS k" + i), Rows.ROW, candidates));
+                        .formatted(
+                                keys(inputs), Sql.each(size, ", ", i -> "c" + i + " AS k" + i), Rows.ROW, candidates));
         KeyMatch keyMatch = keyMatch(both);
         List<String> left = keyMatch.identity("i");
         List<String> right = keyMatch.identity("f");
@@ -39,17 +40,20 @@ public record Lookup(Tables tables, Table table, List<TableColumn> match, List<T
     /** The inputs as values of the matched columns' types; null where a column could not hold one. */
     private String keys(String inputs) {
         String table = tables.workspace()
-                .table("SELECT *, " + Sql.each(match.size(), ", ", i -> value(i, "v" + i) + " AS k" + i) + " FROM " + inputs);
+                .table("SELECT *, " + Sql.each(match.size(), ", ", i -> value(i, "v" + i) + " AS k" + i) + " FROM "
+                        + inputs);
         String keys = tables.workspace().view("SELECT *, rowid AS " + Rows.ROW + " FROM " + table);
         for (int i = 0; i < match.size(); i++) {
             if (match.get(i).is(TableColumn.Trait.CHECKED)) {
                 Type type = match.get(i).type();
                 String text = type.format("k" + i);
                 String stored = tables.stored(
-                        match.get(i), "SELECT DISTINCT " + text + " AS c0 FROM " + keys + " WHERE k" + i + " IS NOT NULL");
+                        match.get(i),
+                        "SELECT DISTINCT " + text + " AS c0 FROM " + keys + " WHERE k" + i + " IS NOT NULL");
                 keys = tables.workspace()
-                        .table("SELECT i.* REPLACE (CASE WHEN s.c2 IS NULL THEN %s END AS k%s) FROM %s i LEFT JOIN %s s ON s.c0 = %s"
-                                .formatted(type.restore("s.c1"), i, keys, stored, text));
+                        .table(
+                                "SELECT i.* REPLACE (CASE WHEN s.c2 IS NULL THEN %s END AS k%s) FROM %s i LEFT JOIN %s s ON s.c0 = %s"
+                                        .formatted(type.restore("s.c1"), i, keys, stored, text));
             }
         }
         return keys;
@@ -61,19 +65,27 @@ public record Lookup(Tables tables, Table table, List<TableColumn> match, List<T
 
     private KeyMatch keyMatch(String keys) {
         return new KeyMatch(
-                tables, table, match, keys, IntStream.range(0, match.size()).mapToObj(i -> "k" + i).toList());
+                tables,
+                table,
+                match,
+                keys,
+                IntStream.range(0, match.size()).mapToObj(i -> "k" + i).toList());
     }
 
     private String answer(String inputs, String found, String on) {
         String texts = Sql.each(match.size(), ", ", i -> "i.v" + i);
         return tables.workspace()
-                .table("SELECT %s, count(f.pending) AS matches, coalesce(bool_or(f.pending), false) AS pending, %s FROM %s i LEFT JOIN %s f ON %s GROUP BY %1$s"
-                        .formatted(
-                                texts,
-                                Sql.each(take.size(), ", ", i -> "any_value(f.c" + (match.size() + i) + ") AS c" + i),
-                                inputs,
-                                found,
-                                on));
+                .table(
+                        "SELECT %s, count(f.pending) AS matches, coalesce(bool_or(f.pending), false) AS pending, %s FROM %s i LEFT JOIN %s f ON %s GROUP BY %1$s"
+                                .formatted(
+                                        texts,
+                                        Sql.each(
+                                                take.size(),
+                                                ", ",
+                                                i -> "any_value(f.c" + (match.size() + i) + ") AS c" + i),
+                                        inputs,
+                                        found,
+                                        on));
     }
 
     /**

@@ -1,25 +1,28 @@
 package dev.qanat.connection;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.sql.Connection;
+import dev.qanat.failure.Failure;
 import dev.qanat.rows.Cursor;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.type.WholeType;
+import java.io.IOException;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
-import dev.qanat.rows.Rows;
 import java.sql.SQLException;
-import dev.qanat.rows.Sql;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.Supplier;
-import dev.qanat.rows.type.WholeType;
-import static java.util.stream.Collectors.joining;
+import org.jspecify.annotations.Nullable;
 
 /** An open connection to a database, inside a transaction. Its statements throw {@link DatabaseError}. */
 public final class Session {
     /** Stands for a stage's column of row numbers, which is no column of the table. */
     public static final TableColumn ROW_NUMBER = TableColumn.of(Rows.ROW, WholeType.BIGINT, "bigint");
+
+    private static final int FETCH_SIZE = 10_000;
 
     private final Connection connection;
     private final Dialect dialect;
@@ -55,18 +58,36 @@ public final class Session {
 
     /** Runs one or more statements, and gives the number of rows that they changed. */
     public long execute(String sql) {
+        // DuckDB takes a result that is closed before its end for a failed statement.
+        return execute(sql, rows -> {
+            boolean more = true;
+            while (more) {
+                more = rows.next();
+            }
+        });
+    }
+
+    /** Like {@link #execute(String)}, and hands over each result that has rows, before its first. */
+    public long execute(String sql, Cursor.Action results) {
         try (Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
+            statement.setFetchSize(FETCH_SIZE);
             long changed = 0;
             // Some drivers report a later statement's error only when its result is asked for.
-            for (boolean rows = statement.execute(sql);
-                    rows || statement.getUpdateCount() >= 0;
-                    rows = statement.getMoreResults()) {
-                changed += rows ? 0 : statement.getUpdateCount();
+            for (boolean rows = statement.execute(sql); ; rows = statement.getMoreResults()) {
+                int count = rows ? 0 : statement.getUpdateCount();
+                if (count < 0) {
+                    return changed;
+                }
+                if (rows) {
+                    results.accept(statement.getResultSet());
+                }
+                changed += count;
             }
-            return changed;
         } catch (SQLException e) {
             throw new DatabaseError(e);
+        } catch (IOException e) {
+            throw Failure.io("write the rows", e);
         }
     }
 
@@ -94,7 +115,8 @@ public final class Session {
 
     /** The condition that the key of the table {@code t} equals the first columns of a stage. */
     public String joining(List<TableColumn> key, String stage) {
-        return Sql.each(key.size(), " AND ", i -> "t." + dialect.quote(key.get(i).name()) + " = " + stage + ".c" + i);
+        return Sql.each(
+                key.size(), " AND ", i -> "t." + dialect.quote(key.get(i).name()) + " = " + stage + ".c" + i);
     }
 
     /** The texts in an array column. */

@@ -1,17 +1,17 @@
 package dev.qanat.connection;
 
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.function.LongConsumer;
-import java.util.Optional;
-import dev.qanat.rows.Sql;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import dev.qanat.failure.Wording;
-import dev.qanat.rows.Workspace;
-
 import dev.qanat.connection.Transfer.Selected;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.Workspace;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The tables of a SQL database. */
 public final class SqlTables implements Tables {
@@ -65,7 +65,8 @@ public final class SqlTables implements Tables {
         return table.is(Table.Trait.PLANNED)
                 ? 0
                 : reading(table, () -> {
-                    String any = "SELECT CASE WHEN EXISTS (SELECT 1 FROM " + dialect.quote(table.name()) + ") THEN 1 END";
+                    String any =
+                            "SELECT CASE WHEN EXISTS (SELECT 1 FROM " + dialect.quote(table.name()) + ") THEN 1 END";
                     return session.number(any) == 0 ? 0 : Math.max(1, catalogue.estimate(table));
                 });
     }
@@ -103,7 +104,8 @@ public final class SqlTables implements Tables {
             values.add(new Selected(scan.numbered() == null ? "1" : "n.first_row", Session.ROW_NUMBER));
         }
         String read = reading(scan.table(), () -> transfer.read(values, from(scan), workspace));
-        return workspace.view("SELECT " + String.join(", ", items) + ", " + Transfer.UNREADABLE + " FROM " + read + " r");
+        return workspace.view(
+                "SELECT " + String.join(", ", items) + ", " + Transfer.UNREADABLE + " FROM " + read + " r");
     }
 
     private String from(Scan scan) {
@@ -138,8 +140,9 @@ public final class SqlTables implements Tables {
         List<TableColumn> staged = IntStream.range(0, columns.size())
                 .mapToObj(i -> columns.get(i).named(Sql.column(i)))
                 .toList();
-        transfer.write(stage, staged, query, workspace, progress);
-        statements.filled(stage, keyed);
+        AtomicLong rows = new AtomicLong();
+        transfer.write(stage, staged, query, workspace, progress.andThen(rows::addAndGet));
+        statements.filled(stage, keyed, rows.get());
         return stage;
     }
 
@@ -148,8 +151,7 @@ public final class SqlTables implements Tables {
         int size = probe.key().size();
         String from = """
                 FROM (SELECT c%s AS this_row, min(c%1$s) OVER (PARTITION BY %s) AS first_row FROM %s) r
-                WHERE this_row <> first_row"""
-                .formatted(size, Sql.columns(size), probe.name());
+                WHERE this_row <> first_row""".formatted(size, Sql.columns(size), probe.name());
         List<Selected> values =
                 List.of(new Selected("this_row", Session.ROW_NUMBER), new Selected("first_row", Session.ROW_NUMBER));
         return session.doing("compare the keys", () -> transfer.read(values, from, workspace));

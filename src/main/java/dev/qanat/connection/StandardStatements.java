@@ -1,9 +1,9 @@
 package dev.qanat.connection;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.qanat.rows.Sql;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** The statements of a load in standard SQL. A database overrides those that it spells in its own way. */
 public abstract class StandardStatements implements Statements {
@@ -26,8 +26,9 @@ public abstract class StandardStatements implements Statements {
         return Sql.each(
                 columns.size(),
                 ", ",
-                i -> (columns.get(i).equals(Session.ROW_NUMBER) ? bigint : "t." + dialect.quote(columns.get(i).name()))
-                        + " AS c" + i);
+                i -> (columns.get(i).equals(Session.ROW_NUMBER)
+                                ? bigint
+                                : "t." + dialect.quote(columns.get(i).name())) + " AS c" + i);
     }
 
     /** The condition that joins {@code t} to {@code s}, within the filter. */

@@ -24,7 +24,7 @@ public interface Statements {
     String stage(Table table, List<TableColumn> columns, int keyed);
 
     /** Tells the planner about a stage that is now full. */
-    default void filled(String stage, int keyed) {}
+    default void filled(String stage, int keyed, long rows) {}
 
     /** Each of these runs its statement, and gives the number of the table's rows that it found. */
     long insert(Table table, List<TableColumn> values, String stage);

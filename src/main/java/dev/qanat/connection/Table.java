@@ -1,7 +1,7 @@
 package dev.qanat.connection;
 
-import java.util.List;
 import dev.qanat.rows.Names;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -59,7 +59,9 @@ public record Table(
     }
 
     public List<Referrer> referrersIn(TableName child) {
-        return referrers.stream().filter(referrer -> referrer.child().equals(child)).toList();
+        return referrers.stream()
+                .filter(referrer -> referrer.child().equals(child))
+                .toList();
     }
 
     /** The primary key, if there is one, and the unique keys. */

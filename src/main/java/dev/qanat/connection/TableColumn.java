@@ -1,11 +1,11 @@
 package dev.qanat.connection;
 
+import dev.qanat.rows.type.Type;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import dev.qanat.rows.type.Type;
 
 /**
  * A column of a database's table.

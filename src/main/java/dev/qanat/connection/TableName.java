@@ -1,10 +1,10 @@
 package dev.qanat.connection;
 
 import dev.qanat.failure.Failure;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import dev.qanat.failure.Wording;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A table's name, with its schema if one is given or known. */
 public record TableName(@Nullable String schema, String name) {

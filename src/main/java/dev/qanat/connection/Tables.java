@@ -1,12 +1,12 @@
 package dev.qanat.connection;
 
 import dev.qanat.failure.Failure;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.qanat.rows.Rows;
 import dev.qanat.failure.Wording;
+import dev.qanat.rows.Rows;
 import dev.qanat.rows.Workspace;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The tables of one connection, as one transaction sees them. Relations are the workspace's, with columns c0, c1… */
 public interface Tables {
@@ -22,7 +22,12 @@ public interface Tables {
      * @param within only the rows with one of these keys
      * @param numbered gives {@link #MATCH}
      */
-    record Scan(Table table, List<TableColumn> columns, Filter filter, @Nullable Probe within, @Nullable Probe numbered) {
+    record Scan(
+            Table table,
+            List<TableColumn> columns,
+            Filter filter,
+            @Nullable Probe within,
+            @Nullable Probe numbered) {
         public static Scan of(Table table, List<TableColumn> columns, Filter filter) {
             return new Scan(table, columns, filter, null, null);
         }
@@ -38,7 +43,8 @@ public interface Tables {
     /** The table that a user's {@code name} means. Fails if there is none. */
     default Table table(String name) {
         return describe(resolve(name))
-                .orElseThrow(() -> Failure.data("Cannot find the table " + Wording.quoted(name) + ". Check its name and schema."));
+                .orElseThrow(() ->
+                        Failure.data("Cannot find the table " + Wording.quoted(name) + ". Check its name and schema."));
     }
 
     /** Roughly how many rows there are: 0 if and only if there are none. */

@@ -1,13 +1,13 @@
 package dev.qanat.connection;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.LongConsumer;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.TextFile;
-import dev.qanat.rows.type.Type;
 import dev.qanat.rows.Workspace;
+import dev.qanat.rows.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongConsumer;
 
 /** A database's bulk paths, to and from the workspace. Relations on both sides have columns c0, c1 and so on. */
 public interface Transfer {
@@ -28,7 +28,7 @@ public interface Transfer {
      * the call fails.
      *
      * @param table its name, quoted
-     * @param progress is told now and then how many more rows were sent
+     * @param progress is told now and then how many more rows were sent, until it has heard of them all
      */
     void write(String table, List<TableColumn> columns, String query, Workspace workspace, LongConsumer progress);
 

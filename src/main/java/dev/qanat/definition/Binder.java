@@ -1,21 +1,20 @@
 package dev.qanat.definition;
 
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import java.lang.reflect.AnnotatedType;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.math.BigDecimal;
 import java.util.Collections;
-import dev.qanat.failure.Failure;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.Set;
-import dev.qanat.failure.Wording;
-
-import java.lang.reflect.AnnotatedType;
+import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
@@ -68,7 +67,9 @@ final class Binder {
 
     private @Nullable Object scalar(Class<?> type, ScalarNode node, String path) {
         String text = node.getValue();
-        if (type == boolean.class || type == Boolean.class || (type == Object.class && node.getTag().equals(Tag.BOOL))) {
+        if (type == boolean.class
+                || type == Boolean.class
+                || (type == Object.class && node.getTag().equals(Tag.BOOL))) {
             return text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")
                     ? Boolean.valueOf(text)
                     : wrong(path, name(path) + " is true or false, not " + Wording.quoted(text) + ".");
@@ -84,7 +85,9 @@ final class Binder {
             int index = words.indexOf(text.toLowerCase(Locale.ROOT));
             return index >= 0
                     ? type.getEnumConstants()[index]
-                    : wrong(path, name(path) + " cannot be " + Wording.quoted(text) + ". " + Wording.suggestion(text, words));
+                    : wrong(
+                            path,
+                            name(path) + " cannot be " + Wording.quoted(text) + ". " + Wording.suggestion(text, words));
         }
         return type == Object.class && node.isPlain() && text.matches("-?(0|[1-9]\\d*)(\\.\\d+)?")
                 ? new BigDecimal(text)
@@ -168,7 +171,10 @@ final class Binder {
             if (value == null && key.required()) {
                 whole = false;
                 if (!isBroken(path)) {
-                    wrong(path, name(path) + " needs " + key.name() + ". " + key.doc().value());
+                    wrong(
+                            path,
+                            name(path) + " needs " + key.name() + ". "
+                                    + key.doc().value());
                 }
             }
             values.add(value == null ? key.absent() : value);

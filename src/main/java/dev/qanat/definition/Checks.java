@@ -1,13 +1,13 @@
 package dev.qanat.definition;
 
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.type.Types;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.qanat.rows.type.Types;
-import dev.qanat.failure.Wording;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the rules of a definition need: a place to note mistakes, and the names that it may refer to.

@@ -1,17 +1,54 @@
 package dev.qanat.definition;
 
-import java.util.List;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import dev.qanat.failure.Wording;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A named connection. Every value may hold Camel property placeholders. */
 public record ConnectionSpec(
-        @Doc("A JDBC address, such as jdbc:postgresql://host/database.") String url,
+        @Doc("A JDBC, http(s), sftp or s3 address, such as jdbc:postgresql://host/database.")
+        String url,
+
         @Doc("The user's name.") @Nullable String user,
-        @Doc("The password; best a placeholder such as {{env:PASSWORD}}.") @Nullable String password) {
+
+        @Doc("The password; best a placeholder such as {{env:PASSWORD}}.") @Nullable
+        String password,
+
+        @Doc("How requests to a web API prove who sends them.") @Nullable
+        AuthSpec auth,
+
+        @Doc("Headers for every request to a web API.") Map<String, String> headers,
+
+        @Doc("How long to wait for a web API or a file server, such as 30s.") @Nullable
+        String timeout,
+
+        @Doc("How often a request to a web API is tried again.") @Nullable
+        Integer retries,
+
+        @Doc("The file with the private key, for SFTP.") @Nullable
+        String privateKey,
+
+        @Doc("The private key's passphrase.") @Nullable String passphrase,
+
+        @Doc("The file with the SFTP server's public key.") @Nullable
+        String knownHosts,
+
+        @Doc("The S3 region.") @Nullable String region,
+
+        @Doc("The address of an S3 service other than Amazon's.") @Nullable
+        String endpoint,
+
+        @Doc("The S3 access key.") @Nullable String accessKey,
+        @Doc("The S3 secret key.") @Nullable String secretKey) {
+
+    public static ConnectionSpec of(String url, @Nullable String user, @Nullable String password) {
+        return new ConnectionSpec(
+                url, user, password, null, Map.of(), null, null, null, null, null, null, null, null, null);
+    }
 
     /** The embedded DuckDB file. */
     public static final String LOCAL = "local";
@@ -20,7 +57,8 @@ public record ConnectionSpec(
     public static final String FILES = "qanat-files";
 
     /** The databases that can be destinations, by the word after "jdbc:". */
-    public static final List<String> DATABASES = List.of("postgresql", "mysql", "mariadb", "sqlite", "sqlserver", "duckdb");
+    public static final List<String> DATABASES =
+            List.of("postgresql", "mysql", "mariadb", "sqlite", "sqlserver", "duckdb");
 
     /** The word after "jdbc:" in an address. */
     public static Optional<String> database(String url) {

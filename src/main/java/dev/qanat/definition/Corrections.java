@@ -1,15 +1,15 @@
 package dev.qanat.definition;
 
-import java.util.ArrayList;
-import dev.qanat.failure.Failure;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.qanat.failure.Wording;
 import static java.util.Objects.requireNonNull;
 
 import dev.qanat.definition.DestinationSpec.Mode;
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The variant of a dataflow that loads a file of its rejected rows, once they are corrected. */
 public final class Corrections {
@@ -20,8 +20,12 @@ public final class Corrections {
 
     /** The variant's definition, as a tree. {@code queryName} may be null if only one query has a destination. */
     public static Map<String, Object> of(Dataflow dataflow, @Nullable String queryName) {
-        List<Query> loads = dataflow.queries().stream().filter(query -> query.destination() != null).toList();
-        List<Query> chosen = loads.stream().filter(query -> queryName == null || query.name().equals(queryName)).toList();
+        List<Query> loads = dataflow.queries().stream()
+                .filter(query -> query.destination() != null)
+                .toList();
+        List<Query> chosen = loads.stream()
+                .filter(query -> queryName == null || query.name().equals(queryName))
+                .toList();
         if (chosen.size() != 1) {
             throw Failure.definition("Cannot tell which query the rows belong to. Add --query with one of: "
                     + Wording.list(loads.stream().map(Query::name).toList()) + ".");
@@ -34,7 +38,11 @@ public final class Corrections {
         }
         Map<String, Object> source = Specs.tree(query.source());
         // Rows are rejected as they left the last sql step, so they go back in there.
-        int start = IntStream.range(0, steps.size()).filter(i -> steps.get(i).sql() != null).max().orElse(-1) + 1;
+        int start = IntStream.range(0, steps.size())
+                        .filter(i -> steps.get(i).sql() != null)
+                        .max()
+                        .orElse(-1)
+                + 1;
         source.keySet().retainAll(start == 0 ? SPELLING : List.of("zone"));
         source.put("format", "csv");
         return Map.of(

@@ -1,13 +1,15 @@
 package dev.qanat.definition;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A valid dataflow.
@@ -30,7 +32,7 @@ public record Dataflow(String name, DataflowSpec spec, List<Query> queries, bool
                         queries,
                         (query, other) -> query.reads().contains(other.name()),
                         (query, other) -> query.mentions(other.name())),
- adHoc);
+                adHoc);
     }
 
     public Query query(String queryName) {
@@ -40,17 +42,26 @@ public record Dataflow(String name, DataflowSpec spec, List<Query> queries, bool
                 .orElseThrow();
     }
 
+    /** Whether a source or a step may go through a route that the user wrote. */
+    public boolean callsRoutes() {
+        return queries.stream()
+                .anyMatch(query -> query.source().camel() != null
+                        || query.steps().values().stream().anyMatch(step -> step.route() != null));
+    }
+
     /** Whether another query uses this one's rows. */
     public boolean isRead(Query query) {
-        return queries.stream().anyMatch(other -> !other.equals(query) && (other.reads().contains(query.name()) || other.mentions(query.name())));
+        return queries.stream()
+                .anyMatch(other ->
+                        !other.equals(query) && (other.reads().contains(query.name()) || other.mentions(query.name())));
     }
 
     /** The queries that have destinations, by connection; parents and looked-up tables come first. */
     public Map<String, List<Query>> loads() {
         List<Query> loads = Order.of(
                 queries.stream().filter(query -> query.destination() != null).toList(),
-                (query, other) -> destination(query).parent() != null
-                        && destination(query).parent().query().equals(other.name()),
+                (query, other) -> Stream.ofNullable(destination(query).parent())
+                        .anyMatch(parent -> parent.query().equals(other.name())),
                 (query, other) -> destination(query).lookedUp().stream()
                         .anyMatch(destination(other).target()::equalsIgnoreCase));
         return loads.stream()

@@ -1,11 +1,11 @@
 package dev.qanat.definition;
 
+import dev.qanat.failure.Wording;
 import java.util.HashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
 import java.util.TreeSet;
-import dev.qanat.failure.Wording;
+import org.jspecify.annotations.Nullable;
 
 /** The rules between a dataflow's queries, and for its steps. */
 final class DataflowRules {
@@ -15,11 +15,17 @@ final class DataflowRules {
         if (spec.queries().isEmpty()) {
             boolean misspelt = checks.document().mistakes().stream().anyMatch(mistake -> mistake.column() == 1);
             checks.refuse(
-                    spec.source() == null && !misspelt && !checks.binder().isBroken("/source") && !checks.binder().isBroken("/queries"),
+                    spec.source() == null
+                            && !misspelt
+                            && !checks.binder().isBroken("/source")
+                            && !checks.binder().isBroken("/queries"),
                     "",
                     "The dataflow needs a source, such as source: { file: orders.csv }.");
             checks.refuse(
-                    spec.source() != null && spec.destination() == null && !misspelt && !checks.binder().isBroken("/destination"),
+                    spec.source() != null
+                            && spec.destination() == null
+                            && !misspelt
+                            && !checks.binder().isBroken("/destination"),
                     "",
                     "The dataflow needs a destination, such as destination: { table: orders, key: id }.");
             query(spec.source(), spec.steps(), spec.destination(), spec, "", checks);
@@ -39,14 +45,16 @@ final class DataflowRules {
         Set<List<Object>> targets = new HashSet<>();
         spec.queries().forEach((name, query) -> {
             String path = "/queries/" + name;
-            checks.refuse(name.equalsIgnoreCase("input"), path, "input is the name of a step's own rows. Choose another.");
+            checks.refuse(
+                    name.equalsIgnoreCase("input"), path, "input is the name of a step's own rows. Choose another.");
             checks.refuse(!names.add(name), path, "Another query has this name in other letter case. Choose another.");
             query(query.source(), query.steps(), query.destination(), spec, path, checks);
             DestinationSpec destination = query.destination();
             checks.refuse(
                     destination != null
                             && (destination.table() != null || destination.file() != null)
-                            && !targets.add(List.of(destination.connectionName(), destination.target(), destination.scope()))
+                            && !targets.add(
+                                    List.of(destination.connectionName(), destination.target(), destination.scope()))
                             && (destination.mode() != DestinationSpec.Mode.APPEND || destination.file() != null),
                     path + "/destination",
                     "Another query loads the same rows. Give each its own scope, or unite them in a sql step.");
@@ -77,14 +85,14 @@ final class DataflowRules {
             SourceRules.check(source, dataflow, path + "/source", checks);
         }
         for (int i = 0; i < steps.size(); i++) {
-            step(steps.get(i), path + "/steps/" + i, checks);
+            step(steps.get(i), dataflow, path + "/steps/" + i, checks);
         }
         if (destination != null) {
             DestinationRules.check(destination, dataflow, path + "/destination", checks);
         }
     }
 
-    private static void step(StepSpec step, String path, Checks checks) {
+    private static void step(StepSpec step, DataflowSpec dataflow, String path, Checks checks) {
         List<String> kinds = step.kinds();
         checks.need(!kinds.isEmpty(), path, "A step needs something to do, such as filter: amount > 0.");
         checks.refuse(
@@ -95,5 +103,12 @@ final class DataflowRules {
         Expressions.condition(step.filter(), path + "/filter", checks);
         step.add().forEach((column, sql) -> Expressions.condition(sql, path + "/add/" + column, checks));
         Expressions.query(step.sql(), path + "/sql", checks);
+        Expressions.condition(step.check(), path + "/check", checks);
+        checks.refuse(
+                step.route() != null && !step.route().matches("direct:[\\w.-]+"),
+                path + "/route",
+                "route takes the start of one of your routes, such as direct:enrich.");
+        DatabaseRules.step(step, dataflow, path, checks);
+        HttpRules.step(step, path, checks);
     }
 }

@@ -1,18 +1,18 @@
 package dev.qanat.definition;
 
-import java.util.List;
-import dev.qanat.rows.Names;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-
 import dev.qanat.definition.DestinationSpec.Mode;
+import dev.qanat.rows.Names;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The rules for a destination. */
 final class DestinationRules {
     private static final List<String> NOT_FOR_FILES = List.of("connection", "table", "before", "after", "parent");
     private static final Pattern ENDS_TRANSACTION = Pattern.compile(
             "(?is)(^|;)\\s*(commit|rollback(?!\\s+to\\b)|abort|start\\s+transaction|begin\\s*(tran\\w*|work|;|$)|end\\s*(transaction|work))\\b");
-    private static final Pattern QUOTED_OR_COMMENT = Pattern.compile("(?s)'[^']*'|\"[^\"]*\"|(\\$\\w*\\$).*?\\1|--[^\n]*|/\\*.*?\\*/");
+    private static final Pattern QUOTED_OR_COMMENT =
+            Pattern.compile("(?s)'[^']*'|\"[^\"]*\"|(\\$\\w*\\$).*?\\1|--[^\n]*|/\\*.*?\\*/");
 
     private DestinationRules() {}
 
@@ -48,7 +48,10 @@ final class DestinationRules {
         }
         if (spec.parent() != null) {
             checks.query(spec.parent().query(), dataflow.queries().keySet(), path + "/parent/query");
-            checks.need(!spec.parent().key().isEmpty(), path + "/parent", "parent needs key: the columns that hold the parent's key.");
+            checks.need(
+                    !spec.parent().key().isEmpty(),
+                    path + "/parent",
+                    "parent needs key: the columns that hold the parent's key.");
         }
         statements(spec.before(), path + "/before", checks);
         statements(spec.after(), path + "/after", checks);
@@ -62,11 +65,15 @@ final class DestinationRules {
     private static void mode(DestinationSpec spec, String path, Checks checks) {
         Mode mode = spec.mode();
         checks.refuse(
-                spec.key().stream().map(Names::loose).distinct().count() < spec.key().size(),
+                spec.key().stream().map(Names::loose).distinct().count()
+                        < spec.key().size(),
                 path + "/key",
                 "The key names a column twice.");
         if (mode == Mode.APPEND) {
-            checks.refuse(!spec.key().isEmpty(), path + "/key", "append compares nothing, so it has no key. To add only new keys, use mode: insert.");
+            checks.refuse(
+                    !spec.key().isEmpty(),
+                    path + "/key",
+                    "append compares nothing, so it has no key. To add only new keys, use mode: insert.");
             for (String key : Specs.given(spec)) {
                 checks.refuse(
                         List.of("delete-when", "parent", "duplicates").contains(key)
@@ -76,7 +83,9 @@ final class DestinationRules {
             }
         }
         checks.refuse(
-                mode == Mode.HISTORY && spec.key().isEmpty(), path + "/mode", "history needs a key, to tell whose versions they are.");
+                mode == Mode.HISTORY && spec.key().isEmpty(),
+                path + "/mode",
+                "history needs a key, to tell whose versions they are.");
         checks.refuse(
                 mode == Mode.HISTORY && spec.mark().isPresent(),
                 path + "/delete-missing",
@@ -86,20 +95,27 @@ final class DestinationRules {
                 path + "/delete-missing",
                 "replace always deletes missing rows. Use mode: upsert to keep them.");
         checks.refuse(
-                spec.parent() != null && (mode == Mode.REPLACE || (spec.deletesMissing() && spec.mark().isEmpty())),
+                spec.parent() != null
+                        && (mode == Mode.REPLACE
+                                || (spec.deletesMissing() && spec.mark().isEmpty())),
                 path + "/parent",
                 "parent replaces only the children of the parents read, so it does not go with replace or delete-missing: true.");
     }
 
     private static void limit(@Nullable String limit, String path, Checks checks) {
         checks.refuse(
-                limit != null && Limit.parse(limit).isEmpty(), path, "This takes a count, such as 500, or a share, such as 10%.");
+                limit != null && Limit.parse(limit).isEmpty(),
+                path,
+                "This takes a count, such as 500, or a share, such as 10%.");
     }
 
     private static void statements(List<String> statements, String path, Checks checks) {
         for (int i = 0; i < statements.size(); i++) {
             checks.refuse(
-                    ENDS_TRANSACTION.matcher(QUOTED_OR_COMMENT.matcher(statements.get(i)).replaceAll(" ")).find(),
+                    ENDS_TRANSACTION
+                            .matcher(
+                                    QUOTED_OR_COMMENT.matcher(statements.get(i)).replaceAll(" "))
+                            .find(),
                     path + "/" + i,
                     "This SQL runs inside the load's transaction, so it must not begin or end one. Remove that statement.");
         }
@@ -114,7 +130,8 @@ final class DestinationRules {
                 return;
             }
             checks.need(
-                    !field.lookup().tables().isEmpty() && List.of("by", "tables", "optional").containsAll(Specs.given(field.lookup())),
+                    !field.lookup().tables().isEmpty()
+                            && List.of("by", "tables", "optional").containsAll(Specs.given(field.lookup())),
                     path + "/lookup",
                     "A lookup with by needs tables, each with its own table, match and take.");
             field.lookup().tables().forEach((kind, lookup) -> lookup(lookup, path + "/lookup/tables/" + kind, checks));
@@ -127,7 +144,9 @@ final class DestinationRules {
                 path,
                 "A lookup needs table, match and take.");
         checks.refuse(
-                lookup.by() != null || !lookup.tables().isEmpty(), path, "by and tables go together, at the top of a lookup.");
+                lookup.by() != null || !lookup.tables().isEmpty(),
+                path,
+                "by and tables go together, at the top of a lookup.");
         if (lookup.then() != null) {
             lookup(lookup.then(), path + "/then", checks);
         }

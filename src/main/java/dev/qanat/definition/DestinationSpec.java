@@ -1,40 +1,82 @@
 package dev.qanat.definition;
 
-import java.util.stream.Collectors;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Where a query's rows go, and how they are written. */
 public record DestinationSpec(
-        @Doc("The name of a connection; local by default.") @Nullable String connection,
-        @Doc("The table, perhaps after its schema.") @Nullable String table,
-        @Doc("A csv, xlsx, jsonl or parquet file, in place of a table.") @Nullable String file,
-        @Doc("Whether a missing table is created; true by default.") @Nullable Boolean create,
+        @Doc("The name of a connection; local by default.") @Nullable
+        String connection,
+
+        @Doc("The table, perhaps after its schema.") @Nullable
+        String table,
+
+        @Doc("A csv, xlsx, jsonl or parquet file, in place of a table.") @Nullable
+        String file,
+
+        @Doc("Whether a missing table is created; true by default.") @Nullable
+        Boolean create,
+
         @Doc("The destination columns that identify a row.") List<String> key,
-        @Doc("How rows are written; upsert by default where there is a key.") @Nullable Mode mode,
-        @Doc("Deletes, or marks, the rows that the source no longer has.") @Nullable DeleteMissing deleteMissing,
-        @Doc("Deletes the rows for which the source meets this condition.") @Nullable String deleteWhen,
-        @Doc("Limits the load to the rows with these values.") Map<String, String> scope,
-        @Doc("Makes these rows replace the children of each parent that was read.") @Nullable Parent parent,
-        @Doc("Destination columns and what feeds them; null leaves one alone.") Map<String, @Nullable FieldSpec> fields,
-        @Doc("The primary name: a label that need not be unique.") @Nullable Name name,
-        @Doc("A GUID column, generated for new rows unless the source feeds it.") @Nullable String id,
-        @Doc("Columns for the times at which a row was created and last changed.") @Nullable Audit audit,
-        @Doc("Which of several differing rows with one key is loaded; error by default.") @Nullable Duplicates duplicates,
-        @Doc("Whether columns may be added and widened; fixed by default.") @Nullable Schema schema,
-        @Doc("Whether a bad row stops the run or is set aside; fail by default.") @Nullable OnBadRows badRows,
-        @Doc("The most rows that may be set aside: a count or a share; 10% by default.") @Nullable String maxRejects,
-        @Doc("The most rows that a run may delete: a count or a share.") @Nullable String maxDeletes,
+
+        @Doc("How rows are written; upsert by default where there is a key.") @Nullable
+        Mode mode,
+
+        @Doc("Deletes, or marks, the rows that the source no longer has.") @Nullable
+        DeleteMissing deleteMissing,
+
+        @Doc("Deletes the rows for which the source meets this condition.") @Nullable
+        String deleteWhen,
+
+        @Doc("Limits the load to the rows with these values.")
+        Map<String, String> scope,
+
+        @Doc("Makes these rows replace the children of each parent that was read.") @Nullable
+        Parent parent,
+
+        @Doc("Destination columns and what feeds them; null leaves one alone.")
+        Map<String, @Nullable FieldSpec> fields,
+
+        @Doc("The primary name: a label that need not be unique.") @Nullable
+        Name name,
+
+        @Doc("A GUID column, generated for new rows unless the source feeds it.") @Nullable
+        String id,
+
+        @Doc("Columns for the times at which a row was created and last changed.") @Nullable
+        Audit audit,
+
+        @Doc("Which of several differing rows with one key is loaded; error by default.") @Nullable
+        Duplicates duplicates,
+
+        @Doc("Whether columns may be added and widened; fixed by default.") @Nullable
+        Schema schema,
+
+        @Doc("Whether a bad row stops the run or is set aside; fail by default.") @Nullable
+        OnBadRows badRows,
+
+        @Doc("The most rows that may be set aside: a count or a share; 10% by default.") @Nullable
+        String maxRejects,
+
+        @Doc("The most rows that a run may delete: a count or a share.") @Nullable
+        String maxDeletes,
+
         @Doc("Accepts rounding to the columns' scale.") boolean round,
-        @Doc("SQL to run in the load's transaction, before comparing.") List<String> before,
-        @Doc("SQL to run in the load's transaction, after writing.") List<String> after) {
+
+        @Doc("SQL to run in the load's transaction, before comparing.")
+        List<String> before,
+
+        @Doc("SQL to run in the load's transaction, after writing.")
+        List<String> after) {
 
     /** How rows are written. */
     public enum Mode {
@@ -67,22 +109,30 @@ public record DestinationSpec(
 
     /** What happens to rows that the source no longer has. */
     public record DeleteMissing(
-            @Doc(value = "Whether missing rows are deleted.", shorthand = true) @Nullable Boolean enabled,
-            @Doc("A boolean or timestamp column that marks a row instead.") @Nullable String mark) {}
+            @Doc(value = "Whether missing rows are deleted.", shorthand = true) @Nullable
+            Boolean enabled,
+
+            @Doc("A boolean or timestamp column that marks a row instead.") @Nullable
+            String mark) {}
 
     /** The query whose rows own these. */
     public record Parent(
             @Doc("The parents' query.") String query,
-            @Doc("This table's columns that hold the parent's key.") List<String> key) {}
+
+            @Doc("This table's columns that hold the parent's key.")
+            List<String> key) {}
 
     /** The primary name. */
     public record Name(
-            @Doc("The column for the label.") String field, @Doc("An expression for the label.") String from) {}
+            @Doc("The column for the label.") String field,
+            @Doc("An expression for the label.") String from) {}
 
     /** The audit columns. */
     public record Audit(
             @Doc("Set when a row is inserted.") @Nullable String created,
-            @Doc("Set when a row is inserted or changed.") @Nullable String modified) {}
+
+            @Doc("Set when a row is inserted or changed.") @Nullable
+            String modified) {}
 
     public String connectionName() {
         return file != null ? ConnectionSpec.FILES : requireNonNullElse(connection, ConnectionSpec.LOCAL);

@@ -1,18 +1,17 @@
 package dev.qanat.definition;
 
-import java.util.ArrayList;
-import java.nio.charset.CharacterCodingException;
-import java.util.Comparator;
 import dev.qanat.failure.Failure;
-import java.nio.file.Files;
-import java.util.HashMap;
+import dev.qanat.failure.Mistake;
 import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.qanat.failure.Mistake;
 import java.util.Optional;
-import java.nio.file.Path;
-
 import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
@@ -49,10 +48,12 @@ final class Document {
             // An unclosed quote or bracket is noticed only later; its start is the place to look.
             boolean unclosed = String.valueOf(e.getContext()).matches(".*(quoted scalar|flow (mapping|sequence))");
             (unclosed ? e.getContextMark() : e.getProblemMark()).ifPresent(mark -> places.put("", mark));
-            add("", "This is not valid YAML: " + e.getProblem().replace('\n', ' ') + ". "
-                    + (unclosed
-                            ? "Close the quote or bracket that opens here, and quote values that have commas."
-                            : "Indent with spaces, and quote a value that has \": \" in it or starts with a symbol."));
+            add(
+                    "",
+                    "This is not valid YAML: " + e.getProblem().replace('\n', ' ') + ". "
+                            + (unclosed
+                                    ? "Close the quote or bracket that opens here, and quote values that have commas."
+                                    : "Indent with spaces, and quote a value that has \": \" in it or starts with a symbol."));
         } catch (YamlEngineException e) {
             add("", "This is not valid YAML: " + e.getMessage() + ".");
         } catch (StackOverflowError e) {

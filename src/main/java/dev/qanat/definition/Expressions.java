@@ -1,8 +1,8 @@
 package dev.qanat.definition;
 
-import org.jspecify.annotations.Nullable;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.Workspace;
+import org.jspecify.annotations.Nullable;
 
 /** Checks the syntax of the DuckDB SQL in a definition. What its names mean is known only in a run. */
 final class Expressions {

@@ -1,22 +1,23 @@
 package dev.qanat.definition;
 
-import java.util.Arrays;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.qanat.failure.Failure;
 import java.io.IOException;
-import dev.qanat.rows.Json;
+import java.lang.reflect.AnnotatedType;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
-import com.fasterxml.jackson.core.util.DefaultIndenter;
-import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.lang.reflect.AnnotatedType;
-
 /** The JSON Schemas that give editors completion, made from the same records that definitions are read into. */
 public final class JsonSchema {
-    private final ObjectNode root = Json.MAPPER.createObjectNode().put("$schema", "http://json-schema.org/draft-07/schema#");
-    private final ObjectNode records = Json.MAPPER.createObjectNode();
+    private static final ObjectMapper MAPPER = new ObjectMapper();
+
+    private final ObjectNode root = MAPPER.createObjectNode().put("$schema", "http://json-schema.org/draft-07/schema#");
+    private final ObjectNode records = MAPPER.createObjectNode();
 
     private JsonSchema() {}
 
@@ -33,8 +34,9 @@ public final class JsonSchema {
     private String text() {
         root.set("definitions", records);
         try {
-            DefaultPrettyPrinter printer = new DefaultPrettyPrinter().withObjectIndenter(new DefaultIndenter("  ", "\n"));
-            return Json.MAPPER.writer(printer).writeValueAsString(root) + "\n";
+            DefaultPrettyPrinter printer =
+                    new DefaultPrettyPrinter().withObjectIndenter(new DefaultIndenter("  ", "\n"));
+            return MAPPER.writer(printer).writeValueAsString(root) + "\n";
         } catch (IOException e) {
             throw Failure.of(e);
         }
@@ -53,7 +55,11 @@ public final class JsonSchema {
         ObjectNode properties =
                 schema.put("type", "object").put("additionalProperties", false).putObject("properties");
         for (Key key : keys) {
-            describe(key.type(), properties.putObject(key.name()).put("description", key.doc().value()));
+            describe(
+                    key.type(),
+                    properties
+                            .putObject(key.name())
+                            .put("description", key.doc().value()));
             if (key.required()) {
                 schema.withArrayProperty("required").add(key.name());
             }
@@ -69,7 +75,9 @@ public final class JsonSchema {
                 describe(Key.content(type), forms.addObject());
             }
         } else if (raw == Map.class) {
-            ArrayNode forms = schema.put("type", "object").putObject("additionalProperties").putArray("anyOf");
+            ArrayNode forms = schema.put("type", "object")
+                    .putObject("additionalProperties")
+                    .putArray("anyOf");
             describe(Key.content(type), forms.addObject());
             if (Key.nullable(Key.content(type))) {
                 forms.addObject().put("type", "null");

@@ -1,19 +1,31 @@
 package dev.qanat.definition;
 
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** How a field's value is found in a table of the destination's database. */
 public record LookupSpec(
         @Doc("The table to look in.") @Nullable String table,
-        @Doc("Its column that must equal the input.") @Nullable String match,
+
+        @Doc("Its column that must equal the input.") @Nullable
+        String match,
+
         @Doc("Its column that gives the value.") @Nullable String take,
-        @Doc("Looks only at its rows with these values; null matches null.") Map<String, @Nullable String> where,
-        @Doc("A further lookup, with the value taken as its input.") @Nullable LookupSpec then,
-        @Doc("The source column that says which of the tables to look in.") @Nullable String by,
+
+        @Doc("Looks only at its rows with these values; null matches null.")
+        Map<String, @Nullable String> where,
+
+        @Doc("A further lookup, with the value taken as its input.") @Nullable
+        LookupSpec then,
+
+        @Doc("The source column that says which of the tables to look in.") @Nullable
+        String by,
+
         @Doc("A lookup for each value of the by column.") Map<String, LookupSpec> tables,
-        @Doc("Whether finding nothing gives null instead of a bad row.") boolean optional) {
+
+        @Doc("Whether finding nothing gives null instead of a bad row.")
+        boolean optional) {
 
     /** Every table that this lookup may look into. */
     public Stream<String> tableNames() {

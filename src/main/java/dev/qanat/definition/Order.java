@@ -1,10 +1,11 @@
 package dev.qanat.definition;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.BiPredicate;
 
 /** Puts things after those they depend on, and otherwise keeps their order. */
@@ -13,12 +14,13 @@ public final class Order {
 
     /** Where dependencies form a circle, those that {@code should} hold give way before those that {@code must}. */
     public static <T> List<T> of(List<T> items, BiPredicate<T, T> must, BiPredicate<T, T> should) {
-        Map<T, List<T>> needs = new java.util.IdentityHashMap<>();
+        Map<T, List<T>> needs = new HashMap<>();
         items.forEach(item -> needs.put(item, new ArrayList<>()));
         for (BiPredicate<T, T> follows : List.of(must, should)) {
             for (T item : items) {
                 for (T other : items) {
-                    if (follows.test(item, other) && !before(other, needs, new ArrayList<>()).contains(item)) {
+                    if (follows.test(item, other)
+                            && !before(other, needs, new ArrayList<>()).contains(item)) {
                         requireNonNull(needs.get(item)).add(other);
                     }
                 }

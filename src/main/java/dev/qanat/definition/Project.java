@@ -1,20 +1,19 @@
 package dev.qanat.definition;
 
 import dev.qanat.failure.Failure;
-import java.nio.file.Files;
+import dev.qanat.failure.Mistake;
+import dev.qanat.failure.Wording;
 import java.io.IOException;
+import java.io.Reader;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.qanat.failure.Mistake;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import java.util.Properties;
-import java.io.Reader;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import dev.qanat.failure.Wording;
-
 import org.snakeyaml.engine.v2.nodes.Node;
 
 /** A project's folder, and the definitions and settings in it. */
@@ -30,7 +29,8 @@ public final class Project {
     public Project(Path folder) {
         this.folder = folder.toAbsolutePath().normalize();
         if (!Files.isDirectory(this.folder)) {
-            throw Failure.definition("Cannot open the project " + folder + ": there is no such folder. qanat init makes one.");
+            throw Failure.definition(
+                    "Cannot open the project " + folder + ": there is no such folder. qanat init makes one.");
         }
         Path properties = path("config/application.properties");
         if (Files.exists(properties)) {
@@ -48,7 +48,9 @@ public final class Project {
     private void readConnections(Node root) {
         Binder binder = new Binder(connectionsFile);
         binder.entries(root, "").forEach((name, node) -> {
-            if (name.equals(ConnectionSpec.LOCAL) || name.startsWith("qanat") || !NAME.matcher(name).matches()) {
+            if (name.equals(ConnectionSpec.LOCAL)
+                    || name.startsWith("qanat")
+                    || !NAME.matcher(name).matches()) {
                 connectionsFile.add(
                         "/" + name,
                         "A connection's name has only letters, digits, _, - and dots; local and qanat… are taken.");
@@ -86,7 +88,7 @@ public final class Project {
             return nameOrUrl;
         }
         String name = "given-" + ConnectionSpec.database(nameOrUrl).orElse("address");
-        connections.put(name, Optional.of(new ConnectionSpec(nameOrUrl, null, null)));
+        connections.put(name, Optional.of(ConnectionSpec.of(nameOrUrl, null, null)));
         return name;
     }
 
@@ -100,7 +102,8 @@ public final class Project {
             return List.of();
         }
         try (Stream<Path> files = Files.list(path(subfolder))) {
-            return files.filter(file -> Files.isRegularFile(file) && !file.getFileName().toString().startsWith("."))
+            return files.filter(file -> Files.isRegularFile(file)
+                            && !file.getFileName().toString().startsWith("."))
                     .sorted()
                     .toList();
         } catch (IOException e) {

@@ -1,16 +1,17 @@
 package dev.qanat.definition;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.qanat.rows.Typing;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.qanat.rows.Typing;
-import static java.util.Objects.requireNonNullElse;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A query of a valid dataflow.
@@ -19,7 +20,11 @@ import static java.util.Objects.requireNonNullElse;
  * @param steps by their names in routes
  */
 public record Query(
-        String name, String id, SourceSpec source, Map<String, StepSpec> steps, @Nullable DestinationSpec destination) {
+        String name,
+        String id,
+        SourceSpec source,
+        Map<String, StepSpec> steps,
+        @Nullable DestinationSpec destination) {
 
     /** The words of the stages that every route has, which a step's id must not repeat. */
     private static final Set<String> STAGES =
@@ -48,7 +53,12 @@ public record Query(
     }
 
     static List<String> reads(SourceSpec source, Collection<StepSpec> steps) {
-        return Stream.ofNullable(source.from()).toList();
+        return Stream.concat(
+                        Stream.ofNullable(source.from()),
+                        steps.stream()
+                                .flatMap(step -> Stream.ofNullable(step.lookup()))
+                                .flatMap(lookup -> Stream.ofNullable(lookup.from())))
+                .toList();
     }
 
     /** Whether one of its {@code sql} steps has the other query's name in it. */

@@ -7,4 +7,6 @@ import org.jspecify.annotations.Nullable;
 public record QuerySpec(
         @Doc("Where the rows come from.") SourceSpec source,
         @Doc("How the rows are shaped, in order.") List<StepSpec> steps,
-        @Doc("Where the rows go. A query that only feeds others has none.") @Nullable DestinationSpec destination) {}
+
+        @Doc("Where the rows go. A query that only feeds others has none.") @Nullable
+        DestinationSpec destination) {}

@@ -1,10 +1,10 @@
 package dev.qanat.definition;
 
 import dev.qanat.failure.Failure;
+import java.nio.file.Path;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
 
 /**
  * The {@code qanat.*} settings.
@@ -19,7 +19,8 @@ public record Settings(Path home, String memory, @Nullable String store, int ret
     public static Settings of(Project project, Function<String, Optional<String>> lookup) {
         String days = lookup.apply("qanat.history.days").orElse("90").strip();
         if (!days.matches("[1-9]\\d{0,4}")) {
-            throw Failure.definition("Cannot use qanat.history.days=" + days + ": it takes a number of days, such as 90.");
+            throw Failure.definition(
+                    "Cannot use qanat.history.days=" + days + ": it takes a number of days, such as 90.");
         }
         return new Settings(
                 project.path(lookup.apply("qanat.home").orElse(".qanat").strip()),

@@ -1,24 +1,55 @@
 package dev.qanat.definition;
 
+import dev.qanat.failure.Wording;
 import dev.qanat.rows.spelling.DatePattern;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import dev.qanat.failure.Wording;
-import java.time.ZoneId;
 
 /** The rules for a source. */
 final class SourceRules {
+    private static final List<String> PLACES = List.of("from", "file", "http", "camel", "table", "tables", "query");
+    private static final String VALUES = "locale date-format zone nulls types incremental ";
+    private static final String DOCUMENTS = "format sheet header-row skip-footer delimiter encoding records ";
+
     private SourceRules() {}
+
+    private static List<String> keys(SourceSpec.Kind kind) {
+        String keys =
+                switch (kind) {
+                    case FILE -> VALUES + DOCUMENTS + "file connection pick move-to file-column";
+                    case DATABASE -> VALUES + "connection table tables exclude query";
+                    case HTTP -> VALUES + DOCUMENTS + "http connection method body params headers paging success";
+                    case CAMEL, MESSAGE -> VALUES + DOCUMENTS + "camel";
+                    case FROM -> "from";
+                };
+        return List.of(keys.split(" "));
+    }
 
     static void check(SourceSpec source, DataflowSpec dataflow, String path, Checks checks) {
         List<String> given = Specs.given(source);
-        checks.need(checks.fed() || source.file() != null || source.from() != null, path, "The source needs file, or from.");
-        if (source.from() != null) {
-            checks.query(source.from(), dataflow.queries().keySet(), path + "/from");
+        checks.need(
+                checks.fed() || source.kind() != SourceSpec.Kind.MESSAGE,
+                path,
+                "The source needs one of file, table, tables, query, http, camel and from.");
+        checks.query(source.from(), dataflow.queries().keySet(), path + "/from");
+        if (source.kind() != SourceSpec.Kind.MESSAGE) {
+            List<String> allowed = keys(source.kind());
+            String place = given.stream()
+                    .filter(PLACES::contains)
+                    .filter(allowed::contains)
+                    .findFirst()
+                    .orElseThrow();
             given.stream()
-                    .filter(key -> !key.equals("from"))
-                    .forEach(key -> checks.add(path + "/" + key, key + " does not go with from. Remove it."));
+                    .filter(key -> !allowed.contains(key) || (PLACES.contains(key) && !key.equals(place)))
+                    .forEach(key -> checks.add(path + "/" + key, key + " does not go with " + place + ". Remove it."));
+        }
+        switch (source.kind()) {
+            case FILE -> FileRules.source(source, path, checks);
+            case DATABASE -> DatabaseRules.source(source, path, checks);
+            case HTTP, CAMEL -> HttpRules.source(source, path, checks);
+            case FROM, MESSAGE -> {}
         }
         checks.types(source.types(), path + "/types");
         checks.refuse(Objects.equals(source.headerRow(), 0), path + "/header-row", "header-row counts from 1.");
@@ -36,7 +67,9 @@ final class SourceRules {
             checks.add(path + "/encoding", "There is no such encoding. Use one such as windows-1252 or UTF-16.");
         }
         if (source.zone() != null && !ZoneId.getAvailableZoneIds().contains(source.zone())) {
-            checks.add(path + "/zone", "There is no zone " + Wording.quoted(source.zone()) + ". Use one such as Europe/Berlin.");
+            checks.add(
+                    path + "/zone",
+                    "There is no zone " + Wording.quoted(source.zone()) + ". Use one such as Europe/Berlin.");
         }
         Locale locale = source.notation().locale();
         checks.refuse(
@@ -47,7 +80,9 @@ final class SourceRules {
             try {
                 DatePattern.of(source.dateFormat(), Locale.ROOT);
             } catch (IllegalArgumentException e) {
-                checks.add(path + "/date-format", "This is no date-format: " + e.getMessage() + ". Use one such as dd/MM/yyyy.");
+                checks.add(
+                        path + "/date-format",
+                        "This is no date-format: " + e.getMessage() + ". Use one such as dd/MM/yyyy.");
             }
         }
     }

@@ -1,33 +1,141 @@
 package dev.qanat.definition;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.qanat.rows.spelling.Notation;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.qanat.rows.spelling.Notation;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
+import org.jspecify.annotations.Nullable;
 
 /** Where a query's rows come from. */
 public record SourceSpec(
-        @Doc("The path of a file.") @Nullable String file,
-        @Doc("The name of another query of this dataflow.") @Nullable String from,
-        @Doc("The file's format, if its extension does not say.") @Nullable Format format,
-        @Doc("The line that names the columns, counted from 1.") @Nullable Integer headerRow,
-        @Doc("How many rows at the end are not data.") @Nullable Integer skipFooter,
-        @Doc("The character between cells, or tab.") @Nullable String delimiter,
-        @Doc("The text's encoding; UTF-8 by default.") @Nullable String encoding,
-        @Doc("Whose numbers and dates the text has, such as de-DE.") @Nullable String locale,
-        @Doc("How dates are written, such as dd/MM/yyyy.") @Nullable String dateFormat,
-        @Doc("The zone of times that have no offset; UTC by default.") @Nullable String zone,
+        @Doc("A path, or a pattern such as in/*.csv.") @Nullable
+        String file,
+
+        @Doc("The name of another query of this dataflow.") @Nullable
+        String from,
+
+        @Doc("The connection that the table, query, file or address belongs to.") @Nullable
+        String connection,
+
+        @Doc("A table or view to read.") @Nullable String table,
+
+        @Doc("Patterns for many tables to read, such as *; {{table}} stands for each in the destination.")
+        List<String> tables,
+
+        @Doc("Patterns for tables to leave out.") List<String> exclude,
+        @Doc("A query in the database's own SQL.") @Nullable String query,
+
+        @Doc("A web address, or a path under the connection's.") @Nullable
+        String http,
+
+        @Doc("The HTTP method; GET by default, or POST if there is a body.") @Nullable
+        String method,
+
+        @Doc("The request's body: text, or a structure to send as JSON.") @Nullable
+        Object body,
+
+        @Doc("Parameters to add to the address.") Map<String, String> params,
+        @Doc("Headers to send.") Map<String, String> headers,
+
+        @Doc("How to get the pages after the first.") @Nullable
+        PagingSpec paging,
+
+        @Doc("A condition that every reply must meet, such as ok = true.") @Nullable
+        String success,
+
+        @Doc("A Camel address that yields rows or a file.") @Nullable
+        String camel,
+
+        @Doc("Reads only what is new since the last run.") @Nullable
+        IncrementalSpec incremental,
+
+        @Doc("Which of the matching files are read; all by default.") @Nullable
+        Pick pick,
+
+        @Doc("A folder that files are moved to after the commit.") @Nullable
+        String moveTo,
+
+        @Doc("The name for a column that holds each row's file name.") @Nullable
+        String fileColumn,
+
+        @Doc("The sheet of a workbook.") @Nullable String sheet,
+
+        @Doc("The path to the rows in a JSON document, such as data.items.") @Nullable
+        String records,
+
+        @Doc("The file's format, if its extension does not say.") @Nullable
+        Format format,
+
+        @Doc("The line that names the columns, counted from 1.") @Nullable
+        Integer headerRow,
+
+        @Doc("How many rows at the end are not data.") @Nullable
+        Integer skipFooter,
+
+        @Doc("The character between cells, or tab.") @Nullable
+        String delimiter,
+
+        @Doc("The text's encoding; UTF-8 by default.") @Nullable
+        String encoding,
+
+        @Doc("Whose numbers and dates the text has, such as de-DE.") @Nullable
+        String locale,
+
+        @Doc("How dates are written, such as dd/MM/yyyy.") @Nullable
+        String dateFormat,
+
+        @Doc("The zone of times that have no offset; UTC by default.") @Nullable
+        String zone,
+
         @Doc("Texts that mean null, such as NA.") List<String> nulls,
-        @Doc("Types for columns, in place of those their values show.") Map<String, String> types) {
+
+        @Doc("Types for columns, in place of those their values show.")
+        Map<String, String> types) {
 
     /** How a file is laid out. */
     public enum Format {
-        CSV
+        CSV,
+        XLSX,
+        JSON,
+        JSONL,
+        PARQUET
+    }
+
+    /** Which of the matching files are read. */
+    public enum Pick {
+        ALL,
+        NEWEST,
+        NEW
+    }
+
+    /** The kinds of place that rows come from. With no place named, they come in the route's message. */
+    public enum Kind {
+        FROM,
+        FILE,
+        HTTP,
+        CAMEL,
+        DATABASE,
+        MESSAGE
+    }
+
+    public Kind kind() {
+        if (from != null || file != null) {
+            return from != null ? Kind.FROM : Kind.FILE;
+        }
+        if (http != null || camel != null) {
+            return http != null ? Kind.HTTP : Kind.CAMEL;
+        }
+        return table != null || query != null || !tables.isEmpty() ? Kind.DATABASE : Kind.MESSAGE;
+    }
+
+    /** Whether a run may read only a part of what the source has. */
+    public boolean partial() {
+        return incremental != null || pick == Pick.NEW;
     }
 
     public Notation notation() {
@@ -43,6 +151,7 @@ public record SourceSpec(
     }
 
     public Optional<Character> separator() {
-        return Optional.ofNullable(delimiter).map(text -> text.equals("tab") || text.equals("\\t") ? '\t' : text.charAt(0));
+        return Optional.ofNullable(delimiter)
+                .map(text -> text.equals("tab") || text.equals("\\t") ? '\t' : text.charAt(0));
     }
 }

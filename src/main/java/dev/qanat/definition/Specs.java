@@ -1,13 +1,13 @@
 package dev.qanat.definition;
 
-import java.util.ArrayList;
 import dev.qanat.failure.Failure;
+import dev.qanat.rows.type.Type;
+import dev.qanat.rows.type.Types;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.qanat.rows.type.Type;
-import dev.qanat.rows.type.Types;
 
 /** A record of a definition, seen as the keys that were written. */
 public final class Specs {

@@ -1,11 +1,12 @@
 package dev.qanat.failure;
 
-import java.nio.file.AccessDeniedException;
-import java.io.IOException;
-import java.nio.file.NoSuchFileException;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Something that stops a command or a run, told in words that a user can act on: "Cannot (action): (reason)", then the

@@ -1,7 +1,8 @@
 package dev.qanat.failure;
 
-import java.util.List;
 import static java.util.stream.Collectors.joining;
+
+import java.util.List;
 
 /** One thing wrong in a file that a user wrote. Lines and columns count from 1; line 0 means the whole file. */
 public record Mistake(String file, int line, int column, String message) {

@@ -1,8 +1,8 @@
 package dev.qanat.failure;
 
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
-import java.util.Set;
 
 /** The secrets that this process has seen, so that no message repeats one. */
 public final class Secrets {
@@ -11,8 +11,8 @@ public final class Secrets {
     private static final int SHORTEST = 4;
 
     private static final Set<String> KNOWN = ConcurrentHashMap.newKeySet();
-    private static final Pattern IN_ADDRESS = Pattern.compile(
-            "(?i)((?:password|pwd|secret|token)=)[^&;\\s]+|(://[^/:@\\s]{1,200}:)[^/\\s]{1,200}(?=@)");
+    private static final Pattern IN_ADDRESS =
+            Pattern.compile("(?i)((?:password|pwd|secret|token)=)[^&;\\s]+|(://[^/:@\\s]{1,200}:)[^/\\s]{1,200}(?=@)");
 
     private Secrets() {}
 

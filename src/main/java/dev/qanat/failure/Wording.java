@@ -1,11 +1,11 @@
 package dev.qanat.failure;
 
-import java.util.Collection;
-import java.util.Comparator;
-import java.util.function.Function;
-import java.util.Locale;
 import static java.util.stream.Collectors.joining;
 
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.function.Function;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Phrases that messages share. */
@@ -18,18 +18,22 @@ public final class Wording {
     /** A value in quotes, cut short and kept on one line. */
     public static String quoted(String value) {
         boolean cut = value.codePointCount(0, value.length()) > LONGEST_VALUE;
-        return '"' + printable(cut ? value.substring(0, value.offsetByCodePoints(0, LONGEST_VALUE)) + "…" : value) + '"';
+        return '"'
+                + printable(cut ? value.substring(0, value.offsetByCodePoints(0, LONGEST_VALUE)) + "…" : value)
+                + '"';
     }
 
     /** The text with its control characters spelled out, so that it cannot act on a terminal. */
     public static String printable(String text) {
         StringBuilder shown = new StringBuilder();
-        text.chars().forEach(c -> shown.append(switch (c) {
-            case '\n' -> "\\n";
-            case '\r' -> "\\r";
-            case '\t' -> "\\t";
-            default -> Character.isISOControl(c) ? String.format("\\x%02x", c) : Character.toString(c);
-        }));
+        text.chars()
+                .forEach(c -> shown.append(
+                        switch (c) {
+                            case '\n' -> "\\n";
+                            case '\r' -> "\\r";
+                            case '\t' -> "\\t";
+                            default -> Character.isISOControl(c) ? String.format("\\x%02x", c) : Character.toString(c);
+                        }));
         return shown.toString();
     }
 
@@ -43,7 +47,8 @@ public final class Wording {
     }
 
     public static String list(Collection<String> names) {
-        String shown = names.stream().limit(LONGEST_LIST).map(Wording::printable).collect(joining(", "));
+        String shown =
+                names.stream().limit(LONGEST_LIST).map(Wording::printable).collect(joining(", "));
         return names.size() > LONGEST_LIST ? shown + ", …" : shown;
     }
 

@@ -1,20 +1,20 @@
 package dev.qanat.load;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
 import dev.qanat.connection.Filter;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import dev.qanat.rows.Sql;
-import java.util.stream.Stream;
 import dev.qanat.connection.Table;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.TableName;
 import dev.qanat.connection.Tables;
-import dev.qanat.rows.type.Type;
+import dev.qanat.rows.Sql;
 import dev.qanat.rows.Workspace;
+import dev.qanat.rows.type.Type;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** Finds the rows of other tables that the database would delete along with a load's own. */
 final class Cascades {
@@ -55,17 +55,31 @@ final class Cascades {
                     continue;
                 }
                 Table child = tables.describe(referrer.child()).orElseThrow();
-                List<String> keys = referrer.referenced().stream().map(name -> "p.c" + names.indexOf(name)).toList();
+                List<String> keys = referrer.referenced().stream()
+                        .map(name -> "p.c" + names.indexOf(name))
+                        .toList();
                 List<TableColumn> columns = child.columns(referrer.columns());
                 List<TableColumn> referenced = front.table().columns(referrer.referenced());
-                String items = Sql.each(keys.size(), ", ", i -> columns.get(i).type().parse(referenced.get(i).type().format(keys.get(i)), Type.Leeway.NONE) + " AS c" + i);
+                String items = Sql.each(
+                        keys.size(),
+                        ", ",
+                        i -> columns.get(i)
+                                        .type()
+                                        .parse(referenced.get(i).type().format(keys.get(i)), Type.Leeway.NONE) + " AS c"
+                                + i);
                 String found = having(child, columns, "SELECT " + items + " FROM " + front.rows() + " p", Filter.ALL);
                 String all = Sql.columns(tracked(child).size());
                 String earlier = seen.get(child.name());
-                String fresh = workspace.table("SELECT " + all + " FROM " + found + (earlier == null ? "" : " EXCEPT ALL SELECT " + all + " FROM " + earlier));
+                String fresh = workspace.table("SELECT " + all + " FROM " + found
+                        + (earlier == null ? "" : " EXCEPT ALL SELECT " + all + " FROM " + earlier));
                 long count = workspace.count(fresh);
                 if (count > 0) {
-                    seen.put(child.name(), earlier == null ? fresh : workspace.table("FROM " + fresh + " UNION ALL SELECT " + all + " FROM " + earlier));
+                    seen.put(
+                            child.name(),
+                            earlier == null
+                                    ? fresh
+                                    : workspace.table(
+                                            "FROM " + fresh + " UNION ALL SELECT " + all + " FROM " + earlier));
                     counts.merge(child.name(), count, Long::sum);
                     fronts.add(new Front(child, fresh));
                 }
@@ -76,15 +90,17 @@ final class Cascades {
     /** The tracked columns of the rows that have one of a query's keys. */
     private String having(Table table, List<TableColumn> key, String query, Filter filter) {
         String whole = Sql.each(key.size(), " AND ", i -> "c" + i + " IS NOT NULL");
-        Tables.Probe probe = tables.probe(table, key, "SELECT *, 0::BIGINT AS c" + key.size() + " FROM (" + query + ") WHERE " + whole);
+        Tables.Probe probe = tables.probe(
+                table, key, "SELECT *, 0::BIGINT AS c" + key.size() + " FROM (" + query + ") WHERE " + whole);
         return tables.scan(new Tables.Scan(table, tracked(table), filter, probe, null));
     }
 
     /** The columns that tell a table's rows apart, and those that other tables refer to. */
     private static List<TableColumn> tracked(Table table) {
         Stream<String> identity = table.keys().stream().findFirst().orElse(TableColumn.names(table.columns())).stream();
-        return table.columns(Stream.concat(identity, table.referrers().stream().flatMap(referrer -> referrer.referenced().stream()))
-                .distinct()
-                .toList());
+        return table.columns(
+                Stream.concat(identity, table.referrers().stream().flatMap(referrer -> referrer.referenced().stream()))
+                        .distinct()
+                        .toList());
     }
 }

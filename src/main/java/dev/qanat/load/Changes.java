@@ -1,7 +1,7 @@
 package dev.qanat.load;
 
-import java.util.List;
 import dev.qanat.rows.Rows;
+import java.util.List;
 
 /**
  * The difference between a query's rows and a table.
@@ -11,7 +11,7 @@ import dev.qanat.rows.Rows;
  * @param ordered whether it is in the order of the source
  * @param missing the table's rows that the source lacks, and that go for that reason
  * @param flagged the table's rows that go because of {@code delete-when}
- * @param skipped the source's rows whose key is not known, in mode {@code update}
+ * @param skipped the source's rows whose key is not known, where only known keys are loaded
  * @param differing the feeds whose value differs in some row
  */
 record Changes(

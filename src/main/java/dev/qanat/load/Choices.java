@@ -1,10 +1,11 @@
 package dev.qanat.load;
 
-import java.util.function.BiConsumer;
-import dev.qanat.definition.FieldSpec;
-import java.util.List;
-import dev.qanat.rows.Sql;
 import static java.util.stream.Collectors.joining;
+
+import dev.qanat.definition.FieldSpec;
+import dev.qanat.rows.Sql;
+import java.util.List;
+import java.util.function.BiConsumer;
 
 /** Turns the labels of a choice column into their values. */
 final class Choices {
@@ -26,20 +27,22 @@ final class Choices {
         String positions = "list_transform(" + parts + ", lambda part: " + position("part", labels, values) + ")";
         return """
                 coalesce(%s, CASE WHEN list_count(%s) = len(%s)
-                    THEN array_to_string(list_select(%s, list_sort(list_distinct(%2$s))), ',') END)"""
-                .formatted(one, positions, parts, all);
+                    THEN array_to_string(list_select(%s, list_sort(list_distinct(%2$s))), ',') END)""".formatted(one, positions, parts, all);
     }
 
     /** The place of the value among the choices, counted from 1. */
     private static String position(String text, List<String> labels, List<String> values) {
         StringBuilder sql = new StringBuilder("CASE");
-        BiConsumer<String, Integer> when =
-                (condition, i) -> sql.append(" WHEN ").append(condition).append(" THEN ").append(values.indexOf(values.get(i)) + 1);
+        BiConsumer<String, Integer> when = (condition, i) ->
+                sql.append(" WHEN ").append(condition).append(" THEN ").append(values.indexOf(values.get(i)) + 1);
         for (int i = 0; i < labels.size(); i++) {
             when.accept("trim(" + text + ") = " + Sql.text(labels.get(i)), i);
         }
         for (int i = 0; i < labels.size(); i++) {
-            when.accept("lower(trim(" + text + ")) IN (lower(" + Sql.text(labels.get(i)) + "), lower(" + Sql.text(values.get(i)) + "))", i);
+            when.accept(
+                    "lower(trim(" + text + ")) IN (lower(" + Sql.text(labels.get(i)) + "), lower("
+                            + Sql.text(values.get(i)) + "))",
+                    i);
         }
         return sql.append(" END").toString();
     }

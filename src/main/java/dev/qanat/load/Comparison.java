@@ -1,20 +1,20 @@
 package dev.qanat.load;
 
-import java.util.ArrayList;
-import java.util.function.BiFunction;
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
 import dev.qanat.connection.KeyMatch;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.qanat.rows.Rows;
-import dev.qanat.rows.Sql;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.Tables;
 import dev.qanat.connection.Transfer;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
 import dev.qanat.rows.Workspace;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Sorts a load's rows into insert, update, delete and unchanged, in the workspace, for every destination alike. */
 final class Comparison {
@@ -44,9 +44,10 @@ final class Comparison {
         if (tableRows == 0 || !whole || KeyMatch.isLoose(mapping.table(), mapping.key())) {
             return work.get();
         }
-        List<TableColumn> columns = Stream.concat(mapping.key().stream(), beyondKey().stream()).toList();
-        CompletableFuture<String> scan =
-                CompletableFuture.supplyAsync(() -> tables.scan(Tables.Scan.of(mapping.table(), columns, mapping.current())));
+        List<TableColumn> columns =
+                Stream.concat(mapping.key().stream(), beyondKey().stream()).toList();
+        CompletableFuture<String> scan = CompletableFuture.supplyAsync(
+                () -> tables.scan(Tables.Scan.of(mapping.table(), columns, mapping.current())));
         earlyScan = scan;
         try {
             return work.get();
@@ -58,7 +59,9 @@ final class Comparison {
 
     /** The table's columns that a scan gives after the key: the other feeds', then the mark. */
     private List<TableColumn> beyondKey() {
-        return Stream.concat(mapping.columns().stream().skip(mapping.keySize()), Stream.ofNullable(mapping.stamps().mark()))
+        return Stream.concat(
+                        mapping.columns().stream().skip(mapping.keySize()),
+                        Stream.ofNullable(mapping.stamps().mark()))
                 .toList();
     }
 
@@ -73,12 +76,21 @@ final class Comparison {
         boolean whole = mapping.deletesMissing() && mayDelete;
         String current = earlyScan != null
                 ? earlyScan.join()
-                : whole ? keys.scanAll(beyondKey(), mapping.current()) : keys.scanMatching(beyondKey(), mapping.current(), good);
-        String query = differences(mapped, keys.rows() + " m " + (whole ? "FULL" : "LEFT") + " JOIN " + current + " d ON " + keys.on("m", "d"), "true");
+                : whole
+                        ? keys.scanAll(beyondKey(), mapping.current())
+                        : keys.scanMatching(beyondKey(), mapping.current(), good);
+        String query = differences(
+                mapped,
+                keys.rows() + " m " + (whole ? "FULL" : "LEFT") + " JOIN " + current + " d ON " + keys.on("m", "d"),
+                "true");
         if (parents != null && mayDelete) {
-            String siblings = keys.scanWithin(parents.read().keyMatch(tables, mapping.table(), parents.key()), beyondKey(), mapping.current());
+            String siblings = keys.scanWithin(
+                    parents.read().keyMatch(tables, mapping.table(), parents.key()), beyondKey(), mapping.current());
             query += " UNION ALL "
-                    + differences(mapped, keys.rows() + " m RIGHT JOIN " + siblings + " d ON " + keys.on("m", "d"), "m." + Rows.ROW + " IS NULL");
+                    + differences(
+                            mapped,
+                            keys.rows() + " m RIGHT JOIN " + siblings + " d ON " + keys.on("m", "d"),
+                            "m." + Rows.ROW + " IS NULL");
         }
         return counted(workspace.table(query), good);
     }
@@ -95,7 +107,8 @@ final class Comparison {
     private Changes allNew(Mapped mapped, long good, long replaced) {
         String rows = " FROM " + mapped.relation() + " WHERE " + Mapped.GOOD + " AND NOT " + Mapped.FLAGGED;
         long fresh = mapping.spec().deleteWhen() == null ? good : workspace.number("SELECT count(*)" + rows);
-        String view = workspace.view("SELECT *, " + (mapping.inserts() ? Changes.INSERT : Changes.SKIPPED) + " AS " + Changes.KIND + rows);
+        String view = workspace.view(
+                "SELECT *, " + (mapping.inserts() ? Changes.INSERT : Changes.SKIPPED) + " AS " + Changes.KIND + rows);
         long inserted = mapping.inserts() ? fresh : 0;
         return new Changes(view, mapped.ordered(), inserted, 0, replaced, 0, fresh - inserted, good - fresh, List.of());
     }
@@ -112,11 +125,18 @@ final class Comparison {
             String differ = feed.insertOnly() || (key && !loose)
                     ? "false"
                     : "(%s IS DISTINCT FROM %s OR d.%s OR %s)"
-                            .formatted(feed.type().comparable("m.c" + i), feed.type().comparable("d.c" + i), Transfer.UNREADABLE, mapped.isPending(i));
+                            .formatted(
+                                    feed.type().comparable("m.c" + i),
+                                    feed.type().comparable("d.c" + i),
+                                    Transfer.UNREADABLE,
+                                    mapped.isPending(i));
             String keepsOld = key
                     ? "m." + Rows.ROW + " IS NULL"
                     : feed.insertOnly() && !feed.supply().invented() ? PRESENT : mapped.isPending(i);
-            items.add((keepsOld.equals("false") ? "m.c" + i : "CASE WHEN %s THEN d.c%s ELSE m.c%2$s END".formatted(keepsOld, i)) + " AS c" + i);
+            items.add((keepsOld.equals("false")
+                            ? "m.c" + i
+                            : "CASE WHEN %s THEN d.c%s ELSE m.c%2$s END".formatted(keepsOld, i))
+                    + " AS c" + i);
             items.add(differ + " AS d" + i);
             differs.add("d" + i);
             if (plan) {
@@ -135,8 +155,7 @@ final class Comparison {
                         WHEN NOT present THEN %s
                         WHEN %s AND (marked OR %s) THEN %s END AS %s
                     FROM (SELECT %s, m.%s IS NOT NULL AS bad, m.%s AS flagged, %s AS present, %s AS marked FROM %s WHERE %s))
-                WHERE %8$s IS NOT NULL"""
-                .formatted(
+                WHERE %8$s IS NOT NULL""".formatted(
                         Rows.ROW,
                         Changes.MISSING,
                         Changes.FLAGGED,
@@ -156,7 +175,8 @@ final class Comparison {
 
     /** A source row may match several of the table's, if nothing makes its key unique there. */
     private Changes counted(String changes, long good) {
-        BiFunction<String, String, String> count = (what, kind) -> "count(" + what + ") FILTER (" + Changes.KIND + " = " + kind + ")";
+        BiFunction<String, String, String> count =
+                (what, kind) -> "count(" + what + ") FILTER (" + Changes.KIND + " = " + kind + ")";
         String sourceRows = mapping.isUnique() ? "*" : "DISTINCT " + Rows.ROW;
         List<String> counts = new ArrayList<>(List.of(
                 count.apply("*", Changes.INSERT),

@@ -1,15 +1,17 @@
 package dev.qanat.load;
 
 import dev.qanat.connection.Database;
-import java.util.List;
-import java.util.function.LongConsumer;
-import java.util.function.Predicate;
-import dev.qanat.run.Run;
 import dev.qanat.connection.Table;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.TableName;
 import dev.qanat.connection.Tables;
+import dev.qanat.definition.ConnectionSpec;
+import dev.qanat.load.file.FileOpener;
 import dev.qanat.rows.type.Type;
+import dev.qanat.run.Run;
+import java.util.List;
+import java.util.function.LongConsumer;
+import java.util.function.Predicate;
 
 /** One connection's tables, inside the transaction that loads them. Nothing shows to others until it commits. */
 public interface Destination {
@@ -26,6 +28,9 @@ public interface Destination {
 
     /** The destination behind a connection's name. */
     static Opener opener(Run run, String connection) {
+        if (connection.equals(ConnectionSpec.FILES)) {
+            return new FileOpener(run);
+        }
         Database database = run.environment().connections().database(connection);
         return load -> database.inTransaction(session -> load.test(new SqlDestination(session, run.workspace())));
     }

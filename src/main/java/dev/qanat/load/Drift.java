@@ -1,13 +1,13 @@
 package dev.qanat.load;
 
-import dev.qanat.rows.Column;
-import dev.qanat.failure.Failure;
-import java.util.List;
-import dev.qanat.rows.Names;
-import java.util.Optional;
 import dev.qanat.connection.Table;
 import dev.qanat.connection.TableColumn;
+import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
+import dev.qanat.rows.Column;
+import dev.qanat.rows.Names;
+import java.util.List;
+import java.util.Optional;
 
 /** Stops a load whose source or table seems to have changed shape without anyone saying so. */
 final class Drift {
@@ -20,27 +20,35 @@ final class Drift {
         List<String> unplaced = mapping.unplaced().stream().map(Column::name).toList();
         for (TableColumn column : unfed) {
             if (last.contains(column.name())) {
-                throw Failure.data("Cannot load " + table.name() + ": the last run fed its column " + Wording.quoted(column.name())
-                        + ", and the source no longer has it. " + remedy(column, unplaced));
+                throw Failure.data(
+                        "Cannot load " + table.name() + ": the last run fed its column " + Wording.quoted(column.name())
+                                + ", and the source no longer has it. " + remedy(column, unplaced));
             }
         }
         for (String column : last) {
-            if (table.find(column).isEmpty() && Names.find(column, unplaced, name -> name).isPresent()) {
-                throw Failure.data("Cannot load " + table.name() + ": the last run fed its column " + Wording.quoted(column)
-                        + ", and the table no longer has it. Map the source column to another under fields, or write fields: { "
-                        + column + ": null }.");
+            if (table.find(column).isEmpty()
+                    && Names.find(column, unplaced, name -> name).isPresent()) {
+                throw Failure.data(
+                        "Cannot load " + table.name() + ": the last run fed its column " + Wording.quoted(column)
+                                + ", and the table no longer has it. Map the source column to another under fields, or write fields: { "
+                                + column + ": null }.");
             }
         }
-        Optional<TableColumn> bare = unfed.stream().filter(column -> !column.is(TableColumn.Trait.DEFAULTED)).findFirst();
+        Optional<TableColumn> bare = unfed.stream()
+                .filter(column -> !column.is(TableColumn.Trait.DEFAULTED))
+                .findFirst();
         if (!unplaced.isEmpty() && bare.isPresent()) {
-            throw Failure.data("Cannot load " + table.name() + ": the source's " + Wording.list(unplaced) + " has no place in it, and"
-                    + " nothing feeds its " + Wording.list(TableColumn.names(unfed)) + ", so a column may have been renamed. "
+            throw Failure.data("Cannot load " + table.name() + ": the source's " + Wording.list(unplaced)
+                    + " has no place in it, and"
+                    + " nothing feeds its " + Wording.list(TableColumn.names(unfed))
+                    + ", so a column may have been renamed. "
                     + remedy(bare.get(), unplaced));
         }
     }
 
     private static String remedy(TableColumn column, List<String> unplaced) {
-        return "Say what is meant: fields: { " + column.name() + ": " + (unplaced.size() == 1 ? Wording.printable(unplaced.get(0)) : "SOURCE_COLUMN")
+        return "Say what is meant: fields: { " + column.name() + ": "
+                + (unplaced.size() == 1 ? Wording.printable(unplaced.get(0)) : "SOURCE_COLUMN")
                 + " } feeds it, and fields: { " + column.name() + ": null } leaves it alone.";
     }
 }

@@ -1,11 +1,11 @@
 package dev.qanat.load;
 
+import dev.qanat.connection.TableColumn;
 import dev.qanat.definition.LookupSpec;
-import org.jspecify.annotations.Nullable;
 import dev.qanat.rows.Problem;
 import dev.qanat.rows.Sql;
-import dev.qanat.connection.TableColumn;
 import dev.qanat.rows.type.Type;
+import org.jspecify.annotations.Nullable;
 
 /** A destination column and what feeds it. */
 record Feed(TableColumn column, Offer.Supply supply, boolean round) {
@@ -29,7 +29,10 @@ record Feed(TableColumn column, Offer.Supply supply, boolean round) {
                         value + " IS NULL",
                         supply.label(),
                         "NULL",
-                        Sql.text(key ? "is empty, but a key needs a value" : "is empty, but " + column.name() + " does not allow null"))
+                        Sql.text(
+                                key
+                                        ? "is empty, but a key needs a value"
+                                        : "is empty, but " + column.name() + " does not allow null"))
                 : "NULL::VARCHAR";
     }
 }

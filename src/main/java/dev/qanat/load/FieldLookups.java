@@ -1,27 +1,28 @@
 package dev.qanat.load;
 
-import java.util.ArrayList;
-import dev.qanat.rows.Column;
-import dev.qanat.rows.Converter;
+import static java.util.Objects.requireNonNull;
+
 import dev.qanat.connection.Filter;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.List;
 import dev.qanat.connection.Lookup;
-import dev.qanat.definition.LookupSpec;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.qanat.rows.Problem;
-import dev.qanat.rows.Sql;
-import java.util.stream.Stream;
 import dev.qanat.connection.Table;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.TableName;
 import dev.qanat.connection.Tables;
-import dev.qanat.rows.type.Type;
+import dev.qanat.definition.LookupSpec;
 import dev.qanat.failure.Wording;
-import static java.util.Objects.requireNonNull;
+import dev.qanat.rows.Column;
+import dev.qanat.rows.Converter;
+import dev.qanat.rows.Problem;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.type.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Resolves the lookups in {@code fields}: plain ones, those with a table for each kind of row, and chains of them.
@@ -72,7 +73,9 @@ record FieldLookups(Tables tables, Function<TableName, Optional<Prospect>> unwri
 
     private static List<LookupSpec> branches(Feed feed) {
         LookupSpec lookup = requireNonNull(feed.lookup());
-        return lookup.by() == null ? List.of(lookup) : List.copyOf(lookup.tables().values());
+        return lookup.by() == null
+                ? List.of(lookup)
+                : List.copyOf(lookup.tables().values());
     }
 
     private Table table(LookupSpec lookup) {
@@ -86,10 +89,18 @@ record FieldLookups(Tables tables, Function<TableName, Optional<Prospect>> unwri
         List<String> kinds = List.copyOf(requireNonNull(feed.lookup()).tables().keySet());
         String branch = by == null
                 ? "0"
-                : "CASE " + Sql.each(kinds.size(), " ", k -> "WHEN lower(" + by.text() + ") = lower(" + Sql.text(kinds.get(k)) + ") THEN " + k) + " END";
+                : "CASE "
+                        + Sql.each(
+                                kinds.size(),
+                                " ",
+                                k -> "WHEN lower(" + by.text() + ") = lower(" + Sql.text(kinds.get(k)) + ") THEN " + k)
+                        + " END";
         if (by != null) {
             problems.add(Problem.when(
-                    source.text() + " IS NOT NULL AND " + branch + " IS NULL", by.name(), by.text(), Sql.text("is not one of " + Wording.list(kinds))));
+                    source.text() + " IS NOT NULL AND " + branch + " IS NULL",
+                    by.name(),
+                    by.text(),
+                    Sql.text("is not one of " + Wording.list(kinds))));
         }
         List<String> texts = new ArrayList<>();
         for (LookupSpec lookup : branches(feed)) {
@@ -114,8 +125,10 @@ record FieldLookups(Tables tables, Function<TableName, Optional<Prospect>> unwri
                     .formatted(input, rows.relation(), index, k);
             return "SELECT " + k + " AS branch, * FROM " + follow(branches.get(k), inputs, optional);
         });
-        String typed = "(SELECT *, " + feed.type().parse("text", new Type.Leeway("UTC", feed.round())) + " AS value FROM (" + answers + "))";
-        String answer = revision.join(typed, alias -> alias + ".branch = m.b" + index + " AND " + alias + ".input = " + input);
+        String typed = "(SELECT *, " + feed.type().parse("text", new Type.Leeway("UTC", feed.round()))
+                + " AS value FROM (" + answers + "))";
+        String answer =
+                revision.join(typed, alias -> alias + ".branch = m.b" + index + " AND " + alias + ".input = " + input);
         String label = feed.supply().label();
         revision.replace(Sql.column(index), answer + ".value");
         revision.flag(Problem.when(answer + ".refusal IS NOT NULL", label, input, answer + ".refusal"), key);
@@ -124,15 +137,18 @@ record FieldLookups(Tables tables, Function<TableName, Optional<Prospect>> unwri
                         answer + ".value IS NULL AND " + answer + ".text IS NOT NULL",
                         label,
                         input,
-                        "'leads to \"' || " + answer + ".text || '\", which ' || " + feed.type().refusal(answer + ".text")),
+                        "'leads to \"' || " + answer + ".text || '\", which ' || "
+                                + feed.type().refusal(answer + ".text")),
                 key);
         if (tablesOf(feed).anyMatch(name -> unwritten.apply(name).isPresent())) {
             revision.pend(index, answer + ".pending");
         }
-        revision.flag("CASE WHEN " + answer + ".pending IS NOT true THEN " + feed.missing(answer + ".value", key) + " END", key);
+        revision.flag(
+                "CASE WHEN " + answer + ".pending IS NOT true THEN " + feed.missing(answer + ".value", key) + " END",
+                key);
     }
 
-    /** A relation of each {@code input}, the plain {@code text} it leads to, a {@code refusal} and {@code pending}. */
+    /** A relation with the columns input, text (plain, for the value that it leads to), refusal and pending. */
     private String follow(LookupSpec spec, String inputs, boolean optional) {
         Table table = table(spec);
         TableColumn match = table.column(requireNonNull(spec.match()));
@@ -154,11 +170,13 @@ record FieldLookups(Tables tables, Function<TableName, Optional<Prospect>> unwri
         if (spec.then() == null) {
             return found;
         }
-        String next = follow(spec.then(), "(SELECT DISTINCT text AS v0 FROM " + found + " WHERE text IS NOT NULL)", optional || spec.optional());
+        String next = follow(
+                spec.then(),
+                "(SELECT DISTINCT text AS v0 FROM " + found + " WHERE text IS NOT NULL)",
+                optional || spec.optional());
         return """
                 (SELECT a.input, b.text, coalesce(a.refusal, 'leads to "' || a.text || '", which ' || b.refusal) AS refusal,
                         a.pending OR coalesce(b.pending, false) AS pending
-                 FROM %s a LEFT JOIN %s b ON b.input = a.text)"""
-                .formatted(found, next);
+                 FROM %s a LEFT JOIN %s b ON b.input = a.text)""".formatted(found, next);
     }
 }

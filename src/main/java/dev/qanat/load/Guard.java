@@ -1,11 +1,11 @@
 package dev.qanat.load;
 
-import dev.qanat.definition.DestinationSpec;
-import dev.qanat.failure.Failure;
-import dev.qanat.definition.Limit;
-import java.util.Optional;
 import dev.qanat.connection.TableName;
+import dev.qanat.definition.DestinationSpec;
+import dev.qanat.definition.Limit;
+import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
+import java.util.Optional;
 
 /** Stops a load that would delete so much that something is probably wrong with its source. */
 record Guard(DestinationSpec spec, boolean lifted) {
@@ -17,9 +17,14 @@ record Guard(DestinationSpec spec, boolean lifted) {
     /** {@code read} is the number of rows that the source gave. */
     void check(Mapping mapping, Changes changes, long read) {
         TableName table = mapping.table().name();
-        if (mapping.deletesMissing() && read == 0 && changes.missing() > 0 && !lifted && !"100%".equals(spec.maxDeletes())) {
+        if (mapping.deletesMissing()
+                && read == 0
+                && changes.missing() > 0
+                && !lifted
+                && !"100%".equals(spec.maxDeletes())) {
             throw Failure.data("Cannot load " + table + ": the source has no rows, so the table would lose all its "
-                    + Wording.count(changes.missing(), "row") + ". If that is right, run with --allow-deletes, or set max-deletes: 100%.");
+                    + Wording.count(changes.missing(), "row")
+                    + ". If that is right, run with --allow-deletes, or set max-deletes: 100%.");
         }
         if (!mapping.keyed()) {
             if (mapping.deletesMissing() || spec.maxDeletes() != null) {
@@ -39,8 +44,9 @@ record Guard(DestinationSpec spec, boolean lifted) {
         }
         long all = rows.getAsLong();
         if (lost > limit.map(most -> most.of(all)).orElse(all / 2)) {
-            throw Failure.data("Cannot go on: " + table + " would lose " + Wording.number(lost) + " of its " + Wording.count(all, "row") + how
-                    + ", which is more than " + limit.map(most -> "max-deletes, " + most).orElse("half") + "." + REMEDY);
+            throw Failure.data("Cannot go on: " + table + " would lose " + Wording.number(lost) + " of its "
+                    + Wording.count(all, "row") + how + ", which is more than "
+                    + limit.map(most -> "max-deletes, " + most).orElse("half") + "." + REMEDY);
         }
     }
 }

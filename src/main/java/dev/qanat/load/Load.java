@@ -1,33 +1,34 @@
 package dev.qanat.load;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Collectors;
-import dev.qanat.rows.Column;
-import dev.qanat.rows.Converter;
-import dev.qanat.definition.DestinationSpec;
-import dev.qanat.failure.Failure;
+import static java.util.Objects.requireNonNull;
+
 import dev.qanat.connection.Filter;
-import java.util.function.Function;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import dev.qanat.rows.Origin;
-import dev.qanat.definition.Query;
-import dev.qanat.rows.Rows;
-import dev.qanat.run.Run;
-import java.util.Set;
-import java.util.function.Supplier;
 import dev.qanat.connection.Table;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.TableName;
-import dev.qanat.run.TableResult;
 import dev.qanat.connection.Tables;
+import dev.qanat.definition.DestinationSpec;
+import dev.qanat.definition.Query;
+import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
-import static java.util.Objects.requireNonNull;
+import dev.qanat.rows.Column;
+import dev.qanat.rows.Converter;
+import dev.qanat.rows.Origin;
+import dev.qanat.rows.Rows;
+import dev.qanat.run.Run;
+import dev.qanat.run.TableResult;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The load of one query into one table, a stage at a time. */
 final class Load {
@@ -52,8 +53,16 @@ final class Load {
 
     /** What mapping leaves for the later stages. */
     private record Ready(
-            Mapper mapper, Origin origin, Resolved resolved, Rejects rejects, @Nullable Parents parents, Comparison comparison) {
- Mapping mapping() { return mapper.mapping(); } }
+            Mapper mapper,
+            Origin origin,
+            Resolved resolved,
+            Rejects rejects,
+            @Nullable Parents parents,
+            Comparison comparison) {
+        Mapping mapping() {
+            return mapper.mapping();
+        }
+    }
 
     Load(Run run, Query query, Destination destination) {
         this.run = run;
@@ -85,13 +94,21 @@ final class Load {
     private Optional<Fit> fit(Rows given) {
         Optional<Table> existing = tables.describe(name);
         boolean shapeless = given.columns().stream().allMatch(Column::untyped) && given.estimate() == 0;
-        if (existing.isEmpty() && shapeless && given.origin().earlier().isEmpty() && !Boolean.FALSE.equals(spec.create())) {
+        if (existing.isEmpty()
+                && shapeless
+                && given.origin().earlier().isEmpty()
+                && !Boolean.FALSE.equals(spec.create())) {
             return Optional.empty();
         }
-        Offer offer = given.columns().isEmpty() ? Offer.nothing(existing.orElseGet(() -> tables.table(spec.target())), run.workspace()) : Offer.of(given, spec);
+        Offer offer = given.columns().isEmpty()
+                ? Offer.nothing(existing.orElseGet(() -> tables.table(spec.target())), run.workspace())
+                : Offer.of(given, spec);
         AtomicReference<Converter> surveying = new AtomicReference<>();
         Shape shape = Shape.of(
-                spec, name, existing, offer,
+                spec,
+                name,
+                existing,
+                offer,
                 () -> surveying.updateAndGet(made -> made != null ? made : Converter.surveying(offer.rows())),
                 destination);
         Mapping mapping = Mapping.of(spec, offer, shape.table(), destination);
@@ -99,15 +116,19 @@ final class Load {
             Drift.check(mapping, offer, run.journal().lastColumns(target()));
         }
         if (!shape.reshaping().statements().isEmpty()) {
-            shape.reshaping().statements().stream().filter(statement -> !statements.contains(statement)).forEach(statements::add);
+            shape.reshaping().statements().stream()
+                    .filter(statement -> !statements.contains(statement))
+                    .forEach(statements::add);
             if (!plan) {
                 shape.reshaping().first().run();
                 afterRows.add(shape.reshaping().last());
                 Table made = tables.describe(name).orElseThrow();
-                mapping = Mapping.of(spec, offer, existing.isPresent() ? made : made.withKeysOf(shape.table()), destination);
+                mapping = Mapping.of(
+                        spec, offer, existing.isPresent() ? made : made.withKeysOf(shape.table()), destination);
             }
         }
-        return Optional.of(new Fit(offer, mapping, Objects.requireNonNullElseGet(surveying.get(), () -> Converter.hopeful(offer.rows()))));
+        return Optional.of(new Fit(
+                offer, mapping, Objects.requireNonNullElseGet(surveying.get(), () -> Converter.hopeful(offer.rows()))));
     }
 
     /** What the history calls this load's table. */
@@ -116,7 +137,10 @@ final class Load {
     }
 
     /** Makes the rows ready for the table, and gives their number. */
-    long map(Rows rows, Function<TableName, Optional<FieldLookups.Prospect>> unwritten, Function<Mapper, Optional<Parents>> parentsOf) {
+    long map(
+            Rows rows,
+            Function<TableName, Optional<FieldLookups.Prospect>> unwritten,
+            Function<Mapper, Optional<Parents>> parentsOf) {
         Optional<Fit> fitted = fit(rows);
         if (fitted.isEmpty()) {
             idle = true;
@@ -126,12 +150,14 @@ final class Load {
         Fit fit = fitted.get();
         Mapping mapping = fit.mapping();
         if (!mapping.unplaced().isEmpty()) {
-            notes.add("Not loaded, for want of a column: " + Wording.list(mapping.unplaced().stream().map(Column::name).toList())
+            notes.add("Not loaded, for want of a column: "
+                    + Wording.list(mapping.unplaced().stream().map(Column::name).toList())
                     + ". schema: evolve adds columns.");
         }
         Mapper mapper = new Mapper(mapping, tables, FieldLookups.of(mapping, tables, unwritten));
         Comparison comparison = new Comparison(mapping, tables, plan);
-        Supplier<Mapped> convert = () -> mapper.convert(fit.converter(), fit.offer().flagged());
+        Supplier<Mapped> convert =
+                () -> mapper.convert(fit.converter(), fit.offer().flagged());
         Mapped inputs = comparison.alongside(rows.estimate(), convert);
         Origin origin = fit.converter().rows().origin();
         Parents parents = parentsOf.apply(mapper).orElse(null);
@@ -149,12 +175,15 @@ final class Load {
         Ready mapped = ready("compare");
         Mapping mapping = mapped.mapping();
         Resolved resolved = mapped.resolved();
-        long good = resolved.read() - mapped.rejects().atTable() - resolved.repeats().count();
+        long good = resolved.read()
+                - mapped.rejects().atTable()
+                - resolved.repeats().count();
         boolean mayDelete = mapped.rejects().keysKnown();
         if (!mayDelete && (mapping.deletesMissing() || mapped.parents() != null)) {
             notes.add("No missing row was deleted, because a rejected row has no key that can be read.");
         }
-        Changes found = mapped.comparison().compare(resolved.rows(), resolved.keys(), good, mayDelete, mapped.parents());
+        Changes found =
+                mapped.comparison().compare(resolved.rows(), resolved.keys(), good, mayDelete, mapped.parents());
         guard().check(mapping, found, resolved.read());
         mapping.requireInsertable(found.inserted());
         changes = found;
@@ -171,7 +200,8 @@ final class Load {
 
     private Ready ready(String stage) {
         if (ready == null) {
-            throw Failure.definition("Cannot " + stage + " " + name + ": the route has not mapped its rows. Run qanat generate --force.");
+            throw Failure.definition("Cannot " + stage + " " + name
+                    + ": the route has not mapped its rows. Run qanat generate --force.");
         }
         return ready;
     }
@@ -190,23 +220,31 @@ final class Load {
 
     /** The tables whose foreign keys point at this one. */
     Set<TableName> referrers() {
-        return (ready == null ? tables.describe(name) : Optional.of(ready.mapping().table()))
+        return (ready == null
+                        ? tables.describe(name)
+                        : Optional.of(ready.mapping().table()))
                 .stream()
-                .flatMap(table -> table.referrers().stream())
-                .map(Table.Referrer::child)
-                .collect(Collectors.toSet());
+                        .flatMap(table -> table.referrers().stream())
+                        .map(Table.Referrer::child)
+                        .collect(Collectors.toSet());
     }
 
     /** This load's rows, as they will be in the table. */
     Optional<FieldLookups.Prospect> outlook(boolean written) {
-        return Optional.ofNullable(ready).map(own -> new Outlook(tables, own.mapping(), own.resolved().rows(), feed -> true, written));
+        return Optional.ofNullable(ready)
+                .map(own -> new Outlook(tables, own.mapping(), own.resolved().rows(), feed -> true, written));
     }
 
     /** This load's rows as the parents of another's; empty if it has no key to know them by. */
     Optional<Parents> asParentsOf(Mapper child) {
         return Optional.ofNullable(ready)
                 .filter(own -> own.mapping().keyed())
-                .map(own -> Parents.ofLoad(child, own.mapping(), own.resolved().rows(), own.origin(), own.resolved().repeats()));
+                .map(own -> Parents.ofLoad(
+                        child,
+                        own.mapping(),
+                        own.resolved().rows(),
+                        own.origin(),
+                        own.resolved().repeats()));
     }
 
     /** Counts the rows that go with the deleted ones, and guards their tables too. */
@@ -214,7 +252,11 @@ final class Load {
         for (Write removal : writes.removals()) {
             Cascades.of(removal, tables).forEach((child, count) -> {
                 cascades.merge(child.toString(), count, Long::sum);
-                guard().check(child, count, () -> tables.count(tables.describe(child).orElseThrow(), Filter.ALL), " along with those of " + name);
+                guard().check(
+                                child,
+                                count,
+                                () -> tables.count(tables.describe(child).orElseThrow(), Filter.ALL),
+                                " along with those of " + name);
             });
         }
     }
@@ -250,7 +292,8 @@ final class Load {
             all.add("Left out " + Wording.count(resolved.repeats().count(), "row") + " whose key another row has too.");
         }
         if (changes.skipped() > 0) {
-            all.add("Left out " + Wording.count(changes.skipped(), "row") + " whose key the table does not have, as the mode is update.");
+            all.add("Left out " + Wording.count(changes.skipped(), "row")
+                    + " whose key the table does not have, as the mode is update.");
         }
         if (plan && !(spec.before().isEmpty() && spec.after().isEmpty())) {
             all.add("The plan skipped the SQL in before and after, which may change these counts.");

@@ -1,21 +1,22 @@
 package dev.qanat.load;
 
-import java.util.ArrayList;
-import java.util.stream.IntStream;
+import static java.util.stream.Collectors.joining;
+
 import dev.qanat.connection.KeyMatch;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import dev.qanat.rows.Rows;
-import java.util.Set;
-import dev.qanat.rows.Sql;
 import dev.qanat.connection.Table;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.Tables;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.Workspace;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
-import dev.qanat.rows.Workspace;
-import static java.util.stream.Collectors.joining;
+import java.util.stream.IntStream;
 
 /**
  * Rows as the table would hold them. Beside {@link Rows#ROW}, {@link Rows#PROBLEM} and {@link #FLAGGED}, the relation
@@ -33,11 +34,16 @@ record Mapped(Workspace workspace, String relation, boolean ordered, Set<Integer
 
     KeyMatch keyMatch(Tables tables, Table table, List<TableColumn> key) {
         return new KeyMatch(
-                tables, table, key, relation, IntStream.range(0, key.size()).mapToObj(Sql::column).toList());
+                tables,
+                table,
+                key,
+                relation,
+                IntStream.range(0, key.size()).mapToObj(Sql::column).toList());
     }
 
     Mapped where(String condition) {
-        return new Mapped(workspace, workspace.view("SELECT * FROM " + relation + " m WHERE " + condition), false, pending);
+        return new Mapped(
+                workspace, workspace.view("SELECT * FROM " + relation + " m WHERE " + condition), false, pending);
     }
 
     /** SQL for whether a feed's value is pending, in the row {@code m}. */

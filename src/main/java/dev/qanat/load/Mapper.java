@@ -1,17 +1,16 @@
 package dev.qanat.load;
 
-import java.util.ArrayList;
+import dev.qanat.connection.TableColumn.Trait;
+import dev.qanat.connection.Tables;
 import dev.qanat.rows.Converter;
-import java.util.List;
-import java.util.function.Predicate;
 import dev.qanat.rows.Problem;
 import dev.qanat.rows.Rows;
-import java.util.Set;
 import dev.qanat.rows.Sql;
-import dev.qanat.connection.Tables;
 import dev.qanat.rows.Workspace;
-
-import dev.qanat.connection.TableColumn.Trait;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /** Converts rows to the types of a table's columns, and finds the bad ones. */
 record Mapper(Mapping mapping, Tables tables, FieldLookups lookups) {
@@ -43,7 +42,8 @@ record Mapper(Mapping mapping, Tables tables, FieldLookups lookups) {
         }
         keyProblems.add("CASE WHEN NOT " + flagged + " THEN " + Sql.first(otherProblems) + " END");
         items.add(Sql.first(keyProblems) + " AS " + Rows.PROBLEM);
-        String relation = converter.rows().store("SELECT " + String.join(", ", items) + " FROM " + converter.relation());
+        String relation =
+                converter.rows().store("SELECT " + String.join(", ", items) + " FROM " + converter.relation());
         if (converter.assumed() && workspace.number("SELECT count(" + Rows.PROBLEM + ") FROM " + relation) > 0) {
             workspace.drop(relation);
             return convert(Converter.surveying(converter.rows()), flagged);
@@ -52,7 +52,8 @@ record Mapper(Mapping mapping, Tables tables, FieldLookups lookups) {
     }
 
     private boolean isScoped(Feed feed) {
-        return mapping.scope().conditions().stream().anyMatch(share -> share.column().name().equals(feed.column().name()));
+        return mapping.scope().conditions().stream()
+                .anyMatch(share -> share.column().name().equals(feed.column().name()));
     }
 
     private String outOfScope(Feed feed, String value) {
@@ -86,12 +87,17 @@ record Mapper(Mapping mapping, Tables tables, FieldLookups lookups) {
             if (feed.column().is(Trait.CHECKED) && chosen.test(i)) {
                 String text = feed.type().format("m.c" + i);
                 String stored = tables.stored(
-                        feed.column(), "SELECT DISTINCT " + text + " AS c0 FROM " + rows.relation() + " m WHERE m.c" + i + " IS NOT NULL");
+                        feed.column(),
+                        "SELECT DISTINCT " + text + " AS c0 FROM " + rows.relation() + " m WHERE m.c" + i
+                                + " IS NOT NULL");
                 String answer = revision.join(stored, alias -> alias + ".c0 = " + text);
                 revision.replace(
-                        Sql.column(i), "CASE WHEN " + answer + ".c2 IS NULL THEN " + feed.type().restore(answer + ".c1") + " END");
+                        Sql.column(i),
+                        "CASE WHEN " + answer + ".c2 IS NULL THEN "
+                                + feed.type().restore(answer + ".c1") + " END");
                 revision.flag(
-                        Problem.when(answer + ".c2 IS NOT NULL", feed.supply().label(), text, answer + ".c2"), i < mapping.keySize());
+                        Problem.when(answer + ".c2 IS NOT NULL", feed.supply().label(), text, answer + ".c2"),
+                        i < mapping.keySize());
             }
         }
         return revision.apply();

@@ -1,31 +1,31 @@
 package dev.qanat.load;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.qanat.connection.Filter;
+import dev.qanat.connection.Table;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.TableColumn.Trait;
+import dev.qanat.definition.DestinationSpec;
+import dev.qanat.definition.DestinationSpec.Mode;
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.Column;
+import dev.qanat.rows.Names;
+import dev.qanat.rows.Typing;
+import dev.qanat.rows.type.TextType;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.stream.Collectors;
-import dev.qanat.rows.Column;
-import dev.qanat.definition.DestinationSpec;
-import dev.qanat.failure.Failure;
-import dev.qanat.connection.Filter;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.qanat.rows.Names;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.qanat.connection.Table;
-import dev.qanat.connection.TableColumn;
-import dev.qanat.rows.type.TextType;
-import dev.qanat.rows.Typing;
-import dev.qanat.failure.Wording;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
-import dev.qanat.connection.TableColumn.Trait;
-import dev.qanat.definition.DestinationSpec.Mode;
 
 /**
  * How a query's rows fit a table: what feeds each column, which columns are the key, and the mode that follows.
@@ -52,7 +52,8 @@ record Mapping(
                 .distinct()
                 .map(column -> {
                     Offer.Supply supply = requireNonNull(supplies.get(column));
-                    return new Feed(column, supply, requireNonNullElse(supply.field().round(), spec.round()));
+                    return new Feed(
+                            column, supply, requireNonNullElse(supply.field().round(), spec.round()));
                 })
                 .toList();
         if (feeds.isEmpty()) {
@@ -61,20 +62,23 @@ record Mapping(
         }
         Filter scope = Filter.ALL;
         for (Map.Entry<String, String> share : spec.scope().entrySet()) {
-            scope = scope.equalTo(table.column(share.getKey()), share.getValue(), offer.rows().workspace());
+            scope = scope.equalTo(
+                    table.column(share.getKey()), share.getValue(), offer.rows().workspace());
         }
         List<Column> unplaced = unplaced(offer, table, supplies.values(), spec, destination);
         return new Mapping(spec, table, feeds, key.size(), mode(spec, table, !key.isEmpty()), stamps, scope, unplaced);
     }
 
     /** What feeds each column: the definition's word, else the source column with its name. */
-    static Map<TableColumn, Offer.Supply> supplies(Offer offer, Table table, List<TableColumn> stamped, Destination destination) {
+    static Map<TableColumn, Offer.Supply> supplies(
+            Offer offer, Table table, List<TableColumn> stamped, Destination destination) {
         Map<TableColumn, Offer.Supply> supplies = new LinkedHashMap<>();
         offer.named().forEach((name, supply) -> {
             TableColumn column = place(name, table, destination).orElseGet(() -> table.column(name));
             if (column.is(Trait.GENERATED) || stamped.contains(column) || supplies.put(column, supply) != null) {
-                throw Failure.data("Cannot feed the column " + Wording.quoted(column.name()) + " of " + table.name()
-                        + ": the database, or another part of the definition, fills it already. Remove it from fields.");
+                throw Failure.data(
+                        "Cannot feed the column " + Wording.quoted(column.name()) + " of " + table.name()
+                                + ": the database, or another part of the definition, fills it already. Remove it from fields.");
             }
         });
         Set<TableColumn> closed = new HashSet<>(supplies.keySet());
@@ -84,7 +88,8 @@ record Mapping(
         for (Column source : offer.own()) {
             place(source.name(), table, destination)
                     .filter(column -> !closed.contains(column) && !column.is(Trait.GENERATED))
-                    .ifPresent(column -> claims.computeIfAbsent(column, first -> new ArrayList<>()).add(source));
+                    .ifPresent(column -> claims.computeIfAbsent(column, first -> new ArrayList<>())
+                            .add(source));
         }
         claims.forEach((column, sources) -> supplies.put(
                 column,
@@ -92,7 +97,11 @@ record Mapping(
                         sources.size() == 1
                                 ? sources.get(0)
                                 : Names.find(column.name(), sources, Column::name)
-                                        .orElseThrow(() -> clash(column.name(), sources.stream().map(Column::name).toList())))));
+                                        .orElseThrow(() -> clash(
+                                                column.name(),
+                                                sources.stream()
+                                                        .map(Column::name)
+                                                        .toList())))));
         return supplies;
     }
 
@@ -103,18 +112,28 @@ record Mapping(
 
     /** The table's column for a name, which the database may have cut short. */
     static Optional<TableColumn> place(String name, Table table, Destination destination) {
-        return table.find(name).or(() -> table.find(destination.design(name, TextType.ANY, false).name()));
+        return table.find(name)
+                .or(() ->
+                        table.find(destination.design(name, TextType.ANY, false).name()));
     }
 
     private static List<Column> unplaced(
-            Offer offer, Table table, Collection<Offer.Supply> supplies, DestinationSpec spec, Destination destination) {
-        String expressions = requireNonNullElse(spec.deleteWhen(), "") + " " + (spec.name() == null ? "" : spec.name().from());
+            Offer offer,
+            Table table,
+            Collection<Offer.Supply> supplies,
+            DestinationSpec spec,
+            Destination destination) {
+        String expressions = requireNonNullElse(spec.deleteWhen(), "") + " "
+                + (spec.name() == null ? "" : spec.name().from());
         Set<Column> fed = supplies.stream().map(Offer.Supply::source).collect(Collectors.toSet());
         return offer.own().stream()
                 .filter(column -> !fed.contains(column) && !offer.used().contains(column))
                 .filter(column -> !Typing.mentions(expressions, column.name()))
-                .filter(column -> Names.find(column.name(), offer.leftAlone(), name -> name).isEmpty())
-                .filter(column -> place(column.name(), table, destination).filter(own -> own.is(Trait.GENERATED)).isEmpty())
+                .filter(column -> Names.find(column.name(), offer.leftAlone(), name -> name)
+                        .isEmpty())
+                .filter(column -> place(column.name(), table, destination)
+                        .filter(own -> own.is(Trait.GENERATED))
+                        .isEmpty())
                 .toList();
     }
 
@@ -137,12 +156,16 @@ record Mapping(
         if (keyed) {
             return requireNonNullElse(spec.mode(), Mode.UPSERT);
         }
-        Mode mode = spec.mode() != null ? spec.mode() : spec.parent() != null || spec.file() != null ? Mode.REPLACE : null;
+        Mode mode =
+                spec.mode() != null ? spec.mode() : spec.parent() != null || spec.file() != null ? Mode.REPLACE : null;
         if (mode == null && !spec.deletesMissing() && spec.deleteWhen() == null) {
-            throw Failure.definition("Cannot tell how to load " + table.name() + ": there is no key, and the source is read"
-                    + " in full. Give a key to upsert, or a mode: append adds all the rows each time, and replace swaps them.");
+            throw Failure.definition(
+                    "Cannot tell how to load " + table.name() + ": there is no key, and the source is read"
+                            + " in full. Give a key to upsert, or a mode: append adds all the rows each time, and replace swaps them.");
         }
-        if ((mode != Mode.APPEND && mode != Mode.REPLACE) || spec.deleteWhen() != null || spec.mark().isPresent()) {
+        if ((mode != Mode.APPEND && mode != Mode.REPLACE)
+                || spec.deleteWhen() != null
+                || spec.mark().isPresent()) {
             throw Failure.definition("Cannot load " + table.name() + " without a key: the rows feed no primary key, and"
                     + " this way of loading has to find each row. Give a key.");
         }
@@ -209,10 +232,14 @@ record Mapping(
     /** Fails if there are new rows, and a column that needs a value in them would get none. */
     void requireInsertable(long newRows) {
         for (TableColumn column : table.columns()) {
-            boolean filled = column.is(Trait.DEFAULTED) || column.is(Trait.GENERATED) || indexOf(column) >= 0 || stamps.all().contains(column);
+            boolean filled = column.is(Trait.DEFAULTED)
+                    || column.is(Trait.GENERATED)
+                    || indexOf(column) >= 0
+                    || stamps.all().contains(column);
             if (newRows > 0 && column.is(Trait.NOT_NULL) && !filled) {
-                throw Failure.data("Cannot insert rows into " + table.name() + ": its column " + Wording.quoted(column.name())
-                        + " needs a value and has no default, and nothing feeds it. Map a source column under fields, or add one in a step.");
+                throw Failure.data(
+                        "Cannot insert rows into " + table.name() + ": its column " + Wording.quoted(column.name())
+                                + " needs a value and has no default, and nothing feeds it. Map a source column under fields, or add one in a step.");
             }
         }
     }

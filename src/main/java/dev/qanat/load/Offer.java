@@ -1,32 +1,33 @@
 package dev.qanat.load;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.qanat.rows.Column;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.qanat.connection.Table;
 import dev.qanat.definition.DestinationSpec;
 import dev.qanat.definition.FieldSpec;
-import java.util.function.Function;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.Column;
+import dev.qanat.rows.Names;
+import dev.qanat.rows.Problem;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.Workspace;
+import dev.qanat.rows.spelling.Notation;
+import dev.qanat.rows.type.TextType;
+import dev.qanat.rows.type.Type;
+import dev.qanat.rows.type.UuidType;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.qanat.rows.Names;
-import dev.qanat.rows.spelling.Notation;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.qanat.rows.Problem;
-import dev.qanat.rows.Rows;
 import java.util.Set;
-import dev.qanat.rows.Sql;
-import dev.qanat.connection.Table;
-import dev.qanat.rows.type.TextType;
-import dev.qanat.rows.type.Type;
-import dev.qanat.rows.type.UuidType;
-import dev.qanat.failure.Wording;
-import dev.qanat.rows.Workspace;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a query offers its table, before the table is looked at: its rows, with a column worked out for each thing that
@@ -53,7 +54,12 @@ record Offer(
      * @param invented whether the values are made up afresh in each run
      * @param by the column that picks the table, in a lookup with several
      */
-    record Supply(Column source, String label, FieldSpec field, boolean invented, @Nullable Column by) {
+    record Supply(
+            Column source,
+            String label,
+            FieldSpec field,
+            boolean invented,
+            @Nullable Column by) {
         static Supply of(Column source) {
             return new Supply(source, source.name(), FieldSpec.BY_NAME, false, null);
         }
@@ -97,7 +103,12 @@ record Offer(
                 flag = computed("coalesce(CAST(" + Sql.enclosed(spec.deleteWhen()) + " AS BOOLEAN), false)");
             }
             if (spec.name() != null) {
-                supply(spec.name().field(), computed(spec.name().from()), spec.name().field(), FieldSpec.BY_NAME, false);
+                supply(
+                        spec.name().field(),
+                        computed(spec.name().from()),
+                        spec.name().field(),
+                        FieldSpec.BY_NAME,
+                        false);
             }
             spec.fields().forEach(this::field);
             spec.scope().forEach((column, value) -> {
@@ -124,7 +135,8 @@ record Offer(
                 leftAlone.add(column);
                 return;
             }
-            String from = Names.require(requireNonNullElse(field.from(), column), ownNames, name -> name, "the rows, for fields");
+            String from = Names.require(
+                    requireNonNullElse(field.from(), column), ownNames, name -> name, "the rows, for fields");
             used.add(from);
             if (field.lookup() != null && field.lookup().by() != null) {
                 used.add(rows.column(field.lookup().by()).name());
@@ -133,7 +145,12 @@ record Offer(
             if (!field.choices().isEmpty()) {
                 String text = rows.column(from).text();
                 String value = Choices.value(text, field);
-                reject(text, value, from, "is not one of the choices " + Wording.list(field.choices().keySet()));
+                reject(
+                        text,
+                        value,
+                        from,
+                        "is not one of the choices "
+                                + Wording.list(field.choices().keySet()));
                 source = added(field.multiple() ? name -> Column.of(name, TextType.ANY) : Column::untyped, value);
             }
             supply(column, source, from, field, false);
@@ -141,8 +158,10 @@ record Offer(
 
         private void guid(String column) {
             Optional<String> key = Names.find(column, named.keySet(), name -> name);
-            Optional<Supply> given = key.map(name -> requireNonNull(named.remove(name)).apply(rows))
-                    .or(() -> own(column).filter(name -> !isLeftAlone(column)).map(name -> Supply.of(rows.column(name))));
+            Optional<Supply> given = key.map(
+                            name -> requireNonNull(named.remove(name)).apply(rows))
+                    .or(() ->
+                            own(column).filter(name -> !isLeftAlone(column)).map(name -> Supply.of(rows.column(name))));
             if (given.isEmpty()) {
                 FieldSpec once = new FieldSpec(null, null, Map.of(), false, null, true);
                 supply(column, added(name -> Column.of(name, UuidType.UUID), "uuid()"), column, once, true);
@@ -158,12 +177,15 @@ record Offer(
         /** A row that is only to be deleted needs nothing but its key. */
         private void reject(String text, String value, String label, String reason) {
             String kept = flag == null ? "" : " AND NOT " + Sql.name(flag);
-            rows = rows.flagged(Problem.when(text + " IS NOT NULL AND " + value + " IS NULL" + kept, label, text, Sql.text(reason)));
+            rows = rows.flagged(Problem.when(
+                    text + " IS NOT NULL AND " + value + " IS NULL" + kept, label, text, Sql.text(reason)));
         }
 
         private void supply(String column, String source, String label, FieldSpec field, boolean invented) {
             String by = field.lookup() == null ? null : field.lookup().by();
-            named.put(column, all -> new Supply(all.column(source), label, field, invented, by == null ? null : all.column(by)));
+            named.put(
+                    column,
+                    all -> new Supply(all.column(source), label, field, invented, by == null ? null : all.column(by)));
         }
 
         private Optional<String> own(String column) {
@@ -190,8 +212,8 @@ record Offer(
 
         private String added(Function<String, Column> column, String sql) {
             String name = freshName();
-            List<Rows.Projection> projections =
-                    new ArrayList<>(rows.columns().stream().map(Rows.Projection::of).toList());
+            List<Rows.Projection> projections = new ArrayList<>(
+                    rows.columns().stream().map(Rows.Projection::of).toList());
             projections.add(new Rows.Projection(column.apply(name), sql));
             rows = rows.project(projections);
             return name;

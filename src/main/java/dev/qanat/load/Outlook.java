@@ -1,17 +1,17 @@
 package dev.qanat.load;
 
-import java.util.ArrayList;
 import dev.qanat.connection.Filter;
 import dev.qanat.connection.KeyMatch;
-import java.util.List;
-import java.util.function.Predicate;
-import dev.qanat.rows.Rows;
-import dev.qanat.rows.Sql;
-import java.util.stream.Stream;
 import dev.qanat.connection.Table;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.Tables;
 import dev.qanat.connection.Transfer;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * The rows that a table will have once a load is done, for lookups that run before then: into the table being loaded,
@@ -29,7 +29,8 @@ record Outlook(Tables tables, Mapping mapping, Mapped mapped, Predicate<Integer>
 
     @Override
     public String rows(List<TableColumn> wanted, Filter filter) {
-        List<TableColumn> columns = Stream.concat(wanted.stream(), filter.conditions().stream().map(Filter.Condition::column))
+        List<TableColumn> columns = Stream.concat(
+                        wanted.stream(), filter.conditions().stream().map(Filter.Condition::column))
                 .toList();
         String all = Sql.columns(columns.size());
         List<String> parts = new ArrayList<>();
@@ -38,19 +39,26 @@ record Outlook(Tables tables, Mapping mapping, Mapped mapped, Predicate<Integer>
         } else {
             if (!written) {
                 parts.add("SELECT %s, true AS fresh FROM %s m WHERE %s"
-                        .formatted(Sql.each(columns.size(), ", ", i -> incoming(columns.get(i)) + " AS c" + i), mapped.relation(), Mapped.GOOD));
+                        .formatted(
+                                Sql.each(columns.size(), ", ", i -> incoming(columns.get(i)) + " AS c" + i),
+                                mapped.relation(),
+                                Mapped.GOOD));
             }
             if (written || !mapping.deletesMissing()) {
-                parts.add("SELECT " + all + ", false AS fresh FROM " + tables.scan(Tables.Scan.of(table(), columns, mapping.scope())));
+                parts.add("SELECT " + all + ", false AS fresh FROM "
+                        + tables.scan(Tables.Scan.of(table(), columns, mapping.scope())));
             }
         }
         if (!mapping.scope().conditions().isEmpty()) {
-            parts.add("SELECT " + all + ", false FROM " + tables.scan(Tables.Scan.of(table(), columns, mapping.scope().others())));
+            parts.add("SELECT " + all + ", false FROM "
+                    + tables.scan(
+                            Tables.Scan.of(table(), columns, mapping.scope().others())));
         }
         StringBuilder where = new StringBuilder("true");
         for (int i = wanted.size(); i < columns.size(); i++) {
             // A new row's default is not known yet, and is given the benefit of the doubt.
-            where.append(" AND (").append(filter.conditions().get(i - wanted.size()).holdsFor(Sql.column(i)))
+            where.append(" AND (")
+                    .append(filter.conditions().get(i - wanted.size()).holdsFor(Sql.column(i)))
                     .append(feed(columns.get(i)) < 0 ? " OR fresh)" : ")");
         }
         TableColumn taken = wanted.get(wanted.size() - 1);
@@ -65,15 +73,15 @@ record Outlook(Tables tables, Mapping mapping, Mapped mapped, Predicate<Integer>
         String loaded = "(m." + Rows.ROW + " IS NOT NULL AND m." + Mapped.GOOD + ")";
         String items = Sql.each(columns.size(), ", ", i -> {
             int feed = feed(columns.get(i));
-            boolean overwritten = feed >= 0 && mapping.updates() && !mapping.feeds().get(feed).insertOnly();
+            boolean overwritten =
+                    feed >= 0 && mapping.updates() && !mapping.feeds().get(feed).insertOnly();
             return "CASE WHEN NOT %s OR (%s AND %s) THEN %s ELSE d.c%s END AS c%s"
                     .formatted(present, loaded, overwritten, incoming(columns.get(i)), offset + i, i);
         });
         boolean removes = mapping.stamps().mark() == null;
         return """
                 SELECT %s, NOT %s AS fresh FROM %s m FULL JOIN %s d ON %s
-                WHERE CASE WHEN m.%s IS NULL THEN %s WHEN NOT %s THEN %2$s WHEN m.%s THEN %2$s AND %s ELSE %2$s OR %s END"""
-                .formatted(
+                WHERE CASE WHEN m.%s IS NULL THEN %s WHEN NOT %s THEN %2$s WHEN m.%s THEN %2$s AND %s ELSE %2$s OR %s END""".formatted(
                         items,
                         "(" + present + ")",
                         keys.rows(),

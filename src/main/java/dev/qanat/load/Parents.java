@@ -1,20 +1,21 @@
 package dev.qanat.load;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
+import dev.qanat.connection.TableColumn;
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Converter;
-import dev.qanat.failure.Failure;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.qanat.rows.spelling.Notation;
 import dev.qanat.rows.Origin;
 import dev.qanat.rows.Problem;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
-import dev.qanat.connection.TableColumn;
+import dev.qanat.rows.spelling.Notation;
 import dev.qanat.rows.type.Type;
-import dev.qanat.failure.Wording;
-import static java.util.Objects.requireNonNull;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * The parents that a run has read, whose children a load replaces.
@@ -31,7 +32,10 @@ record Parents(Mapping child, Mapped keys, List<Integer> columns, Origin origin,
                 .mapToObj(i -> Column.of(Sql.column(i), parent.feeds().get(i).type()))
                 .toList();
         Rows read = Rows.from(
-                rows.workspace(), Origin.of(origin.places(), rows.relation(), key), Notation.PLAIN, Rows.Extent.about(0));
+                rows.workspace(),
+                Origin.of(origin.places(), rows.relation(), key),
+                Notation.PLAIN,
+                Rows.Extent.about(0));
         return of(child, read, key, Mapped.FLAGGED, origin, superseded);
     }
 
@@ -49,16 +53,25 @@ record Parents(Mapping child, Mapped keys, List<Integer> columns, Origin origin,
         int size = key.size();
         List<Integer> columns = columns(child);
         if (size != columns.size()) {
-            throw Failure.definition("Cannot load " + child.table().name() + ": parent's key has " + Wording.count(columns.size(), "column")
-                    + ", and the parent's own has " + size + ". Name one for each.");
+            throw Failure.definition("Cannot load " + child.table().name() + ": parent's key has "
+                    + Wording.count(columns.size(), "column") + ", and the parent's own has " + size
+                    + ". Name one for each.");
         }
         List<Feed> feeds = new ArrayList<>();
         for (int column : columns) {
             Feed feed = child.feeds().get(column);
             feeds.add(new Feed(
-                    feed.column(), new Offer.Supply(key.get(feeds.size()), feed.supply().label(), feed.supply().field(), false, null), false));
+                    feed.column(),
+                    new Offer.Supply(
+                            key.get(feeds.size()),
+                            feed.supply().label(),
+                            feed.supply().field(),
+                            false,
+                            null),
+                    false));
         }
-        Mapper mapper = new Mapper(child.ofKey(feeds), children.tables(), children.lookups().direct());
+        Mapper mapper = new Mapper(
+                child.ofKey(feeds), children.tables(), children.lookups().direct());
         Mapped converted = mapper.convert(Converter.surveying(rows), flagged);
         Mapped keys = mapper.check(mapper.lookUp(converted, i -> true), i -> true);
         return new Parents(child, keys, columns, origin, superseded);
@@ -69,7 +82,8 @@ record Parents(Mapping child, Mapped keys, List<Integer> columns, Origin origin,
                 .map(column -> {
                     if (child.indexOf(column) < 0) {
                         throw Failure.data("Cannot load " + child.table().name() + ": no source column feeds "
-                                + Wording.quoted(column.name()) + ", which holds the parent's key. Map one under fields.");
+                                + Wording.quoted(column.name())
+                                + ", which holds the parent's key. Map one under fields.");
                     }
                     return child.indexOf(column);
                 })
@@ -90,7 +104,8 @@ record Parents(Mapping child, Mapped keys, List<Integer> columns, Origin origin,
         Mapped rows = children;
         if (superseded.count() > 0 && childOrigin.places().equals(origin.places())) {
             int shift = childOrigin.shift() - origin.shift();
-            rows = rows.where("m.%s >> %s NOT IN (SELECT %1$s FROM %s)".formatted(Rows.ROW, Math.max(0, shift), superseded.relation()));
+            rows = rows.where("m.%s >> %s NOT IN (SELECT %1$s FROM %s)"
+                    .formatted(Rows.ROW, Math.max(0, shift), superseded.relation()));
         }
         String special = Mapped.FLAGGED + " OR NOT " + Mapped.GOOD;
         if (keys.workspace().count("(FROM " + keys.relation() + " WHERE " + special + ")") == 0) {
@@ -101,9 +116,12 @@ record Parents(Mapping child, Mapped keys, List<Integer> columns, Origin origin,
             return type.comparable("p.c" + i) + " = " + type.comparable("m.c" + columns.get(i));
         });
         String parent = "EXISTS (SELECT 1 FROM " + keys.relation() + " p WHERE " + same + " AND ";
-        Mapped.Revision revision = rows.where("NOT " + parent + "p." + Mapped.FLAGGED + " AND p." + Mapped.GOOD + ")").revise();
+        Mapped.Revision revision = rows.where("NOT " + parent + "p." + Mapped.FLAGGED + " AND p." + Mapped.GOOD + ")")
+                .revise();
         revision.flag(
-                Problem.ofRow(parent + "NOT p." + Mapped.GOOD + ") AND NOT " + parent + "p." + Mapped.GOOD + ")", "belongs to a parent that is a bad row"),
+                Problem.ofRow(
+                        parent + "NOT p." + Mapped.GOOD + ") AND NOT " + parent + "p." + Mapped.GOOD + ")",
+                        "belongs to a parent that is a bad row"),
                 true);
         return revision.apply();
     }

@@ -1,14 +1,14 @@
 package dev.qanat.load;
 
-import java.util.ArrayList;
-import dev.qanat.failure.Failure;
-import java.util.List;
-import java.util.Map;
-import dev.qanat.rows.Rows;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.Tables;
+import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
+import dev.qanat.rows.Rows;
 import dev.qanat.rows.Workspace;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 
 /** Looks up again the values that were pending, now that the rows they refer to are in their tables. */
 final class Pending {
@@ -27,15 +27,24 @@ final class Pending {
             }
             TableColumn column = mapping.feeds().get(feed).column();
             if (!mapping.keyed()) {
-                throw Failure.data("Cannot fill the column " + Wording.quoted(column.name()) + " of " + mapping.table().name()
-                        + ": it refers to new rows whose ids the database gives, and without a key its own rows cannot be found again. Give a key.");
+                throw Failure.data(
+                        "Cannot fill the column " + Wording.quoted(column.name()) + " of "
+                                + mapping.table().name()
+                                + ": it refers to new rows whose ids the database gives, and without a key its own rows cannot be found again. Give a key.");
             }
             Mapped found = new Mapper(mapping, tables, mapper.lookups().direct())
-                    .lookUp(resolved.inputs().where("m." + Rows.ROW + " IN (SELECT " + Rows.ROW + " FROM " + waiting + ")"), i -> i == feed);
-            workspace.forEach("SELECT " + Rows.PROBLEM + " ->> 1, " + Rows.PROBLEM + " ->> 2 FROM " + found.relation() + " WHERE NOT " + Mapped.GOOD, row -> {
-                throw Failure.data("Cannot fill the column " + Wording.quoted(column.name()) + " of " + mapping.table().name() + ": "
-                        + Wording.quoted(String.valueOf(row.getString(1))) + " " + row.getString(2) + ".");
-            });
+                    .lookUp(
+                            resolved.inputs()
+                                    .where("m." + Rows.ROW + " IN (SELECT " + Rows.ROW + " FROM " + waiting + ")"),
+                            i -> i == feed);
+            workspace.forEach(
+                    "SELECT " + Rows.PROBLEM + " ->> 1, " + Rows.PROBLEM + " ->> 2 FROM " + found.relation()
+                            + " WHERE NOT " + Mapped.GOOD,
+                    row -> {
+                        throw Failure.data("Cannot fill the column " + Wording.quoted(column.name()) + " of "
+                                + mapping.table().name() + ": " + Wording.quoted(String.valueOf(row.getString(1))) + " "
+                                + row.getString(2) + ".");
+                    });
             writes.add(Writes.update(
                     mapping,
                     Map.of(column, "f.c" + feed),

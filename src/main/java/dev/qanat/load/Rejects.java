@@ -1,19 +1,19 @@
 package dev.qanat.load;
 
-import dev.qanat.rows.BadRows;
-import java.math.BigDecimal;
 import dev.qanat.definition.DestinationSpec;
-import dev.qanat.failure.Failure;
-import java.util.stream.IntStream;
 import dev.qanat.definition.Limit;
+import dev.qanat.definition.Query;
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.BadRows;
+import dev.qanat.rows.Origin;
+import dev.qanat.rows.Sql;
+import dev.qanat.run.Run;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
-import dev.qanat.rows.Origin;
-import dev.qanat.definition.Query;
-import dev.qanat.run.Run;
-import dev.qanat.rows.Sql;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.qanat.failure.Wording;
 
 /**
  * A load's bad rows, once they are on record and within its limit.
@@ -36,29 +36,49 @@ record Rejects(long count, long atTable, boolean keysKnown) {
             return new Rejects(0, 0, true);
         }
         DestinationSpec spec = mapping.spec();
-        Limit limit = Optional.ofNullable(spec.maxRejects()).flatMap(Limit::parse).orElse(USUAL);
+        Limit limit =
+                Optional.ofNullable(spec.maxRejects()).flatMap(Limit::parse).orElse(USUAL);
         Optional<String> remedy = spec.badRows() != DestinationSpec.OnBadRows.REJECT
                 ? Optional.of("Correct it, or set bad-rows: reject to load the other rows.")
                 : !mapping.keyed() && mapping.mode() == DestinationSpec.Mode.REPLACE
-                        ? Optional.of("Correct it, or give a key: without one, its old row would be deleted with the others.")
+                        ? Optional.of(
+                                "Correct it, or give a key: without one, its old row would be deleted with the others.")
                         : count > limit.of(read + earlier)
-                                ? Optional.of("That is more than max-rejects (" + limit + " of " + Wording.count(read + earlier, "row") + ") allows. Correct the rows, or raise it.")
+                                ? Optional.of("That is more than max-rejects (" + limit + " of "
+                                        + Wording.count(read + earlier, "row")
+                                        + ") allows. Correct the rows, or raise it.")
                                 : Optional.empty();
-        List<BadRows> all = Stream.concat(origin.earlier().stream(), Stream.of(own).filter(rows -> atTable > 0)).toList();
+        List<BadRows> all = Stream.concat(
+                        origin.earlier().stream(), Stream.of(own).filter(rows -> atTable > 0))
+                .toList();
         for (BadRows rows : all) {
-            run.journal().reject(query.name(), spec.target(), rows.equals(own), rows, remedy.isPresent() ? KEPT_ON_FAILURE : count);
+            run.journal()
+                    .reject(
+                            query.name(),
+                            spec.target(),
+                            rows.equals(own),
+                            rows,
+                            remedy.isPresent() ? KEPT_ON_FAILURE : count);
         }
         remedy.ifPresent(advice -> all.get(0).forEach(1, first -> {
             String others = count == 1
                     ? ""
                     : " There are " + Wording.count(count, "bad row") + " in all"
-                            + (run.options().writes() ? "; qanat rejects " + run.dataflow().name() + " lists them." : ".");
+                            + (run.options().writes()
+                                    ? "; qanat rejects " + run.dataflow().name() + " lists them."
+                                    : ".");
             throw Failure.data("Cannot load " + mapping.table().name() + ": " + first + "." + others + " " + advice);
         }));
-        String unreadable = Sql.any(IntStream.range(0, mapping.keySize()).mapToObj(i -> "c" + i + " IS NULL").toList());
+        String unreadable = Sql.any(IntStream.range(0, mapping.keySize())
+                .mapToObj(i -> "c" + i + " IS NULL")
+                .toList());
         return new Rejects(
                 count,
                 atTable,
-                earlier == 0 && run.workspace().count("(FROM " + mapped.relation() + " WHERE NOT " + Mapped.GOOD + " AND " + unreadable + ")") == 0);
+                earlier == 0
+                        && run.workspace()
+                                        .count("(FROM " + mapped.relation() + " WHERE NOT " + Mapped.GOOD + " AND "
+                                                + unreadable + ")")
+                                == 0);
     }
 }

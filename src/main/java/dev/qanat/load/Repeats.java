@@ -1,19 +1,19 @@
 package dev.qanat.load;
 
-import java.util.ArrayList;
-import dev.qanat.failure.Failure;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.qanat.connection.KeyMatch;
-import java.util.List;
+import dev.qanat.definition.DestinationSpec.Duplicates;
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
 import dev.qanat.rows.Origin;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
+import dev.qanat.rows.Workspace;
 import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.Type;
-import dev.qanat.failure.Wording;
-import dev.qanat.rows.Workspace;
-import static java.util.Objects.requireNonNullElse;
-
-import dev.qanat.definition.DestinationSpec.Duplicates;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * The rows that give way to another with the same key.
@@ -46,7 +46,8 @@ record Repeats(String relation, long count) {
         return new Repeats(losers, workspace.count(losers));
     }
 
-    private static void requireIdentical(Mapping mapping, String rows, String losers, Origin origin, Workspace workspace) {
+    private static void requireIdentical(
+            Mapping mapping, String rows, String losers, Origin origin, Workspace workspace) {
         List<String> differences = new ArrayList<>(List.of("a." + Mapped.FLAGGED + " <> b." + Mapped.FLAGGED));
         for (int i = 0; i < mapping.feeds().size(); i++) {
             Feed feed = mapping.feeds().get(i);
@@ -57,16 +58,20 @@ record Repeats(String relation, long count) {
                         .formatted(Mapped.FLAGGED, type.comparable("a.c" + i), type.comparable("b.c" + i)));
             }
         }
-        String query = "SELECT a.%s, b.%1$s, %s FROM %s l JOIN %s a ON a.%1$s = l.winner JOIN %4$s b ON b.%1$s = l.%1$s WHERE %s ORDER BY 2 LIMIT 1"
-                .formatted(Rows.ROW, Samples.key(mapping, "a."), losers, rows, Sql.any(differences));
+        String query =
+                "SELECT a.%s, b.%1$s, %s FROM %s l JOIN %s a ON a.%1$s = l.winner JOIN %4$s b ON b.%1$s = l.%1$s WHERE %s ORDER BY 2 LIMIT 1"
+                        .formatted(Rows.ROW, Samples.key(mapping, "a."), losers, rows, Sql.any(differences));
         workspace.forEach(query, row -> {
             throw Failure.data("Cannot load " + mapping.table().name() + ": " + origin.place(row.getLong(1)) + " and "
-                    + origin.place(row.getLong(2)) + " differ but have the same key, " + Wording.printable(row.getString(3))
+                    + origin.place(row.getLong(2)) + " differ but have the same key, "
+                    + Wording.printable(row.getString(3))
                     + ". Correct one of them, or set duplicates: first or last.");
         });
     }
 
     Mapped removeFrom(Mapped rows) {
-        return count == 0 ? rows : rows.where("m." + Rows.ROW + " NOT IN (SELECT " + Rows.ROW + " FROM " + relation + ")");
+        return count == 0
+                ? rows
+                : rows.where("m." + Rows.ROW + " NOT IN (SELECT " + Rows.ROW + " FROM " + relation + ")");
     }
 }

@@ -1,15 +1,15 @@
 package dev.qanat.load;
 
-import java.util.stream.Collectors;
-import dev.qanat.definition.DestinationSpec;
-import java.util.stream.IntStream;
 import dev.qanat.connection.KeyMatch;
-import org.jspecify.annotations.Nullable;
+import dev.qanat.connection.Tables;
+import dev.qanat.definition.DestinationSpec;
 import dev.qanat.rows.Origin;
-import java.util.function.Predicate;
 import dev.qanat.rows.Rows;
 import java.util.Set;
-import dev.qanat.connection.Tables;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A query's rows made ready for one table: converted, looked up, checked by the database and rid of repeated keys.
@@ -31,7 +31,8 @@ record Resolved(Mapped rows, @Nullable KeyMatch keys, Mapped inputs, Repeats rep
         long read = tables.workspace().count(rows.relation());
         KeyMatch keys = mapping.keyed() ? rows.keyMatch(tables, mapping.table(), mapping.key()) : null;
         Repeats repeats = keys == null ? Repeats.NONE : Repeats.find(mapping, keys, origin, tables.workspace());
-        Mapped done = inward.isEmpty() ? repeats.removeFrom(rows) : lookInward(mapper, repeats.removeFrom(rows), inward);
+        Mapped done =
+                inward.isEmpty() ? repeats.removeFrom(rows) : lookInward(mapper, repeats.removeFrom(rows), inward);
         return new Resolved(
                 done,
                 keys == null || done.equals(rows) ? keys : done.keyMatch(tables, mapping.table(), mapping.key()),
@@ -43,7 +44,8 @@ record Resolved(Mapped rows, @Nullable KeyMatch keys, Mapped inputs, Repeats rep
     /** The feeds, outside the key, that look into the table being loaded. */
     private static Set<Integer> inward(Mapping mapping, FieldLookups lookups) {
         return IntStream.range(mapping.keySize(), mapping.feeds().size())
-                .filter(i -> lookups.tablesOf(mapping.feeds().get(i)).anyMatch(mapping.table().name()::equals))
+                .filter(i -> lookups.tablesOf(mapping.feeds().get(i))
+                        .anyMatch(mapping.table().name()::equals))
                 .boxed()
                 .collect(Collectors.toSet());
     }
@@ -56,7 +58,8 @@ record Resolved(Mapped rows, @Nullable KeyMatch keys, Mapped inputs, Repeats rep
         while (true) {
             Outlook own = new Outlook(tables, mapping, last, feed -> !inward.contains(feed), false);
             FieldLookups lookups = mapper.lookups().with(own);
-            Mapped next = mapper.check(new Mapper(mapping, tables, lookups).lookUp(rows, inward::contains), inward::contains);
+            Mapped next =
+                    mapper.check(new Mapper(mapping, tables, lookups).lookUp(rows, inward::contains), inward::contains);
             if (mapping.spec().badRows() != DestinationSpec.OnBadRows.REJECT || bad(next) <= bad(last)) {
                 return next;
             }

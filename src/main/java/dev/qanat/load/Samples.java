@@ -1,16 +1,17 @@
 package dev.qanat.load;
 
-import java.util.ArrayList;
-import dev.qanat.rows.type.BooleanType;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import static java.util.stream.Collectors.joining;
+
+import dev.qanat.failure.Wording;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
-import dev.qanat.rows.type.Types;
 import dev.qanat.rows.Values;
-import dev.qanat.failure.Wording;
 import dev.qanat.rows.Workspace;
-import static java.util.stream.Collectors.joining;
+import dev.qanat.rows.type.BooleanType;
+import dev.qanat.rows.type.Types;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A few of a plan's changes, for a person to read. */
 final class Samples {
@@ -22,10 +23,13 @@ final class Samples {
     /** SQL for a row's key as text, such as "id = 7". */
     static String key(Mapping mapping, String prefix) {
         return mapping.keyed()
-                ? "concat_ws(', ', " + Sql.each(mapping.keySize(), ", ", i -> {
-                    Feed feed = mapping.feeds().get(i);
-                    return Sql.text(feed.column().name() + " = ") + " || coalesce(" + feed.type().format(prefix + "c" + i) + ", 'null')";
-                }) + ")"
+                ? "concat_ws(', ', "
+                        + Sql.each(mapping.keySize(), ", ", i -> {
+                            Feed feed = mapping.feeds().get(i);
+                            return Sql.text(feed.column().name() + " = ") + " || coalesce("
+                                    + feed.type().format(prefix + "c" + i) + ", 'null')";
+                        })
+                        + ")"
                 : "''";
     }
 
@@ -47,8 +51,9 @@ final class Samples {
                 List<String> values = new ArrayList<>();
                 for (int i = 0; i < feeds.size(); i++) {
                     if (row.getBoolean(2 * feeds.size() + i + 2)) {
-                        values.add(feeds.get(i).column().name() + " " + shown(feeds.get(i), row.getString(feeds.size() + i + 2))
-                                + " → " + shown(feeds.get(i), row.getString(i + 2)));
+                        values.add(feeds.get(i).column().name() + " "
+                                + shown(feeds.get(i), row.getString(feeds.size() + i + 2)) + " → "
+                                + shown(feeds.get(i), row.getString(i + 2)));
                     }
                 }
                 samples.add(line("~", row.getString(1), values));
@@ -67,7 +72,9 @@ final class Samples {
     private static String shown(Feed feed, @Nullable String text) {
         return text == null
                 ? "null"
-                : Types.isNumber(feed.type()) || feed.type() instanceof BooleanType ? Values.trimmed(text) : Wording.quoted(text);
+                : Types.isNumber(feed.type()) || feed.type() instanceof BooleanType
+                        ? Values.trimmed(text)
+                        : Wording.quoted(text);
     }
 
     private static String line(String sign, String key, List<String> values) {

@@ -1,38 +1,38 @@
 package dev.qanat.load;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.qanat.connection.Table;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.TableColumn.Trait;
+import dev.qanat.connection.TableName;
+import dev.qanat.definition.DestinationSpec;
+import dev.qanat.definition.LookupSpec;
+import dev.qanat.failure.Failure;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Converter;
+import dev.qanat.rows.Names;
 import dev.qanat.rows.type.DecimalType;
-import dev.qanat.definition.DestinationSpec;
-import dev.qanat.failure.Failure;
+import dev.qanat.rows.type.OpaqueType;
+import dev.qanat.rows.type.TextType;
+import dev.qanat.rows.type.Type;
+import dev.qanat.rows.type.Types;
+import dev.qanat.rows.type.UuidType;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.qanat.definition.LookupSpec;
 import java.util.Map;
-import dev.qanat.rows.Names;
-import dev.qanat.rows.type.OpaqueType;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import dev.qanat.connection.Table;
-import dev.qanat.connection.TableColumn;
-import dev.qanat.connection.TableName;
-import dev.qanat.rows.type.TextType;
 import java.util.TreeMap;
-import dev.qanat.rows.type.Type;
-import dev.qanat.rows.type.Types;
-import dev.qanat.rows.type.UuidType;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
-import dev.qanat.connection.TableColumn.Trait;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A table as it will be once it is created or has evolved to take an offer, and the change that makes it so. */
 record Shape(Table table, Destination.Reshaping reshaping) {
@@ -48,7 +48,8 @@ record Shape(Table table, Destination.Reshaping reshaping) {
         Designer designer = new Designer(spec, offer, converter, destination, name);
         if (existing.isEmpty()) {
             if (Boolean.FALSE.equals(spec.create())) {
-                throw Failure.data("Cannot find the table " + name + ", and create: false forbids making it. Check its name and schema.");
+                throw Failure.data("Cannot find the table " + name
+                        + ", and create: false forbids making it. Check its name and schema.");
             }
             Table table = designer.newTable();
             return new Shape(table, destination.create(table));
@@ -58,10 +59,13 @@ record Shape(Table table, Destination.Reshaping reshaping) {
             return new Shape(table, Destination.Reshaping.NONE);
         }
         List<TableColumn> added = designer.missingColumns(table);
-        Table grown = table.withColumns(Stream.concat(table.columns().stream(), added.stream()).toList());
+        Table grown = table.withColumns(
+                Stream.concat(table.columns().stream(), added.stream()).toList());
         Map<TableColumn, TableColumn> widened = designer.widened(grown);
         return new Shape(
-                grown.withColumns(grown.columns().stream().map(column -> widened.getOrDefault(column, column)).toList()),
+                grown.withColumns(grown.columns().stream()
+                        .map(column -> widened.getOrDefault(column, column))
+                        .toList()),
                 destination.evolve(table, added, List.copyOf(widened.values())));
     }
 
@@ -76,14 +80,22 @@ record Shape(Table table, Destination.Reshaping reshaping) {
             }
             List<List<String>> keys = Stream.of(Stream.ofNullable(spec.id()).toList(), uniqueKey())
                     .filter(key -> !key.isEmpty())
-                    .map(key -> TableColumn.names(table.columns(key)).stream().distinct().toList())
+                    .map(key -> TableColumn.names(table.columns(key)).stream()
+                            .distinct()
+                            .toList())
                     .distinct()
                     .toList();
             List<TableColumn> columns = table.columns().stream()
-                    .map(column -> column.with(Trait.NOT_NULL, keys.stream().anyMatch(key -> key.contains(column.name()))))
+                    .map(column ->
+                            column.with(Trait.NOT_NULL, keys.stream().anyMatch(key -> key.contains(column.name()))))
                     .toList();
             return new Table(
-                    name, columns, keys.stream().findFirst().orElse(List.of()), keys.stream().skip(1).toList(), List.of(), bare.traits());
+                    name,
+                    columns,
+                    keys.stream().findFirst().orElse(List.of()),
+                    keys.stream().skip(1).toList(),
+                    List.of(),
+                    bare.traits());
         }
 
         /** The same key may recur in another scope, and in each version of a history. */
@@ -117,13 +129,15 @@ record Shape(Table table, Destination.Reshaping reshaping) {
                         want.accept(column, supply);
                     }
                 });
-                if (!offer.used().contains(source) && Names.find(source.name(), spoken, word -> word).isEmpty()) {
+                if (!offer.used().contains(source)
+                        && Names.find(source.name(), spoken, word -> word).isEmpty()) {
                     want.accept(source.name(), Offer.Supply.of(source));
                 }
             }
             offer.named().forEach(want);
             stamps.forEach((column, type) -> wanted.put(column, () -> type));
-            wanted.keySet().removeIf(column -> Mapping.place(column, table, destination).isPresent());
+            wanted.keySet().removeIf(column -> Mapping.place(column, table, destination)
+                    .isPresent());
             return designed(wanted);
         }
 
@@ -154,7 +168,9 @@ record Shape(Table table, Destination.Reshaping reshaping) {
                 last = last.then();
             }
             String take = requireNonNull(last.take());
-            return destination.tables().describe(destination.tables().resolve(requireNonNull(last.table())))
+            return destination
+                    .tables()
+                    .describe(destination.tables().resolve(requireNonNull(last.table())))
                     .map(table -> table.column(take).type())
                     .map(type -> type instanceof OpaqueType ? TextType.ANY : type)
                     .orElseGet(() -> take.equals(spec.id())
@@ -166,22 +182,33 @@ record Shape(Table table, Destination.Reshaping reshaping) {
         Map<TableColumn, TableColumn> widened(Table table) {
             Map<TableColumn, TableColumn> candidates = new LinkedHashMap<>();
             List<String> needs = new ArrayList<>();
-            Mapping.supplies(offer, table, Stamps.of(spec, table).all(), destination).forEach((column, supply) -> {
-                if (column.is(Trait.PLANNED) || column.is(Trait.CHECKED) || supply.field().lookup() != null) {
-                    return;
-                }
-                wider(column, supply.source(), table).ifPresent(wider -> {
-                    boolean round = requireNonNullElse(supply.field().round(), spec.round());
-                    candidates.put(column, wider);
-                    needs.add("count(*) FILTER (%s IS NULL AND %s IS NOT NULL)"
-                            .formatted(
-                                    converter.get().convert(supply.source(), column.type(), round).value(),
-                                    converter.get().convert(supply.source(), wider.type(), round).value()));
-                });
-            });
+            Mapping.supplies(offer, table, Stamps.of(spec, table).all(), destination)
+                    .forEach((column, supply) -> {
+                        if (column.is(Trait.PLANNED)
+                                || column.is(Trait.CHECKED)
+                                || supply.field().lookup() != null) {
+                            return;
+                        }
+                        wider(column, supply.source(), table).ifPresent(wider -> {
+                            boolean round = requireNonNullElse(supply.field().round(), spec.round());
+                            candidates.put(column, wider);
+                            needs.add("count(*) FILTER (%s IS NULL AND %s IS NOT NULL)"
+                                    .formatted(
+                                            converter
+                                                    .get()
+                                                    .convert(supply.source(), column.type(), round)
+                                                    .value(),
+                                            converter
+                                                    .get()
+                                                    .convert(supply.source(), wider.type(), round)
+                                                    .value()));
+                        });
+                    });
             if (!needs.isEmpty()) {
-                long[] counts = offer.rows().workspace()
-                        .numbers("SELECT " + String.join(", ", needs) + " FROM " + converter.get().relation());
+                long[] counts = offer.rows()
+                        .workspace()
+                        .numbers("SELECT " + String.join(", ", needs) + " FROM "
+                                + converter.get().relation());
                 Iterator<Long> count = Arrays.stream(counts).iterator();
                 candidates.keySet().removeIf(column -> count.next() == 0);
             }
@@ -194,7 +221,8 @@ record Shape(Table table, Destination.Reshaping reshaping) {
                 return Optional.empty();
             }
             boolean indexed = table.keys().stream().anyMatch(key -> key.contains(column.name()));
-            return Types.widened(narrow, Types.isNumber(narrow) ? converter.get().numberType(source) : narrow)
+            return Types.widened(
+                            narrow, Types.isNumber(narrow) ? converter.get().numberType(source) : narrow)
                     .filter(type -> !narrow.holds(type))
                     .map(type -> destination.design(column.name(), type, indexed))
                     .filter(wider -> Types.isNumber(wider.type()) == Types.isNumber(narrow))

@@ -1,14 +1,6 @@
 package dev.qanat.load;
 
-import java.util.ArrayList;
-import java.math.BigInteger;
 import dev.qanat.connection.Ddl;
-import dev.qanat.failure.Failure;
-import java.util.List;
-import java.util.function.LongConsumer;
-import java.util.Map;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import dev.qanat.connection.Session;
 import dev.qanat.connection.SqlTables;
 import dev.qanat.connection.Statements;
@@ -16,21 +8,30 @@ import dev.qanat.connection.Table;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.TableName;
 import dev.qanat.connection.Tables;
-import java.util.TreeMap;
-import dev.qanat.rows.type.Type;
-import dev.qanat.rows.type.WholeType;
+import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.Workspace;
+import dev.qanat.rows.type.Type;
+import dev.qanat.rows.type.WholeType;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.LongConsumer;
+import java.util.regex.Pattern;
 
 /** A SQL database: rows go by its bulk path into a temporary table, and from there by statements joined on the key. */
 public final class SqlDestination implements Destination {
     /** DDL would commit the rows written so far, on a database where {@link Catalogue#ddlCommits}. */
-    private static final Pattern DDL =
-            Pattern.compile("(?i)(^|;)\\s*(?!(create|drop)\\s+temporary)(create|alter|drop|truncate|rename|grant|revoke|lock|analyze|optimize)\\s");
+    private static final Pattern DDL = Pattern.compile(
+            "(?i)(^|;)\\s*(?!(create|drop)\\s+temporary)(create|alter|drop|truncate|rename|grant|revoke|lock|analyze|optimize)\\s");
 
     private final Session session;
     private final SqlTables tables;
-    private final Map<Write, Optional<String>> stages = new java.util.IdentityHashMap<>();
+    private final Map<Write, Optional<String>> stages = new HashMap<>();
 
     public SqlDestination(Session session, Workspace workspace) {
         this.session = session;
@@ -83,7 +84,8 @@ public final class SqlDestination implements Destination {
         writes.forEach(write -> privileges
                 .computeIfAbsent(write.kind().name(), kind -> new ArrayList<>())
                 .addAll(write.values()));
-        session.run("check the grants on " + table.name(), () -> tables.catalogue().requireWritable(table, privileges));
+        session.run(
+                "check the grants on " + table.name(), () -> tables.catalogue().requireWritable(table, privileges));
     }
 
     @Override
@@ -93,7 +95,12 @@ public final class SqlDestination implements Destination {
             String stage = null;
             if (write.kind() == Write.Kind.INSERT && next && !table.is(Table.Trait.INSERT_ONLY)) {
                 tables.transfer()
-                        .write(session.dialect().quote(table.name()), write.values(), write.query(), tables.workspace(), progress);
+                        .write(
+                                session.dialect().quote(table.name()),
+                                write.values(),
+                                write.query(),
+                                tables.workspace(),
+                                progress);
             } else if (!write.columns().isEmpty()) {
                 stage = tables.stage(table, write.columns(), write.key().size(), write.query(), progress);
             }
@@ -111,20 +118,26 @@ public final class SqlDestination implements Destination {
         Statements statements = tables.statements();
         Table table = write.table();
         long found = session.doing(write.action(), () -> switch (write.kind()) {
-            case INSERT -> stage.map(name -> statements.insert(table, write.values(), name)).orElse(write.rows());
+            case INSERT ->
+                stage.map(name -> statements.insert(table, write.values(), name))
+                        .orElse(write.rows());
             case UPDATE -> statements.update(table, write.key(), write.values(), write.filter(), stage.orElseThrow());
             case DELETE -> statements.delete(table, write.key(), write.filter(), stage.orElse(null));
         });
         if (found < write.expected()) {
-            throw Failure.outside("Cannot " + write.action() + ": the database changed " + Wording.number(found) + " of "
-                    + Wording.count(write.expected(), "row") + ". Someone else may have just removed the others, so run again;"
-                    + " or row-level security or a trigger may keep them from this user.");
+            throw Failure.outside(
+                    "Cannot " + write.action() + ": the database changed " + Wording.number(found) + " of "
+                            + Wording.count(write.expected(), "row")
+                            + ". Someone else may have just removed the others, so run again;"
+                            + " or row-level security or a trigger may keep them from this user.");
         }
         for (int i = 0; i < write.values().size() && write.kind() == Write.Kind.INSERT; i++) {
             TableColumn column = write.values().get(i);
             if (column.is(TableColumn.Trait.IDENTITY) && column.type() instanceof WholeType) {
                 String query = "SELECT CAST(coalesce(max(c" + i + "), 0) AS VARCHAR) FROM (" + write.query() + ")";
-                BigInteger highest = tables.workspace().list(query, row -> new BigInteger(row.getString(1))).get(0);
+                BigInteger highest = tables.workspace()
+                        .list(query, row -> new BigInteger(row.getString(1)))
+                        .get(0);
                 session.run(
                         "move the sequence of " + table.name() + " past the loaded ids",
                         () -> statements.passIdentity(table, column, highest));

@@ -1,27 +1,26 @@
 package dev.qanat.load;
 
-import dev.qanat.rows.type.BooleanType;
-import dev.qanat.rows.type.DateType;
-import dev.qanat.definition.DestinationSpec;
-import dev.qanat.failure.Failure;
-import java.util.function.Function;
-import java.time.Instant;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.qanat.rows.Sql;
-import java.util.stream.Stream;
 import dev.qanat.connection.Table;
 import dev.qanat.connection.TableColumn;
+import dev.qanat.definition.DestinationSpec;
+import dev.qanat.definition.DestinationSpec.Mode;
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.type.BooleanType;
+import dev.qanat.rows.type.DateType;
 import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.TimestampType;
 import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.Types;
-import dev.qanat.failure.Wording;
-
-import dev.qanat.definition.DestinationSpec.Mode;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The columns that a load fills by itself: the audit times, the mark of a soft delete, and a version's period. */
 record Stamps(
@@ -42,8 +41,12 @@ record Stamps(
                     .filter(Objects::nonNull)
                     .forEach(name -> wanted.put(name, TimestampType.ZONED));
         }
-        spec.mark().ifPresent(name -> wanted.put(
-                name, name.matches("(?i:.*[_ ](at|on)|.*(date|time))|.*[a-z](At|On)") ? TimestampType.ZONED : BooleanType.BOOLEAN));
+        spec.mark()
+                .ifPresent(name -> wanted.put(
+                        name,
+                        name.matches("(?i:.*[_ ](at|on)|.*(date|time))|.*[a-z](At|On)")
+                                ? TimestampType.ZONED
+                                : BooleanType.BOOLEAN));
         if (spec.mode() == Mode.HISTORY) {
             wanted.put(VALID_FROM, TimestampType.ZONED);
             wanted.put(VALID_TO, TimestampType.ZONED);
@@ -74,7 +77,9 @@ record Stamps(
 
     /** SQL for whether the mark's {@code value} says that its row is deleted. */
     String marked(String value) {
-        return mark == null ? "false" : markIsFlag() ? "coalesce(CAST(" + value + " AS BOOLEAN), false)" : value + " IS NOT NULL";
+        return mark == null
+                ? "false"
+                : markIsFlag() ? "coalesce(CAST(" + value + " AS BOOLEAN), false)" : value + " IS NOT NULL";
     }
 
     /** What a new row gets, as SQL by column. */
@@ -93,7 +98,10 @@ record Stamps(
         Map<TableColumn, String> values = new LinkedHashMap<>();
         put(values, modified, now);
         if (mark != null) {
-            values.put(mark, "CAST(" + (markIsFlag() ? "0" : "NULL") + " AS " + mark.type().sql() + ")");
+            values.put(
+                    mark,
+                    "CAST(" + (markIsFlag() ? "0" : "NULL") + " AS "
+                            + mark.type().sql() + ")");
         }
         return values;
     }

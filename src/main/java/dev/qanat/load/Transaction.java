@@ -1,10 +1,13 @@
 package dev.qanat.load;
 
+import dev.qanat.connection.TableName;
+import dev.qanat.definition.Query;
+import dev.qanat.failure.Failure;
+import dev.qanat.rows.Rows;
+import dev.qanat.run.Run;
+import dev.qanat.run.TableResult;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.function.Consumer;
-import dev.qanat.failure.Failure;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -13,12 +16,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import dev.qanat.definition.Query;
-import dev.qanat.rows.Rows;
-import dev.qanat.run.Run;
 import java.util.Set;
-import dev.qanat.connection.TableName;
-import dev.qanat.run.TableResult;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * The loads of one connection, which commit together. The route calls their stages in turn; this decides when each
@@ -46,6 +46,7 @@ public final class Transaction {
     /** Lets {@code route} work in a transaction. It commits only if that merges every table and nothing fails. */
     public static void execute(Run run, String connection, Consumer<Transaction> route) {
         Map<Load, TableResult> results = new LinkedHashMap<>();
+        run.endReading();
         Destination.opener(run, connection).inTransaction(destination -> {
             Transaction transaction = new Transaction(run, connection, destination);
             route.accept(transaction);
@@ -101,7 +102,8 @@ public final class Transaction {
     private Optional<FieldLookups.Prospect> unwritten(TableName table) {
         return loads.values().stream()
                 .filter(load -> load.name().equals(table) && load.compared())
-                .filter(load -> !written.contains(load) || (removesLast(load) && !load.writes().removals().isEmpty()))
+                .filter(load -> !written.contains(load)
+                        || (removesLast(load) && !load.writes().removals().isEmpty()))
                 .findFirst()
                 .flatMap(load -> load.outlook(written.contains(load)));
     }
@@ -123,9 +125,11 @@ public final class Transaction {
 
     public long stage(Query query, Write write) {
         Load load = load(query);
-        List<Write> first = removesLast(load) ? load.writes().others() : load.writes().all();
+        List<Write> first =
+                removesLast(load) ? load.writes().others() : load.writes().all();
         run.options().progress().begin("Writing " + load.name(), write.rows());
-        destination.stage(write, isDue(load) && first.indexOf(write) == 0, run.options().progress()::advance);
+        destination.stage(
+                write, isDue(load) && first.indexOf(write) == 0, run.options().progress()::advance);
         return write.rows();
     }
 
@@ -133,13 +137,18 @@ public final class Transaction {
     public long merge(Query query) {
         Load load = load(query);
         if (!load.compared() || !merged.add(load)) {
-            throw Failure.definition("Cannot merge " + load.name() + ": the route must compare it first, and merge it once. Run qanat generate --force.");
+            throw Failure.definition("Cannot merge " + load.name()
+                    + ": the route must compare it first, and merge it once. Run qanat generate --force.");
         }
         boolean last = merged.size() == loads.size();
         while (true) {
-            List<Load> waiting = merged.stream().filter(other -> !written.contains(other)).toList();
+            List<Load> waiting =
+                    merged.stream().filter(other -> !written.contains(other)).toList();
             // Tables that refer to each other in a circle go in the route's order.
-            Optional<Load> next = waiting.stream().filter(this::isDue).findFirst().or(() -> waiting.stream().filter(any -> last).findFirst());
+            Optional<Load> next = waiting.stream()
+                    .filter(this::isDue)
+                    .findFirst()
+                    .or(() -> waiting.stream().filter(any -> last).findFirst());
             if (next.isEmpty()) {
                 break;
             }
@@ -172,21 +181,25 @@ public final class Transaction {
 
     /** Whether rows of this transaction may still refer to rows that the load deletes. */
     private boolean removesLast(Load load) {
-        return load.keyed() && loads.values().stream().anyMatch(other -> referrers(load).contains(other.name()));
+        return load.keyed()
+                && loads.values().stream().anyMatch(other -> referrers(load).contains(other.name()));
     }
 
     /** Whether every table of this transaction that the load's rows refer to has been written. */
     private boolean isDue(Load load) {
         return loads.values().stream()
-                .allMatch(other -> other.name().equals(load.name()) || written.contains(other) || !referrers(other).contains(load.name()));
+                .allMatch(other -> other.name().equals(load.name())
+                        || written.contains(other)
+                        || !referrers(other).contains(load.name()));
     }
 
     private Load load(Query query) {
         requireOwnThread();
         Load load = loads.get(query.name());
         if (load == null || !locked) {
-            throw Failure.definition("Cannot load " + query.name() + ": its steps must follow qanat:begin, inside the policy of"
-                    + " its connection's transaction. Run qanat generate --force.");
+            throw Failure.definition(
+                    "Cannot load " + query.name() + ": its steps must follow qanat:begin, inside the policy of"
+                            + " its connection's transaction. Run qanat generate --force.");
         }
         return load;
     }

@@ -1,10 +1,10 @@
 package dev.qanat.load;
 
 import dev.qanat.connection.Filter;
-import java.util.List;
-import java.util.stream.Stream;
 import dev.qanat.connection.Table;
 import dev.qanat.connection.TableColumn;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * One set-based change to a table. Every mode is made of these.

@@ -1,24 +1,23 @@
 package dev.qanat.load;
 
-import java.util.ArrayList;
-import java.time.temporal.ChronoUnit;
-import java.util.Collection;
-import dev.qanat.failure.Failure;
 import dev.qanat.connection.Filter;
+import dev.qanat.connection.Table;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.definition.DestinationSpec.Mode;
+import dev.qanat.failure.Failure;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.Workspace;
 import java.time.Instant;
-import java.util.stream.IntStream;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.qanat.rows.Rows;
-import dev.qanat.rows.Sql;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.qanat.connection.Table;
-import dev.qanat.connection.TableColumn;
-import dev.qanat.rows.Workspace;
-
-import dev.qanat.definition.DestinationSpec.Mode;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The writes that make a table's changes.
@@ -38,7 +37,8 @@ record Writes(List<Write> removals, List<Write> others) {
 
     /** An update of {@code values} in the rows whose keys {@code from} gives, as the feeds' columns of {@code m}. */
     static Write update(Mapping mapping, Map<TableColumn, String> values, String from, long rows) {
-        String once = mapping.isUnique() ? "" : "DISTINCT ON (" + Sql.each(mapping.keySize(), ", ", i -> "m.c" + i) + ") ";
+        String once =
+                mapping.isUnique() ? "" : "DISTINCT ON (" + Sql.each(mapping.keySize(), ", ", i -> "m.c" + i) + ") ";
         return new Write(
                 Write.Kind.UPDATE,
                 mapping.table(),
@@ -51,7 +51,8 @@ record Writes(List<Write> removals, List<Write> others) {
     }
 
     private static String items(int keySize, Collection<String> values) {
-        List<String> all = Stream.concat(IntStream.range(0, keySize).mapToObj(i -> "m.c" + i), values.stream()).toList();
+        List<String> all = Stream.concat(IntStream.range(0, keySize).mapToObj(i -> "m.c" + i), values.stream())
+                .toList();
         return Sql.each(all.size(), ", ", i -> all.get(i) + " AS c" + i);
     }
 
@@ -63,8 +64,11 @@ record Writes(List<Write> removals, List<Write> others) {
             Map<TableColumn, String> retired = mapping.stamps().onRetire(now);
             String whole = " AND " + Sql.each(mapping.keySize(), " AND ", i -> "m.c" + i + " IS NOT NULL");
             if (!retired.isEmpty()) {
-                String from = changes.of(Changes.MISSING, Changes.FLAGGED, history ? Changes.UPDATE : Changes.MISSING) + whole;
-                long rows = changes.deleted() + changes.updated() == 0 ? 0 : workspace.number("SELECT count(DISTINCT (" + Sql.columns(mapping.keySize()) + "))" + from);
+                String from = changes.of(Changes.MISSING, Changes.FLAGGED, history ? Changes.UPDATE : Changes.MISSING)
+                        + whole;
+                long rows = changes.deleted() + changes.updated() == 0
+                        ? 0
+                        : workspace.number("SELECT count(DISTINCT (" + Sql.columns(mapping.keySize()) + "))" + from);
                 others.add(update(mapping, retired, from, rows));
             } else if (changes.deleted() > 0) {
                 removals.addAll(mapping.keyed() ? deletes(whole, parents) : List.of(deleteAll(parents)));
@@ -101,7 +105,8 @@ record Writes(List<Write> removals, List<Write> others) {
         private List<TableColumn> unhooked() {
             return mapping.keyed() && mapping.table().is(Table.Trait.CHECKS_EACH_ROW) && mapping.mode() != Mode.HISTORY
                     ? selfReferences().stream()
-                            .filter(column -> !column.is(TableColumn.Trait.NOT_NULL) && !mapping.key().contains(column))
+                            .filter(column -> !column.is(TableColumn.Trait.NOT_NULL)
+                                    && !mapping.key().contains(column))
                             .toList()
                     : List.of();
         }
@@ -111,10 +116,13 @@ record Writes(List<Write> removals, List<Write> others) {
         }
 
         private List<Write> inserts(long rows, String... kinds) {
-            Map<TableColumn, String> values = values(IntStream.range(0, mapping.feeds().size()).boxed());
+            Map<TableColumn, String> values =
+                    values(IntStream.range(0, mapping.feeds().size()).boxed());
             values.putAll(mapping.stamps().onInsert(now));
             Map<TableColumn, String> later = new LinkedHashMap<>();
-            unhooked().stream().filter(values::containsKey).forEach(column -> later.put(column, values.put(column, nothing(column))));
+            unhooked().stream()
+                    .filter(values::containsKey)
+                    .forEach(column -> later.put(column, values.put(column, nothing(column))));
             String from = changes.of(kinds);
             String once = mapping.isUnique() || kinds.length == 1 ? "" : "DISTINCT ON (m." + Rows.ROW + ") ";
             Write insert = new Write(
@@ -123,7 +131,8 @@ record Writes(List<Write> removals, List<Write> others) {
                     List.of(),
                     List.copyOf(values.keySet()),
                     Filter.ALL,
-                    "SELECT " + once + items(0, values.values()) + from + (changes.ordered() ? "" : " ORDER BY m." + Rows.ROW),
+                    "SELECT " + once + items(0, values.values()) + from
+                            + (changes.ordered() ? "" : " ORDER BY m." + Rows.ROW),
                     rows,
                     0);
             return later.isEmpty() ? List.of(insert) : List.of(insert, update(mapping, later, from, rows));
@@ -133,7 +142,8 @@ record Writes(List<Write> removals, List<Write> others) {
             String from = changes.of(Changes.MISSING, Changes.FLAGGED);
             long keyed = workspace.number("SELECT count(*)" + from + whole);
             List<Write> deletes = new ArrayList<>();
-            boolean cascades = mapping.table().referrersIn(mapping.table().name()).stream().anyMatch(Table.Referrer::cascades);
+            boolean cascades =
+                    mapping.table().referrersIn(mapping.table().name()).stream().anyMatch(Table.Referrer::cascades);
             if (keyed > 0 && !unhooked().isEmpty() && !cascades) {
                 Map<TableColumn, String> nulls = new LinkedHashMap<>();
                 unhooked().forEach(column -> nulls.put(column, nothing(column)));
@@ -152,8 +162,10 @@ record Writes(List<Write> removals, List<Write> others) {
 
         private Write deleteAll(@Nullable Parents parents) {
             if (!mapping.table().referrers().isEmpty()) {
-                throw Failure.data("Cannot replace the rows of " + mapping.table().name() + " without a key: foreign keys from "
-                        + mapping.table().referrers().get(0).child() + " point at them. Give a key, so that they are updated in place.");
+                throw Failure.data(
+                        "Cannot replace the rows of " + mapping.table().name() + " without a key: foreign keys from "
+                                + mapping.table().referrers().get(0).child()
+                                + " point at them. Give a key, so that they are updated in place.");
             }
             return owned(parents, mapping.scope(), changes.missing());
         }

@@ -1,20 +1,19 @@
 package dev.qanat.route;
 
-import org.apache.camel.CamelContext;
-import java.util.function.Consumer;
+import dev.qanat.definition.Project;
 import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import dev.qanat.run.Options;
+import dev.qanat.run.RunResult;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.qanat.run.Options;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import dev.qanat.definition.Project;
-import dev.qanat.run.RunResult;
 import java.util.stream.Stream;
-import dev.qanat.failure.Wording;
-
+import org.apache.camel.CamelContext;
 import org.apache.camel.main.Main;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -53,8 +52,11 @@ public final class Engine implements AutoCloseable {
             wiring = new Wiring(main.getCamelContext(), project);
         } catch (RuntimeException e) {
             main.stop();
-            throw Failure.within(e).orElseGet(() -> new Failure(
-                    Failure.Kind.DEFINITION, "Cannot start Camel: " + Exchanges.reason(e) + ". Check config/application.properties.", e));
+            throw Failure.within(e)
+                    .orElseGet(() -> new Failure(
+                            Failure.Kind.DEFINITION,
+                            "Cannot start Camel: " + Exchanges.reason(e) + ". Check config/application.properties.",
+                            e));
         }
     }
 
@@ -94,10 +96,14 @@ public final class Engine implements AutoCloseable {
         }
         if (!onDemand.callable().contains(name)) {
             throw Failure.definition("Cannot find the dataflow " + Wording.quoted(name) + " in config/dataflows. "
-                    + Wording.suggestion(name, Stream.concat(project.dataflowNames().stream(), onDemand.callable().stream()).toList()));
+                    + Wording.suggestion(
+                            name,
+                            Stream.concat(project.dataflowNames().stream(), onDemand.callable().stream())
+                                    .toList()));
         }
         if (!options.writes()) {
-            throw Failure.definition("Cannot plan the hand-written route " + name + ": its steps might write. Only dataflows have plans.");
+            throw Failure.definition("Cannot plan the hand-written route " + name
+                    + ": its steps might write. Only dataflows have plans.");
         }
     }
 
@@ -119,15 +125,17 @@ public final class Engine implements AutoCloseable {
                 LOG.debug("{} follows its dataflow in memory only.", route.file(), readOnly);
             }
         }
-        add(route.file(), route.text(), route.edited(), save).ifPresent(failure -> {
-            throw failure;
-        });
+        add(route.file(), route.text(), route.edited() || wiring.dataflow(name).callsRoutes(), save)
+                .ifPresent(failure -> {
+                    throw failure;
+                });
     }
 
     /** Gives the failures of those that are broken. */
     private Map<String, Failure> loadHandWritten(boolean save) {
         Map<String, Failure> broken = new LinkedHashMap<>();
-        files.handWritten().forEach(file -> add(file, files.read(file), true, save).ifPresent(failure -> broken.put(file, failure)));
+        files.handWritten().forEach(file -> add(file, files.read(file), true, save)
+                .ifPresent(failure -> broken.put(file, failure)));
         return broken;
     }
 
@@ -138,7 +146,8 @@ public final class Engine implements AutoCloseable {
                 wiring.add(file, text);
                 if (byHand) {
                     loadHandWritten(save);
-                    CALL.matcher(text).results()
+                    CALL.matcher(text)
+                            .results()
                             .map(call -> call.group(1))
                             .filter(project.dataflowNames()::contains)
                             .forEach(name -> load(name, save));

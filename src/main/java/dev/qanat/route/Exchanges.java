@@ -1,19 +1,21 @@
 package dev.qanat.route;
 
-import org.apache.camel.Exchange;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.qanat.failure.Failure;
+import dev.qanat.load.Transaction;
+import dev.qanat.rows.Maps;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.spelling.Notation;
+import dev.qanat.run.Options;
+import dev.qanat.run.Run;
+import dev.qanat.run.RunResult;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.qanat.rows.Maps;
-import dev.qanat.rows.spelling.Notation;
-import org.jspecify.annotations.Nullable;
+import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
-import dev.qanat.rows.Rows;
-import dev.qanat.run.Run;
-import dev.qanat.run.RunResult;
-import dev.qanat.load.Transaction;
-import static java.util.Objects.requireNonNullElse;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.NestedExceptionUtils;
 
 /** The properties that carry a run along its route. */
@@ -31,6 +33,10 @@ final class Exchanges {
     static final String TRANSACTION = "QanatTransaction";
 
     private Exchanges() {}
+
+    static Options options(Exchange exchange) {
+        return requireNonNullElse(exchange.getProperty(OPTIONS, Options.class), Options.RUN);
+    }
 
     static Run run(Exchange exchange) {
         return required(exchange, RUN, Run.class, RunPolicy.NAME);
@@ -86,14 +92,18 @@ final class Exchanges {
     /** The message of the exception at the root of another, on one line. */
     static String reason(Exception thrown) {
         Throwable root = NestedExceptionUtils.getMostSpecificCause(thrown);
-        return requireNonNullElse(root.getMessage(), root.toString()).replaceAll("\\s*\n\\s*", " ").replaceFirst("[.\\s]+$", "");
+        return requireNonNullElse(root.getMessage(), root.toString())
+                .replaceAll("\\s*\n\\s*", " ")
+                .replaceFirst("[.\\s]+$", "");
     }
 
     /** The failure for an exception in a route, which need not be one of Qanat's steps'. */
     static Failure failure(Exception thrown, String route) {
-        return Failure.within(thrown).orElseGet(() -> new Failure(
-                Failure.Kind.OUTSIDE,
-                "Cannot finish the route " + route + ": " + reason(thrown) + ". Check the steps that were added to it; --verbose shows more.",
-                thrown));
+        return Failure.within(thrown)
+                .orElseGet(() -> new Failure(
+                        Failure.Kind.OUTSIDE,
+                        "Cannot finish the route " + route + ": " + reason(thrown)
+                                + ". Check the steps that were added to it; --verbose shows more.",
+                        thrown));
     }
 }

@@ -1,15 +1,15 @@
 package dev.qanat.route;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import dev.qanat.definition.Dataflow;
 import dev.qanat.definition.DestinationSpec;
-import java.util.function.Function;
+import dev.qanat.definition.Query;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.qanat.definition.Query;
-import static java.util.Objects.requireNonNull;
-
+import java.util.function.Function;
 import org.snakeyaml.engine.v2.api.Dump;
 import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.common.FlowStyle;
@@ -34,7 +34,9 @@ public final class Generator {
                 .setSplitLines(false)
                 .build();
         // The indent that suits nested lists is given to the outermost one too.
-        return new Dump(settings).dumpToString(List.of(new Generator(dataflow).route())).replaceAll("(?m)^  ", "");
+        return new Dump(settings)
+                .dumpToString(List.of(new Generator(dataflow).route()))
+                .replaceAll("(?m)^  ", "");
     }
 
     private Map<String, Object> route() {
@@ -47,12 +49,19 @@ public final class Generator {
             }
         }
         dataflow.loads().forEach((connection, queries) -> steps.add(transaction(connection, queries)));
-        return node("route", node(
-                "id", dataflow.name(),
-                "streamCache", false,
-                // Redelivery would try a step again inside a transaction that has failed.
-                "errorHandler", node("noErrorHandler", node()),
-                "from", node("uri", "direct:" + dataflow.name(), "steps", List.of(policy(RunPolicy.NAME, steps)))));
+        return node(
+                "route",
+                node(
+                        "id", dataflow.name(),
+                        "streamCache", false,
+                        // Redelivery would try a step again inside a transaction that has failed.
+                        "errorHandler", node("noErrorHandler", node()),
+                        "from",
+                                node(
+                                        "uri",
+                                        "direct:" + dataflow.name(),
+                                        "steps",
+                                        List.of(policy(RunPolicy.NAME, steps)))));
     }
 
     private Map<String, Object> transaction(String connection, List<Query> queries) {
@@ -62,19 +71,22 @@ public final class Generator {
         for (Query query : queries) {
             steps.add(to(Stage.MAP, query));
             steps.add(to(Stage.COMPARE, query));
-            Map<String, Object> split = node("split", node(
-                    "id", id(query, "split"),
-                    "streaming", true,
-                    "stopOnException", true,
-                    "expression", node("exchangeProperty", node("expression", Exchanges.BATCHES)),
-                    "steps", List.of(to(Stage.STAGE, query))));
+            Map<String, Object> split = node(
+                    "split",
+                    node(
+                            "id", id(query, "split"),
+                            "streaming", true,
+                            "stopOnException", true,
+                            "expression", node("exchangeProperty", node("expression", Exchanges.BATCHES)),
+                            "steps", List.of(to(Stage.STAGE, query))));
             steps.add(unlessPlan(id(query, "unless-plan"), List.of(split, to(Stage.MERGE, query))));
         }
         hooks(Stage.AFTER, queries, DestinationSpec::after, steps);
         return policy(TransactionPolicy.name(connection), steps);
     }
 
-    private void hooks(Stage stage, List<Query> queries, Function<DestinationSpec, List<String>> sql, List<Object> steps) {
+    private void hooks(
+            Stage stage, List<Query> queries, Function<DestinationSpec, List<String>> sql, List<Object> steps) {
         for (Query query : queries) {
             if (!sql.apply(requireNonNull(query.destination())).isEmpty()) {
                 steps.add(unlessPlan(id(query, stage.word() + ".unless-plan"), List.of(to(stage, query))));
@@ -83,10 +95,15 @@ public final class Generator {
     }
 
     private static Map<String, Object> unlessPlan(String id, List<Object> steps) {
-        return node("filter", node(
-                "id", id,
-                "expression", node("simple", node("expression", "${exchangeProperty." + Exchanges.PLAN + "} != true")),
-                "steps", steps));
+        return node(
+                "filter",
+                node(
+                        "id", id,
+                        "expression",
+                                node(
+                                        "simple",
+                                        node("expression", "${exchangeProperty." + Exchanges.PLAN + "} != true")),
+                        "steps", steps));
     }
 
     private static Map<String, Object> policy(String ref, List<Object> steps) {

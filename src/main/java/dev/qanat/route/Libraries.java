@@ -1,14 +1,13 @@
 package dev.qanat.route;
 
-import java.util.ArrayList;
-import dev.qanat.failure.Failure;
-import java.util.List;
-import java.nio.file.Path;
 import dev.qanat.definition.Project;
-
+import dev.qanat.failure.Failure;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The jars in a project's {@code lib/}: further Camel components and JDBC drivers. */
 final class Libraries {

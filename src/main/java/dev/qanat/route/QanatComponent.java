@@ -1,9 +1,8 @@
 package dev.qanat.route;
 
-import org.apache.camel.Endpoint;
 import java.util.Map;
+import org.apache.camel.Endpoint;
 import org.apache.camel.Processor;
-
 import org.apache.camel.support.DefaultComponent;
 import org.apache.camel.support.ProcessorEndpoint;
 

@@ -2,14 +2,13 @@ package dev.qanat.route;
 
 import dev.qanat.definition.Dataflow;
 import dev.qanat.run.Environment;
-import java.util.function.Function;
-import java.util.Map;
 import dev.qanat.run.Options;
-import org.apache.camel.Processor;
 import dev.qanat.run.Run;
 import dev.qanat.run.RunResult;
-
+import java.util.Map;
+import java.util.function.Function;
 import org.apache.camel.NamedNode;
+import org.apache.camel.Processor;
 import org.apache.camel.Route;
 import org.apache.camel.spi.Policy;
 
@@ -24,13 +23,14 @@ record RunPolicy(Environment environment, Function<String, Dataflow> dataflows) 
     public Processor wrap(Route route, Processor steps) {
         Dataflow dataflow = dataflows.apply(route.getRouteId());
         return exchange -> {
-            Options options = exchange.getProperty(Exchanges.OPTIONS, Options.RUN, Options.class);
+            Options options = Exchanges.options(exchange);
             Object body = exchange.getMessage().getBody();
             RunResult result = Run.execute(
                     environment,
                     dataflow,
                     options,
-                    run -> Exchanges.process(steps, exchange, run, Map.of(Exchanges.RUN, run, Exchanges.PLAN, options.plan())));
+                    run -> Exchanges.process(
+                            steps, exchange, run, Map.of(Exchanges.RUN, run, Exchanges.PLAN, options.plan())));
             // The rows went with the workspace.
             exchange.getMessage().setBody(body);
             Exchanges.report(exchange, result);

@@ -1,8 +1,8 @@
 package dev.qanat.route;
 
 import dev.qanat.definition.Dataflow;
-import java.util.Locale;
 import dev.qanat.definition.Query;
+import java.util.Locale;
 
 /** The stages of a dataflow's route, each an endpoint such as {@code qanat:map/orders}. */
 enum Stage {

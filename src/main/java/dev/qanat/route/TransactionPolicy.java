@@ -1,20 +1,22 @@
 package dev.qanat.route;
 
-import dev.qanat.failure.Failure;
-import java.util.Map;
-import org.apache.camel.Processor;
-import dev.qanat.run.Run;
-import dev.qanat.load.Transaction;
+import static java.util.Objects.requireNonNull;
 
+import dev.qanat.failure.Failure;
+import dev.qanat.load.Transaction;
+import dev.qanat.run.Run;
+import java.util.Map;
 import org.apache.camel.NamedNode;
+import org.apache.camel.Processor;
 import org.apache.camel.Route;
-import org.apache.camel.model.ThreadsDefinition;
 import org.apache.camel.model.ExecutorServiceAwareDefinition;
-import org.apache.camel.model.RecipientListDefinition;
 import org.apache.camel.model.MulticastDefinition;
-import org.apache.camel.model.SplitDefinition;
 import org.apache.camel.model.ProcessorDefinition;
+import org.apache.camel.model.RecipientListDefinition;
+import org.apache.camel.model.SplitDefinition;
+import org.apache.camel.model.ThreadsDefinition;
 import org.apache.camel.spi.Policy;
+import org.apache.camel.spi.UnitOfWork;
 
 /** Runs the steps inside it on one thread, in one transaction of a connection. Camel's own transacted cannot nest. */
 record TransactionPolicy(String connection) implements Policy {
@@ -35,11 +37,12 @@ record TransactionPolicy(String connection) implements Policy {
                 : step instanceof MulticastDefinition multicast
                         ? multicast.getParallelProcessing()
                         : step instanceof RecipientListDefinition<?> list ? list.getParallelProcessing() : null;
-        boolean pooled = step instanceof ExecutorServiceAwareDefinition<?> aware
-                && aware.getExecutorServiceRef() != null;
+        boolean pooled =
+                step instanceof ExecutorServiceAwareDefinition<?> aware && aware.getExecutorServiceRef() != null;
         if (Boolean.parseBoolean(parallel) || pooled || step instanceof ThreadsDefinition) {
-            throw Failure.definition("Cannot start the route " + route.getRouteId() + ": its " + step.getShortName()
-                    + " uses other threads inside a transaction, and their SQL would escape it. Remove parallelProcessing or threads there.");
+            throw Failure.definition(
+                    "Cannot start the route " + route.getRouteId() + ": its " + step.getShortName()
+                            + " uses other threads inside a transaction, and their SQL would escape it. Remove parallelProcessing or threads there.");
         }
         step.getOutputs().forEach(inner -> refuseThreads(route, inner));
     }
@@ -55,14 +58,18 @@ record TransactionPolicy(String connection) implements Policy {
             }
             run.requireHealthy();
             // Without this, a delay would go on in another thread, outside the transaction.
-            exchange.getUnitOfWork().beginTransactedBy(this);
+            UnitOfWork work = requireNonNull(exchange.getUnitOfWork());
+            work.beginTransactedBy(this);
             try {
                 Transaction.execute(
-                        run, connection, transaction -> Exchanges.process(steps, exchange, run, Map.of(Exchanges.TRANSACTION, transaction)));
+                        run,
+                        connection,
+                        transaction ->
+                                Exchanges.process(steps, exchange, run, Map.of(Exchanges.TRANSACTION, transaction)));
             } catch (RuntimeException e) {
                 throw run.fail(e);
             } finally {
-                exchange.getUnitOfWork().endTransactedBy(this);
+                work.endTransactedBy(this);
             }
         };
     }

@@ -1,15 +1,15 @@
 package dev.qanat.route;
 
 import dev.qanat.definition.Dataflow;
-import org.apache.camel.Exchange;
+import dev.qanat.run.Options;
+import dev.qanat.run.RunResult;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.qanat.run.Options;
-import org.apache.camel.Processor;
-import dev.qanat.run.RunResult;
 import java.util.TreeMap;
+import org.apache.camel.Exchange;
+import org.apache.camel.Processor;
+import org.jspecify.annotations.Nullable;
 
 /**
  * {@code qanat:upsert?connection=…&table=…&key=…} loads the message's maps, or its file, through a generated route of
@@ -41,12 +41,14 @@ record Upsert(Wiring wiring, Dataflow dataflow) implements Processor {
 
     @Override
     public void process(Exchange exchange) {
-        Options outer = exchange.getProperty(Exchanges.OPTIONS, Options.RUN, Options.class);
+        Options outer = Exchanges.options(exchange);
         if (outer.preview() != null) {
             return;
         }
         RunResult result = wiring.send(
-                dataflow, exchange.getMessage().getBody(), new Options(outer.plan(), outer.allowDeletes(), null, outer.progress()));
+                dataflow,
+                exchange.getMessage().getBody(),
+                Options.of(outer.plan(), outer.allowDeletes(), outer.progress()));
         Exchanges.report(exchange, result);
         if (result.failure() != null) {
             throw result.failure();

@@ -1,31 +1,31 @@
 package dev.qanat.route;
 
-import org.apache.camel.CamelContext;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.qanat.definition.ConnectionSpec;
-import dev.qanat.connection.Connections;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.qanat.connection.Database;
-import dev.qanat.definition.Dataflow;
-import dev.qanat.run.Environment;
-import org.apache.camel.Exchange;
-import dev.qanat.failure.Failure;
-import dev.qanat.run.History;
-import java.util.List;
-import java.util.Map;
-import dev.qanat.failure.Mistake;
-import org.jspecify.annotations.Nullable;
-import dev.qanat.run.Options;
-import org.apache.camel.ProducerTemplate;
-import dev.qanat.definition.Project;
-import dev.qanat.run.RunResult;
-import dev.qanat.definition.Settings;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.qanat.connection.Connections;
+import dev.qanat.connection.Database;
+import dev.qanat.definition.ConnectionSpec;
+import dev.qanat.definition.Dataflow;
+import dev.qanat.definition.Project;
+import dev.qanat.definition.Settings;
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Mistake;
+import dev.qanat.run.Environment;
+import dev.qanat.run.History;
+import dev.qanat.run.Options;
+import dev.qanat.run.RunResult;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Exchange;
+import org.apache.camel.ProducerTemplate;
 import org.apache.camel.support.PluginHelper;
-import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.apache.camel.support.ResourceHelper;
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 
 /** What a Camel context needs to run a project's routes: the component, the policies and the data sources. */
 public final class Wiring {
@@ -37,10 +37,11 @@ public final class Wiring {
     /** Binds everything to a context whose properties are set. Nothing is opened until a route needs it. */
     public Wiring(CamelContext context, Project project) {
         this.context = context;
-        Settings settings = Settings.of(project, key -> context.getPropertiesComponent().resolveProperty(key));
-        Connections connections = new Connections(project, settings, context::resolvePropertyPlaceholders);
-        this.environment = new Environment(project, settings, connections, new History(settings, connections));
         this.producer = context.createProducerTemplate();
+        Settings settings =
+                Settings.of(project, key -> context.getPropertiesComponent().resolveProperty(key));
+        Connections connections = new Connections(project, settings, producer);
+        this.environment = new Environment(project, settings, connections, new History(settings, connections));
         context.addComponent("qanat", new QanatComponent(this));
         context.getRegistry().bind(RunPolicy.NAME, new RunPolicy(environment, this::dataflow));
         bindTransaction(ConnectionSpec.FILES);
@@ -75,7 +76,9 @@ public final class Wiring {
         for (int n = 1; ; n++) {
             Dataflow dataflow = environment.project().fedDataflow(n == 1 ? stem : stem + "-" + n, place, tree);
             if (!environment.project().dataflowNames().contains(dataflow.name())
-                    && dataflows.computeIfAbsent(dataflow.name(), name -> dataflow).equals(dataflow)) {
+                    && dataflows
+                            .computeIfAbsent(dataflow.name(), name -> dataflow)
+                            .equals(dataflow)) {
                 return dataflow;
             }
         }
@@ -121,12 +124,20 @@ public final class Wiring {
         return Failure.within(thrown).orElseGet(() -> {
             String reason = Exchanges.reason(thrown);
             for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
-                if (cause instanceof MarkedYamlEngineException yaml && yaml.getProblemMark().isPresent()) {
+                if (cause instanceof MarkedYamlEngineException yaml
+                        && yaml.getProblemMark().isPresent()) {
                     var mark = yaml.getProblemMark().get();
-                    return Mistake.failure(List.of(new Mistake(file, mark.getLine() + 1, mark.getColumn() + 1, "Camel cannot read this route: " + yaml.getProblem() + ".")));
+                    return Mistake.failure(List.of(new Mistake(
+                            file,
+                            mark.getLine() + 1,
+                            mark.getColumn() + 1,
+                            "Camel cannot read this route: " + yaml.getProblem() + ".")));
                 }
             }
-            return new Failure(Failure.Kind.DEFINITION, "Cannot start the routes in " + file + ": " + reason + ". Correct the route.", thrown);
+            return new Failure(
+                    Failure.Kind.DEFINITION,
+                    "Cannot start the routes in " + file + ": " + reason + ". Correct the route.",
+                    thrown);
         });
     }
 }

@@ -1,8 +1,8 @@
 package dev.qanat.rows;
 
+import dev.qanat.failure.Wording;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.qanat.failure.Wording;
 
 /**
  * A row that cannot be loaded.

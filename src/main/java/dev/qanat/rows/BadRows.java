@@ -1,13 +1,13 @@
 package dev.qanat.rows;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
 import static java.util.stream.Collectors.joining;
 
 import java.sql.Array;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of {@code relation} that have a problem, traced back to their origin. */
 public record BadRows(Workspace workspace, String relation, Origin origin) {
@@ -18,28 +18,28 @@ public record BadRows(Workspace workspace, String relation, Origin origin) {
     /** Gives the first {@code limit} bad rows, in the source's order. */
     public void forEach(long limit, Consumer<BadRow> action) {
         List<String> names = origin.columns().stream().map(Column::name).toList();
-        String query =
-                """
+        String query = """
                 SELECT bad.n, problem ->> 0, problem ->> 1, problem ->> 2,
                        coalesce(CAST(problem -> 3 AS VARCHAR[]), cells)
                 FROM (SELECT DISTINCT %s AS n, %s AS problem FROM %s WHERE %2$s IS NOT NULL ORDER BY 1 LIMIT %s) bad
                 LEFT JOIN (SELECT %1$s AS n, CAST([%s] AS VARCHAR[]) AS cells FROM %s) origin ON origin.n = bad.n >> %s
-                ORDER BY bad.n"""
-                        .formatted(
-                                Rows.ROW,
-                                Rows.PROBLEM,
-                                relation,
-                                limit,
-                                origin.columns().stream().map(Column::text).collect(joining(", ")),
-                                origin.relation(),
- origin.shift());
-        workspace.forEach(query, row -> action.accept(new BadRow(
-                origin.place(row.getLong(1)),
-                row.getString(2),
-                row.getString(3),
-                row.getString(4),
-                names,
-                texts(row.getArray(5)))));
+                ORDER BY bad.n""".formatted(
+                        Rows.ROW,
+                        Rows.PROBLEM,
+                        relation,
+                        limit,
+                        origin.columns().stream().map(Column::text).collect(joining(", ")),
+                        origin.relation(),
+                        origin.shift());
+        workspace.forEach(
+                query,
+                row -> action.accept(new BadRow(
+                        origin.place(row.getLong(1)),
+                        row.getString(2),
+                        row.getString(3),
+                        row.getString(4),
+                        names,
+                        texts(row.getArray(5)))));
     }
 
     private static List<@Nullable String> texts(Array cells) throws SQLException {

@@ -1,8 +1,8 @@
 package dev.qanat.rows;
 
-import org.jspecify.annotations.Nullable;
 import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.Type;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A column of a set of rows.
@@ -11,7 +11,8 @@ import dev.qanat.rows.type.Type;
  * @param written the hidden column that keeps the text which this column's values were read from, so that a text
  *     destination gets "1.50" and "TRUE" as they stood in the source
  */
-public record Column(String name, Type type, boolean untyped, @Nullable String written) {
+public record Column(
+        String name, Type type, boolean untyped, @Nullable String written) {
     public static Column of(String name, Type type) {
         return new Column(name, type, false, null);
     }

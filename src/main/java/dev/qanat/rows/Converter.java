@@ -1,16 +1,17 @@
 package dev.qanat.rows;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.qanat.rows.spelling.NumberSpelling;
 import dev.qanat.rows.type.BooleanType;
 import dev.qanat.rows.type.FloatType;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.qanat.rows.spelling.NumberSpelling;
 import dev.qanat.rows.type.TimeType;
 import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.Types;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Converts the columns of a set of rows to other types, exactly. This is the only place that does. */
 public final class Converter {
@@ -69,13 +70,16 @@ public final class Converter {
 
     /** Converts a column that a problem should call {@code label}. */
     public Converted convert(String label, Column column, Type target, boolean round) {
-        if (!column.freeText() && target.holds(column.type())) {
+        if (column.written() == null && target.holds(column.type())) {
             return new Converted("CAST(" + column.sql() + " AS " + target.sql() + ")", "NULL::VARCHAR");
         }
         String text = prepare("plain", plain(column, target));
-        String value = prepare("value", target.parse(text, new Type.Leeway(rows.notation().zone(), round)));
+        String value = prepare(
+                "value", target.parse(text, new Type.Leeway(rows.notation().zone(), round)));
         return new Converted(
-                value, Problem.when(value + " IS NULL AND " + text + " IS NOT NULL", label, column.text(), target.refusal(text)));
+                value,
+                Problem.when(
+                        value + " IS NULL AND " + text + " IS NOT NULL", label, column.text(), target.refusal(text)));
     }
 
     private String prepare(String hint, String sql) {

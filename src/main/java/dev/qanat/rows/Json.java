@@ -1,40 +1,71 @@
 package dev.qanat.rows;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.jr.ob.JSON;
+import com.fasterxml.jackson.jr.ob.JacksonJrExtension;
+import com.fasterxml.jackson.jr.ob.api.ExtensionContext;
+import com.fasterxml.jackson.jr.ob.api.ReaderWriterProvider;
+import com.fasterxml.jackson.jr.ob.api.ValueWriter;
+import com.fasterxml.jackson.jr.ob.impl.JSONWriter;
 import dev.qanat.failure.Failure;
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.StreamWriteFeature;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.module.SimpleModule;
-import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
-import java.time.temporal.Temporal;
-
-/** JSON in which no number passes through a float. */
+/** JSON in which no number passes through a float. It uses Jackson's small mapper, which starts much faster. */
 public final class Json {
-    public static final JsonMapper MAPPER = JsonMapper.builder()
-            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-            .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
-            .addModule(new SimpleModule().addSerializer(Temporal.class, ToStringSerializer.instance))
+    private static final JSON MAPPER = JSON.builder(JsonFactory.builder()
+                    .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxStringLength(Integer.MAX_VALUE)
+                            .build())
+                    .build())
+            .enable(JSON.Feature.USE_BIG_DECIMAL_FOR_FLOATS, JSON.Feature.WRITE_NULL_PROPERTIES)
+            .disable(JSON.Feature.USE_DEFERRED_MAPS)
+            .register(new JacksonJrExtension() {
+                @Override
+                protected void register(ExtensionContext context) {
+                    context.insertProvider(new AsText());
+                }
+            })
             .build();
 
     private Json() {}
 
     public static String write(@Nullable Object value) {
         try {
-            return MAPPER.writeValueAsString(value);
-        } catch (JsonProcessingException e) {
-            throw new Failure(Failure.Kind.DATA, "Cannot write a value as JSON: " + e.getOriginalMessage() + ".", e);
+            return MAPPER.asString(value);
+        } catch (IOException e) {
+            throw new Failure(Failure.Kind.DATA, "Cannot write a value as JSON: " + e.getMessage() + ".", e);
         }
     }
 
     /** Maps, lists, text, numbers and booleans, from JSON that Qanat or DuckDB wrote. */
     public static @Nullable Object read(String json) {
         try {
-            return MAPPER.readValue(json, Object.class);
-        } catch (JsonProcessingException e) {
+            return MAPPER.anyFrom(json);
+        } catch (IOException e) {
             throw Failure.of(e);
+        }
+    }
+
+    /** Writes dates and times as their ISO text. */
+    private static final class AsText extends ReaderWriterProvider implements ValueWriter {
+        @Override
+        public @Nullable ValueWriter findValueWriter(JSONWriter context, Class<?> type) {
+            return valueType().isAssignableFrom(type) || java.util.Date.class.isAssignableFrom(type) ? this : null;
+        }
+
+        @Override
+        public void writeValue(JSONWriter context, JsonGenerator out, Object value) throws IOException {
+            out.writeString(Values.plain(value));
+        }
+
+        @Override
+        public Class<?> valueType() {
+            return java.time.temporal.Temporal.class;
         }
     }
 }

@@ -1,17 +1,18 @@
 package dev.qanat.rows;
 
-import java.util.Collections;
+import static java.util.stream.Collectors.joining;
+
 import dev.qanat.failure.Failure;
+import dev.qanat.rows.spelling.Notation;
+import java.sql.SQLException;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.qanat.rows.spelling.Notation;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.sql.SQLException;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
+import org.jspecify.annotations.Nullable;
 
 /** Rows as maps, the form that other Camel processors take and give. */
 public final class Maps {
@@ -21,7 +22,8 @@ public final class Maps {
     static Iterator<Map<String, @Nullable Object>> of(Rows untyped) {
         Rows rows = Typing.inferred(untyped.stored());
         rows.badRows().forEach(1, bad -> {
-            throw Failure.data("Cannot pass the rows to a processor that is not Qanat's: " + bad + ". Correct the row.");
+            throw Failure.data(
+                    "Cannot pass the rows to a processor that is not Qanat's: " + bad + ". Correct the row.");
         });
         String values = rows.columns().stream().map(Values::text).collect(joining(", "));
         Cursor cursor = rows.workspace().open("SELECT " + values + " FROM " + rows.relation());
@@ -39,7 +41,9 @@ public final class Maps {
             }
             Map<String, @Nullable Object> map = new LinkedHashMap<>();
             for (Column column : rows.columns()) {
-                map.put(column.name(), Values.object(column.type(), cursor.rows().getString(map.size() + 1)));
+                map.put(
+                        column.name(),
+                        Values.object(column.type(), cursor.rows().getString(map.size() + 1)));
             }
             // A change to the map would be lost without a word.
             return Optional.of(Collections.unmodifiableMap(map));
@@ -57,7 +61,9 @@ public final class Maps {
                 ? List.of(map).iterator()
                 : body instanceof Iterable<?> iterable
                         ? iterable.iterator()
-                        : body instanceof Iterator<?> iterator ? iterator : Stream.of(body).iterator();
+                        : body instanceof Iterator<?> iterator
+                                ? iterator
+                                : Stream.of(body).iterator();
         try (RowBuilder builder = new RowBuilder(workspace)) {
             for (long row = 1; maps.hasNext(); row++) {
                 Object next = maps.next();

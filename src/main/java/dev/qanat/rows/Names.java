@@ -1,16 +1,15 @@
 package dev.qanat.rows;
 
-import java.util.Collection;
 import dev.qanat.failure.Failure;
-import java.util.function.Function;
+import dev.qanat.failure.Wording;
+import java.text.Normalizer;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Pattern;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import dev.qanat.failure.Wording;
-
-import java.text.Normalizer;
+import java.util.regex.Pattern;
 
 /** Finds columns by name, ignoring case, spaces and underscores. */
 public final class Names {
@@ -27,8 +26,8 @@ public final class Names {
     /** The candidate with exactly this name, else the one that is closest. Fails if two are equally close. */
     public static <T> Optional<T> find(String name, Collection<T> candidates, Function<T, String> nameOf) {
         String loose = loose(name);
-        List<Predicate<String>> tests =
-                List.of(name::equals, name::equalsIgnoreCase, other -> loose(other).equals(loose));
+        List<Predicate<String>> tests = List.of(
+                name::equals, name::equalsIgnoreCase, other -> loose(other).equals(loose));
         for (Predicate<String> test : tests) {
             List<T> found = candidates.stream()
                     .filter(candidate -> test.test(nameOf.apply(candidate)))
@@ -49,6 +48,7 @@ public final class Names {
     public static <T> T require(String name, Collection<T> candidates, Function<T, String> nameOf, String place) {
         return find(name, candidates, nameOf)
                 .orElseThrow(() -> Failure.data("Cannot find the column " + Wording.quoted(name) + " in " + place + ". "
-                        + Wording.suggestion(name, candidates.stream().map(nameOf).toList())));
+                        + Wording.suggestion(
+                                name, candidates.stream().map(nameOf).toList())));
     }
 }

@@ -1,7 +1,6 @@
 package dev.qanat.rows;
 
 import java.util.List;
-
 import java.util.function.LongFunction;
 
 /**
@@ -12,7 +11,8 @@ import java.util.function.LongFunction;
  * @param shift how many low bits of a row's number tell apart the rows that were made from one row there
  * @param earlier bad rows that never got that far
  */
-public record Origin(LongFunction<String> places, String relation, List<Column> columns, int shift, List<BadRows> earlier) {
+public record Origin(
+        LongFunction<String> places, String relation, List<Column> columns, int shift, List<BadRows> earlier) {
     public static Origin of(LongFunction<String> places, String relation, List<Column> columns) {
         return new Origin(places, relation, columns, 0, List.of());
     }

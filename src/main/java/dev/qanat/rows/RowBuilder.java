@@ -1,18 +1,18 @@
 package dev.qanat.rows;
 
-import java.util.ArrayList;
+import static java.util.stream.Collectors.joining;
+
+import dev.qanat.rows.spelling.Notation;
 import dev.qanat.rows.type.BinaryType;
+import dev.qanat.rows.type.NestedType;
+import dev.qanat.rows.type.TextType;
+import java.time.temporal.Temporal;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.qanat.rows.type.NestedType;
-import dev.qanat.rows.spelling.Notation;
 import org.jspecify.annotations.Nullable;
-import dev.qanat.rows.type.TextType;
-import static java.util.stream.Collectors.joining;
-
-import java.time.temporal.Temporal;
 
 /** Gathers maps, whose keys may differ from one to the next, into a set of rows without holding them in memory. */
 public final class RowBuilder implements AutoCloseable {

@@ -1,22 +1,23 @@
 package dev.qanat.rows;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.spelling.Notation;
+import dev.qanat.rows.type.TextType;
+import dev.qanat.rows.type.Types;
 import java.util.AbstractCollection;
 import java.util.ArrayList;
-import dev.qanat.failure.Failure;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.qanat.rows.spelling.Notation;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
-import dev.qanat.rows.type.TextType;
 import java.util.TreeSet;
-import dev.qanat.rows.type.Types;
-import dev.qanat.failure.Wording;
-import static java.util.stream.Collectors.joining;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A set of rows: a handle on a relation in a workspace, and the body of every message between a dataflow's steps. To
@@ -87,13 +88,14 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
      *
      * @param earlier the bad rows that were kept out of the query
      */
-    public static Rows ofQuery(Workspace workspace, String query, String name, Notation notation, List<BadRows> earlier) {
+    public static Rows ofQuery(
+            Workspace workspace, String query, String name, Notation notation, List<BadRows> earlier) {
         List<Projection> projections = describe(workspace, query);
         List<Column> columns = projections.stream().map(Projection::column).toList();
         requireDistinct(columns);
         String table = workspace.table("SELECT " + selectList(projections) + " FROM " + Sql.enclosed(query));
-        String relation =
-                workspace.view("SELECT *, " + numbering(table, columns, 1) + ", NULL::VARCHAR AS " + PROBLEM + " FROM " + table);
+        String relation = workspace.view(
+                "SELECT *, " + numbering(table, columns, 1) + ", NULL::VARCHAR AS " + PROBLEM + " FROM " + table);
         Origin origin = new Origin(row -> name + " row " + row, relation, columns, 0, earlier);
         return from(workspace, origin, notation, new Extent(workspace.count(table), -1, true));
     }
@@ -130,7 +132,8 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
 
     private static String selectList(List<Projection> projections) {
         return projections.stream()
-                .map(projection -> projection.sql() + " AS " + projection.column().sql())
+                .map(projection ->
+                        projection.sql() + " AS " + projection.column().sql())
                 .collect(joining(", "));
     }
 
@@ -188,7 +191,8 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
         items.addAll(hidden);
         columns.stream()
                 .map(Column::written)
-                .filter(written -> written != null && next.stream().anyMatch(column -> written.equals(column.written())))
+                .filter(written ->
+                        written != null && next.stream().anyMatch(column -> written.equals(column.written())))
                 .distinct()
                 .forEach(items::add);
         String view = workspace.view("SELECT " + String.join(", ", items) + " FROM " + relation);
@@ -201,7 +205,8 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
         // An expression with a window may put the rows in another order, so they need their numbers first.
         Rows input = typed.extent.firstRow() < 0 ? typed : typed.stored();
         String sql = Sql.enclosed(expression);
-        Projection found = describe(workspace, "SELECT " + sql + " AS v FROM " + input.relation).get(0);
+        Projection found = describe(workspace, "SELECT " + sql + " AS v FROM " + input.relation)
+                .get(0);
         Projection added = new Projection(
                 found.column().renamed(name), found.equals(Projection.of(found.column())) ? sql : sql + "::VARCHAR");
         List<Projection> projections = new ArrayList<>(input.columns.stream()
@@ -244,9 +249,9 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
         }
         if (stored == null) {
             String kept = store("SELECT * FROM " + relation, columns);
-            Origin keptOrigin =
-                    origin.relation().equals(relation) ? origin.keptIn(kept) : origin;
-            stored = new Rows(workspace, kept, columns, keptOrigin, notation, new Extent(workspace.count(kept), -1, true));
+            Origin keptOrigin = origin.relation().equals(relation) ? origin.keptIn(kept) : origin;
+            stored = new Rows(
+                    workspace, kept, columns, keptOrigin, notation, new Extent(workspace.count(kept), -1, true));
         }
         return stored;
     }
@@ -263,7 +268,8 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
         } else {
             // Counting a file's rows as they are read takes a single thread; counting them afterwards is free.
             String table = workspace.table("SELECT * EXCLUDE (" + ROW + ") FROM (" + query + ")");
-            kept = workspace.viewOf(table, "SELECT *, " + numbering(table, named, extent.firstRow()) + " FROM " + table);
+            kept = workspace.viewOf(
+                    table, "SELECT *, " + numbering(table, named, extent.firstRow()) + " FROM " + table);
         }
         workspace.verifyInputs();
         return kept;

@@ -1,10 +1,11 @@
 package dev.qanat.rows;
 
+import static java.util.stream.Collectors.joining;
+
+import java.nio.file.Path;
+import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import java.util.List;
-import java.nio.file.Path;
-import static java.util.stream.Collectors.joining;
 
 /** Names and values as workspace SQL. Nothing from a source reaches a statement any other way. */
 public final class Sql {

@@ -1,17 +1,17 @@
 package dev.qanat.rows;
 
 import dev.qanat.failure.Failure;
-import java.util.HashMap;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import dev.qanat.failure.Wording;
 import dev.qanat.rows.spelling.Spelling;
 import dev.qanat.rows.spelling.Survey;
-import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.spelling.TimeSpelling;
+import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.TimeType;
 import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.Types;
-import dev.qanat.failure.Wording;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Looks at every value of a set's text columns, once each, to learn their types and spellings. */
 final class Surveys {
@@ -50,8 +50,7 @@ final class Surveys {
     Survey of(Column column) {
         return surveys.computeIfAbsent(column, unseen -> {
             Survey survey = new Survey(rows.notation());
-            String query =
-                    """
+            String query = """
                     SELECT min(v) FROM (SELECT %s AS v FROM %s) WHERE v IS NOT NULL
                     GROUP BY strlen(v), CASE
                         WHEN %s THEN v
@@ -60,13 +59,8 @@ final class Surveys {
                                 + starts_with(v, '-')::INT * 2 + (starts_with(v, '0') OR starts_with(v, '-0'))::INT || ''
                         WHEN regexp_full_match(v, '%s') AND TRY_CAST(v AS TIMESTAMP) IS NOT NULL
                             THEN CASE WHEN regexp_matches(v, ':.*[Z+-]') THEN 'Z' ELSE 'T' END
-                        ELSE ' ' || v END"""
-                            .formatted(
-                                    column.text(),
-                                    rows.relation(),
-                                    rows.notation().dateFormat() != null,
-                                    PLAIN_NUMBER,
-                                    PLAIN_MOMENT);
+                        ELSE ' ' || v END""".formatted(
+                    column.text(), rows.relation(), rows.notation().dateFormat() != null, PLAIN_NUMBER, PLAIN_MOMENT);
             rows.workspace().forEach(query, row -> survey.add(row.getString(1)));
             return survey;
         });
@@ -83,13 +77,16 @@ final class Surveys {
                 throw ambiguous(column, type, value);
             });
         }
-        return survey.spelling(type).map(spelling -> respelled(column, spelling)).orElse(column.text());
+        return survey.spelling(type)
+                .map(spelling -> respelled(column, spelling))
+                .orElse(column.text());
     }
 
     private boolean hasDecimalCommas() {
         if (decimalCommas == null) {
             decimalCommas = rows.columns().stream()
-                    .anyMatch(column -> column.freeText() && !isText(column) && of(column).hasDecimalCommas());
+                    .anyMatch(column ->
+                            column.freeText() && !isText(column) && of(column).hasDecimalCommas());
         }
         return decimalCommas;
     }
@@ -110,7 +107,8 @@ final class Surveys {
         String doubt = Types.isNumber(type)
                 ? " could have a decimal mark or a thousands separator. Set the source's locale, such as en-US or de-DE"
                 : " could have the day or the month first. Set the source's date-format, such as dd/MM/yyyy";
-        return Failure.data("Cannot read column " + Wording.quoted(column.name()) + " (" + rows.origin().place(row)
-                + "): " + Wording.quoted(value) + doubt + ", or keep the column as text under types.");
+        return Failure.data("Cannot read column " + Wording.quoted(column.name()) + " ("
+                + rows.origin().place(row) + "): " + Wording.quoted(value) + doubt
+                + ", or keep the column as text under types.");
     }
 }

@@ -1,13 +1,14 @@
 package dev.qanat.rows;
 
-import java.io.BufferedOutputStream;
-import dev.qanat.failure.Failure;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.io.OutputStream;
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.qanat.failure.Failure;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A scratch file of rows on their way into the workspace, in the text format of PostgreSQL's COPY: tabs between
@@ -90,17 +91,15 @@ public final class TextFile implements AutoCloseable {
             return workspace.view("SELECT " + Sql.each(width, ", ", i -> "NULL::VARCHAR AS c" + i) + " LIMIT 0");
         }
         long limit = Math.max(USUAL_LINE_LIMIT, longestLine + 16L);
-        return workspace.view(
-                """
+        return workspace.view("""
                 SELECT %s FROM read_csv(%s, columns = {lead: 'VARCHAR', %s}, auto_detect = false, header = false,
                     delim = '\t', quote = '', escape = '', new_line = '\\n', nullstr = '\\N', compression = 'none',
-                    hive_partitioning = false, max_line_size = %s, buffer_size = %s)"""
-                        .formatted(
-                                Sql.each(width, ", ", i -> unescaped(Sql.column(i)) + " AS c" + i),
-                                Sql.file(path),
-                                Sql.each(width, ", ", i -> Sql.column(i) + ": 'VARCHAR'"),
-                                limit,
-                                limit * (limit == USUAL_LINE_LIMIT ? 8 : 2)));
+                    hive_partitioning = false, max_line_size = %s, buffer_size = %s)""".formatted(
+                        Sql.each(width, ", ", i -> unescaped(Sql.column(i)) + " AS c" + i),
+                        Sql.file(path),
+                        Sql.each(width, ", ", i -> Sql.column(i) + ": 'VARCHAR'"),
+                        limit,
+                        limit * (limit == USUAL_LINE_LIMIT ? 8 : 2)));
     }
 
     private static String unescaped(String text) {

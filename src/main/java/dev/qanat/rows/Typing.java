@@ -1,16 +1,16 @@
 package dev.qanat.rows;
 
-import java.util.ArrayList;
 import dev.qanat.rows.type.DecimalType;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
 import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.TimestampType;
 import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.WholeType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /** Gives text columns their types: those that the values show, or those that the user states. */
 public final class Typing {
@@ -49,7 +49,7 @@ public final class Typing {
             }
             Type type = converter.type(column);
             if (type instanceof TextType) {
-                projections.add(Rows.Projection.of(Column.of(column.name(), type)));
+                projections.add(Rows.Projection.of(Column.of(column.name(), column.type())));
                 continue;
             }
             String written = rows.workspace().name("written");
@@ -70,10 +70,9 @@ public final class Typing {
         }
         Map<Column, Type> wanted = new HashMap<>();
         types.forEach((name, type) -> wanted.put(rows.column(name), type));
-        Converter converter =
-                wanted.values().stream().allMatch(TextType.class::isInstance)
-                        ? Converter.hopeful(rows)
-                        : Converter.surveying(rows);
+        Converter converter = wanted.values().stream().allMatch(TextType.class::isInstance)
+                ? Converter.hopeful(rows)
+                : Converter.surveying(rows);
         List<Rows.Projection> projections = new ArrayList<>();
         List<String> problems = new ArrayList<>();
         for (Column column : rows.columns()) {

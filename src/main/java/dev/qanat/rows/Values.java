@@ -1,20 +1,20 @@
 package dev.qanat.rows;
 
-import java.math.BigDecimal;
 import dev.qanat.rows.type.BinaryType;
 import dev.qanat.rows.type.BooleanType;
-import java.util.Collection;
 import dev.qanat.rows.type.FloatType;
-import java.util.HexFormat;
-import java.util.Locale;
-import java.util.Map;
 import dev.qanat.rows.type.NestedType;
-import org.jspecify.annotations.Nullable;
 import dev.qanat.rows.type.TimestampType;
 import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.Types;
 import dev.qanat.rows.type.WholeType;
+import java.math.BigDecimal;
 import java.time.ZonedDateTime;
+import java.util.Collection;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Values as Java objects and as plain text. */
 public final class Values {

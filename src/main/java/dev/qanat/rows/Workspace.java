@@ -1,36 +1,37 @@
 package dev.qanat.rows;
 
-import java.util.Map;
-
-import java.util.Optional;
+import dev.qanat.failure.Failure;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
-
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.ConcurrentHashMap;
-import java.sql.Connection;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.qanat.failure.Failure;
-import java.util.function.Function;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.Properties;
 import java.sql.SQLException;
-import java.util.Set;
 import java.sql.Statement;
-
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBFunctions;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One run's DuckDB database, in memory up to a limit and in a scratch folder beyond it. Each statement has its own
  * connection, so threads and open cursors do not disturb each other.
  */
 public final class Workspace implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Workspace.class);
+
     private final DuckDBConnection database;
     private final Path scratch;
     private final AtomicInteger names = new AtomicInteger();
@@ -136,6 +137,7 @@ public final class Workspace implements AutoCloseable {
     }
 
     public void execute(String sql) {
+        LOG.debug("{}", sql);
         try (Connection connection = database.duplicate();
                 Statement statement = connection.createStatement()) {
             statement.execute(sql);
@@ -145,9 +147,14 @@ public final class Workspace implements AutoCloseable {
     }
 
     public Cursor open(String query) {
+        LOG.debug("{}", query);
         try {
             Connection connection = database.duplicate();
             cursors.add(connection);
+            try (Statement setting = connection.createStatement()) {
+                // With a large buffer, the reader goes without rows whenever it is being refilled.
+                setting.execute("SET streaming_buffer_size = '256KB'");
+            }
             return new Cursor(connection.prepareStatement(query).executeQuery(), () -> {
                 cursors.remove(connection);
                 connection.close();

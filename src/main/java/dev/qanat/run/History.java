@@ -1,16 +1,16 @@
 package dev.qanat.run;
 
-import dev.qanat.rows.BadRow;
-import dev.qanat.connection.Connections;
-import java.util.function.Consumer;
-import java.time.Instant;
-import dev.qanat.rows.Json;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.qanat.definition.Settings;
 import static java.util.Objects.requireNonNull;
 
+import dev.qanat.connection.Connections;
+import dev.qanat.definition.Settings;
+import dev.qanat.rows.BadRow;
+import dev.qanat.rows.Json;
 import java.sql.Types;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Past runs, with their activities and bad rows. */
 public final class History {
@@ -46,8 +46,7 @@ public final class History {
 
     /** The latest runs, newest first: of one dataflow or of all, or the one with an id. */
     public List<Entry> runs(@Nullable String dataflow, @Nullable Long id, int limit) {
-        String query =
-                """
+        String query = """
                 SELECT id, dataflow, status, started_millis, seconds, error, tables FROM qanat_runs
                 WHERE dataflow = coalesce(?, dataflow) AND id = coalesce(?, id) ORDER BY id DESC LIMIT ?""";
         return store.read(jdbc -> jdbc.query(
@@ -75,14 +74,14 @@ public final class History {
     }
 
     public boolean hasRejects(long run) {
-        return store.read(jdbc -> !jdbc.queryForList("SELECT 1 FROM qanat_reject_sets WHERE run_id = ?", run).isEmpty())
+        return store.read(jdbc -> !jdbc.queryForList("SELECT 1 FROM qanat_reject_sets WHERE run_id = ?", run)
+                        .isEmpty())
                 .orElse(false);
     }
 
     /** Gives a run's bad rows, in order. */
     public void rejects(long run, Consumer<Reject> action) {
-        String query =
-                """
+        String query = """
                 SELECT query_name, table_name, reloadable, column_names, detail
                 FROM qanat_reject_sets s JOIN qanat_rejects r ON r.run_id = s.run_id AND r.set_ordinal = s.ordinal
                 WHERE s.run_id = ? ORDER BY r.set_ordinal, r.ordinal""";

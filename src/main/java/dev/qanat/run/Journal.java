@@ -1,26 +1,26 @@
 package dev.qanat.run;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
+import static java.util.Objects.requireNonNull;
+
+import dev.qanat.failure.Failure;
 import dev.qanat.rows.BadRow;
 import dev.qanat.rows.BadRows;
 import dev.qanat.rows.Column;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.sql.Connection;
-import dev.qanat.failure.Failure;
-import java.util.HashMap;
 import dev.qanat.rows.Json;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.sql.SQLException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
-import static java.util.Objects.requireNonNull;
-
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** One run's entry in the history. It is opened on another thread, while the run reads its source. */
@@ -97,11 +97,17 @@ public final class Journal implements AutoCloseable {
         }
         long run = await(id);
         int set = ++rejectSets;
-        List<String> columns = rows.origin().columns().stream().map(Column::name).toList();
+        List<String> columns =
+                rows.origin().columns().stream().map(Column::name).toList();
         store.use(jdbc -> {
             jdbc.update(
                     "INSERT INTO qanat_reject_sets VALUES (?, ?, ?, ?, ?, ?)",
-                    run, set, query, table, reloadable ? 1 : 0, Json.write(columns));
+                    run,
+                    set,
+                    query,
+                    table,
+                    reloadable ? 1 : 0,
+                    Json.write(columns));
             List<Object[]> batch = new ArrayList<>();
             AtomicLong ordinal = new AtomicLong();
             Runnable flush = () -> {
@@ -109,7 +115,8 @@ public final class Journal implements AutoCloseable {
                 batch.clear();
             };
             rows.forEach(limit, row -> {
-                String detail = Json.write(Arrays.asList(row.place(), row.column(), row.value(), row.reason(), row.cells()));
+                String detail =
+                        Json.write(Arrays.asList(row.place(), row.column(), row.value(), row.reason(), row.cells()));
                 batch.add(new Object[] {run, set, ordinal.incrementAndGet(), detail});
                 if (batch.size() == BATCH) {
                     flush.run();
@@ -136,7 +143,9 @@ public final class Journal implements AutoCloseable {
     }
 
     void end(RunResult result, List<Activity> activities) {
-        if (!writes || (result.failure() != null && id.handle((run, failed) -> failed != null).join())) {
+        if (!writes
+                || (result.failure() != null
+                        && id.handle((run, failed) -> failed != null).join())) {
             return;
         }
         long run = await(id);
@@ -152,12 +161,18 @@ public final class Journal implements AutoCloseable {
                 Activity activity = activities.get(i);
                 jdbc.update(
                         "INSERT INTO qanat_activities VALUES (?, ?, ?, ?, ?)",
-                        run, i, activity.name(), activity.rows(), activity.seconds());
+                        run,
+                        i,
+                        activity.name(),
+                        activity.rows(),
+                        activity.seconds());
             }
             loadedColumns.forEach((target, columns) -> jdbc.update(
                     "INSERT INTO qanat_loaded_columns VALUES (?, ?, ?)"
                             + " ON CONFLICT (dataflow, target) DO UPDATE SET column_names = excluded.column_names",
-                    dataflow, target, Json.write(columns)));
+                    dataflow,
+                    target,
+                    Json.write(columns)));
             return true;
         });
     }

@@ -1,21 +1,21 @@
 package dev.qanat.run;
 
-import java.util.Collections;
-import java.util.function.Consumer;
+import dev.qanat.definition.ConnectionSpec;
 import dev.qanat.definition.Dataflow;
 import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Workspace;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import dev.qanat.rows.Rows;
-import java.util.function.Supplier;
 import java.util.concurrent.TimeUnit;
-import dev.qanat.failure.Wording;
-import dev.qanat.rows.Workspace;
-
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** One run of a dataflow, from winning its turn to its result. */
@@ -29,6 +29,8 @@ public final class Run {
     private final Map<String, TableResult> tables = new LinkedHashMap<>();
     private final Workspace workspace;
     private final Journal journal;
+    private final Parameters parameters;
+    private final Map<String, AutoCloseable> shared = new LinkedHashMap<>();
     private @Nullable Failure failure;
     private boolean previewed;
 
@@ -38,19 +40,28 @@ public final class Run {
         this.options = options;
         this.workspace = workspace;
         this.journal = journal;
+        this.parameters = new Parameters(dataflow, options.parameters(), environment.connections());
     }
 
     /** Waits for the dataflow's turn, lets {@code route} work with the run, and records how it ended. */
     public static RunResult execute(Environment environment, Dataflow dataflow, Options options, Consumer<Run> route) {
         RunResult result = null;
+        List<Runnable> unused = dataflow.loads().keySet().stream()
+                .filter(connection -> options.preview() == null && !connection.equals(ConnectionSpec.FILES))
+                .map(connection ->
+                        environment.connections().database(connection).connectAhead())
+                .toList();
         try (RunLock lock = new RunLock(environment.settings().home(), dataflow.name());
                 Journal journal = environment.history().journal(dataflow.name(), options.writes());
-                Workspace workspace = new Workspace(lock.scratch(), environment.settings().memory())) {
+                Workspace workspace =
+                        new Workspace(lock.scratch(), environment.settings().memory())) {
             Run run = new Run(environment, dataflow, options, workspace, journal);
             try {
                 route.accept(run);
             } catch (RuntimeException e) {
                 run.fail(e);
+            } finally {
+                run.endReading();
             }
             result = run.result();
             journal.end(result, List.copyOf(run.activities.values()));
@@ -61,6 +72,7 @@ public final class Run {
             // The tables are as the result says, whatever went wrong in tidying up.
             LoggerFactory.getLogger(Run.class).warn("{}: {}", dataflow.name(), e.message());
         } finally {
+            unused.forEach(Runnable::run);
             options.progress().end();
         }
         return result;
@@ -69,7 +81,8 @@ public final class Run {
     private RunResult result() {
         boolean unfinished = options.preview() != null
                 ? !previewed
-                : dataflow.queries().stream().anyMatch(query -> query.destination() != null && !tables.containsKey(query.name()));
+                : dataflow.queries().stream()
+                        .anyMatch(query -> query.destination() != null && !tables.containsKey(query.name()));
         if (unfinished) {
             fail(endedEarly());
         }
@@ -78,7 +91,8 @@ public final class Run {
 
     public Failure endedEarly() {
         return Failure.data("Cannot finish: the route ended before every table was merged, so what it had written was"
-                + " rolled back. Look for a stop, filter or error handler in routes/" + dataflow.name() + ".camel.yaml.");
+                + " rolled back. Look for a stop, filter or error handler in routes/" + dataflow.name()
+                + ".camel.yaml.");
     }
 
     private static double seconds(long since) {
@@ -105,9 +119,30 @@ public final class Run {
         return journal;
     }
 
-    /** The text of a path or a name in the definition, with its placeholders filled in. */
+    public Parameters parameters() {
+        return parameters;
+    }
+
+    /** The text of a path or a name in the definition, with its parameters and placeholders filled in. */
     public String fill(String text) {
-        return environment.connections().fill(text, Wording.quoted(text));
+        return parameters.fill(text, Map.of(), value -> value);
+    }
+
+    /** What all of this run's sources share under a key, such as a database's snapshot. It is opened on first use. */
+    public <T extends AutoCloseable> T shared(String key, Class<T> type, Supplier<T> open) {
+        return type.cast(shared.computeIfAbsent(key, missing -> open.get()));
+    }
+
+    /** Closes what the sources shared. The rows that were read stay. */
+    public void endReading() {
+        for (AutoCloseable resource : shared.values()) {
+            try {
+                resource.close();
+            } catch (Exception e) {
+                LoggerFactory.getLogger(Run.class).debug("A source did not close cleanly.", e);
+            }
+        }
+        shared.clear();
     }
 
     /** Keeps a query's finished rows, for its load and for the queries that read it. */

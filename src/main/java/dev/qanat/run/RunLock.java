@@ -1,15 +1,14 @@
 package dev.qanat.run;
 
-import java.util.concurrent.ConcurrentHashMap;
 import dev.qanat.failure.Failure;
+import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Map;
 import java.nio.file.Path;
-import java.util.concurrent.Semaphore;
 import java.nio.file.StandardOpenOption;
-
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import org.slf4j.LoggerFactory;
 import org.springframework.util.FileSystemUtils;
 
@@ -39,7 +38,8 @@ final class RunLock implements AutoCloseable {
         FileChannel file = FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         try {
             if (file.tryLock() == null) {
-                LoggerFactory.getLogger(RunLock.class).info("Waiting for another run of {} to end.", lock.getFileName());
+                LoggerFactory.getLogger(RunLock.class)
+                        .info("Waiting for another run of {} to end.", lock.getFileName());
                 file.lock();
             }
             FileSystemUtils.deleteRecursively(scratch);

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tables those whose changes were committed, or planned
  */
-public record RunResult(String dataflow, double seconds, @Nullable Failure failure, List<TableResult> tables) {
+public record RunResult(
+        String dataflow, double seconds, @Nullable Failure failure, List<TableResult> tables) {
     /** The result of a run that could not start. */
     public static RunResult refused(String dataflow, Failure failure) {
         return new RunResult(dataflow, 0, failure, List.of());

@@ -1,22 +1,22 @@
 package dev.qanat.run;
 
-import java.sql.Connection;
-import dev.qanat.connection.Connections;
-import javax.sql.DataSource;
-import dev.qanat.connection.Database;
-import dev.qanat.failure.Failure;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.util.Map;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.sql.SQLException;
-import dev.qanat.connection.Session;
-import dev.qanat.definition.Settings;
-import dev.qanat.connection.TableName;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.qanat.connection.Connections;
+import dev.qanat.connection.Database;
+import dev.qanat.connection.Session;
+import dev.qanat.connection.TableName;
+import dev.qanat.definition.Settings;
+import dev.qanat.failure.Failure;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 import org.springframework.dao.DataAccessException;
@@ -90,7 +90,8 @@ final class Store {
     }
 
     private boolean shared() {
-        return settings.store() != null && connections.database(settings.store()).kind().equals("postgresql");
+        return settings.store() != null
+                && connections.database(settings.store()).kind().equals("postgresql");
     }
 
     private DataSource source() {

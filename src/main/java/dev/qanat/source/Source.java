@@ -1,40 +1,62 @@
 package dev.qanat.source;
 
-import dev.qanat.source.file.FileSource;
-import java.util.List;
-import dev.qanat.rows.Maps;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.qanat.rows.Rows;
-import dev.qanat.run.Run;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import dev.qanat.definition.SourceSpec;
 import dev.qanat.definition.Specs;
+import dev.qanat.rows.Maps;
+import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
-import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.Typing;
-import static java.util.stream.Collectors.joining;
+import dev.qanat.rows.type.TextType;
+import dev.qanat.run.Run;
+import dev.qanat.source.database.DatabaseSource;
+import dev.qanat.source.file.Documents;
+import dev.qanat.source.file.FileSource;
+import dev.qanat.source.http.HttpSource;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A place that rows are read from. */
 @FunctionalInterface
 public interface Source {
-    /** Reads all the rows, or fails: a part never passes for the whole. They may be read only when they are used. */
-    Rows read(Run run);
+    /** Reads all the rows asked for, or fails: a part never passes for the whole. They may be read only when used. */
+    Reading read(Run run, Request request);
 
     /** The source that a definition describes. If it names no place, it reads what the message holds. */
     static Source of(SourceSpec spec, @Nullable Object message) {
-        if (spec.from() != null) {
-            return run -> run.held(spec.from());
-        }
-        Source source = spec.file() != null
-                ? new FileSource(spec)
-                : message instanceof Path file
-                        ? run -> FileSource.read(file, file.getFileName().toString(), spec, run.workspace())
-                        : run -> Maps.toRows(run.workspace(), message, spec.notation());
-        return run -> Typing.cast(withNulls(source.read(run), spec.nulls()), Specs.types(spec.types()));
+        Source source =
+                switch (spec.kind()) {
+                    case FROM -> (run, request) -> Reading.of(run.held(requireNonNull(spec.from())));
+                    case FILE -> new FileSource(spec);
+                    case DATABASE -> new DatabaseSource(spec);
+                    case HTTP -> new HttpSource(spec);
+                    case CAMEL -> new CamelSource(spec);
+                    case MESSAGE ->
+                        (run, request) -> Reading.of(
+                                message instanceof Path file
+                                        ? Documents.read(
+                                                List.of(new Documents.Document(
+                                                        file, file.getFileName().toString())),
+                                                spec,
+                                                run.workspace())
+                                        : Maps.toRows(run.workspace(), message, spec.notation()));
+                };
+        return (run, request) -> {
+            Reading reading = source.read(run, request);
+            return reading.with(typed(reading.rows(), spec));
+        };
+    }
+
+    /** The rows with the source's {@code nulls} and {@code types} applied. */
+    static Rows typed(Rows rows, SourceSpec spec) {
+        return rows.columns().isEmpty() ? rows : Typing.cast(withNulls(rows, spec.nulls()), Specs.types(spec.types()));
     }
 
     private static Rows withNulls(Rows rows, List<String> nulls) {
-        if (nulls.isEmpty() || rows.columns().isEmpty()) {
+        if (nulls.isEmpty()) {
             return rows;
         }
         String texts = nulls.stream().map(Sql::text).collect(joining(", "));

@@ -1,29 +1,32 @@
 package dev.qanat.step;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.qanat.definition.Query;
 import dev.qanat.rows.BadRows;
 import dev.qanat.rows.Column;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.Typing;
+import dev.qanat.rows.Workspace;
+import dev.qanat.rows.spelling.Notation;
+import dev.qanat.run.Run;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.qanat.rows.spelling.Notation;
-import dev.qanat.definition.Query;
-import dev.qanat.rows.Rows;
-import dev.qanat.run.Run;
 import java.util.Set;
-import dev.qanat.rows.Sql;
-import dev.qanat.rows.Typing;
-import dev.qanat.rows.Workspace;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
 
 /** Any query over {@code input} and the dataflow's other queries. Its rows are new ones, with an origin of their own. */
 final class SqlStep {
     private SqlStep() {}
 
     static Rows apply(Run run, Query query, String id, Rows rows) {
-        String sql = requireNonNull(requireNonNull(query.steps().get(id)).sql()).replaceFirst("[;\\s]+$", "");
+        String sql = run.parameters()
+                .bind(requireNonNull(requireNonNull(query.steps().get(id)).sql()))
+                .replaceFirst("[;\\s]+$", "");
         Map<String, Rows> inputs = new LinkedHashMap<>(run.held());
         inputs.keySet().removeIf(name -> !Typing.mentions(sql, name));
         inputs.put("input", rows);

@@ -1,17 +1,22 @@
 package dev.qanat.step;
 
-import dev.qanat.rows.Column;
+import static java.util.Objects.requireNonNull;
+
+import dev.qanat.definition.Query;
+import dev.qanat.definition.Specs;
+import dev.qanat.definition.StepSpec;
 import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.Column;
+import dev.qanat.rows.Problem;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.Typing;
+import dev.qanat.run.Parameters;
+import dev.qanat.run.Run;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.qanat.definition.Query;
-import dev.qanat.rows.Rows;
-import dev.qanat.run.Run;
-import dev.qanat.definition.Specs;
-import dev.qanat.definition.StepSpec;
-import dev.qanat.rows.Typing;
-import static java.util.Objects.requireNonNull;
 
 /** Applies a step to a set of rows. */
 public final class Steps {
@@ -22,13 +27,23 @@ public final class Steps {
         StepSpec step = requireNonNull(query.steps().get(id));
         try {
             return switch (step.kind()) {
-                case "filter" -> filter(rows, requireNonNull(step.filter()));
-                case "add" -> add(rows, step.add());
+                case "filter" -> filter(rows, run.parameters().bind(requireNonNull(step.filter())));
+                case "add" -> add(rows, step.add(), run.parameters());
                 case "rename" -> rename(rows, step.rename());
-                case "select" -> rows.project(step.select().stream().map(rows::column).map(Rows.Projection::of).toList());
+                case "select" ->
+                    rows.project(step.select().stream()
+                            .map(rows::column)
+                            .map(Rows.Projection::of)
+                            .toList());
                 case "drop" -> drop(rows, step.drop());
                 case "cast" -> Typing.cast(rows, Specs.types(step.cast()));
                 case "sql" -> SqlStep.apply(run, query, id, rows);
+                case "check" -> check(rows, requireNonNull(step.check()), run.parameters());
+                case "unnest" -> UnnestStep.apply(rows, requireNonNull(step.unnest()));
+                case "dedupe" -> DedupeStep.apply(rows, requireNonNull(step.dedupe()));
+                case "lookup" -> LookupStep.apply(run, rows, requireNonNull(step.lookup()));
+                case "http" -> HttpStep.apply(run, rows, requireNonNull(step.http()));
+                case "route" -> RouteStep.apply(run, rows, requireNonNull(step.route()));
                 default -> throw new IllegalArgumentException(step.kind());
             };
         } catch (Failure e) {
@@ -40,10 +55,18 @@ public final class Steps {
         return Typing.inferredFor(rows, condition).where(condition);
     }
 
-    private static Rows add(Rows rows, Map<String, String> expressions) {
+    /** A condition that is null is not met. */
+    private static Rows check(Rows rows, String written, Parameters parameters) {
+        String condition = parameters.bind(written);
+        Rows typed = Typing.inferredFor(rows.stored(), condition);
+        return typed.flagged(Problem.ofRow(
+                Sql.enclosed(condition) + " IS NOT true", "fails the check " + Wording.printable(written.strip())));
+    }
+
+    private static Rows add(Rows rows, Map<String, String> expressions, Parameters parameters) {
         Rows result = rows;
         for (Map.Entry<String, String> entry : expressions.entrySet()) {
-            result = result.with(entry.getKey(), entry.getValue());
+            result = result.with(entry.getKey(), parameters.bind(entry.getValue()));
         }
         return result;
     }
@@ -52,7 +75,8 @@ public final class Steps {
         Map<Column, String> renamed = new HashMap<>();
         names.forEach((old, name) -> renamed.put(rows.column(old), name));
         return rows.project(rows.columns().stream()
-                .map(column -> new Rows.Projection(column.renamed(renamed.getOrDefault(column, column.name())), column.sql()))
+                .map(column ->
+                        new Rows.Projection(column.renamed(renamed.getOrDefault(column, column.name())), column.sql()))
                 .toList());
     }
 

@@ -1,32 +1,33 @@
 package dev.qanat.connection.duckdb;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.qanat.connection.Catalogue;
 import dev.qanat.connection.Ddl;
-import dev.qanat.rows.type.DecimalType;
 import dev.qanat.connection.Dialect;
-import dev.qanat.rows.type.FloatType;
-import java.util.List;
-import dev.qanat.rows.type.OpaqueType;
-import java.util.Optional;
 import dev.qanat.connection.Session;
-import java.util.Set;
 import dev.qanat.connection.Table;
 import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.TableColumn.Trait;
 import dev.qanat.connection.TableName;
+import dev.qanat.rows.type.DecimalType;
+import dev.qanat.rows.type.FloatType;
+import dev.qanat.rows.type.OpaqueType;
 import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.TimestampType;
 import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.Types;
 import dev.qanat.rows.type.WholeType;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
-import dev.qanat.connection.TableColumn.Trait;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /** DuckDB's catalogue, in which letter case makes no difference to a name. */
 final class DuckCatalogue implements Catalogue {
-    private static final String THIS_TABLE = "database_name = current_database() AND schema_name = ? AND table_name = ?";
+    private static final String THIS_TABLE =
+            "database_name = current_database() AND schema_name = ? AND table_name = ?";
 
     private final Session session;
     private final Dialect dialect;
@@ -39,11 +40,12 @@ final class DuckCatalogue implements Catalogue {
     @Override
     public TableName resolve(TableName name) {
         TableName full = new TableName(requireNonNullElse(name.schema(), "main"), name.name());
-        String query =
-                """
+        String query = """
                 SELECT table_schema, table_name FROM information_schema.tables
                 WHERE table_catalog = current_database() AND lower(table_schema) = lower(?) AND lower(table_name) = lower(?)""";
-        return session.list(query, row -> new TableName(row.getString(1), row.getString(2)), full.schema(), full.name()).stream()
+        return session
+                .list(query, row -> new TableName(row.getString(1), row.getString(2)), full.schema(), full.name())
+                .stream()
                 .findFirst()
                 .orElse(full);
     }
@@ -60,7 +62,9 @@ final class DuckCatalogue implements Catalogue {
                 row -> {
                     TableColumn column = column(row.getString("column_name"), row.getString("data_type"));
                     String fallback = row.getString("column_default");
-                    return column.with(Trait.LOOSE, column.is(Trait.CHECKED) || (collated && column.type() instanceof TextType))
+                    return column.with(
+                                    Trait.LOOSE,
+                                    column.is(Trait.CHECKED) || (collated && column.type() instanceof TextType))
                             .with(Trait.NOT_NULL, !row.getBoolean("is_nullable"))
                             .with(Trait.DEFAULTED, fallback != null)
                             .with(Trait.GENERATED, row.getBoolean("is_generated"))
@@ -76,7 +80,10 @@ final class DuckCatalogue implements Catalogue {
                 SELECT table_name, constraint_column_names, referenced_column_names FROM duckdb_constraints()
                 WHERE database_name = current_database() AND schema_name = ? AND lower(referenced_table) = lower(?)""",
                 row -> new Table.Referrer(
-                        new TableName(name.schema(), row.getString(1)), Session.texts(row, 2), Session.texts(row, 3), false),
+                        new TableName(name.schema(), row.getString(1)),
+                        Session.texts(row, 2),
+                        Session.texts(row, 3),
+                        false),
                 name.schema(),
                 name.name());
         return Optional.of(new Table(
@@ -104,7 +111,8 @@ final class DuckCatalogue implements Catalogue {
                     case "TIMESTAMP_MS" -> Optional.of(new TimestampType(false, 3, 1));
                     default -> Types.ofWorkspace(declared);
                 };
-        return TableColumn.of(name, type.orElse(new OpaqueType(declared)), declared).with(Trait.CHECKED, type.isEmpty());
+        return TableColumn.of(name, type.orElse(new OpaqueType(declared)), declared)
+                .with(Trait.CHECKED, type.isEmpty());
     }
 
     @Override

@@ -1,22 +1,22 @@
 package dev.qanat.connection.duckdb;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.qanat.connection.Catalogue;
-import java.sql.Connection;
 import dev.qanat.connection.Dialect;
-import dev.qanat.failure.Failure;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.util.Properties;
-import java.sql.SQLException;
 import dev.qanat.connection.Session;
-import dev.qanat.rows.Sql;
 import dev.qanat.connection.Statements;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.Transfer;
+import dev.qanat.failure.Failure;
+import dev.qanat.rows.Sql;
 import dev.qanat.rows.Workspace;
-import static java.util.Objects.requireNonNull;
-
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Properties;
 import org.duckdb.DuckDBDriver;
 import org.slf4j.LoggerFactory;
 

@@ -1,12 +1,12 @@
 package dev.qanat.connection.duckdb;
 
-import java.math.BigInteger;
-import java.util.List;
 import dev.qanat.connection.Session;
 import dev.qanat.connection.StandardStatements;
 import dev.qanat.connection.Table;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.TableName;
+import java.math.BigInteger;
+import java.util.List;
 
 /** A load's statements on DuckDB. Whoever has the transaction has the whole database, so no table needs a lock. */
 final class DuckStatements extends StandardStatements {
@@ -30,13 +30,19 @@ final class DuckStatements extends StandardStatements {
 
     @Override
     public void passIdentity(Table table, TableColumn column, BigInteger highest) {
-        String query =
-                """
+        String query = """
                 SELECT regexp_extract(column_default, '^nextval\\((''.*'')\\)', 1) FROM duckdb_columns()
                 WHERE database_name = current_database() AND schema_name = ? AND table_name = ? AND column_name = ?""";
-        String sequence = session.list(query, row -> row.getString(1), table.name().schema(), table.name().name(), column.name())
+        String sequence = session.list(
+                        query,
+                        row -> row.getString(1),
+                        table.name().schema(),
+                        table.name().name(),
+                        column.name())
                 .get(0);
-        if (BigInteger.valueOf(session.number("SELECT nextval(" + sequence + ")")).compareTo(highest) < 0) {
+        if (BigInteger.valueOf(session.number("SELECT nextval(" + sequence + ")"))
+                        .compareTo(highest)
+                < 0) {
             session.execute("SELECT setval(" + sequence + ", " + highest + ")");
         }
     }

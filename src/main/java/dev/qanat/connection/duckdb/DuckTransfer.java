@@ -1,16 +1,16 @@
 package dev.qanat.connection.duckdb;
 
+import dev.qanat.connection.Session;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.Transfer;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.Workspace;
+import dev.qanat.rows.type.NestedType;
+import dev.qanat.rows.type.TextType;
+import dev.qanat.rows.type.Type;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.LongConsumer;
-import dev.qanat.rows.type.NestedType;
-import java.nio.file.Path;
-import dev.qanat.connection.Session;
-import dev.qanat.rows.Sql;
-import dev.qanat.connection.TableColumn;
-import dev.qanat.rows.type.TextType;
-import dev.qanat.connection.Transfer;
-import dev.qanat.rows.type.Type;
-import dev.qanat.rows.Workspace;
 
 /** Rows pass between the workspace and a DuckDB database as Parquet files in the scratch folder. */
 final class DuckTransfer implements Transfer {
@@ -34,7 +34,8 @@ final class DuckTransfer implements Transfer {
     private static String unpacked(List<Type> types, Path file) {
         String list = Sql.each(types.size(), ", ", i -> {
             Type type = types.get(i);
-            String value = type instanceof NestedType ? type.restore(Sql.column(i)) : "CAST(c" + i + " AS " + type.sql() + ")";
+            String value =
+                    type instanceof NestedType ? type.restore(Sql.column(i)) : "CAST(c" + i + " AS " + type.sql() + ")";
             return value + " AS c" + i;
         });
         return "SELECT " + list + " FROM read_parquet(" + Sql.file(file) + ", hive_partitioning = false)";
@@ -50,10 +51,12 @@ final class DuckTransfer implements Transfer {
     }
 
     @Override
-    public void write(String table, List<TableColumn> columns, String query, Workspace workspace, LongConsumer progress) {
+    public void write(
+            String table, List<TableColumn> columns, String query, Workspace workspace, LongConsumer progress) {
         List<Type> types = columns.stream().map(TableColumn::type).toList();
         progress.accept(session.execute("INSERT INTO %s (%s) %s"
-                .formatted(table, session.dialect().quote(TableColumn.names(columns)), handed(types, query, workspace))));
+                .formatted(
+                        table, session.dialect().quote(TableColumn.names(columns)), handed(types, query, workspace))));
     }
 
     /** A query, for the database, that gives the rows of a workspace query. */

@@ -1,32 +1,31 @@
 package dev.qanat.connection.postgres;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import dev.qanat.connection.Catalogue;
 import dev.qanat.connection.Ddl;
 import dev.qanat.connection.Dialect;
-import dev.qanat.failure.Failure;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import dev.qanat.connection.Session;
-import java.util.Set;
 import dev.qanat.connection.Table;
 import dev.qanat.connection.TableColumn;
-import dev.qanat.connection.TableName;
-import dev.qanat.rows.type.Type;
-import static java.util.stream.Collectors.joining;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import dev.qanat.connection.TableColumn.Trait;
+import dev.qanat.connection.TableName;
+import dev.qanat.failure.Failure;
+import dev.qanat.rows.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** PostgreSQL's catalogue. It is read by plain queries, which see a table that another load has just committed. */
 final class PostgresCatalogue implements Catalogue {
     private static final int LONGEST_NAME = 63;
-    private static final String KEY_COLUMNS =
-            """
+    private static final String KEY_COLUMNS = """
             ARRAY(SELECT attname::text FROM unnest(%s) WITH ORDINALITY k (n, place)
                   JOIN pg_attribute ON attrelid = %s AND attnum = n ORDER BY place)""";
 
@@ -41,8 +40,7 @@ final class PostgresCatalogue implements Catalogue {
     /** A name is taken as written if there is such a table, and else in lower case, as unquoted SQL would take it. */
     @Override
     public TableName resolve(TableName name) {
-        String query =
-                """
+        String query = """
                 WITH given AS (SELECT ?::text::name AS schema, ?::text::name AS name),
                 places AS (
                     SELECT nspname, oid, nspname <> schema AS folded, array_position(current_schemas(false), nspname) AS place
@@ -61,12 +59,13 @@ final class PostgresCatalogue implements Catalogue {
     @Override
     public Optional<Table> describe(TableName name) {
         record Found(String oid, boolean indirect) {}
-        String query =
-                """
+        String query = """
                 SELECT c.oid, relkind NOT IN ('r', 'p') OR relhasrules OR row_security_active(c.oid)
                 FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
                 WHERE nspname = ? AND relname = ? AND relkind IN ('r', 'p', 'v', 'm', 'f')""";
-        return session.list(query, row -> new Found(row.getString(1), row.getBoolean(2)), name.schema(), name.name()).stream()
+        return session
+                .list(query, row -> new Found(row.getString(1), row.getBoolean(2)), name.schema(), name.name())
+                .stream()
                 .findFirst()
                 .map(found -> new Table(
                         name,
@@ -78,8 +77,7 @@ final class PostgresCatalogue implements Catalogue {
     }
 
     private List<TableColumn> columns(String oid) {
-        String query =
-                """
+        String query = """
                 WITH RECURSIVE typed AS (
                     SELECT attnum, atttypid AS type, atttypmod AS modifier, attnotnull AS required,
                            atthasdef AS defaulted, false AS domain
@@ -113,8 +111,7 @@ final class PostgresCatalogue implements Catalogue {
     }
 
     private List<List<String>> keys(String oid, String kind) {
-        String query =
-                """
+        String query = """
                 SELECT %s FROM pg_index
                 WHERE indrelid = %s AND indisunique AND indisvalid AND indpred IS NULL AND indexprs IS NULL AND %s""";
         return session.list(
@@ -123,14 +120,15 @@ final class PostgresCatalogue implements Catalogue {
     }
 
     private List<Table.Referrer> referrers(String oid) {
-        String query =
-                """
+        String query = """
                 SELECT nspname, relname, %s, %s, confdeltype = 'c'
                 FROM pg_constraint JOIN pg_class c ON c.oid = conrelid JOIN pg_namespace n ON n.oid = relnamespace
                 WHERE contype = 'f' AND confrelid = %s AND (conparentid = 0 OR NOT relispartition)""";
         return session.list(
                 query.formatted(
-                        KEY_COLUMNS.formatted("conkey", "conrelid"), KEY_COLUMNS.formatted("confkey", "confrelid"), oid),
+                        KEY_COLUMNS.formatted("conkey", "conrelid"),
+                        KEY_COLUMNS.formatted("confkey", "confrelid"),
+                        oid),
                 row -> new Table.Referrer(
                         new TableName(row.getString(1), row.getString(2)),
                         Session.texts(row, 3),
@@ -165,7 +163,11 @@ final class PostgresCatalogue implements Catalogue {
             first.add("CREATE SCHEMA " + dialect.quote(schema));
         }
         first.add(Ddl.createTable(dialect, table, List.of()));
-        return new Ddl(first, Ddl.keys(dialect, table).stream().map(key -> alter(table) + "ADD " + key).toList());
+        return new Ddl(
+                first,
+                Ddl.keys(dialect, table).stream()
+                        .map(key -> alter(table) + "ADD " + key)
+                        .toList());
     }
 
     @Override
@@ -175,17 +177,13 @@ final class PostgresCatalogue implements Catalogue {
 
     @Override
     public List<String> widen(Table table, TableColumn column, TableColumn wider) {
-        String collation = session.list(
-                        """
+        String collation =
+                session.list("""
                         SELECT ' COLLATE ' || attcollation::regcollation FROM pg_attribute
-                        WHERE attrelid = ?::regclass AND attname = ? AND attcollation NOT IN (0, 100)""",
-                        row -> row.getString(1),
-                        dialect.quote(table.name()),
-                        column.name())
-                .stream()
-                .collect(joining());
-        return List.of(
-                alter(table) + "ALTER COLUMN " + dialect.quote(column.name()) + " TYPE " + wider.declared() + collation);
+                        WHERE attrelid = ?::regclass AND attname = ? AND attcollation NOT IN (0, 100)""", row -> row.getString(1), dialect.quote(table.name()), column.name()).stream()
+                        .collect(joining());
+        return List.of(alter(table) + "ALTER COLUMN " + dialect.quote(column.name()) + " TYPE " + wider.declared()
+                + collation);
     }
 
     private String alter(Table table) {
@@ -199,7 +197,8 @@ final class PostgresCatalogue implements Catalogue {
         privileges.forEach((privilege, columns) -> {
             String granted = columns.stream()
                     .filter(column -> !column.is(Trait.PLANNED))
-                    .map(column -> "has_column_privilege(t, " + PostgresDialect.text(column.name()) + ", '" + privilege + "')")
+                    .map(column ->
+                            "has_column_privilege(t, " + PostgresDialect.text(column.name()) + ", '" + privilege + "')")
                     .reduce((one, other) -> one + " AND " + other)
                     .orElse("has_table_privilege(t, '" + privilege + "')");
             checks.add("SELECT '" + privilege + " ON ' || t FROM given WHERE NOT (" + granted + ")");
@@ -208,13 +207,13 @@ final class PostgresCatalogue implements Catalogue {
             if (column.is(Trait.IDENTITY)) {
                 checks.add("""
                         SELECT 'USAGE, UPDATE ON SEQUENCE ' || s FROM (%s) q (s)
-                        WHERE NOT (has_sequence_privilege(s, 'USAGE, SELECT') AND has_sequence_privilege(s, 'USAGE, UPDATE'))"""
-                        .formatted(sequence(name, column)));
+                        WHERE NOT (has_sequence_privilege(s, 'USAGE, SELECT') AND has_sequence_privilege(s, 'USAGE, UPDATE'))""".formatted(sequence(name, column)));
             }
         }
         if (!checks.isEmpty()) {
-            String query = "WITH given AS (SELECT ?::regclass AS t) SELECT 'GRANT ' || g || ' TO ' || quote_ident(current_user)"
-                    + " FROM (" + String.join(" UNION ALL ", checks) + ") missing (g)";
+            String query =
+                    "WITH given AS (SELECT ?::regclass AS t) SELECT 'GRANT ' || g || ' TO ' || quote_ident(current_user)"
+                            + " FROM (" + String.join(" UNION ALL ", checks) + ") missing (g)";
             List<String> missing = session.list(query, row -> row.getString(1), name);
             if (!missing.isEmpty()) {
                 throw Failure.data("Cannot write to " + table.name() + ": a grant is missing. Have its owner run: "
@@ -231,7 +230,6 @@ final class PostgresCatalogue implements Catalogue {
                     JOIN pg_depend ON classid = 'pg_attrdef'::regclass AND objid = d.oid
                     JOIN pg_sequence ON seqrelid = refobjid
                     WHERE adrelid = attrelid AND adnum = attnum LIMIT 1))
-                FROM pg_attribute WHERE attrelid = %1$s::regclass AND attname = %s"""
-                .formatted(PostgresDialect.text(table), PostgresDialect.text(column.name()));
+                FROM pg_attribute WHERE attrelid = %1$s::regclass AND attname = %s""".formatted(PostgresDialect.text(table), PostgresDialect.text(column.name()));
     }
 }

@@ -1,17 +1,16 @@
 package dev.qanat.connection.postgres;
 
 import dev.qanat.connection.Catalogue;
-import java.sql.Connection;
 import dev.qanat.connection.Dialect;
-import java.nio.file.Path;
-import java.util.Properties;
-import java.sql.SQLException;
 import dev.qanat.connection.Session;
 import dev.qanat.connection.Statements;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.Transfer;
 import dev.qanat.failure.Wording;
-
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Properties;
 import org.postgresql.Driver;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;

@@ -1,23 +1,33 @@
 package dev.qanat.connection.postgres;
 
-import java.math.BigDecimal;
-import java.math.BigInteger;
+import static java.util.stream.Collectors.joining;
+
 import dev.qanat.connection.DatabaseError;
 import dev.qanat.connection.Filter;
-import java.util.List;
-import java.sql.SQLException;
 import dev.qanat.connection.Session;
-import dev.qanat.rows.Sql;
 import dev.qanat.connection.StandardStatements;
 import dev.qanat.connection.Table;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.TableName;
+import dev.qanat.rows.Sql;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A load's statements on PostgreSQL. Locks, settings and stages all end with the transaction, as a pooler needs. */
 final class PostgresStatements extends StandardStatements {
     private static final int FIRST_WITH_MERGE = 15;
     /** Up to this gap, a sequence is moved by drawing from it, which cannot move it back whoever else draws. */
     private static final int SMALL_GAP = 100_000;
+
+    private static final int FEW_ROWS = 50_000;
+
+    private final Set<String> small = new HashSet<>();
 
     PostgresStatements(Session session) {
         super(session);
@@ -29,8 +39,7 @@ final class PostgresStatements extends StandardStatements {
         if (!session.list("SHOW transaction_isolation", row -> row.getString(1)).contains("read committed")) {
             session.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
         }
-        session.execute(
-                """
+        session.execute("""
                 SET LOCAL TimeZone = 'UTC'; SET LOCAL bytea_output = 'hex'; SET LOCAL extra_float_digits = 3;
                 SET LOCAL work_mem = '128MB'; SET LOCAL jit = off""");
     }
@@ -38,7 +47,9 @@ final class PostgresStatements extends StandardStatements {
     @Override
     public void lock(TableName table) {
         session.list(
-                "SELECT pg_advisory_xact_lock(hashtextextended(lower(?), 0))", row -> true, "qanat " + dialect.quote(table));
+                "SELECT pg_advisory_xact_lock(hashtextextended(lower(?), 0))",
+                row -> true,
+                "qanat " + dialect.quote(table));
     }
 
     @Override
@@ -50,7 +61,10 @@ final class PostgresStatements extends StandardStatements {
     }
 
     @Override
-    public void filled(String stage, int keyed) {
+    public void filled(String stage, int keyed, long rows) {
+        if (rows <= FEW_ROWS) {
+            small.add(stage);
+        }
         if (keyed > 0) {
             session.execute("ANALYZE " + stage + " (" + Sql.columns(keyed) + ")");
         }
@@ -64,10 +78,32 @@ final class PostgresStatements extends StandardStatements {
     @Override
     public long update(Table table, List<TableColumn> key, List<TableColumn> values, Filter filter, String stage) {
         if (table.is(Table.Trait.INSERT_ONLY) || version() < FIRST_WITH_MERGE) {
-            return super.update(table, key, values, filter, stage);
+            return joining(stage, () -> super.update(table, key, values, filter, stage));
         }
-        return session.execute("MERGE INTO %s t USING %s s ON %s WHEN MATCHED THEN UPDATE SET %s"
-                .formatted(dialect.quote(table.name()), stage, matching(key, filter), assignments("", key, values)));
+        return joining(
+                stage,
+                () -> session.execute("MERGE INTO %s t USING %s s ON %s WHEN MATCHED THEN UPDATE SET %s"
+                        .formatted(
+                                dialect.quote(table.name()),
+                                stage,
+                                matching(key, filter),
+                                assignments("", key, values))));
+    }
+
+    @Override
+    public long delete(Table table, List<TableColumn> key, Filter filter, @Nullable String stage) {
+        return joining(stage, () -> super.delete(table, key, filter, stage));
+    }
+
+    /** The rows were just read to compare them, so finding a few by the index costs less than the planner expects. */
+    private long joining(@Nullable String stage, Supplier<Long> statement) {
+        if (!small.contains(stage)) {
+            return statement.get();
+        }
+        session.execute("SET LOCAL random_page_cost = 1.1");
+        long rows = statement.get();
+        session.execute("SET LOCAL random_page_cost TO DEFAULT");
+        return rows;
     }
 
     private int version() {
@@ -80,8 +116,7 @@ final class PostgresStatements extends StandardStatements {
 
     @Override
     public void passIdentity(Table table, TableColumn column, BigInteger highest) {
-        String query =
-                """
+        String query = """
                 SELECT seqrelid::bigint, seqincrement,
                        least(%s, seqmax)::numeric - coalesce(pg_sequence_last_value(seqrelid), seqstart - seqincrement),
                        least(%1$s, seqmax)

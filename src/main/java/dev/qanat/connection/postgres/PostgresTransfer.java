@@ -1,20 +1,20 @@
 package dev.qanat.connection.postgres;
 
-import dev.qanat.connection.DatabaseError;
-import java.util.stream.IntStream;
-import dev.qanat.connection.Lines;
-import java.util.List;
-import java.util.function.LongConsumer;
-import java.sql.SQLException;
-import dev.qanat.connection.Session;
-import dev.qanat.rows.Sql;
-import dev.qanat.connection.TableColumn;
-import dev.qanat.rows.TextFile;
-import dev.qanat.rows.type.TextType;
-import dev.qanat.connection.Transfer;
-import dev.qanat.rows.Workspace;
 import static java.util.stream.Collectors.joining;
 
+import dev.qanat.connection.DatabaseError;
+import dev.qanat.connection.Lines;
+import dev.qanat.connection.Session;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.Transfer;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.TextFile;
+import dev.qanat.rows.Workspace;
+import dev.qanat.rows.type.TextType;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 import org.postgresql.copy.CopyManager;
@@ -26,8 +26,7 @@ final class PostgresTransfer implements Transfer {
     private static final TableColumn TEXT = TableColumn.of("c0", TextType.ANY, "text");
 
     /** An array may also be written as in JSON, or as a bare list. */
-    private static final String ARRAY =
-            """
+    private static final String ARRAY = """
             CASE WHEN written ~ '^ *(\\{|\\[-?\\d+:)' THEN written
                  WHEN written ~ '^ *\\[' THEN ARRAY(SELECT json_array_elements_text(written::json))::text
                  ELSE '{' || written || '}' END""";
@@ -57,9 +56,11 @@ final class PostgresTransfer implements Transfer {
     }
 
     @Override
-    public void write(String table, List<TableColumn> columns, String query, Workspace workspace, LongConsumer progress) {
+    public void write(
+            String table, List<TableColumn> columns, String query, Workspace workspace, LongConsumer progress) {
         List<String> cells = IntStream.range(0, columns.size())
-                .mapToObj(i -> Lines.cell(columns.get(i).type(), columns.get(i).type().format(Sql.column(i))))
+                .mapToObj(i ->
+                        Lines.cell(columns.get(i).type(), columns.get(i).type().format(Sql.column(i))))
                 .toList();
         try {
             CopyIn copy = copies().copyIn("COPY %s (%s) FROM STDIN (FORMAT csv)"
@@ -79,8 +80,7 @@ final class PostgresTransfer implements Transfer {
     @Override
     public String stored(TableColumn column, String texts, Workspace workspace) {
         String type = column.declared();
-        String body =
-                """
+        String body = """
                 BEGIN
                     DECLARE value %s := %s;
                     BEGIN
@@ -89,14 +89,11 @@ final class PostgresTransfer implements Transfer {
                     END;
                 EXCEPTION WHEN data_exception OR integrity_constraint_violation OR syntax_error THEN
                     refusal := 'is refused by the database: ' || SQLERRM;
-                END"""
-                        .formatted(type, type.endsWith("[]") ? ARRAY : "written", unrounded(type));
-        session.execute(
-                """
+                END""".formatted(type, type.endsWith("[]") ? ARRAY : "written", unrounded(type));
+        session.execute("""
                 CREATE TEMPORARY TABLE qanat_texts (c0 text);
                 CREATE FUNCTION pg_temp.qanat_stored(written text, OUT stored text, OUT refusal text)
-                LANGUAGE plpgsql AS %s"""
-                        .formatted(PostgresDialect.text(body)));
+                LANGUAGE plpgsql AS %s""".formatted(PostgresDialect.text(body)));
         write("pg_temp.qanat_texts", List.of(TEXT), texts, workspace, rows -> {});
         String stored = read(
                 List.of(new Selected("c0", TEXT), new Selected("stored", TEXT), new Selected("refusal", TEXT)),

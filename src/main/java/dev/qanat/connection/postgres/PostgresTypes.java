@@ -1,17 +1,13 @@
 package dev.qanat.connection.postgres;
 
+import dev.qanat.connection.TableColumn;
 import dev.qanat.rows.type.BinaryType;
 import dev.qanat.rows.type.BooleanType;
 import dev.qanat.rows.type.DateType;
 import dev.qanat.rows.type.DecimalType;
 import dev.qanat.rows.type.FloatType;
-import java.util.List;
 import dev.qanat.rows.type.NestedType;
-import org.jspecify.annotations.Nullable;
 import dev.qanat.rows.type.OpaqueType;
-import java.util.Optional;
-import java.util.Set;
-import dev.qanat.connection.TableColumn;
 import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.TimeType;
 import dev.qanat.rows.type.TimestampType;
@@ -19,6 +15,10 @@ import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.Types;
 import dev.qanat.rows.type.UuidType;
 import dev.qanat.rows.type.WholeType;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL's types. */
 final class PostgresTypes {

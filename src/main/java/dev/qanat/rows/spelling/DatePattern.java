@@ -1,22 +1,21 @@
 package dev.qanat.rows.spelling;
 
-import java.time.temporal.ChronoField;
 import java.time.DateTimeException;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.util.List;
 import java.time.LocalDate;
 import java.time.LocalTime;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
-
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Dates as {@code date-format} spells them, in Java's letters (dd/MM/yyyy) or strftime's (%d/%m/%Y). */
 public record DatePattern(DateTimeFormatter formatter, boolean dayFirst) implements Spelling {
@@ -53,7 +52,9 @@ public record DatePattern(DateTimeFormatter formatter, boolean dayFirst) impleme
     /** People also type DD/MM/YYYY and dd/mm/yyyy, whose letters mean other things to Java. */
     private static String fromLetters(String format) {
         String pattern = format.replace('D', 'd').replace('Y', 'y').replace('u', 'y');
-        pattern = pattern.contains("M") ? pattern : pattern.replaceFirst("mmm", "MMM").replaceFirst("(?<![M:])mm", "MM");
+        pattern = pattern.contains("M")
+                ? pattern
+                : pattern.replaceFirst("mmm", "MMM").replaceFirst("(?<![M:])mm", "MM");
         pattern = pattern.contains("a") ? pattern : pattern.replace('h', 'H');
         // Between separators, a day or month may lack its leading zero.
         return pattern.replaceAll("(?<![A-Za-z])([dM])\\1(?![A-Za-z])", "$1");

@@ -1,26 +1,26 @@
 package dev.qanat.rows.spelling;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.format.DateTimeFormatterBuilder;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Locale;
-import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import static java.util.Objects.requireNonNullElse;
 
+import java.time.LocalDate;
 import java.time.Month;
 import java.time.chrono.IsoChronology;
+import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.FormatStyle;
 import java.time.format.TextStyle;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Dates with a four-digit year, in numbers or with the month's name, then perhaps a time and an offset. */
 final class DateSpelling implements Spelling {
     private static final int LONGEST = 80;
-    private static final Pattern MOMENT = Pattern.compile(
-            "(?i)(.+?)(?:(?:T|,? +(?:at )?)(\\d\\d?:\\d\\d[\\d:.,]*(?:\\W?[ap]\\.?m\\.?)?)"
+    private static final Pattern MOMENT =
+            Pattern.compile("(?i)(.+?)(?:(?:T|,? +(?:at )?)(\\d\\d?:\\d\\d[\\d:.,]*(?:\\W?[ap]\\.?m\\.?)?)"
                     + " ?(Z|UTC|GMT)?([+-]\\d\\d(?::?\\d\\d)?)?)?");
     private static final Pattern YEAR_FIRST = Pattern.compile("(\\d{4})([-/.])(\\d\\d?)\\2(\\d\\d?)");
     private static final Pattern COMPACT = Pattern.compile("(\\d{4})()(\\d\\d)(\\d\\d)");
@@ -109,7 +109,10 @@ final class DateSpelling implements Spelling {
     private static @Nullable LocalDate day(String yearText, int month, String dayText) {
         int year = Integer.parseInt(yearText);
         int day = Integer.parseInt(dayText);
-        boolean exists = year > 0 && month >= 1 && month <= 12 && day >= 1
+        boolean exists = year > 0
+                && month >= 1
+                && month <= 12
+                && day >= 1
                 && day <= LocalDate.of(year, month, 1).lengthOfMonth();
         return exists ? LocalDate.of(year, month, day) : null;
     }

@@ -1,10 +1,10 @@
 package dev.qanat.rows.spelling;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What a column's values say about which of one or two rival spellings it uses. */
 final class Evidence {

@@ -1,13 +1,13 @@
 package dev.qanat.rows.spelling;
 
-import java.math.BigDecimal;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import static java.util.Objects.requireNonNullElse;
 
+import java.math.BigDecimal;
 import java.text.DecimalFormatSymbols;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Numbers with a decimal point or comma, grouped digits, an exponent, and a minus in any of its usual places. */
 public enum NumberSpelling implements Spelling {
@@ -27,8 +27,8 @@ public enum NumberSpelling implements Spelling {
         this.mark = mark;
         String thousands = "[1-9]\\d{0,2}([%s \u00a0\u202f\u2009'\u2019])\\d{3}(?:\\2\\d{3})*".formatted(group);
         String lakhs = group == ',' ? "|[1-9]\\d?(?:,\\d\\d)+,\\d{3}" : "";
-        this.number = Pattern.compile(
-                "(\\d*|" + thousands + lakhs + ")(?:[" + mark + "](\\d*))?(?:[eE]([+-]?\\d{1,3}))?");
+        this.number =
+                Pattern.compile("(\\d*|" + thousands + lakhs + ")(?:[" + mark + "](\\d*))?(?:[eE]([+-]?\\d{1,3}))?");
     }
 
     public static NumberSpelling of(Locale locale) {

@@ -1,19 +1,19 @@
 package dev.qanat.rows.spelling;
 
-import java.math.BigDecimal;
 import dev.qanat.rows.type.BooleanType;
 import dev.qanat.rows.type.DateType;
 import dev.qanat.rows.type.DecimalType;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.Set;
 import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.TimestampType;
 import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.Types;
 import dev.qanat.rows.type.WholeType;
+import java.math.BigDecimal;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
 
 /** What a column of text holds, learned from one value of every shape in it. */
 public final class Survey {

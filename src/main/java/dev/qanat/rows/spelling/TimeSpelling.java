@@ -1,16 +1,17 @@
 package dev.qanat.rows.spelling;
 
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import static java.util.Objects.requireNonNullElse;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Times of day: 9:05, 09:05:30.25, 9:05 PM. */
 public enum TimeSpelling implements Spelling {
     CLOCK;
 
-    private static final Pattern TIME =
-            Pattern.compile("(?i)(\\d\\d?)(:[0-5]\\d)(:[0-5]\\d(?:[.,]\\d{1,12})?)?(?:[ \u00a0\u202f]?([ap])\\.?m\\.?)?");
+    private static final Pattern TIME = Pattern.compile(
+            "(?i)(\\d\\d?)(:[0-5]\\d)(:[0-5]\\d(?:[.,]\\d{1,12})?)?(?:[ \u00a0\u202f]?([ap])\\.?m\\.?)?");
 
     @Override
     public @Nullable String plain(String written) {
@@ -26,7 +27,9 @@ public enum TimeSpelling implements Spelling {
         if (half != null) {
             hour = hour % 12 + (half.equalsIgnoreCase("p") ? 12 : 0);
         }
-        return (hour < 10 ? "0" : "") + hour + parts.group(2)
+        return (hour < 10 ? "0" : "")
+                + hour
+                + parts.group(2)
                 + requireNonNullElse(parts.group(3), ":00").replace(',', '.');
     }
 }

@@ -18,9 +18,10 @@ public enum BooleanType implements Type {
     public String parse(String text, Leeway leeway) {
         return """
                 CASE WHEN %s = 'true' THEN true WHEN %1$s = 'false' THEN false
-                     WHEN lower(%1$s) IN ('true', 't', 'yes', 'y', 'on', '1') THEN true
-                     WHEN lower(%1$s) IN ('false', 'f', 'no', 'n', 'off', '0') THEN false END"""
-                .formatted(text);
+                     WHEN %s THEN true WHEN %s THEN false END""".formatted(
+                        text,
+                        Patterns.matches(text, "(?i)true|t|yes|y|on|1"),
+                        Patterns.matches(text, "(?i)false|f|no|n|off|0"));
     }
 
     @Override

@@ -19,7 +19,12 @@ public record DateType(int firstYear) implements Type {
     @Override
     public String parse(String text, Leeway leeway) {
         String day = Patterns.DATE + "([T ]00:00(:00(\\.0+)?)?(Z|\\+00(:00)?)?)?";
-        return Patterns.when(Patterns.matches(text, day) + " AND " + inRange(text, firstYear), restore(text));
+        String inRange = " AND " + inRange(text, firstYear);
+        return Patterns.unlessExact(
+                text,
+                restore(text),
+                inRange + " AND strlen(" + text + ") = 10",
+                Patterns.when(Patterns.matches(text, day) + inRange, restore(text)));
     }
 
     static String inRange(String text, int firstYear) {

@@ -26,7 +26,8 @@ public record DecimalType(int precision, int scale) implements Type {
             return Optional.empty();
         }
         int spare = digits - precision;
-        return Optional.of(new DecimalType(digits, scale + Math.min(Math.max(4, 10 - scale), Math.max(spare / 2, spare - 4))));
+        return Optional.of(
+                new DecimalType(digits, scale + Math.min(Math.max(4, 10 - scale), Math.max(spare / 2, spare - 4))));
     }
 
     @Override
@@ -53,9 +54,7 @@ public record DecimalType(int precision, int scale) implements Type {
     }
 
     private String withinScale() {
-        return scale == 0
-                ? "-?(\\d+(\\.0*)?|\\.0+)"
-                : "-?(\\d+(\\.\\d{0," + scale + "}0*)?|\\.\\d{1," + scale + "}0*)";
+        return scale == 0 ? "-?(\\d+(\\.0*)?|\\.0+)" : "-?(\\d+(\\.\\d{0," + scale + "}0*)?|\\.\\d{1," + scale + "}0*)";
     }
 
     @Override

@@ -28,8 +28,7 @@ public enum FloatType implements Type {
                 CASE WHEN %s THEN %s
                      WHEN NOT %s OR NOT isfinite(%2$s) THEN NULL
                      WHEN %s OR %s = '' THEN %2$s
-                     WHEN %s = %5$s OR %s = %5$s THEN %2$s END"""
-                .formatted(
+                     WHEN %s = %5$s OR %s = %5$s THEN %2$s END""".formatted(
                         Patterns.matches(text, shortOrSpecial()),
                         value,
                         Patterns.matches(text, FINITE),

@@ -16,6 +16,15 @@ final class Patterns {
         return "CASE WHEN " + condition + " THEN " + value + " END";
     }
 
+    /**
+     * {@code otherwise}, with a short cut that costs less than a pattern: text that a cast gives back letter for letter
+     * was read exactly.
+     */
+    static String unlessExact(String text, String cast, String condition, String otherwise) {
+        return "CASE WHEN CAST(" + cast + " AS VARCHAR) = " + text + condition + " THEN " + cast + " ELSE " + otherwise
+                + " END";
+    }
+
     static String either(String condition, String phrase, String otherwise) {
         return "CASE WHEN " + condition + " THEN '" + phrase + "' ELSE " + otherwise + " END";
     }

@@ -68,6 +68,13 @@ public record TextType(long length, Unit unit, Set<Trait> traits) implements Typ
     }
 
     @Override
+    public boolean holds(Type other) {
+        return other instanceof TextType text
+                && length == 0
+                && (!traits.contains(Trait.NO_NUL) || text.traits.contains(Trait.NO_NUL));
+    }
+
+    @Override
     public String format(String value) {
         return value;
     }

@@ -35,8 +35,10 @@ public record TimestampType(boolean zoned, int digits, int firstYear) implements
                                 : "epoch_us(" + written + ")",
                         Patterns.matches(text, Patterns.DATE + time + Patterns.OFFSET),
                         instant);
-        return (zoned ? "make_timestamptz(" : "make_timestamp(")
+        String value = (zoned ? "make_timestamptz(" : "make_timestamp(")
                 + (leeway.round() ? Patterns.rounded(micros, digits) : micros) + ")";
+        String wholeSeconds = " AND strlen(" + text + ") = 19 AND " + DateType.inRange(text, firstYear);
+        return zoned ? value : Patterns.unlessExact(text, written, wholeSeconds, value);
     }
 
     /** Null for a time that the zone's clocks skipped. */

@@ -2,17 +2,29 @@ package dev.qanat.rows.type;
 
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Types by name, and how they widen. */
 public final class Types {
     /** The names that a definition is told to choose from. */
     public static final List<String> NAMES = List.of(
-            "text", "integer", "bigint", "decimal", "decimal(P,S)", "double", "boolean", "date", "time", "timestamp",
-            "timestamptz", "uuid", "binary", "json");
+            "text",
+            "integer",
+            "bigint",
+            "decimal",
+            "decimal(P,S)",
+            "double",
+            "boolean",
+            "date",
+            "time",
+            "timestamp",
+            "timestamptz",
+            "uuid",
+            "binary",
+            "json");
 
     private static final Pattern SIZED =
             Pattern.compile("(decimal|numeric|varchar|text) ?\\( *(\\d{1,3}) *(?:, *(\\d{1,3}) *)?\\)");

@@ -34,11 +34,9 @@ public record WholeType(BigInteger min, BigInteger max) implements Type {
     @Override
     public String parse(String text, Leeway leeway) {
         String value = restore(text);
-        String condition = Patterns.matches(text, leeway.round() ? Patterns.NUMBER : "-?\\d+(\\.0*)?");
-        if (!equals(INTEGER) && !equals(BIGINT)) {
-            condition += " AND " + value + " BETWEEN " + min + " AND " + max;
-        }
-        return Patterns.when(condition, value);
+        String whole = Patterns.matches(text, leeway.round() ? Patterns.NUMBER : "-?\\d+(\\.0*)?");
+        String inRange = equals(INTEGER) || equals(BIGINT) ? "" : " AND " + value + " BETWEEN " + min + " AND " + max;
+        return Patterns.unlessExact(text, value, inRange, Patterns.when(whole + inRange, value));
     }
 
     @Override

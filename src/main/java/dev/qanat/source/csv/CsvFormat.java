@@ -1,27 +1,32 @@
 package dev.qanat.source.csv;
 
-import dev.qanat.failure.Failure;
-import java.nio.file.Files;
-import dev.qanat.source.file.Header;
-import java.io.IOException;
-import dev.qanat.source.file.Line;
-import java.util.List;
-import dev.qanat.rows.spelling.Notation;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.qanat.rows.Rows;
-import dev.qanat.definition.SourceSpec;
-import dev.qanat.rows.Sql;
-import dev.qanat.source.file.Tabular;
-import dev.qanat.rows.Workspace;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.qanat.definition.SourceSpec;
+import dev.qanat.failure.Failure;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.Workspace;
+import dev.qanat.rows.spelling.Notation;
+import dev.qanat.rows.type.TextType;
+import dev.qanat.source.file.Header;
+import dev.qanat.source.file.Line;
+import dev.qanat.source.file.Tabular;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a CSV file: straight into DuckDB if it is plain, and through a CSV library if it needs any tidying. */
 public final class CsvFormat {
+    private static final TextType WITHOUT_NUL =
+            new TextType(0, TextType.Unit.CHARACTERS, Set.of(TextType.Trait.NO_NUL));
+
     private final Path file;
     private final String name;
     private final SourceSpec spec;
@@ -43,7 +48,8 @@ public final class CsvFormat {
         String version = version();
         workspace.dependOn(error -> {
             if (!version.equals(version())) {
-                throw Failure.outside("Cannot read " + name + ": it changed while it was being read. Run again when it is complete.");
+                throw Failure.outside(
+                        "Cannot read " + name + ": it changed while it was being read. Run again when it is complete.");
             }
             if (error.contains("Invalid unicode")) {
                 text.requireDecodable();
@@ -54,7 +60,8 @@ public final class CsvFormat {
         char separator = spec.separator().or(() -> hint).orElseGet(() -> Separators.find(text, skipped, name));
         Notation notation = separator == ';' ? spec.notation().withCommaLikely() : spec.notation();
         Optional<Rows> plain = skipped == 0 ? plain(separator, notation) : Optional.empty();
-        return plain.orElseGet(() -> text.read(separator, skipped, lines -> Tabular.read(lines, spec, notation, place, workspace)));
+        return plain.orElseGet(
+                () -> text.read(separator, skipped, lines -> Tabular.read(lines, spec, notation, place, workspace)));
     }
 
     private String version() {
@@ -88,19 +95,17 @@ public final class CsvFormat {
         if (spec.skipFooter() == null) {
             Header.refuseTotals(new Line(scan.lines(), CsvText.cells(scan.lastLine(), separator)), place);
         }
-        String relation =
-                """
+        String relation = """
                 (SELECT *, ordinality + 1 AS %s, NULL::VARCHAR AS %s FROM read_csv(%s, columns = {%s}, header = true,
                     auto_detect = false, delim = %s, quote = '"', escape = '"', new_line = '%s', compression = 'none',
-                    hive_partitioning = false) WITH ORDINALITY)"""
-                        .formatted(
-                                Rows.ROW,
-                                Rows.PROBLEM,
-                                Sql.file(file),
-                                Sql.each(names.size(), ", ", i -> "c" + i + ": 'VARCHAR'"),
-                                Sql.text(String.valueOf(separator)),
-                                scan.carriageReturns() ? "\\r\\n" : "\\n");
-        return Optional.of(
-                Tabular.rows(relation, names, notation, new Rows.Extent(scan.lines() - 1, 2, false), place, workspace));
+                    hive_partitioning = false) WITH ORDINALITY)""".formatted(
+                        Rows.ROW,
+                        Rows.PROBLEM,
+                        Sql.file(file),
+                        Sql.each(names.size(), ", ", i -> "c" + i + ": 'VARCHAR'"),
+                        Sql.text(String.valueOf(separator)),
+                        scan.carriageReturns() ? "\\r\\n" : "\\n");
+        return Optional.of(Tabular.rows(
+                relation, names, notation, WITHOUT_NUL, new Rows.Extent(scan.lines() - 1, 2, false), place, workspace));
     }
 }

@@ -1,29 +1,29 @@
 package dev.qanat.source.csv;
 
-import java.util.ArrayList;
-import java.io.BufferedReader;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
-import dev.qanat.failure.Failure;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.io.IOException;
-import java.io.InputStreamReader;
-import java.util.Iterator;
-import dev.qanat.source.file.Line;
-import java.util.List;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.io.UncheckedIOException;
 import static java.util.Objects.requireNonNull;
 
 import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import dev.qanat.failure.Failure;
+import dev.qanat.source.file.Line;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A CSV file's rows, with the padding outside quotes dropped. */
 record CsvText(Path file, String name, Charset charset) {
@@ -114,8 +114,9 @@ record CsvText(Path file, String name, Charset charset) {
             long number = 1;
             for (String line = text.readLine(); line != null; line = text.readLine(), number++) {
                 if (line.codePoints().anyMatch(c -> c == 0xD800)) {
-                    throw Failure.data("Cannot read " + name + " line " + number + ": it is not " + charset
-                            + " text. Save the file as UTF-8, or set the source's encoding, such as windows-1252 or UTF-16.");
+                    throw Failure.data(
+                            "Cannot read " + name + " line " + number + ": it is not " + charset
+                                    + " text. Save the file as UTF-8, or set the source's encoding, such as windows-1252 or UTF-16.");
                 }
             }
         } catch (IOException e) {
@@ -144,7 +145,8 @@ record CsvText(Path file, String name, Charset charset) {
         @Override
         protected void handleField(int index, char[] buffer, int offset, int length, boolean quoted) {
             if (index == Line.MOST_COLUMNS) {
-                throw new CsvParseException(TOO_MANY + Line.MOST_COLUMNS + " columns. Check the delimiter and the line ends.");
+                throw new CsvParseException(
+                        TOO_MANY + Line.MOST_COLUMNS + " columns. Check the delimiter and the line ends.");
             }
             int start = offset;
             int end = offset + length;

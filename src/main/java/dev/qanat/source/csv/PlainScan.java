@@ -1,34 +1,35 @@
 package dev.qanat.source.csv;
 
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.nio.channels.FileChannel;
-import java.io.IOException;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.io.UncheckedIOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.LongStream;
 
 /**
  * Checks that a file is so plain that DuckDB's reader, which forgives too much, reads it as a CSV library would: every
- * line is one row with the right number of cells, lines end alike, and there are no blank rows, padding or stray
- * quotes. Parts of the file are checked side by side.
+ * line is one row with the right number of cells, lines end alike, and there are no blank rows, padding, NULs or
+ * stray quotes. Parts of the file are checked side by side.
  */
 final class PlainScan {
-    private static final int PART = 4 << 20;
-    private static final int LONGEST_LINE = 1 << 19;
+    private static final int PART = 1 << 20;
+    private static final int LONGEST_LINE = 1 << 18;
     private static final byte[] BOM = "\uFEFF".getBytes(UTF_8);
-    private static final long NOT_PLAIN = -1;
+    private static final int NOT_PLAIN = -1;
 
     private final FileChannel file;
     private final byte separator;
     private final int width;
     private final boolean carriageReturns;
     private final long size;
+    private final boolean[] stops = new boolean[256];
     private final AtomicBoolean failed = new AtomicBoolean();
     private final ThreadLocal<byte[]> buffers = ThreadLocal.withInitial(() -> new byte[PART + LONGEST_LINE + 2]);
 
@@ -41,6 +42,9 @@ final class PlainScan {
         this.width = width;
         this.carriageReturns = carriageReturns;
         this.size = size;
+        for (int stop : new int[] {separator, '"', '\n', '\r', 0}) {
+            stops[stop] = true;
+        }
     }
 
     static boolean isPadding(int character) {
@@ -60,8 +64,12 @@ final class PlainScan {
             while (text.startsWith(ending, end - ending.length()) && (width > 1 || end == text.length())) {
                 end -= ending.length();
             }
-            PlainScan scan = new PlainScan(file, separator, width, carriageReturns, file.size() - (text.length() - end));
-            long lines = LongStream.rangeClosed(0, scan.size / PART).parallel().map(scan::lines).sum();
+            PlainScan scan =
+                    new PlainScan(file, separator, width, carriageReturns, file.size() - (text.length() - end));
+            long lines = LongStream.rangeClosed(0, scan.size / PART)
+                    .parallel()
+                    .map(scan::lines)
+                    .sum();
             String last = text.substring(text.lastIndexOf('\n', end - 1) + 1, end);
             return scan.failed.get() ? Optional.empty() : Optional.of(new Result(lines, last, carriageReturns));
         } catch (UncheckedIOException e) {
@@ -105,7 +113,7 @@ final class PlainScan {
         }
         long lines = 0;
         for (; at <= Math.min(PART, length); lines++) {
-            int next = (int) line(bytes, at);
+            int next = line(bytes, at);
             if (next == NOT_PLAIN || next - at >= LONGEST_LINE || (next > length && !lastBuffer)) {
                 failed.set(true);
                 return 0;
@@ -116,7 +124,7 @@ final class PlainScan {
     }
 
     /** Where the next line starts, if the one at {@code start} is plain. */
-    private long line(byte[] bytes, int start) {
+    private int line(byte[] bytes, int start) {
         int at = start;
         boolean blank = true;
         for (int cell = 1; ; cell++) {
@@ -124,18 +132,17 @@ final class PlainScan {
             byte next = bytes[at];
             if (next == '"') {
                 do {
-                    at++;
-                    while ((next = bytes[at]) != '"') {
-                        if (next == '\n' || next == '\r') {
-                            return NOT_PLAIN;
-                        }
-                        at++;
+                    do {
+                        next = bytes[++at];
+                    } while (next == separator || !stops[next & 0xff]);
+                    if (next != '"') {
+                        return NOT_PLAIN;
                     }
                     next = bytes[++at];
                 } while (next == '"');
                 blank &= at - from == 2;
             } else {
-                while (next != separator && next != '\n' && next != '\r' && next != '"') {
+                while (!stops[next & 0xff]) {
                     next = bytes[++at];
                 }
                 if (at > from && (isPadding(bytes[from]) || isPadding(bytes[at - 1]))) {

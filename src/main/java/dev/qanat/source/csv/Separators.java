@@ -1,14 +1,14 @@
 package dev.qanat.source.csv;
 
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import dev.qanat.source.file.Header;
+import dev.qanat.source.file.Line;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import dev.qanat.failure.Failure;
-import dev.qanat.source.file.Header;
-import dev.qanat.source.file.Line;
 import java.util.List;
 import java.util.Optional;
-import dev.qanat.failure.Wording;
 
 /** Finds the character that separates a file's cells. */
 final class Separators {
@@ -20,12 +20,17 @@ final class Separators {
     private record Fit(char separator, long rows, int width) {}
 
     static char find(CsvText text, int skipped, String name) {
-        List<Fit> fits = CANDIDATES.chars()
+        List<Fit> fits = CANDIDATES
+                .chars()
                 .mapToObj(candidate -> fit(text, skipped, (char) candidate))
                 .flatMap(Optional::stream)
-                .sorted(Comparator.comparing(Fit::rows).thenComparing(Fit::width).reversed())
+                .sorted(Comparator.comparing(Fit::rows)
+                        .thenComparing(Fit::width)
+                        .reversed())
                 .toList();
-        if (fits.size() > 1 && fits.get(0).rows() == fits.get(1).rows() && fits.get(0).width() == fits.get(1).width()) {
+        if (fits.size() > 1
+                && fits.get(0).rows() == fits.get(1).rows()
+                && fits.get(0).width() == fits.get(1).width()) {
             throw Failure.data("Cannot tell whether the cells of " + name + " are separated by "
                     + Wording.quoted(String.valueOf(fits.get(0).separator())) + " or by "
                     + Wording.quoted(String.valueOf(fits.get(1).separator())) + ". Set the source's delimiter.");
@@ -58,7 +63,8 @@ final class Separators {
         return widths.stream()
                 .filter(width -> width > 1)
                 .distinct()
-                .map(width -> new Fit(separator, Collections.frequency(widths, width) + (first == width ? 1 : 0), width))
+                .map(width ->
+                        new Fit(separator, Collections.frequency(widths, width) + (first == width ? 1 : 0), width))
                 .max(Comparator.comparing(Fit::rows).thenComparing(Fit::width));
     }
 }

@@ -1,33 +1,20 @@
 package dev.qanat.source.file;
 
-import dev.qanat.source.csv.CsvFormat;
-import dev.qanat.failure.Failure;
-import java.io.IOException;
-import java.nio.file.Path;
-import dev.qanat.rows.Rows;
-import dev.qanat.run.Run;
-import dev.qanat.source.Source;
-import dev.qanat.definition.SourceSpec;
-import dev.qanat.rows.Workspace;
 import static java.util.Objects.requireNonNull;
 
-/** A file. */
+import dev.qanat.definition.SourceSpec;
+import dev.qanat.run.Run;
+import dev.qanat.source.Reading;
+import dev.qanat.source.Request;
+import dev.qanat.source.Source;
+import java.util.List;
+
+/** Files. */
 public record FileSource(SourceSpec spec) implements Source {
     @Override
-    public Rows read(Run run) {
+    public Reading read(Run run, Request request) {
         String name = run.fill(requireNonNull(spec.file()));
-        return read(run.environment().project().path(name), name, spec, run.workspace());
-    }
-
-    /** The rows of a file that messages call {@code name}. */
-    public static Rows read(Path file, String name, SourceSpec spec, Workspace workspace) {
-        if (spec.format() == null && !name.matches("(?is).*\\.(csv|tsv|tab|txt|psv)")) {
-            throw Failure.definition("Cannot tell the format of " + name + " from its name. Set the source's format.");
-        }
-        try {
-            return new CsvFormat(file, name, spec, workspace).read();
-        } catch (IOException e) {
-            throw Failure.io("read " + name, e);
-        }
+        return Reading.of(Documents.read(
+                List.of(new Documents.Document(run.environment().project().path(name), name)), spec, run.workspace()));
     }
 }

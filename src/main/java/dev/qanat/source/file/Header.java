@@ -1,16 +1,17 @@
 package dev.qanat.source.file;
 
-import java.util.ArrayList;
-import dev.qanat.failure.Failure;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.Set;
-import java.util.TreeSet;
-import dev.qanat.failure.Wording;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the row that names the columns, below any titles, and notices other rows that are not data. */
 public final class Header {
@@ -51,7 +52,10 @@ public final class Header {
             }
             throw doubt(place, head.get(0), header);
         }
-        if (index > 0 && width == 2 && head.get(index - 1).cells().size() == 1 && !isSetOff(head.get(index - 1), header)) {
+        if (index > 0
+                && width == 2
+                && head.get(index - 1).cells().size() == 1
+                && !isSetOff(head.get(index - 1), header)) {
             throw doubt(place, head.get(0), header);
         }
         if (next != null && looksLikeHeader(next) && next.filled().size() == width && lacksNames(header, next)) {
@@ -65,7 +69,9 @@ public final class Header {
         boolean remark = line.filled().get(0).startsWith("#") && filled < width;
         // A header whose first column has no name, as data frames write it, is no title.
         boolean alone = filled == 1 && width > 1 && (line.cell(0) != null || width > 2);
-        return remark || alone || (filled <= 2 && filled < width && next.number() > line.number() + 1 && looksLikeHeader(next));
+        return remark
+                || alone
+                || (filled <= 2 && filled < width && next.number() > line.number() + 1 && looksLikeHeader(next));
     }
 
     private static boolean isSetOff(Line title, Line header) {
@@ -93,22 +99,30 @@ public final class Header {
         }
         Line first = data.get(0);
         boolean units = first.filled().size() < first.cells().size()
-                && IntStream.range(0, first.cells().size()).allMatch(i -> first.cell(i) == null
-                        || (UNIT.matcher(requireNonNull(first.cell(i))).matches()
-                                && data.stream().skip(1).anyMatch(line -> line.cell(i) != null)
-                                && data.stream().skip(1).allMatch(line -> line.cell(i) == null || Line.isNumber(line.cell(i)))));
+                && IntStream.range(0, first.cells().size())
+                        .allMatch(i -> first.cell(i) == null
+                                || (UNIT.matcher(requireNonNull(first.cell(i))).matches()
+                                        && data.stream().skip(1).anyMatch(line -> line.cell(i) != null)
+                                        && data.stream()
+                                                .skip(1)
+                                                .allMatch(
+                                                        line -> line.cell(i) == null || Line.isNumber(line.cell(i)))));
         if (units) {
             throw Failure.data("Cannot read " + place + " " + first.number() + ": it looks like a row of units ("
-                    + Wording.list(first.filled()) + "), not of data. Remove it, or list its texts under the source's nulls.");
+                    + Wording.list(first.filled())
+                    + "), not of data. Remove it, or list its texts under the source's nulls.");
         }
     }
 
     /** Fails if the last row of a file is a label such as "Total" and numbers. */
     public static void refuseTotals(Line last, String place) {
         List<String> cells = last.filled();
-        if (cells.size() > 1 && TOTAL.matcher(cells.get(0)).matches() && cells.stream().skip(1).allMatch(cell -> cell.matches("[^\\p{L}]*\\d.*"))) {
+        if (cells.size() > 1
+                && TOTAL.matcher(cells.get(0)).matches()
+                && cells.stream().skip(1).allMatch(cell -> cell.matches("[^\\p{L}]*\\d.*"))) {
             throw Failure.data("Cannot read " + place + " " + last.number() + ": it looks like a totals row ("
-                    + Wording.quoted(cells.get(0)) + "). Set the source's skip-footer to 1 to leave it out, or to 0 to load it.");
+                    + Wording.quoted(cells.get(0))
+                    + "). Set the source's skip-footer to 1 to leave it out, or to 0 to load it.");
         }
     }
 
@@ -119,8 +133,9 @@ public final class Header {
         for (String cell : header.cells()) {
             String name = cell == null || cell.isBlank() ? null : cell.strip();
             if (name != null && name.indexOf(0) >= 0) {
-                throw Failure.data("Cannot read " + place + " " + header.number() + ": it has NUL characters, so it is not"
-                        + " UTF-8 text. Set the source's encoding, such as UTF-16, or its format.");
+                throw Failure.data(
+                        "Cannot read " + place + " " + header.number() + ": it has NUL characters, so it is not"
+                                + " UTF-8 text. Set the source's encoding, such as UTF-16, or its format.");
             }
             if (name != null && !seen.add(name)) {
                 throw Failure.data("Cannot read " + place + " " + header.number() + ": two columns are named "

@@ -1,9 +1,9 @@
 package dev.qanat.source.file;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.qanat.rows.spelling.NumberSpelling;
+import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A row of a file, as its cells. An empty cell is null.

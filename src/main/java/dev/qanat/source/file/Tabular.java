@@ -1,24 +1,26 @@
 package dev.qanat.source.file;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.qanat.definition.SourceSpec;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.Column;
+import dev.qanat.rows.Origin;
+import dev.qanat.rows.Problem;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.TextFile;
+import dev.qanat.rows.Workspace;
+import dev.qanat.rows.spelling.Notation;
+import dev.qanat.rows.type.TextType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
-import dev.qanat.rows.Column;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
-import dev.qanat.rows.spelling.Notation;
 import org.jspecify.annotations.Nullable;
-import dev.qanat.rows.Origin;
-import dev.qanat.rows.Problem;
-import dev.qanat.rows.Rows;
-import dev.qanat.definition.SourceSpec;
-import dev.qanat.rows.Sql;
-import dev.qanat.rows.TextFile;
-import dev.qanat.failure.Wording;
-import dev.qanat.rows.Workspace;
-import static java.util.Objects.requireNonNullElse;
 
 /** Turns a file's rows of text cells into a set of rows. */
 public final class Tabular {
@@ -30,7 +32,8 @@ public final class Tabular {
      * @param lines from {@code header-row} on, if that is set; blank ones are skipped
      * @param place such as "orders.csv line", to go before a number
      */
-    public static Rows read(Iterator<Line> lines, SourceSpec spec, Notation notation, String place, Workspace workspace) {
+    public static Rows read(
+            Iterator<Line> lines, SourceSpec spec, Notation notation, String place, Workspace workspace) {
         List<Line> head = head(lines);
         Line header = Header.find(head, spec.headerRow(), place);
         List<Line> first = head.subList(head.indexOf(header) + 1, head.size());
@@ -65,7 +68,7 @@ public final class Tabular {
             }
             String relation = "(SELECT *, c%s::BIGINT AS %s, c%s AS %s FROM %s)"
                     .formatted(names.size(), Rows.ROW, names.size() + 1, Rows.PROBLEM, file.relation());
-            return rows(relation, names, notation, Rows.Extent.about(file.count()), place, workspace);
+            return rows(relation, names, notation, TextType.ANY, Rows.Extent.about(file.count()), place, workspace);
         }
     }
 
@@ -85,7 +88,10 @@ public final class Tabular {
         int width = header.cells().size();
         int size = line.cells().size();
         String problem = size > width || size < needed
-                ? Problem.misshapen("has " + Wording.count(size, "cell") + ", but the header has " + (size > width ? width : needed), line.cells())
+                ? Problem.misshapen(
+                        "has " + Wording.count(size, "cell") + ", but the header has "
+                                + (size > width ? width : needed),
+                        line.cells())
                 : null;
         for (int i = 0; i < width; i++) {
             String cell = problem == null ? line.cell(i) : null;
@@ -106,6 +112,7 @@ public final class Tabular {
             String relation,
             List<@Nullable String> names,
             Notation notation,
+            TextType text,
             Rows.Extent extent,
             String place,
             Workspace workspace) {
@@ -114,7 +121,7 @@ public final class Tabular {
         for (int i = 0; i < names.size(); i++) {
             String name = names.get(i);
             if (name != null && !name.toLowerCase(Locale.ROOT).startsWith(Rows.HIDDEN)) {
-                columns.add(Column.untyped(name));
+                columns.add(new Column(name, text, true, null));
                 items.add("cells.c" + i + " AS " + Sql.name(name));
             }
         }

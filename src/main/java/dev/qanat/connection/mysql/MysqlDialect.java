@@ -1,0 +1,34 @@
+package dev.qanat.connection.mysql;
+
+import dev.qanat.connection.Catalogue;
+import dev.qanat.connection.Dialect;
+import dev.qanat.connection.Session;
+import dev.qanat.connection.Statements;
+import dev.qanat.connection.Transfer;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Properties;
+
+/** MySQL 8 and MariaDB. */
+public final class MysqlDialect implements Dialect {
+    @Override
+    public Connection connect(String url, Properties credentials, Path folder) throws SQLException {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Catalogue catalogue(Session session) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Transfer transfer(Session session) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Statements statements(Session session) {
+        throw new UnsupportedOperationException();
+    }
+}

@@ -1,0 +1,22 @@
+package dev.qanat.definition;
+
+import org.jspecify.annotations.Nullable;
+
+/** How a web API gives the pages after the first. */
+public record PagingSpec(
+        @Doc("Follows the Link header.") boolean link,
+
+        @Doc("The path to the next page's address in each reply.") @Nullable
+        String next,
+
+        @Doc("The path to the next page's cursor in each reply.") @Nullable
+        String cursor,
+
+        @Doc("The parameter that takes the cursor.") @Nullable
+        String param,
+
+        @Doc("The parameter that takes the number of rows read so far.") @Nullable
+        String offset,
+
+        @Doc("The parameter that takes the page's number.") @Nullable
+        String page) {}

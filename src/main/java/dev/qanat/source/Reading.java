@@ -1,0 +1,42 @@
+package dev.qanat.source;
+
+import dev.qanat.rows.Rows;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a source gave.
+ *
+ * @param key the source table's own key, if it has one
+ * @param files for {@code pick: new}: each file that was read, with a digest of its content
+ * @param partBits for {@code pick: new}: a row's number, shifted right by so many bits, is higher in a later file
+ * @param afterCommit what to do once every table that the rows feed is committed, such as moving files away
+ * @param recheck a way to ask the source about single keys, if it has one
+ */
+public record Reading(
+        Rows rows,
+        List<String> key,
+        Map<String, String> files,
+        int partBits,
+        Runnable afterCommit,
+        @Nullable Recheck recheck) {
+
+    /** Asks a source whether rows are really gone. It opens a connection of its own. */
+    @FunctionalInterface
+    public interface Recheck {
+        /**
+         * Of the keys in a workspace query, whose columns c0, c1… are plain text for the source's {@code columns}, gives
+         * a relation of the same shape with those that the source still has, spelled as in the query.
+         */
+        String present(List<String> columns, String keys);
+    }
+
+    public static Reading of(Rows rows) {
+        return new Reading(rows, List.of(), Map.of(), 0, () -> {}, null);
+    }
+
+    public Reading with(Rows other) {
+        return new Reading(other, key, files, partBits, afterCommit, recheck);
+    }
+}

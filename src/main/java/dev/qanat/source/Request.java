@@ -1,0 +1,29 @@
+package dev.qanat.source;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a source is asked for.
+ *
+ * @param window the rows that are wanted, if not all; a source may give more, but never fewer
+ * @param loadedFiles for {@code pick: new}: the {@link Reading#files} of the runs that were committed
+ */
+public record Request(@Nullable Window window, Map<String, String> loadedFiles) {
+    public static final Request EVERYTHING = new Request(null, Map.of());
+
+    /**
+     * The rows whose cursor is from {@code since} up to but not including {@code until}, and those whose cursor is null.
+     * Each bound is plain text: a number, or a time in UTC such as 2025-01-31 12:00:00.5. Either may be null.
+     *
+     * @param time whether the bounds are times. A cursor column of another family cannot be compared with them at the
+     *     source, so its rows are all read.
+     * @param placeholders the texts for {{since}} and {{until}} in a request, which are there even if a bound is not
+     */
+    public record Window(
+            String column,
+            @Nullable String since,
+            @Nullable String until,
+            boolean time,
+            Map<String, String> placeholders) {}
+}

@@ -1,0 +1,132 @@
+package dev.qanat.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.qanat.testing.Fixture;
+import dev.qanat.testing.OnDatabase;
+import dev.qanat.testing.OnEveryDatabase;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+@OnEveryDatabase
+class FieldsTest extends OnDatabase {
+    private void fields(String fields) {
+        project.dataflow(
+                "flow", "source: { file: in.csv }\ndestination:\n  connection: db\n  table: t\n" + fields.indent(2));
+    }
+
+    @Test
+    void nameIdAuditAndInsertOnlyColumns() {
+        fields("""
+                key: code
+                id: guid
+                name: { field: label, from: "code || ': ' || title" }
+                audit: { created: created_on, modified: modified_on }
+                fields: { first_title: { from: title, insert-only: true }, title: title }""");
+        load("code,title", "a,One", "b,Two").counted("+2");
+        List<String> before = rows("SELECT guid, created_on FROM t ORDER BY code");
+        load("code,title", "a,One", "b,Zwei").counted("~1 =1");
+        assertThat(rows("SELECT guid, created_on FROM t ORDER BY code"))
+                .isEqualTo(before)
+                .allMatch(row -> row.matches("[-0-9a-fA-F]{36}\\|.+"));
+        assertThat(rows("SELECT count(DISTINCT guid) FROM t")).containsExactly("2");
+        assertThat(rows("SELECT label, first_title FROM t WHERE modified_on > created_on"))
+                .containsExactly("b: Zwei|Two");
+    }
+
+    @Test
+    void anIdFromTheSourceMustBeAGuid() {
+        fields("id: guid\nfields: { guid: ref }");
+        load("ref,v", "0a0b0c0d-0000-4000-8000-00000000000f,1").counted("+1");
+        load("ref,v", "0A0B0C0D-0000-4000-8000-00000000000F,2").counted("~1");
+        load("ref,v", "17,1").failedWith("in.csv line 2", "\"17\" is not a GUID");
+    }
+
+    @Test
+    void choicesGoByLabelOrValue() {
+        fields("""
+                key: id
+                fields:
+                  status: { from: State, choices: { Active: 0, Inactive: 1 } }
+                  tags: { from: Tags, choices: { Red: 1, Green: 2, Blue: 3, "Black, matt": 4 }, multiple: true }""");
+        String header = "id,State,Tags";
+        load(header, "1,Active,\"Red, Blue\"", "2,inactive,3;red;Blue", "3,1,\"Black, matt\"", "4,,")
+                .counted("+4");
+        assertThat(rows("SELECT id, status, tags FROM t ORDER BY id"))
+                .containsExactly("1|0|1,3", "2|1|1,3", "3|1|4", "4|null|null");
+        load(header, "1,Dormant,").failedWith("\"Dormant\" is not one of the choices Active, Inactive");
+        load(header, "1,Active,Red;Pink").failedWith("\"Red;Pink\" is not one of the choices");
+    }
+
+    @Test
+    void aLookupNeedsExactlyOneMatch() {
+        sql(
+                "CREATE TABLE accounts (id bigint, email {caseless})",
+                "INSERT INTO accounts VALUES (1, 'a@x'), (2, 'twin@x'), (3, 'twin@x')");
+        String lookup =
+                "key: id\nfields: { account_id: { from: email, lookup: { table: accounts, match: email, take: id";
+        fields(lookup + " } } }");
+        load("id,email", "1,a@x", "2,A@X", "3,").counted("+3");
+        load("id,email", "4,twin@x").failedWith("in.csv line 2", "\"twin@x\" matches 2 rows in accounts.email");
+        load("id,email", "4,b@x").failedWith("\"b@x\" matches no row in accounts.email");
+        fields(lookup + ", optional: true } } }");
+        project.run().counted("+1");
+        assertThat(rows("SELECT id, account_id FROM t ORDER BY id")).containsExactly("1|1", "2|1", "3|null", "4|null");
+    }
+
+    @Test
+    void polymorphicAndMultiLevelLookups() {
+        sql(
+                "CREATE TABLE users (id bigint, login varchar(9))", "INSERT INTO users VALUES (1, '7')",
+                "CREATE TABLE teams (id bigint, code bigint)", "INSERT INTO teams VALUES (2, 7), (3, 1500)",
+                "CREATE TABLE cities (name varchar(9), country_id bigint)",
+                        "INSERT INTO cities VALUES ('Bonn', 49), ('Nowhere', 0)",
+                "CREATE TABLE countries (id bigint, region_id bigint)", "INSERT INTO countries VALUES (49, 150)");
+        fields("""
+                key: id
+                fields:
+                  owner_id: { from: owner, lookup: { by: kind, tables: { user: { table: users, match: login, take: id }, team: { table: teams, match: code, take: id } } } }
+                  region_id: { from: city, lookup: { table: cities, match: name, take: country_id, then: { table: countries, match: id, take: region_id } } }""");
+        String header = "id,kind,owner,city";
+        load(header, "1,user,7,Bonn", "2,Team,7,", "3,,,").counted("+3");
+        load(header, "4,team,1.5e+3,").counted("+1");
+        assertThat(rows("SELECT id, owner_id, region_id FROM t ORDER BY id"))
+                .containsExactly("1|1|150", "2|2|null", "3|null|null", "4|3|null");
+        load(header, "1,robot,7,").failedWith("\"robot\" is not one of user, team");
+        load(header, "1,user,7,Nowhere").failedWith("\"Nowhere\" leads to \"0\", which matches no row in countries.id");
+    }
+
+    @Test
+    void aLookupIntoTheTableBeingLoadedFindsRowsOfTheSameRun() {
+        sql("CREATE TABLE t (id {serial}, login varchar(9) UNIQUE, boss_id bigint)");
+        fields(
+                "key: login\nbad-rows: reject\nmax-rejects: 2\nfields: { boss_id: { from: boss, lookup: { table: t, match: login, take: id } } }");
+        String bosses = "SELECT e.login, b.login FROM t e LEFT JOIN t b ON b.id = e.boss_id ORDER BY e.login";
+        csv("in", "login,boss", "c,b", "b,a", "a,");
+        project.qanat("plan", "--json").counted("+3");
+        project.run().counted("+3");
+        assertThat(rows(bosses)).containsExactly("a|null", "b|a", "c|b");
+        load("login,boss", "c,b", "b,d", "a,", "d,a", "x,y", "y,nobody").counted("+1 ~1 =2 !2");
+        assertThat(rows(bosses)).containsExactly("a|null", "b|d", "c|b", "d|a");
+        project.run().counted("=4 !2");
+    }
+
+    @Test
+    void aLookupIntoANewTableFindsItsGuids() {
+        fields("key: login\nid: id\nfields: { boss_id: { from: boss, lookup: { table: t, match: login, take: id } } }");
+        load("login,boss", "b,a", "a,").counted("+2");
+        load("login,boss", "b,c", "a,", "c,a").counted("+1 ~1 =1");
+        assertThat(rows("SELECT e.login, b.login FROM t e JOIN t b ON b.id = e.boss_id ORDER BY e.login"))
+                .containsExactly("b|c", "c|a");
+    }
+
+    @Test
+    void aRowMayReferToALaterRowOfItsOwnTable() {
+        needs(Fixture.Feature.DELETING_A_FAMILY);
+        sql("CREATE TABLE t (id bigint PRIMARY KEY, boss bigint, FOREIGN KEY (boss) REFERENCES t (id))");
+        fields("key: id\ndelete-missing: true");
+        load("id,boss", "1,2", "2,3", "3,").counted("+3");
+        load("id,boss", "1,4", "4,").counted("+1 ~1 -2");
+        assertThat(rows("SELECT * FROM t ORDER BY id")).containsExactly("1|4", "4|null");
+    }
+}

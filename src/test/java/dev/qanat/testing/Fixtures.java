@@ -1,0 +1,52 @@
+package dev.qanat.testing;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
+
+/**
+ * The databases to test on: the embedded ones, and each server whose address is in QANAT_TEST_NAME_URL. A name in
+ * QANAT_TEST_REQUIRE that has no address is an error; QANAT_TEST_ONLY narrows the list.
+ */
+public final class Fixtures {
+    private Fixtures() {}
+
+    public static List<Named<Fixture>> all() {
+        List<Fixture> fixtures = new ArrayList<>(List.of(new DuckFixture(), PostgresFixture.EMBEDDED));
+        url("POSTGRESQL").ifPresent(url -> fixtures.add(new PostgresFixture("postgresql", () -> url)));
+        fixtures.add(new SqliteFixture());
+        url("MARIADB").ifPresent(url -> fixtures.add(new MysqlFixture("mariadb", url)));
+        url("MYSQL").ifPresent(url -> fixtures.add(new MysqlFixture("mysql", url)));
+        url("SQLSERVER").ifPresent(url -> fixtures.add(new SqlServerFixture(url)));
+        List<String> names = fixtures.stream().map(Fixture::name).toList();
+        if (!names.containsAll(listed("REQUIRE"))) {
+            throw new IllegalStateException("Tests must run on " + listed("REQUIRE") + ", but have only " + names);
+        }
+        return fixtures.stream()
+                .filter(fixture -> listed("ONLY").isEmpty() || listed("ONLY").contains(fixture.name()))
+                .map(fixture -> Named.of(fixture.name(), fixture))
+                .toList();
+    }
+
+    /** Those whose name starts with one of these. */
+    public static List<Named<Fixture>> named(String... prefixes) {
+        return all().stream()
+                .filter(fixture -> Stream.of(prefixes).anyMatch(fixture.getName()::startsWith))
+                .toList();
+    }
+
+    public static List<Named<Fixture>> postgres() {
+        return named("postgresql");
+    }
+
+    private static Optional<String> url(String name) {
+        return Optional.ofNullable(System.getenv("QANAT_TEST_" + name + "_URL"));
+    }
+
+    private static List<String> listed(String setting) {
+        String names = System.getenv().getOrDefault("QANAT_TEST_" + setting, "");
+        return names.isEmpty() ? List.of() : List.of(names.split(","));
+    }
+}

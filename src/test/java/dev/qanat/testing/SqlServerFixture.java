@@ -1,0 +1,21 @@
+package dev.qanat.testing;
+
+import java.nio.file.Path;
+import java.util.Map;
+
+record SqlServerFixture(String server) implements Fixture {
+    @Override
+    public String name() {
+        return "sqlserver";
+    }
+
+    @Override
+    public String fresh(Path folder) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Map<String, String> words() {
+        throw new UnsupportedOperationException();
+    }
+}
