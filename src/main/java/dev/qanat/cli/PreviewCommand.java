@@ -58,6 +58,7 @@ final class PreviewCommand extends Subcommand {
     public Integer call() {
         Report report = new Report(qanat, false, false);
         try (Engine engine = new Engine(project())) {
+            reading.requireKnown(engine, List.of(name));
             engine.run(
                             name,
                             new Options(

@@ -1,8 +1,12 @@
 package dev.qanat.cli;
 
+import dev.qanat.definition.Dataflow;
 import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import dev.qanat.route.Engine;
 import dev.qanat.run.Options;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -25,6 +29,32 @@ final class ReadingOptions {
     @Option(names = "--until", paramLabel = "CURSOR", description = "Backfill up to, but not including, this value.")
     @Nullable
     String until;
+
+    /** Fails if an option would change nothing in any of these dataflows, which is a typing mistake. */
+    void requireKnown(Engine engine, List<String> names) {
+        if (parameters.isEmpty() && !reach().backfill()) {
+            return;
+        }
+        List<Dataflow> dataflows = names.stream().map(engine.wiring()::dataflow).toList();
+        List<String> declared = dataflows.stream()
+                .flatMap(dataflow -> dataflow.spec().parameters().keySet().stream())
+                .toList();
+        parameters.keySet().stream()
+                .filter(name -> !declared.contains(name))
+                .findFirst()
+                .ifPresent(name -> {
+                    throw Failure.definition("Cannot set the parameter " + Wording.quoted(name)
+                            + ": it is not declared. " + Wording.suggestion(name, declared));
+                });
+        for (Dataflow dataflow : dataflows) {
+            if (reach().backfill()
+                    && dataflow.queries().stream()
+                            .allMatch(query -> query.source().incremental() == null)) {
+                throw Failure.definition("Cannot read a range of " + dataflow.name()
+                        + ": --since and --until need a source with incremental. Name only such dataflows.");
+            }
+        }
+    }
 
     Options.Reach reach() {
         if (full && (since != null || until != null)) {

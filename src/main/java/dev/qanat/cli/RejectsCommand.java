@@ -3,6 +3,7 @@ package dev.qanat.cli;
 import dev.qanat.definition.Corrections;
 import dev.qanat.definition.Dataflow;
 import dev.qanat.definition.Project;
+import dev.qanat.definition.Query;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.route.Engine;
@@ -63,11 +64,14 @@ final class RejectsCommand extends Subcommand {
         Project project = project();
         try (Engine engine = new Engine(project)) {
             if (load != null) {
+                Dataflow dataflow = engine.wiring().dataflow(name);
+                Query target = Corrections.query(dataflow, query);
                 Dataflow corrections = engine.wiring()
                         .adHoc(
                                 "corrections",
                                 "qanat rejects",
-                                Corrections.of(engine.wiring().dataflow(name), query));
+                                Corrections.of(dataflow, target),
+                                dataflow.stateOwner(target));
                 Report report = new Report(qanat, json, false);
                 report.accept(
                         engine.wiring().send(corrections, project.path(load), Options.of(false, false, progress())));

@@ -41,6 +41,7 @@ class RunCommand extends Subcommand {
         Report report = new Report(qanat, json, plan);
         Project project = project();
         try (Engine engine = new Engine(project)) {
+            reading.requireKnown(engine, names.isEmpty() ? project.dataflowNames() : names);
             if (names.isEmpty()) {
                 engine.runAll(options, report);
             }

@@ -1,7 +1,7 @@
 package dev.qanat.cli;
 
 import dev.qanat.rows.Json;
-import dev.qanat.rows.Workspace;
+import dev.qanat.rows.SqlText;
 
 /** Loads the slowest libraries on a second thread, while the first reads the command line and starts Camel. */
 final class Warmup {
@@ -10,7 +10,7 @@ final class Warmup {
     static void start() {
         Thread thread = new Thread(
                 () -> {
-                    Workspace.syntaxError("SELECT 1");
+                    SqlText.syntaxError("SELECT 1");
                     Json.write(Json.read("[{}]"));
                 },
                 "warm-up");

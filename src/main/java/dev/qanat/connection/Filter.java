@@ -6,6 +6,7 @@ import dev.qanat.rows.Sql;
 import dev.qanat.rows.Workspace;
 import dev.qanat.rows.type.Type;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +42,7 @@ public record Filter(List<Condition> conditions, boolean inverted) {
     }
 
     /** Adds a condition that a column equals a value as a user wrote it. Fails if the column cannot hold the value. */
-    public Filter equalTo(TableColumn column, @Nullable String written, Workspace workspace) {
+    private Filter equalTo(TableColumn column, @Nullable String written, Workspace workspace) {
         if (written == null) {
             return and(column, "=", null);
         }
@@ -52,6 +53,15 @@ public record Filter(List<Condition> conditions, boolean inverted) {
                 .orElseThrow(() -> Failure.data("Cannot compare the column " + Wording.quoted(column.name()) + " ("
                         + column.declared() + ") with " + Wording.quoted(written) + ". Give a value of its type."));
         return and(column, "=", plain);
+    }
+
+    /** The rows of a table whose columns have these values, as a user wrote them. */
+    public static Filter of(Table table, Map<String, ? extends @Nullable String> values, Workspace workspace) {
+        Filter filter = ALL;
+        for (Map.Entry<String, ? extends @Nullable String> value : values.entrySet()) {
+            filter = filter.equalTo(table.column(value.getKey()), value.getValue(), workspace);
+        }
+        return filter;
     }
 
     public Filter others() {

@@ -1,9 +1,13 @@
 package dev.qanat.connection;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
+import dev.qanat.rows.Sql;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A table's name, with its schema if one is given or known. */
@@ -25,6 +29,14 @@ public record TableName(@Nullable String schema, String name) {
         return part.matches("(?s)\".*\"|\\[.*]|`.*`")
                 ? part.substring(1, part.length() - 1).replace("\"\"", "\"")
                 : part;
+    }
+
+    /** The name as {@link #parse} takes it. */
+    public String written() {
+        return Stream.of(schema, name)
+                .filter(part -> part != null && !part.isEmpty())
+                .map(part -> part.matches("\\w([^.\"]*\\w)?") ? part : Sql.name(part))
+                .collect(joining("."));
     }
 
     @Override

@@ -182,7 +182,7 @@ final class Binder {
         return whole ? construct(type, keys, values) : null;
     }
 
-    private static Object construct(Class<?> type, List<Key> keys, List<@Nullable Object> values) {
+    static Object construct(Class<?> type, List<Key> keys, List<@Nullable Object> values) {
         try {
             return type.getDeclaredConstructor(
                             keys.stream().map(key -> key.component().getType()).toArray(Class<?>[]::new))

@@ -5,10 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.qanat.definition.DestinationSpec.Mode;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The variant of a dataflow that loads a file of its rejected rows, once they are corrected. */
@@ -18,8 +16,8 @@ public final class Corrections {
 
     private Corrections() {}
 
-    /** The variant's definition, as a tree. {@code queryName} may be null if only one query has a destination. */
-    public static Map<String, Object> of(Dataflow dataflow, @Nullable String queryName) {
+    /** The query with this name, which may be null if only one has a destination. */
+    public static Query query(Dataflow dataflow, @Nullable String queryName) {
         List<Query> loads = dataflow.queries().stream()
                 .filter(query -> query.destination() != null)
                 .toList();
@@ -30,25 +28,22 @@ public final class Corrections {
             throw Failure.definition("Cannot tell which query the rows belong to. Add --query with one of: "
                     + Wording.list(loads.stream().map(Query::name).toList()) + ".");
         }
-        Query query = chosen.get(0);
-        List<StepSpec> steps = new ArrayList<>(query.steps().values());
-        while (query.source().from() != null) {
-            query = dataflow.query(query.source().from());
-            steps.addAll(0, query.steps().values());
-        }
-        Map<String, Object> source = Specs.tree(query.source());
-        // Rows are rejected as they left the last sql step, so they go back in there.
-        int start = IntStream.range(0, steps.size())
-                        .filter(i -> steps.get(i).sql() != null)
-                        .max()
-                        .orElse(-1)
-                + 1;
+        return chosen.get(0);
+    }
+
+    /** The variant's definition, as a tree. */
+    public static Map<String, Object> of(Dataflow dataflow, Query query) {
+        Lineage lineage = Lineage.of(dataflow, query);
+        List<StepSpec> steps = lineage.steps();
+        Map<String, Object> source = Specs.tree(lineage.root().source());
+        int start = lineage.restart();
         source.keySet().retainAll(start == 0 ? SPELLING : List.of("zone"));
         source.put("format", "csv");
         return Map.of(
+                "parameters", dataflow.spec().parameters(),
                 "source", source,
                 "steps", steps.stream().skip(start).map(Specs::tree).toList(),
-                "destination", partial(requireNonNull(chosen.get(0).destination())));
+                "destination", partial(requireNonNull(query.destination())));
     }
 
     /** The destination for a few of its rows: nothing else is deleted, and no row is set aside again. */
@@ -59,6 +54,7 @@ public final class Corrections {
         if (spec.mode() == Mode.REPLACE || (spec.mode() == null && spec.file() != null)) {
             tree.put("mode", "upsert");
         }
+
         return tree;
     }
 }

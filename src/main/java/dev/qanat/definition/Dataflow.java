@@ -10,14 +10,24 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A valid dataflow.
  *
  * @param queries each after those it reads
  * @param adHoc whether it has no file, and takes its rows from a message
+ * @param corrects the load whose rejected rows this one loads, if it is made for that
  */
-public record Dataflow(String name, DataflowSpec spec, List<Query> queries, boolean adHoc) {
+public record Dataflow(
+        String name,
+        DataflowSpec spec,
+        List<Query> queries,
+        boolean adHoc,
+        @Nullable LoadName corrects) {
+    /** Names a load: its dataflow, and its query unless the dataflow has just one. */
+    public record LoadName(String dataflow, String query) {}
+
     static Dataflow of(String name, DataflowSpec spec, boolean adHoc) {
         List<Query> queries = new ArrayList<>();
         if (spec.source() != null) {
@@ -32,7 +42,46 @@ public record Dataflow(String name, DataflowSpec spec, List<Query> queries, bool
                         queries,
                         (query, other) -> query.reads().contains(other.name()),
                         (query, other) -> query.mentions(other.name())),
-                adHoc);
+                adHoc,
+                null);
+    }
+
+    public Dataflow correcting(@Nullable LoadName load) {
+        return new Dataflow(name, spec, queries, adHoc, load);
+    }
+
+    /** The load under whose name a query's state is kept. */
+    public LoadName stateOwner(Query query) {
+        return corrects != null ? corrects : new LoadName(name, query.id().isEmpty() ? "" : query.name());
+    }
+
+    /** Whether its source has {@code tables}, and so stands for a query for each table found in a run. */
+    public boolean copiesTables() {
+        return !queries.get(0).source().tables().isEmpty();
+    }
+
+    /** This dataflow with a query for each of these tables, named after it. */
+    public Dataflow forTables(List<String> tables) {
+        Query pattern = queries.get(0);
+        SourceSpec source = Specs.with(Specs.with(pattern.source(), "tables", List.of()), "exclude", List.of());
+        Set<String> ids = new HashSet<>();
+        List<Query> each = tables.stream()
+                .map(table -> new Query(
+                        table,
+                        Query.id(table, ids),
+                        Specs.with(source, "table", table),
+                        pattern.steps(),
+                        pattern.destination()))
+                .toList();
+        return new Dataflow(name, spec, each, adHoc, corrects);
+    }
+
+    /** The queries with destinations whose rows start at this one's source. */
+    public List<Query> loadsFedBy(Query root) {
+        return queries.stream()
+                .filter(query -> query.destination() != null
+                        && Lineage.of(this, query).root().equals(root))
+                .toList();
     }
 
     public Query query(String queryName) {

@@ -3,6 +3,7 @@ package dev.qanat.definition;
 import dev.qanat.failure.Wording;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,14 @@ final class DataflowRules {
     private DataflowRules() {}
 
     static void check(DataflowSpec spec, Checks checks) {
+        spec.parameters()
+                .forEach(
+                        (name, value) -> checks.refuse(
+                                !name.matches("(?!(since|until|table|schema)$)[A-Za-z_]\\w*")
+                                        || value instanceof Map
+                                        || value instanceof List,
+                                "/parameters/" + name,
+                                "A parameter is one value with a name of letters, digits and _; since, until, table and schema are taken."));
         if (spec.queries().isEmpty()) {
             boolean misspelt = checks.document().mistakes().stream().anyMatch(mistake -> mistake.column() == 1);
             checks.refuse(

@@ -1,7 +1,7 @@
 package dev.qanat.definition;
 
 import dev.qanat.rows.Sql;
-import dev.qanat.rows.Workspace;
+import dev.qanat.rows.SqlText;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the syntax of the DuckDB SQL in a definition. What its names mean is known only in a run. */
@@ -16,7 +16,7 @@ final class Expressions {
 
     static void query(@Nullable String sql, String path, Checks checks) {
         if (sql != null) {
-            Workspace.syntaxError(sql)
+            SqlText.syntaxError(sql)
                     .ifPresent(error -> checks.add(
                             path,
                             "This is not valid SQL: " + error + ". Text goes in 'single quotes', and a column's name"

@@ -157,10 +157,14 @@ public final class Project {
         Binder binder = new Binder(document);
         root.ifPresent(node -> document.place("", node));
         Optional<DataflowSpec> spec = root.flatMap(node -> binder.bind(DataflowSpec.class, node, ""));
-        spec.ifPresent(read -> DataflowRules.check(read, new Checks(document, binder, connections, fed)));
+        Checks checks = new Checks(document, binder, connections, fed);
+        spec.ifPresent(read -> DataflowRules.check(read, checks));
+        Optional<Dataflow> dataflow =
+                spec.filter(read -> document.mistakes().isEmpty()).map(read -> Dataflow.of(name, read, fed));
+        dataflow.ifPresent(valid -> PartialRules.check(valid, checks));
         if (!document.mistakes().isEmpty()) {
             throw Mistake.failure(document.mistakes());
         }
-        return Dataflow.of(name, spec.orElseThrow(), fed);
+        return dataflow.orElseThrow();
     }
 }

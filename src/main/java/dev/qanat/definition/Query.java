@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +60,18 @@ public record Query(
                                 .flatMap(step -> Stream.ofNullable(step.lookup()))
                                 .flatMap(lookup -> Stream.ofNullable(lookup.from())))
                 .toList();
+    }
+
+    /** Whether one of its {@code sql} steps has the other query's name where a table's belongs. */
+    boolean joins(String other) {
+        return steps.values().stream().anyMatch(step -> step.sql() != null && joins(step.sql(), other));
+    }
+
+    static boolean joins(String sql, String other) {
+        return Pattern.compile("(?is)\\b(from|join)\\s+([\\w\"]+(\\s+(as\\s+)?\\w+)?\\s*,\\s*)*\"?"
+                        + Pattern.quote(other) + "(?![\\w.])")
+                .matcher(sql)
+                .find();
     }
 
     /** Whether one of its {@code sql} steps has the other query's name in it. */

@@ -6,6 +6,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** The rules for a source. */
 final class SourceRules {
@@ -50,6 +51,22 @@ final class SourceRules {
             case DATABASE -> DatabaseRules.source(source, path, checks);
             case HTTP, CAMEL -> HttpRules.source(source, path, checks);
             case FROM, MESSAGE -> {}
+        }
+        if (source.incremental() != null) {
+            PartialRules.incremental(source.incremental(), path + "/incremental", checks);
+        }
+        if (!source.tables().isEmpty()) {
+            DestinationSpec destination = dataflow.destination();
+            checks.refuse(
+                    !dataflow.queries().isEmpty(),
+                    path + "/tables",
+                    "tables makes a query of each table, so it does not go under queries. Give it a dataflow of its own.");
+            checks.refuse(
+                    destination != null
+                            && Stream.of(destination.table(), destination.file())
+                                    .noneMatch(name -> name != null && name.contains("{{table}}")),
+                    "/destination",
+                    "With tables, the destination needs {{table}} in its name, such as table: \"copy.{{table}}\".");
         }
         checks.types(source.types(), path + "/types");
         checks.refuse(Objects.equals(source.headerRow(), 0), path + "/header-row", "header-row counts from 1.");

@@ -25,6 +25,19 @@ public final class Specs {
         return tree;
     }
 
+    /** A copy of a record, with another value for one key. */
+    @SuppressWarnings("unchecked")
+    public static <T extends Record> T with(T spec, String name, @Nullable Object value) {
+        Map<String, Object> given = values(spec);
+        List<Key> keys = Key.of(spec.getClass());
+        List<@Nullable Object> values = new ArrayList<>();
+        keys.forEach(key -> values.add(
+                key.name().equals(name)
+                        ? value
+                        : given.containsKey(key.name()) ? given.get(key.name()) : key.absent()));
+        return (T) Binder.construct(spec.getClass(), keys, values);
+    }
+
     private static Map<String, Object> values(Record spec) {
         Map<String, Object> values = new LinkedHashMap<>();
         for (Key key : Key.of(spec.getClass())) {

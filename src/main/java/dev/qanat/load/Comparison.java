@@ -9,6 +9,7 @@ import dev.qanat.rows.Sql;
 import dev.qanat.rows.Workspace;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
@@ -69,9 +70,16 @@ final class Comparison {
      * @param good how many of the rows are not bad
      * @param mayDelete whether missing rows may go, which they may not if a bad row could be any of them
      */
-    Changes compare(Mapped mapped, @Nullable KeyMatch keys, long good, boolean mayDelete, @Nullable Parents parents) {
+    Changes compare(Resolved resolved, long good, boolean mayDelete, @Nullable Parents parents, Overlap overlap) {
+        Mapped mapped = resolved.rows();
+        KeyMatch keys = resolved.keys();
         if (keys == null || tableRows == 0) {
-            return allNew(mapped, good, keys == null ? replaced(parents) : 0);
+            Mapped fresh = keys == null ? overlap.unmatched(mapped) : mapped;
+            return allNew(
+                    fresh,
+                    good,
+                    fresh.equals(mapped) && mapping.spec().deleteWhen() == null,
+                    keys == null ? replaced(parents) : 0);
         }
         boolean whole = mapping.deletesMissing() && mayDelete;
         String current = earlyScan != null
@@ -92,7 +100,19 @@ final class Comparison {
                             keys.rows() + " m RIGHT JOIN " + siblings + " d ON " + keys.on("m", "d"),
                             "m." + Rows.ROW + " IS NULL");
         }
-        return counted(workspace.table(query), good);
+        Optional<Overlap.Window> window =
+                mayDelete && mapping.deletesInWindow() ? overlap.window(resolved.read()) : Optional.empty();
+        if (window.isPresent()) {
+            String near = keys.scanAll(beyondKey(), window.get().near());
+            query += " UNION ALL "
+                    + differences(
+                            mapped,
+                            keys.rows() + " m RIGHT JOIN " + near + " d ON " + keys.on("m", "d"),
+                            "m." + Rows.ROW + " IS NULL AND " + window.get().inside());
+        }
+        String changes = workspace.table(query);
+        window.ifPresent(found -> overlap.spare(changes));
+        return counted(changes, good);
     }
 
     /** How many rows a load with no key deletes before it inserts its own. */
@@ -104,9 +124,9 @@ final class Comparison {
         return mapping.deletesMissing() ? tables.count(mapping.table(), mapping.scope()) : 0;
     }
 
-    private Changes allNew(Mapped mapped, long good, long replaced) {
+    private Changes allNew(Mapped mapped, long good, boolean all, long replaced) {
         String rows = " FROM " + mapped.relation() + " WHERE " + Mapped.GOOD + " AND NOT " + Mapped.FLAGGED;
-        long fresh = mapping.spec().deleteWhen() == null ? good : workspace.number("SELECT count(*)" + rows);
+        long fresh = all ? good : workspace.number("SELECT count(*)" + rows);
         String view = workspace.view(
                 "SELECT *, " + (mapping.inserts() ? Changes.INSERT : Changes.SKIPPED) + " AS " + Changes.KIND + rows);
         long inserted = mapping.inserts() ? fresh : 0;

@@ -8,6 +8,7 @@ import dev.qanat.connection.Tables;
 import dev.qanat.definition.ConnectionSpec;
 import dev.qanat.load.file.FileOpener;
 import dev.qanat.rows.type.Type;
+import dev.qanat.run.Parameters;
 import dev.qanat.run.Run;
 import java.util.List;
 import java.util.function.LongConsumer;
@@ -65,5 +66,5 @@ public interface Destination {
     void apply(Write write);
 
     /** Runs a user's {@code before} or {@code after} SQL. */
-    void hook(String sql, String place);
+    void hook(String sql, String place, Parameters parameters);
 }

@@ -4,17 +4,20 @@ import dev.qanat.connection.Table;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
+import dev.qanat.load.state.Increment;
+import dev.qanat.load.state.Share;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Names;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Stops a load whose source or table seems to have changed shape without anyone saying so. */
 final class Drift {
     private Drift() {}
 
     /** {@code last} has the columns that the last run loaded. */
-    static void check(Mapping mapping, Offer offer, List<String> last) {
+    static void check(Mapping mapping, Offer offer, List<String> last, Share share) {
         Table table = mapping.table();
         List<TableColumn> unfed = mapping.unfed(offer);
         List<String> unplaced = mapping.unplaced().stream().map(Column::name).toList();
@@ -32,6 +35,16 @@ final class Drift {
                         "Cannot load " + table.name() + ": the last run fed its column " + Wording.quoted(column)
                                 + ", and the table no longer has it. Map the source column to another under fields, or write fields: { "
                                 + column + ": null }.");
+            }
+        }
+        List<String> absent = share.increment().map(Increment::absent).orElse(List.of());
+        for (Feed feed : mapping.feeds()) {
+            boolean lost = share.lineage()
+                    .sourceColumn(feed.supply().label())
+                    .filter(absent::contains)
+                    .isPresent();
+            if (lost && !unplaced.isEmpty() && !offer.named().containsValue(feed.supply())) {
+                unfed = Stream.concat(Stream.of(feed.column()), unfed.stream()).toList();
             }
         }
         Optional<TableColumn> bare = unfed.stream()

@@ -22,7 +22,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Resolves the lookups in {@code fields}: plain ones, those with a table for each kind of row, and chains of them.
@@ -153,10 +152,7 @@ record FieldLookups(Tables tables, Function<TableName, Optional<Prospect>> unwri
         Table table = table(spec);
         TableColumn match = table.column(requireNonNull(spec.match()));
         TableColumn take = table.column(requireNonNull(spec.take()));
-        Filter filter = Filter.ALL;
-        for (Map.Entry<String, @Nullable String> condition : spec.where().entrySet()) {
-            filter = filter.equalTo(table.column(condition.getKey()), condition.getValue(), tables.workspace());
-        }
+        Filter filter = Filter.of(table, spec.where(), tables.workspace());
         Lookup lookup = new Lookup(tables, table, List.of(match), List.of(take));
         Optional<Prospect> prospect = unwritten.apply(table.name());
         String answer = prospect.isPresent()

@@ -6,6 +6,7 @@ import dev.qanat.definition.Limit;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import java.util.Optional;
+import java.util.function.LongSupplier;
 
 /** Stops a load that would delete so much that something is probably wrong with its source. */
 record Guard(DestinationSpec spec, boolean lifted) {
@@ -14,8 +15,8 @@ record Guard(DestinationSpec spec, boolean lifted) {
 
     private static final String REMEDY = " If that is right, run with --allow-deletes, or set max-deletes.";
 
-    /** {@code read} is the number of rows that the source gave. */
-    void check(Mapping mapping, Changes changes, long read) {
+    /** {@code read} is the number of rows that the source gave; {@code size} counts the table's. */
+    void check(Mapping mapping, Changes changes, long read, LongSupplier size) {
         TableName table = mapping.table().name();
         if (mapping.deletesMissing()
                 && read == 0
@@ -32,12 +33,19 @@ record Guard(DestinationSpec spec, boolean lifted) {
             }
             return;
         }
-        long lost = spec.maxDeletes() != null ? changes.deleted() : mapping.deletesMissing() ? changes.missing() : 0;
-        check(table, lost, () -> changes.deleted() + changes.updated() + changes.unchanged(), "");
+        long lost = spec.maxDeletes() != null
+                ? changes.deleted()
+                : mapping.deletesMissing() || mapping.deletesInWindow() ? changes.missing() : 0;
+        // A load that compared the whole table has counted it already.
+        check(
+                table,
+                lost,
+                mapping.deletesMissing() ? () -> changes.deleted() + changes.updated() + changes.unchanged() : size,
+                "");
     }
 
     /** {@code how} is a phrase to follow the number of rows. */
-    void check(TableName table, long lost, java.util.function.LongSupplier rows, String how) {
+    void check(TableName table, long lost, LongSupplier rows, String how) {
         Optional<Limit> limit = Optional.ofNullable(spec.maxDeletes()).flatMap(Limit::parse);
         if (lifted || lost <= (limit.isPresent() ? 0 : FEW)) {
             return;

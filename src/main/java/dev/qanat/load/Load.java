@@ -9,8 +9,11 @@ import dev.qanat.connection.TableName;
 import dev.qanat.connection.Tables;
 import dev.qanat.definition.DestinationSpec;
 import dev.qanat.definition.Query;
+import dev.qanat.definition.Specs;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
+import dev.qanat.load.state.Readings;
+import dev.qanat.load.state.Share;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Converter;
 import dev.qanat.rows.Origin;
@@ -38,6 +41,7 @@ final class Load {
     private final Destination destination;
     private final Tables tables;
     private final TableName name;
+    private final Share share;
     private final boolean plan;
     private final List<String> notes = new ArrayList<>();
     private final List<String> statements = new ArrayList<>();
@@ -67,11 +71,45 @@ final class Load {
     Load(Run run, Query query, Destination destination) {
         this.run = run;
         this.query = query;
-        this.spec = requireNonNull(query.destination());
+        this.spec = bound(requireNonNull(query.destination()), run);
         this.destination = destination;
         this.tables = destination.tables();
-        this.name = tables.resolve(run.fill(spec.target()));
+        this.name = tables.resolve(run.target(query));
+        this.share = Readings.of(run).share(query, name, destination);
         this.plan = run.options().plan();
+    }
+
+    /** The destination with the run's parameters in its scope and expressions. */
+    private static DestinationSpec bound(DestinationSpec spec, Run run) {
+        Map<String, String> scope = new LinkedHashMap<>(spec.scope());
+        scope.replaceAll((column, value) -> run.fill(value));
+        DestinationSpec bound = scope.equals(spec.scope()) ? spec : Specs.with(spec, "scope", scope);
+        bound = spec.deleteWhen() == null
+                ? bound
+                : Specs.with(bound, "delete-when", run.parameters().bind(spec.deleteWhen()));
+        return spec.name() == null
+                ? bound
+                : Specs.with(
+                        bound,
+                        "name",
+                        new DestinationSpec.Name(
+                                spec.name().field(),
+                                run.parameters().bind(spec.name().from())));
+    }
+
+    void begin() {
+        share.begin();
+    }
+
+    boolean needsState() {
+        return share.partial();
+    }
+
+    void saveState() {
+        share.save(
+                ready == null ? null : ready.resolved().rows().relation(),
+                ready == null ? List.of() : ready.rejects().retriable(),
+                ready == null || !keyed() ? null : Samples.exactKey(ready.mapping()));
     }
 
     Query query() {
@@ -91,29 +129,40 @@ final class Load {
         fit(rows);
     }
 
-    private Optional<Fit> fit(Rows given) {
+    private Optional<Fit> fit(Rows read) {
+        Rows given = share.withRetries(read);
         Optional<Table> existing = tables.describe(name);
         boolean shapeless = given.columns().stream().allMatch(Column::untyped) && given.estimate() == 0;
-        if (existing.isEmpty()
-                && shapeless
+        boolean quiet = given.columns().isEmpty()
+                && !spec.deletesMissing()
+                && spec.mode() != DestinationSpec.Mode.REPLACE
+                && spec.parent() == null;
+        if (shapeless
                 && given.origin().earlier().isEmpty()
-                && !Boolean.FALSE.equals(spec.create())) {
+                && (existing.isEmpty() ? !Boolean.FALSE.equals(spec.create()) : quiet)) {
+            if (existing.isEmpty() && notes.isEmpty()) {
+                notes.add("The table was not created, because there are no rows to tell its columns' types from.");
+            }
             return Optional.empty();
         }
         Offer offer = given.columns().isEmpty()
                 ? Offer.nothing(existing.orElseGet(() -> tables.table(spec.target())), run.workspace())
                 : Offer.of(given, spec);
+        DestinationSpec keyed = SourceKey.adopt(spec, share, offer, existing, destination);
         AtomicReference<Converter> surveying = new AtomicReference<>();
         Shape shape = Shape.of(
-                spec,
+                keyed,
                 name,
                 existing,
                 offer,
                 () -> surveying.updateAndGet(made -> made != null ? made : Converter.surveying(offer.rows())),
                 destination);
-        Mapping mapping = Mapping.of(spec, offer, shape.table(), destination);
+        Mapping.Reach reach = share.window().isPresent()
+                ? Mapping.Reach.WINDOW
+                : share.partial() || run.dataflow().corrects() != null ? Mapping.Reach.NEW_ROWS : Mapping.Reach.WHOLE;
+        Mapping mapping = Mapping.of(keyed, offer, shape.table(), destination, reach);
         if (existing.isPresent() && !shapeless) {
-            Drift.check(mapping, offer, run.journal().lastColumns(target()));
+            Drift.check(mapping, offer, run.journal().lastColumns(target()), share);
         }
         if (!shape.reshaping().statements().isEmpty()) {
             shape.reshaping().statements().stream()
@@ -124,7 +173,7 @@ final class Load {
                 afterRows.add(shape.reshaping().last());
                 Table made = tables.describe(name).orElseThrow();
                 mapping = Mapping.of(
-                        spec, offer, existing.isPresent() ? made : made.withKeysOf(shape.table()), destination);
+                        keyed, offer, existing.isPresent() ? made : made.withKeysOf(shape.table()), destination, reach);
             }
         }
         return Optional.of(new Fit(
@@ -144,7 +193,6 @@ final class Load {
         Optional<Fit> fitted = fit(rows);
         if (fitted.isEmpty()) {
             idle = true;
-            notes.add("The table was not created, because there are no rows to tell its columns' types from.");
             return 0;
         }
         Fit fit = fitted.get();
@@ -161,8 +209,8 @@ final class Load {
         Mapped inputs = comparison.alongside(rows.estimate(), convert);
         Origin origin = fit.converter().rows().origin();
         Parents parents = parentsOf.apply(mapper).orElse(null);
-        Resolved resolved = Resolved.of(mapper, inputs, origin, parents);
-        Rejects rejects = Rejects.of(run, query, mapping, resolved.rows(), origin, resolved.read());
+        Resolved resolved = Resolved.of(mapper, inputs, new Overlap(mapping, share, origin, tables), parents);
+        Rejects rejects = Rejects.of(run, query, mapping, resolved, origin, share.retries());
         ready = new Ready(mapper, origin, resolved, rejects, parents, comparison);
         return resolved.read();
     }
@@ -179,12 +227,17 @@ final class Load {
                 - mapped.rejects().atTable()
                 - resolved.repeats().count();
         boolean mayDelete = mapped.rejects().keysKnown();
-        if (!mayDelete && (mapping.deletesMissing() || mapped.parents() != null)) {
+        Overlap overlap = new Overlap(mapping, share, mapped.origin(), tables);
+        if (!mayDelete && (mapping.deletesMissing() || spec.deletesMissing() || mapped.parents() != null)) {
             notes.add("No missing row was deleted, because a rejected row has no key that can be read.");
+        } else if (mapping.deletesInWindow()
+                && resolved.read() > 0
+                && overlap.window(resolved.read()).isEmpty()) {
+            notes.add(
+                    "No missing row was deleted, because the source cannot be asked whether it is really gone. --full deletes them.");
         }
-        Changes found =
-                mapped.comparison().compare(resolved.rows(), resolved.keys(), good, mayDelete, mapped.parents());
-        guard().check(mapping, found, resolved.read());
+        Changes found = mapped.comparison().compare(resolved, good, mayDelete, mapped.parents(), overlap);
+        guard().check(mapping, found, resolved.read(), () -> tables.count(mapping.table(), mapping.current()));
         mapping.requireInsertable(found.inserted());
         changes = found;
         writes = Writes.of(mapping, found, mapped.parents(), run.workspace());
@@ -284,7 +337,7 @@ final class Load {
     /** The result, to be reported once it is committed. */
     TableResult result() {
         if (ready == null || changes == null) {
-            return new TableResult(spec.target(), 0, 0, 0, 0, 0, 0, Map.of(), notes, List.of(), List.of());
+            return new TableResult(run.target(query), 0, 0, 0, 0, 0, 0, Map.of(), notes, List.of(), List.of());
         }
         List<String> all = new ArrayList<>(notes);
         Resolved resolved = ready.resolved();
@@ -299,7 +352,7 @@ final class Load {
             all.add("The plan skipped the SQL in before and after, which may change these counts.");
         }
         return new TableResult(
-                run.fill(spec.target()),
+                run.target(query),
                 resolved.read() + ready.rejects().count() - ready.rejects().atTable(),
                 changes.inserted(),
                 changes.updated(),

@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -42,9 +41,19 @@ record Mapping(
         Mode mode,
         Stamps stamps,
         Filter scope,
-        List<Column> unplaced) {
+        List<Column> unplaced,
+        Reach reach) {
 
-    static Mapping of(DestinationSpec spec, Offer offer, Table table, Destination destination) {
+    /** How much of its source a load has. */
+    enum Reach {
+        WHOLE,
+        /** What earlier runs did not have; in a first run, that is everything. */
+        NEW_ROWS,
+        /** A stretch of the cursor. */
+        WINDOW
+    }
+
+    static Mapping of(DestinationSpec spec, Offer offer, Table table, Destination destination, Reach reach) {
         Stamps stamps = Stamps.of(spec, table);
         Map<TableColumn, Offer.Supply> supplies = supplies(offer, table, stamps.all(), destination);
         List<TableColumn> key = key(spec, table, supplies);
@@ -60,13 +69,18 @@ record Mapping(
             throw Failure.data("Cannot load " + table.name() + ": no source column matches one of its columns ("
                     + Wording.list(TableColumn.names(table.columns())) + "). Map them under fields.");
         }
-        Filter scope = Filter.ALL;
-        for (Map.Entry<String, String> share : spec.scope().entrySet()) {
-            scope = scope.equalTo(
-                    table.column(share.getKey()), share.getValue(), offer.rows().workspace());
-        }
+        Filter scope = Filter.of(table, spec.scope(), offer.rows().workspace());
         List<Column> unplaced = unplaced(offer, table, supplies.values(), spec, destination);
-        return new Mapping(spec, table, feeds, key.size(), mode(spec, table, !key.isEmpty()), stamps, scope, unplaced);
+        return new Mapping(
+                spec,
+                table,
+                feeds,
+                key.size(),
+                mode(spec, table, !key.isEmpty(), reach),
+                stamps,
+                scope,
+                unplaced,
+                reach);
     }
 
     /** What feeds each column: the definition's word, else the source column with its name. */
@@ -138,26 +152,36 @@ record Mapping(
     }
 
     private static List<TableColumn> key(DestinationSpec spec, Table table, Map<TableColumn, Offer.Supply> supplies) {
-        Predicate<TableColumn> fed =
-                column -> supplies.containsKey(column) && !supplies.get(column).invented();
         if (spec.key().isEmpty()) {
-            List<TableColumn> primary = table.columns(table.primaryKey());
-            return spec.mode() != Mode.APPEND && primary.stream().allMatch(fed) ? primary : List.of();
+            return spec.mode() != Mode.APPEND && feedsPrimaryKey(table, supplies)
+                    ? table.columns(table.primaryKey())
+                    : List.of();
         }
         List<TableColumn> key = table.columns(spec.key());
-        key.stream().filter(fed.negate()).findFirst().ifPresent(column -> {
+        key.stream().filter(column -> !isFed(column, supplies)).findFirst().ifPresent(column -> {
             throw Failure.data("Cannot load " + table.name() + ": no source column feeds its key column "
                     + Wording.quoted(column.name()) + ". Map one under fields.");
         });
         return key;
     }
 
-    private static Mode mode(DestinationSpec spec, Table table, boolean keyed) {
+    private static boolean isFed(TableColumn column, Map<TableColumn, Offer.Supply> supplies) {
+        return supplies.containsKey(column) && !supplies.get(column).invented();
+    }
+
+    static boolean feedsPrimaryKey(Table table, Map<TableColumn, Offer.Supply> supplies) {
+        return table.columns(table.primaryKey()).stream().allMatch(column -> isFed(column, supplies));
+    }
+
+    private static Mode mode(DestinationSpec spec, Table table, boolean keyed, Reach reach) {
         if (keyed) {
             return requireNonNullElse(spec.mode(), Mode.UPSERT);
         }
         Mode mode =
                 spec.mode() != null ? spec.mode() : spec.parent() != null || spec.file() != null ? Mode.REPLACE : null;
+        if (mode == null && reach != Reach.WHOLE && !spec.deletesMissing()) {
+            mode = Mode.APPEND;
+        }
         if (mode == null && !spec.deletesMissing() && spec.deleteWhen() == null) {
             throw Failure.definition(
                     "Cannot tell how to load " + table.name() + ": there is no key, and the source is read"
@@ -196,7 +220,12 @@ record Mapping(
 
     /** Whether rows that the source lacks are deleted from the whole scope. */
     boolean deletesMissing() {
-        return spec.parent() == null && (mode == Mode.REPLACE || spec.deletesMissing());
+        return spec.parent() == null && reach != Reach.WINDOW && (mode == Mode.REPLACE || spec.deletesMissing());
+    }
+
+    /** Whether they are deleted only from the stretch of the cursor that was read. */
+    boolean deletesInWindow() {
+        return spec.parent() == null && reach == Reach.WINDOW && spec.deletesMissing();
     }
 
     boolean inserts() {
@@ -219,7 +248,7 @@ record Mapping(
 
     /** A mapping of just these feeds, as its key. */
     Mapping ofKey(List<Feed> key) {
-        return new Mapping(spec, table, key, key.size(), mode, stamps, Filter.ALL, List.of());
+        return new Mapping(spec, table, key, key.size(), mode, stamps, Filter.ALL, List.of(), reach);
     }
 
     /** Whether the table cannot have two of the load's rows with one key. */

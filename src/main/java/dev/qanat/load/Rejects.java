@@ -5,9 +5,12 @@ import dev.qanat.definition.Limit;
 import dev.qanat.definition.Query;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
+import dev.qanat.load.state.Retries;
 import dev.qanat.rows.BadRows;
 import dev.qanat.rows.Origin;
+import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
+import dev.qanat.rows.Workspace;
 import dev.qanat.run.Run;
 import java.math.BigDecimal;
 import java.util.List;
@@ -18,49 +21,60 @@ import java.util.stream.Stream;
 /**
  * A load's bad rows, once they are on record and within its limit.
  *
+ * @param atTable how many of them got as far as the load
+ * @param retriable those that can go through the steps again by themselves
  * @param keysKnown whether each has a key that could be read, so that the table's row for it can be spared
  */
-record Rejects(long count, long atTable, boolean keysKnown) {
+record Rejects(long count, long atTable, boolean keysKnown, List<BadRows> retriable) {
     /** A failed run keeps this many for the user to look at. */
     private static final int KEPT_ON_FAILURE = 10_000;
 
     private static final Limit USUAL = new Limit(BigDecimal.TEN, true);
 
-    /** Fails if there are any and {@code bad-rows} is not {@code reject}, or if there are too many. */
-    static Rejects of(Run run, Query query, Mapping mapping, Mapped mapped, Origin origin, long read) {
-        BadRows own = new BadRows(run.workspace(), mapped.relation(), origin);
-        long atTable = own.count();
+    /**
+     * Fails if there are any and {@code bad-rows} is not {@code reject}, or if there are too many. Rows that an earlier
+     * run rejected, and that are bad again, count towards neither.
+     */
+    static Rejects of(Run run, Query query, Mapping mapping, Resolved resolved, Origin origin, Retries retries) {
+        Workspace workspace = run.workspace();
+        Mapped mapped = resolved.rows();
+        long read = resolved.read();
+        long atTable = new BadRows(workspace, mapped.relation(), origin).count();
         long earlier = origin.earlier().stream().mapToLong(BadRows::count).sum();
-        long count = atTable + earlier;
-        if (count == 0) {
-            return new Rejects(0, 0, true);
+        if (atTable + earlier == 0) {
+            return new Rejects(0, 0, true, List.of());
         }
+        BadRows own = new BadRows(workspace, mapped.where(Rows.ROW + " >= 0").relation(), origin);
+        List<BadRows> retriable = Stream.concat(retries.stillBad(mapped.relation(), workspace).stream(), Stream.of(own))
+                .filter(rows -> rows.count() > 0)
+                .toList();
+        long count = own.count() + earlier;
         DestinationSpec spec = mapping.spec();
         Limit limit =
                 Optional.ofNullable(spec.maxRejects()).flatMap(Limit::parse).orElse(USUAL);
-        Optional<String> remedy = spec.badRows() != DestinationSpec.OnBadRows.REJECT
-                ? Optional.of("Correct it, or set bad-rows: reject to load the other rows.")
-                : !mapping.keyed() && mapping.mode() == DestinationSpec.Mode.REPLACE
-                        ? Optional.of(
-                                "Correct it, or give a key: without one, its old row would be deleted with the others.")
-                        : count > limit.of(read + earlier)
-                                ? Optional.of("That is more than max-rejects (" + limit + " of "
-                                        + Wording.count(read + earlier, "row")
-                                        + ") allows. Correct the rows, or raise it.")
-                                : Optional.empty();
-        List<BadRows> all = Stream.concat(
-                        origin.earlier().stream(), Stream.of(own).filter(rows -> atTable > 0))
-                .toList();
-        for (BadRows rows : all) {
+        Optional<String> remedy = count == 0
+                ? Optional.empty()
+                : spec.badRows() != DestinationSpec.OnBadRows.REJECT
+                        ? Optional.of("Correct it, or set bad-rows: reject to load the other rows.")
+                        : !mapping.keyed() && mapping.mode() == DestinationSpec.Mode.REPLACE
+                                ? Optional.of(
+                                        "Correct it, or give a key: without one, its old row would be deleted with the others.")
+                                : count > limit.of(read + earlier)
+                                        ? Optional.of("That is more than max-rejects (" + limit + " of "
+                                                + Wording.count(read + earlier, "row")
+                                                + ") allows. Correct the rows, or raise it.")
+                                        : Optional.empty();
+        for (BadRows rows :
+                Stream.concat(origin.earlier().stream(), retriable.stream()).toList()) {
             run.journal()
                     .reject(
                             query.name(),
-                            spec.target(),
-                            rows.equals(own),
+                            run.target(query),
+                            retriable.contains(rows),
                             rows,
-                            remedy.isPresent() ? KEPT_ON_FAILURE : count);
+                            remedy.isPresent() ? KEPT_ON_FAILURE : Long.MAX_VALUE);
         }
-        remedy.ifPresent(advice -> all.get(0).forEach(1, first -> {
+        remedy.ifPresent(advice -> (earlier > 0 ? origin.earlier().get(0) : own).forEach(1, first -> {
             String others = count == 1
                     ? ""
                     : " There are " + Wording.count(count, "bad row") + " in all"
@@ -72,13 +86,9 @@ record Rejects(long count, long atTable, boolean keysKnown) {
         String unreadable = Sql.any(IntStream.range(0, mapping.keySize())
                 .mapToObj(i -> "c" + i + " IS NULL")
                 .toList());
-        return new Rejects(
-                count,
-                atTable,
-                earlier == 0
-                        && run.workspace()
-                                        .count("(FROM " + mapped.relation() + " WHERE NOT " + Mapped.GOOD + " AND "
-                                                + unreadable + ")")
-                                == 0);
+        boolean keysKnown = earlier == 0
+                && workspace.count("(FROM " + own.relation() + " WHERE NOT " + Mapped.GOOD + " AND " + unreadable + ")")
+                        == 0;
+        return new Rejects(atTable + earlier, atTable, keysKnown, retriable);
     }
 }

@@ -1,6 +1,7 @@
 package dev.qanat.load;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.qanat.connection.KeyMatch;
 import dev.qanat.definition.DestinationSpec.Duplicates;
@@ -23,25 +24,35 @@ import java.util.List;
 record Repeats(String relation, long count) {
     static final Repeats NONE = new Repeats("(SELECT 0 AS " + Rows.ROW + " LIMIT 0)", 0);
 
-    /** Identical rows collapse. Differing ones fail the load, unless {@code duplicates} says which one counts. */
-    static Repeats find(Mapping mapping, KeyMatch keys, Origin origin, Workspace workspace) {
+    /** Identical rows collapse. Differing ones fail the load, unless {@code duplicates} or their rank decides. */
+    static Repeats find(Mapping mapping, KeyMatch keys, Overlap overlap, Workspace workspace) {
         String identity = String.join(", ", keys.identity("m"));
         String keyed = " FROM " + keys.rows() + " m WHERE " + keys.keyed("m.");
         if (workspace.count("(SELECT 1" + keyed + " GROUP BY " + identity + " HAVING count(*) > 1 LIMIT 1)") == 0) {
             return NONE;
         }
         Duplicates rule = requireNonNullElse(mapping.spec().duplicates(), Duplicates.ERROR);
-        String order =
-                switch (rule) {
+        Overlap.Ranking ranking = overlap.ranking();
+        List<String> ranks = rule == Duplicates.ERROR
+                ? ranking.ranks()
+                : ranking.ranks().stream().limit(1).toList();
+        String order = ranks.stream().map(rank -> rank + " DESC NULLS LAST, ").collect(joining())
+                + switch (rule) {
                     case ERROR -> "m." + Rows.PROBLEM + " IS NOT NULL, m." + Rows.ROW;
                     case FIRST -> "m." + Rows.ROW;
                     case LAST -> "m." + Rows.ROW + " DESC";
                 };
-        String losers = workspace.table(
-                "SELECT m.%s, first_value(m.%1$s) OVER (PARTITION BY %s ORDER BY %s) AS winner %s QUALIFY winner <> m.%1$s AND m.%s"
-                        .formatted(Rows.ROW, identity, order, keyed, Mapped.GOOD));
+        String outranked = Sql.any(ranks.stream()
+                .map(rank -> "first_value(" + rank + ") OVER alike IS DISTINCT FROM " + rank)
+                .toList());
+        // A bad row stays, to be reported, unless a newer version has made it pointless.
+        String losers = workspace.table("""
+                SELECT m.%s, first_value(m.%1$s) OVER alike AS winner, %s AS outranked FROM %s m%s WHERE %s
+                WINDOW alike AS (PARTITION BY %s ORDER BY %s) QUALIFY winner <> m.%1$s AND (m.%s OR outranked)""".formatted(
+                Rows.ROW, outranked, keys.rows(), ranking.joins(), keys.keyed("m."), identity, order, Mapped.GOOD));
         if (rule == Duplicates.ERROR) {
-            requireIdentical(mapping, keys.rows(), losers, origin, workspace);
+            requireIdentical(
+                    mapping, keys.rows(), "(FROM " + losers + " WHERE NOT outranked)", overlap.origin(), workspace);
         }
         return new Repeats(losers, workspace.count(losers));
     }

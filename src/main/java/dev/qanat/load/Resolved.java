@@ -3,7 +3,6 @@ package dev.qanat.load;
 import dev.qanat.connection.KeyMatch;
 import dev.qanat.connection.Tables;
 import dev.qanat.definition.DestinationSpec;
-import dev.qanat.rows.Origin;
 import dev.qanat.rows.Rows;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -21,16 +20,16 @@ import org.jspecify.annotations.Nullable;
 record Resolved(Mapped rows, @Nullable KeyMatch keys, Mapped inputs, Repeats repeats, long read) {
 
     /** Goes on from rows that {@link Mapper#convert} gave. */
-    static Resolved of(Mapper mapper, Mapped inputs, Origin origin, @Nullable Parents parents) {
+    static Resolved of(Mapper mapper, Mapped inputs, Overlap overlap, @Nullable Parents parents) {
         Mapping mapping = mapper.mapping();
         Tables tables = mapper.tables();
         Set<Integer> inward = inward(mapping, mapper.lookups());
         Predicate<Integer> outward = feed -> !inward.contains(feed);
         Mapped rows = mapper.check(mapper.lookUp(inputs, outward), outward);
-        rows = parents == null ? rows : parents.adopt(rows, origin);
+        rows = parents == null ? rows : parents.adopt(rows, overlap.origin());
         long read = tables.workspace().count(rows.relation());
         KeyMatch keys = mapping.keyed() ? rows.keyMatch(tables, mapping.table(), mapping.key()) : null;
-        Repeats repeats = keys == null ? Repeats.NONE : Repeats.find(mapping, keys, origin, tables.workspace());
+        Repeats repeats = keys == null ? Repeats.NONE : Repeats.find(mapping, keys, overlap, tables.workspace());
         Mapped done =
                 inward.isEmpty() ? repeats.removeFrom(rows) : lookInward(mapper, repeats.removeFrom(rows), inward);
         return new Resolved(

@@ -8,6 +8,7 @@ import dev.qanat.rows.Sql;
 import dev.qanat.rows.Values;
 import dev.qanat.rows.Workspace;
 import dev.qanat.rows.type.BooleanType;
+import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.Types;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,6 +32,15 @@ final class Samples {
                         })
                         + ")"
                 : "''";
+    }
+
+    /** SQL for a row's key as a text that equal keys share; null if a part of it is. */
+    static String exactKey(Mapping mapping) {
+        return Sql.each(mapping.keySize(), " || ", i -> {
+            Type type = mapping.feeds().get(i).type();
+            return "CAST(to_json(" + type.format(type.comparable("c" + i)) + ") AS VARCHAR) || CASE WHEN c" + i
+                    + " IS NOT NULL THEN ',' END";
+        });
     }
 
     static List<String> of(Mapping mapping, Changes changes, Workspace workspace) {

@@ -11,8 +11,10 @@ import dev.qanat.connection.Tables;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.Workspace;
+import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.WholeType;
+import dev.qanat.run.Parameters;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -146,11 +148,13 @@ public final class SqlDestination implements Destination {
     }
 
     @Override
-    public void hook(String sql, String place) {
+    public void hook(String sql, String place, Parameters parameters) {
         if (reshapesFirst() && DDL.matcher(sql).find()) {
             throw Failure.definition("Cannot run the SQL in " + place + ": on this database it would commit the load"
                     + " half-way. Use only statements that read or change rows, such as DELETE in place of TRUNCATE.");
         }
-        session.run("run the SQL in " + place, () -> tables.statements().hook(sql));
+        session.run(
+                "run the SQL in " + place, () -> tables.statements().hook(parameters.bind(sql, text -> session.dialect()
+                        .literal(TableColumn.of("", TextType.ANY, ""), text))));
     }
 }

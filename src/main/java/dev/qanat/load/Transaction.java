@@ -34,6 +34,7 @@ public final class Transaction {
     private final Set<Load> done = new HashSet<>();
     private final Thread thread = Thread.currentThread();
     private boolean locked;
+    private boolean saved;
 
     private Transaction(Run run, String connection, Destination destination) {
         this.run = run;
@@ -67,6 +68,10 @@ public final class Transaction {
         if (!loads.values().stream().allMatch(load -> plan ? load.compared() : done.contains(load))) {
             throw run.endedEarly();
         }
+        if (!plan && !saved && loads.values().stream().anyMatch(Load::needsState)) {
+            throw Failure.definition(
+                    "Cannot commit: the route has no qanat:state step, so the next run would read these rows again. Run qanat generate --force.");
+        }
         if (plan) {
             loads.values().forEach(Load::countCascades);
         }
@@ -81,17 +86,28 @@ public final class Transaction {
                 .sorted(Comparator.comparing(name -> name.toString().toLowerCase(Locale.ROOT)))
                 .forEach(destination::lock);
         locked = true;
+        loads.values().forEach(Load::begin);
         if (destination.reshapesFirst() && !run.options().plan()) {
             loads.values().forEach(load -> load.reshape(rows.apply(load.query())));
         }
     }
 
     public void before(Query query) {
-        load(query).spec().before().forEach(sql -> destination.hook(sql, "before"));
+        load(query).spec().before().forEach(sql -> destination.hook(sql, "before", run.parameters()));
     }
 
     public void after(Query query) {
-        load(query).spec().after().forEach(sql -> destination.hook(sql, "after"));
+        load(query).spec().after().forEach(sql -> destination.hook(sql, "after", run.parameters()));
+    }
+
+    /** Writes how far each table has got with its source. */
+    public void saveState() {
+        requireOwnThread();
+        if (done.size() < loads.size()) {
+            throw run.endedEarly();
+        }
+        loads.values().forEach(Load::saveState);
+        saved = true;
     }
 
     public long map(Query query, Rows rows) {
@@ -123,8 +139,12 @@ public final class Transaction {
         return load(query).writes().all();
     }
 
-    public long stage(Query query, Write write) {
-        Load load = load(query);
+    public long stage(Write write) {
+        requireOwnThread();
+        Load load = loads.values().stream()
+                .filter(each -> each.writes().all().contains(write))
+                .findFirst()
+                .orElseThrow();
         List<Write> first =
                 removesLast(load) ? load.writes().others() : load.writes().all();
         run.options().progress().begin("Writing " + load.name(), write.rows());

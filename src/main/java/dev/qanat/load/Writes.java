@@ -153,7 +153,7 @@ record Writes(List<Write> removals, List<Write> others) {
                 // Some databases do not count a row that a cascade from another deleted row reached first.
                 deletes.add(delete(mapping.key(), mapping.current(), from + whole, keyed, cascades ? 0 : keyed));
             }
-            for (int i = 0; i < mapping.keySize() && keyed < changes.deleted(); i++) {
+            for (int i = 0; i < mapping.keySize() && keyed < changes.deleted() && !mapping.deletesInWindow(); i++) {
                 // No key equals null, so these rows are found by asking for it.
                 deletes.add(owned(parents, mapping.current().and(mapping.key().get(i), "=", null), 0));
             }

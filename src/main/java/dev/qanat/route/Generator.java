@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.qanat.definition.Dataflow;
 import dev.qanat.definition.DestinationSpec;
+import dev.qanat.definition.Lineage;
 import dev.qanat.definition.Query;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -65,8 +66,8 @@ public final class Generator {
     }
 
     private Map<String, Object> transaction(String connection, List<Query> queries) {
-        String begin = dataflow.name() + (dataflow.loads().size() > 1 ? "." + connection : "") + ".begin";
-        List<Object> steps = new ArrayList<>(List.of(to(begin, "qanat:begin/" + dataflow.name())));
+        String stem = dataflow.name() + (dataflow.loads().size() > 1 ? "." + connection : "");
+        List<Object> steps = new ArrayList<>(List.of(to(stem + ".begin", "qanat:begin/" + dataflow.name())));
         hooks(Stage.BEFORE, queries, DestinationSpec::before, steps);
         for (Query query : queries) {
             steps.add(to(Stage.MAP, query));
@@ -82,6 +83,13 @@ public final class Generator {
             steps.add(unlessPlan(id(query, "unless-plan"), List.of(split, to(Stage.MERGE, query))));
         }
         hooks(Stage.AFTER, queries, DestinationSpec::after, steps);
+        if (dataflow.corrects() != null
+                || queries.stream()
+                        .anyMatch(query ->
+                                Lineage.of(dataflow, query).root().source().partial())) {
+            steps.add(unlessPlan(
+                    stem + ".state.unless-plan", List.of(to(stem + ".state", "qanat:state/" + dataflow.name()))));
+        }
         return policy(TransactionPolicy.name(connection), steps);
     }
 

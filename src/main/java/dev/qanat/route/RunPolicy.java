@@ -1,6 +1,7 @@
 package dev.qanat.route;
 
 import dev.qanat.definition.Dataflow;
+import dev.qanat.load.state.Readings;
 import dev.qanat.run.Environment;
 import dev.qanat.run.Options;
 import dev.qanat.run.Run;
@@ -25,12 +26,12 @@ record RunPolicy(Environment environment, Function<String, Dataflow> dataflows) 
         return exchange -> {
             Options options = Exchanges.options(exchange);
             Object body = exchange.getMessage().getBody();
-            RunResult result = Run.execute(
-                    environment,
-                    dataflow,
-                    options,
-                    run -> Exchanges.process(
-                            steps, exchange, run, Map.of(Exchanges.RUN, run, Exchanges.PLAN, options.plan())));
+            RunResult result = Run.execute(environment, dataflow, options, run -> {
+                Exchanges.process(steps, exchange, run, Map.of(Exchanges.RUN, run, Exchanges.PLAN, options.plan()));
+                if (run.committed()) {
+                    Readings.of(run).committed();
+                }
+            });
             // The rows went with the workspace.
             exchange.getMessage().setBody(body);
             Exchanges.report(exchange, result);

@@ -15,7 +15,13 @@ enum Stage {
     COMPARE,
     STAGE,
     MERGE,
-    AFTER;
+    AFTER,
+    STATE;
+
+    /** Whether it is for all the tables of a transaction at once. */
+    boolean isShared() {
+        return this == BEGIN || this == STATE;
+    }
 
     String word() {
         return name().toLowerCase(Locale.ROOT);

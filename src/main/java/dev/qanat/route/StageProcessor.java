@@ -3,11 +3,12 @@ package dev.qanat.route;
 import dev.qanat.definition.Dataflow;
 import dev.qanat.definition.Query;
 import dev.qanat.failure.Failure;
+import dev.qanat.load.Transaction;
 import dev.qanat.load.Write;
+import dev.qanat.load.state.Readings;
 import dev.qanat.rows.Rows;
 import dev.qanat.run.Run;
-import dev.qanat.source.Request;
-import dev.qanat.source.Source;
+import dev.qanat.source.database.DatabaseSource;
 import dev.qanat.step.Steps;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -15,6 +16,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
 import org.apache.camel.WrappedFile;
@@ -41,7 +43,7 @@ record StageProcessor(Stage stage, Dataflow dataflow, Query query, String step) 
         Dataflow dataflow = dataflows.apply(parts.remove());
         String step = stage.get() == Stage.STEP && !parts.isEmpty() ? parts.removeLast() : "";
         return dataflow.queries().stream()
-                .filter(query -> stage.get() == Stage.BEGIN || query.id().equals(String.join("/", parts)))
+                .filter(query -> stage.get().isShared() || query.id().equals(String.join("/", parts)))
                 .filter(query -> stage.get() != Stage.STEP || query.steps().containsKey(step))
                 .findFirst()
                 .map(query -> new StageProcessor(stage.get(), dataflow, query, step))
@@ -56,7 +58,7 @@ record StageProcessor(Stage stage, Dataflow dataflow, Query query, String step) 
         Run run = Exchanges.run(exchange);
         String word = stage == Stage.STEP ? step : stage.word();
         run.perform(
-                stage == Stage.BEGIN ? dataflow.name() + ".begin" : Stage.id(dataflow, query, word),
+                stage.isShared() ? dataflow.name() + "." + word : Stage.id(dataflow, query, word),
                 () -> Optional.ofNullable(perform(exchange, run)));
         boolean shaping = stage == Stage.READ || stage == Stage.STEP || stage == Stage.HOLD;
         if (shaping
@@ -67,33 +69,41 @@ record StageProcessor(Stage stage, Dataflow dataflow, Query query, String step) 
 
     /** Gives the number of rows worked on, if that is known. */
     private @Nullable Long perform(Exchange exchange, Run run) {
+        if (stage == Stage.READ && dataflow.copiesTables()) {
+            run.copy(DatabaseSource.tables(run, query.source()));
+        }
+        // With tables, one step of the route does its work for each of them.
+        List<Query> queries = dataflow.copiesTables() ? run.dataflow().queries() : List.of(query);
         // A dataflow's only query passes its rows in the message, so that an edited route can change them.
         Function<Query, Rows> rowsOf =
                 each -> each.id().isEmpty() ? Exchanges.rows(exchange, run) : run.held(each.name());
+        Supplier<Transaction> transaction = () -> Exchanges.transaction(exchange);
         switch (stage) {
-            case READ -> {
-                Object body = exchange.getMessage().getBody();
-                Object file = body instanceof WrappedFile<?> wrapped ? wrapped.getFile() : body;
-                Rows rows = Source.of(query.source(), file instanceof java.io.File local ? local.toPath() : body)
-                        .read(run, Request.EVERYTHING)
-                        .rows();
-                exchange.getMessage().setBody(rows);
-                return query.source().from() == null ? rows.estimate() : null;
+            case READ, STEP -> {
+                long rows = queries.stream()
+                        .mapToLong(each -> shape(each, exchange, run).estimate())
+                        .sum();
+                return stage == Stage.READ && query.source().from() == null ? rows : null;
             }
-            case STEP -> exchange.getMessage().setBody(Steps.apply(run, query, step, Exchanges.rows(exchange, run)));
             case HOLD -> {
                 Rows rows = Exchanges.rows(exchange, run);
                 run.hold(query.name(), dataflow.isRead(query) ? rows.stored() : rows);
             }
-            case BEGIN -> Exchanges.transaction(exchange).begin(rowsOf);
-            case BEFORE -> Exchanges.transaction(exchange).before(query);
+            case BEGIN -> transaction.get().begin(rowsOf);
+            case BEFORE -> transaction.get().before(queries.get(0));
             case MAP -> {
-                return Exchanges.transaction(exchange).map(query, rowsOf.apply(query));
+                return queries.stream()
+                        .mapToLong(each -> transaction.get().map(each, rowsOf.apply(each)))
+                        .sum();
             }
             case COMPARE -> {
-                long changes = Exchanges.transaction(exchange).compare(query);
+                long changes =
+                        queries.stream().mapToLong(transaction.get()::compare).sum();
                 exchange.setProperty(
-                        Exchanges.BATCHES, Exchanges.transaction(exchange).batches(query));
+                        Exchanges.BATCHES,
+                        queries.stream()
+                                .flatMap(each -> transaction.get().batches(each).stream())
+                                .toList());
                 return changes;
             }
             case STAGE -> {
@@ -101,13 +111,32 @@ record StageProcessor(Stage stage, Dataflow dataflow, Query query, String step) 
                     throw Failure.definition(
                             "Cannot stage this message: qanat:stage takes the batches that the split gives it.");
                 }
-                return Exchanges.transaction(exchange).stage(query, batch);
+                return transaction.get().stage(batch);
             }
             case MERGE -> {
-                return Exchanges.transaction(exchange).merge(query);
+                return queries.stream().mapToLong(transaction.get()::merge).sum();
             }
-            case AFTER -> Exchanges.transaction(exchange).after(query);
+            case AFTER -> transaction.get().after(queries.get(0));
+            case STATE -> transaction.get().saveState();
         }
         return null;
+    }
+
+    /** Reads a query's source, or applies the step, and leaves the rows in the message. */
+    private Rows shape(Query each, Exchange exchange, Run run) {
+        Object body = exchange.getMessage().getBody();
+        Object file = body instanceof WrappedFile<?> wrapped ? wrapped.getFile() : body;
+        Rows rows = stage == Stage.READ
+                ? Readings.of(run).read(each, file instanceof java.io.File local ? local.toPath() : body)
+                : Steps.apply(
+                        run,
+                        each,
+                        step,
+                        dataflow.copiesTables() ? run.held(each.name()) : Exchanges.rows(exchange, run));
+        if (dataflow.copiesTables()) {
+            run.hold(each.name(), rows);
+        }
+        exchange.getMessage().setBody(rows);
+        return rows;
     }
 }

@@ -69,12 +69,21 @@ public final class Wiring {
      *
      * @param place what to call it in the message about a mistake
      */
-    public synchronized Dataflow adHoc(String prefix, String place, Map<String, ?> tree) {
+    public Dataflow adHoc(String prefix, String place, Map<String, ?> tree) {
+        return adHoc(prefix, place, tree, null);
+    }
+
+    /** The same, for the corrected rejects of a load. */
+    public synchronized Dataflow adHoc(
+            String prefix, String place, Map<String, ?> tree, Dataflow.@Nullable LoadName corrects) {
         Dataflow unnamed = environment.project().fedDataflow(prefix, place, tree);
         String target = requireNonNull(unnamed.spec().destination()).target();
         String stem = prefix + "-" + target.replaceAll("[^\\p{L}\\p{N}_.-]+", "-");
         for (int n = 1; ; n++) {
-            Dataflow dataflow = environment.project().fedDataflow(n == 1 ? stem : stem + "-" + n, place, tree);
+            Dataflow dataflow = environment
+                    .project()
+                    .fedDataflow(n == 1 ? stem : stem + "-" + n, place, tree)
+                    .correcting(corrects);
             if (!environment.project().dataflowNames().contains(dataflow.name())
                     && dataflows
                             .computeIfAbsent(dataflow.name(), name -> dataflow)

@@ -4,14 +4,11 @@ import dev.qanat.failure.Failure;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -69,20 +66,6 @@ public final class Workspace implements AutoCloseable {
         settings.setProperty("autoload_known_extensions", "false");
         settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
         return settings;
-    }
-
-    /** What is wrong with a query's syntax, if anything. The query is not run. */
-    public static Optional<String> syntaxError(String query) {
-        String check = "SELECT r ->> 'error_message' FROM (SELECT json_serialize_sql(?::VARCHAR) AS r)"
-                + " WHERE r ->> 'error_type' = 'parser'";
-        try (Connection connection = new DuckDBDriver().connect("jdbc:duckdb:", settings());
-                PreparedStatement statement = connection.prepareStatement(check)) {
-            statement.setString(1, query);
-            ResultSet errors = statement.executeQuery();
-            return errors.next() ? Optional.of(errors.getString(1)) : Optional.empty();
-        } catch (SQLException e) {
-            throw Failure.of(e);
-        }
     }
 
     /** A name that nothing in the workspace has, and that no source may use. */

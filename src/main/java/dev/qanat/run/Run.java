@@ -1,12 +1,19 @@
 package dev.qanat.run;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.qanat.connection.TableName;
 import dev.qanat.definition.ConnectionSpec;
 import dev.qanat.definition.Dataflow;
+import dev.qanat.definition.DestinationSpec;
+import dev.qanat.definition.Query;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Workspace;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,13 +22,15 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** One run of a dataflow, from winning its turn to its result. */
 public final class Run {
     private final Environment environment;
-    private final Dataflow dataflow;
+    private Dataflow dataflow;
+    private final Map<Class<?>, Object> parts = new HashMap<>();
     private final Options options;
     private final long started = System.nanoTime();
     private final Map<String, Rows> held = new LinkedHashMap<>();
@@ -117,6 +126,45 @@ public final class Run {
 
     public Journal journal() {
         return journal;
+    }
+
+    /** Gives a dataflow that copies many tables a query for each. */
+    public void copy(List<String> sourceTables) {
+        dataflow = dataflow.forTables(sourceTables);
+    }
+
+    /** The name of a query's table or file. With {@code tables}, {{table}} and {{schema}} are those of its source. */
+    public String target(Query query) {
+        DestinationSpec spec = requireNonNull(query.destination());
+        if (dataflow.spec().source() == null
+                || dataflow.spec().source().tables().isEmpty()) {
+            return fill(spec.target());
+        }
+        TableName source = TableName.parse(query.name());
+        UnaryOperator<String> filled = text -> parameters.fill(
+                text,
+                Map.of("table", source.name(), "schema", requireNonNullElse(source.schema(), "")),
+                value -> spec.file() == null ? value : value.replaceAll("[/\\\\]", "_"));
+        if (spec.file() != null) {
+            return filled.apply(spec.file());
+        }
+        TableName pattern = TableName.parse(spec.target());
+        return new TableName(
+                        pattern.schema() == null ? null : filled.apply(pattern.schema()), filled.apply(pattern.name()))
+                .written();
+    }
+
+    /** The run's one object of a class, made on first use. */
+    public <T> T part(Class<T> type, Supplier<T> make) {
+        return type.cast(parts.computeIfAbsent(type, missing -> make.get()));
+    }
+
+    /** Whether every table is committed. */
+    public boolean committed() {
+        return options.writes()
+                && failure == null
+                && dataflow.queries().stream()
+                        .allMatch(query -> query.destination() == null || tables.containsKey(query.name()));
     }
 
     public Parameters parameters() {

@@ -25,6 +25,10 @@ public final class Steps {
     /** {@code id} is the step's name in the query. */
     public static Rows apply(Run run, Query query, String id, Rows rows) {
         StepSpec step = requireNonNull(query.steps().get(id));
+        if (rows.columns().isEmpty()) {
+            // A source that found nothing new has not even columns for a step to name.
+            return rows;
+        }
         try {
             return switch (step.kind()) {
                 case "filter" -> filter(rows, run.parameters().bind(requireNonNull(step.filter())));

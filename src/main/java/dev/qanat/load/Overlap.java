@@ -1,0 +1,203 @@
+package dev.qanat.load;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.qanat.connection.Filter;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.Tables;
+import dev.qanat.definition.DestinationSpec;
+import dev.qanat.definition.IncrementalSpec;
+import dev.qanat.failure.Failure;
+import dev.qanat.load.state.Increment;
+import dev.qanat.load.state.Share;
+import dev.qanat.rows.Column;
+import dev.qanat.rows.Names;
+import dev.qanat.rows.Origin;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
+import dev.qanat.source.Reading;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/** How the rows of a partial read stand to those that the table has from earlier runs. */
+record Overlap(Mapping mapping, Share share, Origin origin, Tables tables) {
+
+    /** SQL for a row's rank among those with its key, highest last; {@code m} is joined to it by {@code joins}. */
+    record Ranking(List<String> ranks, String joins) {}
+
+    /** A new row beats one that was kept for retrying; then the cursor decides, and then the later file. */
+    Ranking ranking() {
+        if (!share.partial()) {
+            return new Ranking(List.of(), "");
+        }
+        List<String> ranks = new ArrayList<>(List.of("least(m." + Rows.ROW + ", 0)"));
+        Optional<Increment> traced = share.increment()
+                .filter(read -> read.reading().rows().origin().places().equals(origin.places()));
+        String source = "(m." + Rows.ROW + " >> " + origin.shift() + ")";
+        Optional<String> positions = traced.map(Increment::positions);
+        if (positions.isPresent()) {
+            ranks.add("p.position");
+        } else {
+            cursor().ifPresent(feed ->
+                    ranks.add(mapping.feeds().get(feed).type().sql().equals("VARCHAR") ? "NULL" : "m.c" + feed));
+        }
+        traced.map(read -> read.reading().partBits())
+                .filter(bits -> bits > 0)
+                .ifPresent(bits -> ranks.add(source + " >> " + bits));
+        return new Ranking(
+                ranks,
+                positions
+                        .map(table -> " LEFT JOIN " + table + " p ON p." + Rows.ROW + " = " + source)
+                        .orElse(""));
+    }
+
+    /** The feed that carries the cursor into the table. */
+    Optional<Integer> cursor() {
+        IncrementalSpec spec = share.lineage().root().source().incremental();
+        return IntStream.range(0, spec == null ? 0 : mapping.feeds().size())
+                .filter(i -> {
+                    Feed feed = mapping.feeds().get(i);
+                    String column = share.lineage()
+                            .sourceColumn(feed.supply().label())
+                            .orElse(feed.supply().label());
+                    return feed.lookup() == null
+                            && Names.loose(column)
+                                    .equals(Names.loose(requireNonNull(spec).column()));
+                })
+                .boxed()
+                .findFirst();
+    }
+
+    private int requireCursor(String purpose, String remedy) {
+        return cursor().orElseThrow(() ->
+                Failure.definition("Cannot " + purpose + " " + mapping.table().name()
+                        + ": the cursor is not loaded into it, so nothing tells which of its rows were read again. Load that column too, or "
+                        + remedy + "."));
+    }
+
+    /** With no key: the rows that are left once each of the table's has cancelled one that is the same. */
+    Mapped unmatched(Mapped rows) {
+        if (!share.rereads() || mapping.mode() != DestinationSpec.Mode.APPEND) {
+            return rows;
+        }
+        Optional<TableColumn> cursor = Optional.ofNullable(
+                        share.lineage().root().source().incremental())
+                .map(spec -> mapping.columns().get(requireCursor("append to", "give a key")));
+        if (tables.estimate(mapping.table()) == 0) {
+            return rows;
+        }
+        List<Integer> stable = IntStream.range(0, mapping.feeds().size())
+                .filter(i -> {
+                    Feed feed = mapping.feeds().get(i);
+                    return !feed.insertOnly()
+                            && !feed.column().is(TableColumn.Trait.PLANNED)
+                            && !share.lineage().isVolatile(feed.supply().label());
+                })
+                .boxed()
+                .toList();
+        List<TableColumn> columns = stable.stream().map(mapping.columns()::get).toList();
+        Filter near = share.window()
+                .map(span -> span.narrow(mapping.scope(), cursor.orElseThrow()))
+                .orElse(mapping.scope());
+        String present = "FROM " + tables.scan(Tables.Scan.of(mapping.table(), columns, near));
+        if (!near.equals(mapping.scope())) {
+            present += " UNION ALL FROM "
+                    + tables.scan(Tables.Scan.of(
+                            mapping.table(), columns, mapping.scope().and(cursor.orElseThrow(), "=", null)));
+        }
+        IntFunction<String> ours = i -> columns.get(i).type().comparable("m.c" + stable.get(i));
+        IntFunction<String> theirs = i -> columns.get(i).type().comparable("c" + i);
+        String matched = tables.workspace().table("""
+                SELECT m.%s FROM (SELECT *, row_number() OVER (PARTITION BY %s ORDER BY %1$s) AS nth FROM %s m WHERE %s) m
+                JOIN (SELECT %s, count(*) AS copies FROM (%s) GROUP BY ALL) d ON %s WHERE nth <= copies""".formatted(
+                        Rows.ROW,
+                        Sql.each(columns.size(), ", ", ours),
+                        rows.relation(),
+                        Mapped.GOOD,
+                        Sql.each(columns.size(), ", ", i -> theirs.apply(i) + " AS v" + i),
+                        present,
+                        Sql.each(columns.size(), " AND ", i -> ours.apply(i) + " IS NOT DISTINCT FROM d.v" + i)));
+        return rows.where("m." + Rows.ROW + " NOT IN (FROM " + matched + ")");
+    }
+
+    /**
+     * Where to look for missing rows.
+     *
+     * @param inside SQL for whether the table's row {@code d} is one that the source was asked for
+     */
+    record Window(Filter near, String inside) {}
+
+    /** Empty unless rows go missing from a part of the table only. {@code read} is how many rows the source gave. */
+    Optional<Window> window(long read) {
+        return share.window().filter(span -> mapping.spec().deletesMissing()).flatMap(span -> {
+            int cursor = requireCursor("delete missing rows from", "remove delete-missing");
+            TableColumn column = mapping.columns().get(cursor);
+            // Unless the source can be asked, an empty answer proves nothing, and a row may have moved past the range's
+            // end.
+            return canRecheck() || (read > 0 && span.until() == null && !hasRecheck())
+                    ? Optional.of(new Window(
+                            span.narrow(mapping.current(), column), span.containsStored("d.c" + cursor, column.type())))
+                    : Optional.empty();
+        });
+    }
+
+    private boolean hasRecheck() {
+        return share.increment().map(read -> read.reading().recheck()).isPresent();
+    }
+
+    boolean canRecheck() {
+        return hasRecheck() && sourceKey().size() == mapping.keySize();
+    }
+
+    /** The source's columns for those of the key that come from it unchanged. */
+    private List<String> sourceKey() {
+        List<Column> columns =
+                share.increment().map(read -> read.reading().rows().columns()).orElse(List.of());
+        return mapping.feeds().stream()
+                .limit(mapping.keySize())
+                .filter(feed -> feed.lookup() == null
+                        && feed.supply().field().choices().isEmpty()
+                        && share.lineage().keepsKey())
+                .flatMap(feed -> share
+                        .lineage()
+                        .sourceColumn(feed.supply().label())
+                        .flatMap(name -> Names.find(name, columns, Column::name))
+                        .stream())
+                .map(Column::name)
+                .toList();
+    }
+
+    /** Takes out of a table of changes the missing rows that the source still has, outside the window. */
+    void spare(String changes) {
+        if (!canRecheck()) {
+            return;
+        }
+        Reading reading = share.increment().orElseThrow().reading();
+        List<String> key = sourceKey();
+        IntFunction<String> text = i -> mapping.feeds().get(i).type().format("m.c" + i);
+        String missing = Changes.KIND + " = " + Changes.MISSING;
+        // A row that was read, and that a step then dropped, is as good as gone.
+        String asked = "SELECT %s FROM %s m WHERE %s EXCEPT SELECT %s FROM %s"
+                .formatted(
+                        Sql.each(key.size(), ", ", i -> text.apply(i) + " AS c" + i),
+                        changes,
+                        missing,
+                        Sql.each(key.size(), ", ", i -> reading.rows()
+                                .column(key.get(i))
+                                .text()),
+                        reading.rows().relation());
+        if (tables.workspace().count("(" + asked + ")") > 0) {
+            String present = requireNonNull(reading.recheck()).present(key, asked);
+            tables.workspace()
+                    .execute("DELETE FROM %s m WHERE %s AND EXISTS (FROM %s p WHERE %s)"
+                            .formatted(
+                                    changes,
+                                    missing,
+                                    present,
+                                    Sql.each(key.size(), " AND ", i -> "p.c" + i + " = " + text.apply(i))));
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package dev.qanat.load;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.qanat.connection.Table;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.definition.DestinationSpec;
+import dev.qanat.definition.Specs;
+import dev.qanat.load.state.Share;
+import dev.qanat.rows.Names;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Makes the source table's key the load's, where neither the definition nor the destination gives one. */
+final class SourceKey {
+    private SourceKey() {}
+
+    static DestinationSpec adopt(
+            DestinationSpec spec, Share share, Offer offer, Optional<Table> table, Destination destination) {
+        List<String> sourceKey =
+                share.increment().map(read -> read.reading().key()).orElse(List.of());
+        if (!spec.key().isEmpty()
+                || spec.mode() == DestinationSpec.Mode.APPEND
+                || sourceKey.isEmpty()
+                || !share.lineage().keepsKey()) {
+            return spec;
+        }
+        Map<String, Offer.Supply> supplies = new LinkedHashMap<>(offer.named());
+        if (table.isPresent()) {
+            Map<TableColumn, Offer.Supply> fed = Mapping.supplies(offer, table.get(), List.of(), destination);
+            if (!table.get().primaryKey().isEmpty() && Mapping.feedsPrimaryKey(table.get(), fed)) {
+                return spec;
+            }
+            fed.forEach((column, supply) -> supplies.put(column.name(), supply));
+        } else {
+            offer.own().stream()
+                    .filter(column -> !offer.used().contains(column))
+                    .forEach(column -> supplies.putIfAbsent(column.name(), Offer.Supply.of(column)));
+        }
+        List<String> key = sourceKey.stream()
+                .flatMap(column -> supplies.keySet().stream()
+                        .filter(name -> share.lineage()
+                                .sourceColumn(requireNonNull(supplies.get(name)).label())
+                                .filter(found -> Names.loose(found).equals(Names.loose(column)))
+                                .isPresent())
+                        .limit(1))
+                .toList();
+        return key.size() == sourceKey.size() ? Specs.with(spec, "key", key) : spec;
+    }
+}

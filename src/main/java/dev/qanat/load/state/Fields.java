@@ -1,0 +1,65 @@
+package dev.qanat.load.state;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.qanat.definition.SourceSpec;
+import dev.qanat.rows.Column;
+import dev.qanat.rows.Json;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.type.Types;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A JSON source's rows with the fields that earlier runs saw. JSON leaves out a field that has no value, so a few new
+ * rows often lack one that steps and tables expect.
+ *
+ * @param absent the fields that were added, as nulls
+ */
+record Fields(Rows rows, List<String> absent) {
+
+    static Fields padded(Rows rows, SourceSpec spec, List<Bookmark> bookmarks) {
+        if (!isJson(spec) || rows.columns().isEmpty()) {
+            return new Fields(rows, List.of());
+        }
+        Map<String, String> known = new LinkedHashMap<>();
+        bookmarks.forEach(bookmark -> known.putAll(known(bookmark)));
+        known.keySet().removeIf(name -> rows.find(name).isPresent());
+        List<Rows.Projection> projections =
+                new ArrayList<>(rows.columns().stream().map(Rows.Projection::of).toList());
+        known.forEach((name, type) -> {
+            Column column = column(name, type);
+            projections.add(
+                    new Rows.Projection(column, "CAST(NULL AS " + column.type().sql() + ")"));
+        });
+        return new Fields(known.isEmpty() ? rows : rows.project(projections), List.copyOf(known.keySet()));
+    }
+
+    static boolean isJson(SourceSpec spec) {
+        return spec.format() != null
+                ? spec.format() == SourceSpec.Format.JSON || spec.format() == SourceSpec.Format.JSONL
+                : spec.http() != null || (spec.file() != null && spec.file().matches("(?i).*\\.(nd)?jsonl?(\\.gz)?"));
+    }
+
+    /** The columns' names and types, as a bookmark keeps them. */
+    static Map<String, String> describe(List<Column> columns) {
+        Map<String, String> types = new LinkedHashMap<>();
+        columns.forEach(column ->
+                types.put(column.name(), column.untyped() ? "" : column.type().sql()));
+        return types;
+    }
+
+    static Column column(String name, String type) {
+        return Types.ofWorkspace(type).map(known -> Column.of(name, known)).orElseGet(() -> Column.untyped(name));
+    }
+
+    private static Map<String, String> known(Bookmark bookmark) {
+        Map<String, String> types = new LinkedHashMap<>();
+        ((Map<?, ?>) requireNonNull(Json.read(requireNonNullElse(bookmark.get(Bookmark.COLUMNS), "{}"))))
+                .forEach((name, type) -> types.put((String) name, (String) type));
+        return types;
+    }
+}

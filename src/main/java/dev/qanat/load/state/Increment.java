@@ -1,0 +1,110 @@
+package dev.qanat.load.state;
+
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.Column;
+import dev.qanat.rows.Converter;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Workspace;
+import dev.qanat.rows.spelling.NumberSpelling;
+import dev.qanat.rows.spelling.Survey;
+import dev.qanat.rows.type.DateType;
+import dev.qanat.rows.type.DecimalType;
+import dev.qanat.rows.type.TimestampType;
+import dev.qanat.rows.type.Type;
+import dev.qanat.rows.type.Types;
+import dev.qanat.source.Reading;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one source gave in this run.
+ *
+ * @param span null unless the source is incremental
+ * @param positions each row's {@link Rows#ROW} and its {@code position} on the cursor; null unless it is incremental
+ * @param highest the watermark that these rows call for, if any
+ * @param absent columns that earlier runs had and no row has now, which were added as nulls
+ */
+public record Increment(
+        Reading reading,
+        @Nullable Span span,
+        @Nullable String positions,
+        @Nullable BigDecimal highest,
+        List<String> absent) {
+
+    static Increment whole(Reading reading, List<String> absent) {
+        return new Increment(reading, null, null, null, absent);
+    }
+
+    /** The rows of a reading that are in the span or have no cursor. One whose cursor cannot be read is a bad row. */
+    static Increment within(Reading reading, Span asked, List<String> absent) {
+        Rows all = reading.rows();
+        if (all.columns().isEmpty() || all.stored().estimate() == 0) {
+            return new Increment(reading, asked, null, null, absent);
+        }
+        Converter converter = Converter.surveying(all);
+        Rows rows = converter.rows();
+        Column cursor = rows.column(asked.spec().column());
+        Span span = asked.on(scale(converter, cursor, asked));
+        Converter.Converted value = converter.convert(cursor, span.scale().type(), true);
+        Workspace workspace = rows.workspace();
+        String positions = workspace.table("SELECT %s, %s AS position, %s AS problem FROM %s"
+                .formatted(
+                        Rows.ROW,
+                        span.scale().position(value.value(), span.spec()),
+                        value.problem(),
+                        converter.relation()));
+        String inside = "coalesce(" + span.contains("p.position") + ", true)";
+        BigDecimal now = span.scale().now(span.zone());
+        Optional<BigDecimal> highest = workspace
+                .list(
+                        "SELECT max(position) FROM " + positions + " p WHERE " + inside
+                                + (now == null ? "" : " AND position <= " + Span.constant(now)),
+                        row -> Optional.ofNullable(row.getBigDecimal(1)))
+                .get(0);
+        // A lookback that does not suit the cursor is refused now, and not only in the second run.
+        highest.ifPresent(watermark -> span.scale().behind(watermark, span.spec()));
+        boolean untouched =
+                workspace.count("(FROM " + positions + " p WHERE problem IS NOT NULL OR NOT " + inside + ")") == 0;
+        Rows kept = untouched
+                ? rows
+                : rows.derive(
+                                "SELECT r.* REPLACE (coalesce(r.%s, p.problem) AS %1$s) FROM %s r JOIN %s p USING (%s) WHERE %s ORDER BY %4$s"
+                                        .formatted(Rows.PROBLEM, rows.relation(), positions, Rows.ROW, inside),
+                                rows.columns())
+                        .stored();
+        return new Increment(reading.with(kept), span, positions, highest.orElse(null), absent);
+    }
+
+    /** Text is a cursor of whichever kind its first value is; the values of another kind are then bad rows. */
+    private static Scale scale(Converter converter, Column cursor, Span asked) {
+        Type type = converter.type(cursor);
+        if (Types.isNumber(type) || Types.isMoment(type)) {
+            return Scale.of(type, asked.spec());
+        }
+        Rows rows = converter.rows();
+        for (String text : rows.workspace()
+                .list(
+                        "SELECT DISTINCT v FROM (SELECT " + cursor.text() + " AS v FROM " + rows.relation()
+                                + ") WHERE v IS NOT NULL LIMIT 50",
+                        row -> row.getString(1))) {
+            Survey survey = new Survey(rows.notation());
+            survey.add(text);
+            Type kind = NumberSpelling.POINT.plain(text) != null
+                    ? DecimalType.ANY
+                    : text.matches("\\d{4}-\\d\\d-\\d\\d[T ].*") && survey.provesText()
+                            ? TimestampType.ZONED
+                            : survey.type();
+            if (Types.isNumber(kind) || Types.isMoment(kind)) {
+                return Scale.of(kind instanceof DateType ? TimestampType.LOCAL : kind, asked.spec());
+            }
+        }
+        if (rows.workspace().number("SELECT count(" + cursor.text() + ") FROM " + rows.relation()) > 0) {
+            throw Failure.definition("Cannot use the column " + Wording.quoted(cursor.name())
+                    + " as a cursor: it holds neither times nor numbers. Name another.");
+        }
+        return asked.scale();
+    }
+}

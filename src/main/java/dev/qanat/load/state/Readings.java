@@ -1,0 +1,182 @@
+package dev.qanat.load.state;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.qanat.connection.Connections;
+import dev.qanat.connection.Filter;
+import dev.qanat.connection.Table;
+import dev.qanat.connection.TableName;
+import dev.qanat.connection.Tables;
+import dev.qanat.definition.ConnectionSpec;
+import dev.qanat.definition.Dataflow;
+import dev.qanat.definition.DestinationSpec;
+import dev.qanat.definition.IncrementalSpec;
+import dev.qanat.definition.Lineage;
+import dev.qanat.definition.Query;
+import dev.qanat.definition.SourceSpec;
+import dev.qanat.definition.Specs;
+import dev.qanat.failure.Secrets;
+import dev.qanat.load.Destination;
+import dev.qanat.rows.Json;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Typing;
+import dev.qanat.run.Run;
+import dev.qanat.source.Reading;
+import dev.qanat.source.Request;
+import dev.qanat.source.Source;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A run's reads: asks each source for what its tables have not had yet, and knows what each table must then remember. */
+public final class Readings {
+    /** The keys that say which rows a source has. If one changes, the old watermark means nothing. */
+    private static final List<String> IDENTITY = List.of(
+            "connection", "table", "query", "http", "method", "params", "body", "file", "camel", "records", "sheet");
+
+    private final Run run;
+    private final Map<String, Increment> increments = new LinkedHashMap<>();
+    private final Map<String, Share.Marks> marks = new HashMap<>();
+
+    private Readings(Run run) {
+        this.run = run;
+    }
+
+    public static Readings of(Run run) {
+        return run.part(Readings.class, () -> new Readings(run));
+    }
+
+    /** Reads a query's source; {@code message} is the body of the route's message. */
+    public Rows read(Query query, @Nullable Object message) {
+        SourceSpec spec = query.source();
+        Source source = Source.of(spec, message);
+        if (spec.from() != null) {
+            return source.read(run, Request.EVERYTHING).rows();
+        }
+        Increment increment = spec.partial()
+                ? readPart(query, source)
+                : Increment.whole(source.read(run, Request.EVERYTHING), List.of());
+        increments.put(query.name(), increment);
+        return increment.reading().rows();
+    }
+
+    private Increment readPart(Query query, Source source) {
+        SourceSpec spec = query.source();
+        List<Bookmark> bookmarks = new ArrayList<>();
+        // A preview needs no destination, and so shows what a first run would read.
+        for (Query load : run.options().preview() == null ? run.dataflow().loadsFedBy(query) : List.<Query>of()) {
+            Share.Marks found = marks(load, spec);
+            marks.put(load.name(), found);
+            bookmarks.add(found.usable());
+        }
+        Span span = spec.incremental() == null
+                ? null
+                : Span.of(
+                        spec.incremental(),
+                        bookmarks,
+                        run.options().reach(),
+                        spec.notation().zone());
+        Map<String, String> files =
+                new HashMap<>(bookmarks.isEmpty() ? Map.of() : bookmarks.get(0).all(Bookmark.FILE));
+        bookmarks.forEach(bookmark ->
+                files.entrySet().retainAll(bookmark.all(Bookmark.FILE).entrySet()));
+        Reading reading = source.read(
+                run,
+                new Request(
+                        span == null ? null : span.request(),
+                        run.options().reach().backfill() ? Map.of() : files));
+        Fields fields = Fields.padded(reading.rows(), spec, bookmarks);
+        return span == null
+                ? Increment.whole(reading.with(fields.rows()), fields.absent())
+                : Increment.within(reading.with(fields.rows()), span, fields.absent());
+    }
+
+    /** Looks at a table's bookmark, in a transaction of its own, and decides how much of it still holds. */
+    private Share.Marks marks(Query load, SourceSpec source) {
+        DestinationSpec spec = requireNonNull(load.destination());
+        String identity = identity(source);
+        AtomicReference<Share.Marks> found = new AtomicReference<>();
+        Destination.opener(run, spec.connectionName()).inTransaction(destination -> {
+            Tables tables = destination.tables();
+            TableName name = tables.resolve(run.target(load));
+            Bookmark stored = stateTable(load, name, destination).read();
+            boolean gone = tables.describe(name)
+                    .map(table -> "true".equals(stored.get(Bookmark.KEYED)) && isEmpty(table, spec, tables))
+                    .orElse(true);
+            Bookmark usable = gone || run.options().reach().full()
+                    ? Bookmark.NONE
+                    // A file that was loaded stays loaded, whichever pattern finds it now.
+                    : identity.equals(stored.get(Bookmark.SOURCE)) || source.incremental() == null
+                            ? stored
+                            : stored.only(Bookmark.FILE);
+            found.set(new Share.Marks(stored, usable, identity));
+            return false;
+        });
+        return requireNonNull(found.get());
+    }
+
+    private static boolean isEmpty(Table table, DestinationSpec spec, Tables tables) {
+        return spec.scope().isEmpty()
+                        || !spec.scope().keySet().stream()
+                                .allMatch(column -> table.find(column).isPresent())
+                ? tables.estimate(table) == 0
+                : tables.count(table, Filter.of(table, spec.scope(), tables.workspace())) == 0;
+    }
+
+    private String identity(SourceSpec spec) {
+        Map<String, Object> tree = Specs.tree(spec);
+        tree.keySet().retainAll(IDENTITY);
+        String text = Json.write(tree);
+        Map<String, String> parameters = run.parameters().texts();
+        parameters.keySet().removeIf(name -> !Typing.mentions(text, name));
+        Connections connections = run.environment().connections();
+        String address = spec.connection() == null || spec.connection().equals(ConnectionSpec.LOCAL)
+                ? ""
+                : Secrets.hide(
+                        connections.fill(connections.spec(spec.connection()).url(), "the url of " + spec.connection()));
+        IncrementalSpec cursor = spec.incremental();
+        String place = Stream.of(spec.file(), spec.table())
+                .filter(Objects::nonNull)
+                .map(run::fill)
+                .collect(joining());
+        return StateTable.digest(Arrays.asList(
+                text,
+                parameters,
+                address,
+                place,
+                cursor == null
+                        ? null
+                        : Arrays.asList(cursor.column(), cursor.start(), String.valueOf(cursor.format()))));
+    }
+
+    private StateTable stateTable(Query load, TableName table, Destination destination) {
+        Dataflow.LoadName owner = run.dataflow().stateOwner(load);
+        return StateTable.beside(table, destination, owner.dataflow(), owner.query());
+    }
+
+    /** One table's part in what was read. */
+    public Share share(Query load, TableName table, Destination destination) {
+        Lineage lineage = Lineage.of(run.dataflow(), load);
+        return new Share(
+                run,
+                lineage,
+                increments.get(lineage.root().name()),
+                marks.get(load.name()),
+                stateTable(load, table, destination));
+    }
+
+    /** Lets the sources finish, as by moving their files away, once every table is committed. */
+    public void committed() {
+        increments
+                .values()
+                .forEach(increment -> increment.reading().afterCommit().run());
+    }
+}

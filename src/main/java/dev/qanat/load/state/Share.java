@@ -1,0 +1,174 @@
+package dev.qanat.load.state;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.qanat.definition.Lineage;
+import dev.qanat.failure.Failure;
+import dev.qanat.rows.BadRows;
+import dev.qanat.rows.Column;
+import dev.qanat.rows.Json;
+import dev.qanat.rows.Rows;
+import dev.qanat.run.Run;
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One table's part in what a run read: what its load must know about that, and what it remembers with its rows. */
+public final class Share {
+    private final Run run;
+    private final Lineage lineage;
+    private final @Nullable Increment increment;
+    private final @Nullable Marks marks;
+    private final StateTable table;
+    private final Retries retries = new Retries();
+    private @Nullable Rows joined;
+
+    /**
+     * A table's bookmark.
+     *
+     * @param usable as much of the stored one as still holds
+     * @param source a digest of what the source is now
+     */
+    record Marks(Bookmark stored, Bookmark usable, String source) {}
+
+    Share(Run run, Lineage lineage, @Nullable Increment increment, @Nullable Marks marks, StateTable table) {
+        this.run = run;
+        this.lineage = lineage;
+        this.increment = increment;
+        this.marks = marks;
+        this.table = table;
+    }
+
+    public Lineage lineage() {
+        return lineage;
+    }
+
+    /** Empty if an edited route supplies the rows by other means. */
+    public Optional<Increment> increment() {
+        return Optional.ofNullable(increment);
+    }
+
+    /** Whether the source gives only what is new, so that rows with no key are appended. */
+    public boolean partial() {
+        return lineage.root().source().partial();
+    }
+
+    /** The stretch of the cursor that was read, unless that is all of it. */
+    public Optional<Span> window() {
+        return increment().map(Increment::span).filter(span -> !span.isWhole());
+    }
+
+    /** Whether the table may have some of the rows already. */
+    public boolean rereads() {
+        return lineage.root().source().incremental() != null
+                || (partial() && run.options().reach().full());
+    }
+
+    public Retries retries() {
+        return retries;
+    }
+
+    /** Called once the table is locked. Fails if another run has moved the bookmark since this one read its source. */
+    public void begin() {
+        if (marks == null || run.options().plan()) {
+            return;
+        }
+        table.create();
+        if (!table.read().equals(marks.stored())) {
+            throw Failure.outside("Cannot load " + table.target() + ": another run of " + table.dataflow()
+                    + " loaded it while this one was reading. Run again.");
+        }
+    }
+
+    /** The rows, after those that earlier runs rejected. */
+    public Rows withRetries(Rows rows) {
+        if (marks == null || run.options().reach().backfill()) {
+            return rows;
+        }
+        if (joined == null) {
+            joined = retries.join(rows, Retries.kept(marks.usable()), run, lineage);
+        }
+        return joined;
+    }
+
+    /**
+     * Writes the new bookmark, in the load's transaction.
+     *
+     * @param mapped the load's rows, if it had any
+     * @param bad its bad rows
+     * @param key SQL for a row's key as text in these; null if there is no key
+     */
+    public void save(@Nullable String mapped, List<BadRows> bad, @Nullable String key) {
+        boolean amends = run.dataflow().corrects() != null
+                || (marks != null && run.options().reach().backfill());
+        if (amends && mapped != null) {
+            Bookmark before = table.read();
+            table.write(before, withKept(before, superseded(Retries.kept(before), mapped, key)));
+        }
+        if (amends || marks == null || increment == null) {
+            return;
+        }
+        Map<String, String> entries = new HashMap<>(marks.usable().entries());
+        entries.put(Bookmark.SOURCE, marks.source());
+        if (mapped != null) {
+            entries.put(Bookmark.KEYED, Boolean.toString(key != null));
+        }
+        increment.reading().files().forEach((name, digest) -> entries.put(Bookmark.FILE + name, digest));
+        List<Column> columns = increment.reading().rows().columns();
+        if (Fields.isJson(lineage.root().source()) && !columns.isEmpty()) {
+            entries.put(Bookmark.COLUMNS, Json.write(Fields.describe(columns)));
+        }
+        Span span = increment.span();
+        BigDecimal highest = increment.highest();
+        if (span != null && highest != null) {
+            BigDecimal watermark = marks.usable().get(Bookmark.WATERMARK) == null
+                    ? highest
+                    : highest.max(Span.watermark(marks.usable(), span.spec()));
+            entries.put(Bookmark.WATERMARK, span.scale().plain(watermark, span.spec()));
+            entries.put(Bookmark.CURSOR, span.scale().name().toLowerCase(Locale.ROOT));
+        }
+        table.write(
+                marks.stored(),
+                withKept(new Bookmark(entries), retries.next(bad, requireNonNullElse(key, "NULL::VARCHAR"))));
+    }
+
+    /** The kept rows, less those of which a backfill or a correction has loaded another version. */
+    private List<Retries.Kept> superseded(List<Retries.Kept> kept, String mapped, @Nullable String key) {
+        if (kept.isEmpty()) {
+            return kept;
+        }
+        Set<String> open = kept.stream()
+                .map(Retries.Kept::key)
+                .filter(Objects::nonNull)
+                .collect(Collectors.toCollection(HashSet::new));
+        if (key != null) {
+            run.workspace()
+                    .forEach(
+                            "SELECT " + key + " FROM " + mapped + " WHERE " + Rows.PROBLEM + " IS NULL",
+                            row -> open.remove(row.getString(1)));
+        }
+        // With no key to go by, corrections stand for all the rows that were rejected.
+        return kept.stream()
+                .filter(row -> row.key() == null ? run.dataflow().corrects() == null : open.contains(row.key()))
+                .toList();
+    }
+
+    private static Bookmark withKept(Bookmark bookmark, List<Retries.Kept> kept) {
+        Map<String, String> entries = new HashMap<>(bookmark.entries());
+        entries.keySet().removeIf(name -> name.startsWith(Bookmark.RETRY));
+        for (int i = 0; i < kept.size(); i++) {
+            entries.put(
+                    Bookmark.RETRY + String.format(Locale.ROOT, "%09d", i),
+                    kept.get(i).json());
+        }
+        return new Bookmark(entries);
+    }
+}

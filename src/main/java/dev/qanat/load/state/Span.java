@@ -1,0 +1,140 @@
+package dev.qanat.load.state;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.qanat.connection.Filter;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.definition.Durations;
+import dev.qanat.definition.IncrementalSpec;
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.type.DecimalType;
+import dev.qanat.rows.type.TimestampType;
+import dev.qanat.rows.type.Type;
+import dev.qanat.rows.type.Types;
+import dev.qanat.rows.type.WholeType;
+import dev.qanat.run.Options;
+import dev.qanat.source.Request;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The stretch of its cursor that a run reads: from {@code since} up to but not including {@code until}. Either may be
+ * null. Both are positions on the scale.
+ */
+public record Span(
+        IncrementalSpec spec,
+        Scale scale,
+        @Nullable BigDecimal since,
+        @Nullable BigDecimal until,
+        String zone) {
+
+    /** The span for a run whose tables have these bookmarks: the one that is furthest behind decides. */
+    static Span of(IncrementalSpec spec, List<Bookmark> bookmarks, Options.Reach reach, String zone) {
+        String from = reach.since() != null ? reach.since() : spec.start();
+        Scale scale = bookmarks.stream()
+                .map(bookmark -> bookmark.get(Bookmark.CURSOR))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .map(kind -> Scale.valueOf(kind.toUpperCase(Locale.ROOT)))
+                .orElseGet(() -> Scale.suggestedBy(from != null ? from : reach.until(), spec));
+        BigDecimal since = from == null ? null : Scale.parse(from, reach.since() != null ? "--since" : "start", spec);
+        boolean resumes = !reach.backfill()
+                && !bookmarks.isEmpty()
+                && bookmarks.stream().allMatch(bookmark -> bookmark.get(Bookmark.WATERMARK) != null);
+        if (resumes) {
+            BigDecimal lowest = bookmarks.stream()
+                    .map(bookmark -> watermark(bookmark, spec))
+                    .min(Comparator.naturalOrder())
+                    .orElseThrow();
+            BigDecimal behind = scale.behind(lowest, spec);
+            // A start such as 30d moves with the clock, and must not pass over rows that no run has read.
+            boolean fixed =
+                    since != null && Durations.parse(requireNonNull(from)).isEmpty();
+            since = fixed ? behind.max(since) : behind;
+        }
+        return new Span(
+                spec, scale, since, reach.until() == null ? null : Scale.parse(reach.until(), "--until", spec), zone);
+    }
+
+    static BigDecimal watermark(Bookmark bookmark, IncrementalSpec spec) {
+        return Scale.parse(requireNonNull(bookmark.get(Bookmark.WATERMARK)), "the watermark in qanat_state", spec);
+    }
+
+    Span on(Scale actual) {
+        if (actual.isTime() != scale.isTime() && !isWhole()) {
+            throw Failure.definition("Cannot read from a " + (scale.isTime() ? "time" : "number") + " on the cursor "
+                    + Wording.quoted(spec.column())
+                    + ", whose values are " + (actual.isTime() ? "times" : "numbers")
+                    + ". Correct start, --since or --until; set format:"
+                    + " epoch-seconds if the numbers count time; or run with --full if the column has changed.");
+        }
+        return new Span(spec, actual, since, until, zone);
+    }
+
+    public boolean isWhole() {
+        return since == null && until == null;
+    }
+
+    Request.Window request() {
+        BigDecimal far = scale.isTime() ? Scale.parse("9999-12-31", "", spec) : BigDecimal.valueOf(Long.MAX_VALUE);
+        return new Request.Window(
+                spec.column(),
+                since == null ? null : scale.plain(since, spec),
+                until == null ? null : scale.plain(until, spec),
+                scale.type() instanceof TimestampType,
+                Map.of(
+                        "since", scale.requested(requireNonNullElse(since, BigDecimal.ZERO), RoundingMode.FLOOR, spec),
+                        "until", scale.requested(requireNonNullElse(until, far), RoundingMode.CEILING, spec)));
+    }
+
+    /** SQL for whether a position is in the span; null if it is null. */
+    String contains(String position) {
+        return "(" + position + " >= " + (since == null ? position : constant(since))
+                + (until == null ? "" : " AND " + position + " < " + constant(until)) + ")";
+    }
+
+    static String constant(BigDecimal position) {
+        return "CAST('" + position.toPlainString() + "' AS " + Scale.POSITION.sql() + ")";
+    }
+
+    /** SQL for whether a table's {@code value}, in the column that the cursor was loaded into, is in the span. */
+    public String containsStored(String value, Type type) {
+        // A time with no offset was read in the source's zone on its way into a column that has one.
+        String local = scale == Scale.TIME && type instanceof TimestampType time && time.zoned()
+                ? TimestampType.LOCAL.format("timezone(" + Sql.text(zone) + ", " + value + ")")
+                : type.format(value);
+        return contains(scale.position(scale.type().parse(local, new Type.Leeway("UTC", true)), spec));
+    }
+
+    /** A filter that lets through at least the table's rows in the span; all of them where the column cannot tell. */
+    public Filter narrow(Filter filter, TableColumn column) {
+        if (since == null) {
+            return filter;
+        }
+        if (scale.type() instanceof TimestampType && Types.isMoment(column.type())) {
+            // Two days allow for any zone, and for rounding.
+            String day =
+                    Scale.instant(since).minus(2, ChronoUnit.DAYS).toString().substring(0, 10);
+            String time =
+                    column.type() instanceof TimestampType stamp ? " 00:00:00" + (stamp.zoned() ? "+00" : "") : "";
+            return day.compareTo("1971") < 0 ? filter : filter.and(column, ">=", day + time);
+        }
+        BigInteger bound = scale.type() instanceof DecimalType
+                ? new BigDecimal(scale.plain(since, spec)).toBigInteger().subtract(BigInteger.ONE)
+                : null;
+        return bound != null && column.type() instanceof WholeType whole && whole.holds(new WholeType(bound, bound))
+                ? filter.and(column, ">=", bound.toString())
+                : filter;
+    }
+}

@@ -1,0 +1,133 @@
+package dev.qanat.load.state;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.qanat.connection.Filter;
+import dev.qanat.connection.Table;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.TableName;
+import dev.qanat.connection.Tables;
+import dev.qanat.failure.Failure;
+import dev.qanat.load.Destination;
+import dev.qanat.load.Write;
+import dev.qanat.rows.Json;
+import dev.qanat.rows.TextFile;
+import dev.qanat.rows.Workspace;
+import dev.qanat.rows.type.TextType;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The table {@code qanat_state}, in the schema of a loaded table, as one load of one dataflow sees it. */
+record StateTable(Destination destination, TableName name, String dataflow, String target) {
+    private static final List<String> COLUMNS = List.of("id", "dataflow", "target", "name", "value");
+
+    static StateTable beside(TableName table, Destination destination, String dataflow, String query) {
+        return new StateTable(
+                destination,
+                new TableName(table.schema(), "qanat_state"),
+                dataflow,
+                table.name() + (query.isEmpty() ? "" : "/" + query));
+    }
+
+    private Tables tables() {
+        return destination.tables();
+    }
+
+    Bookmark read() {
+        Map<String, String> entries = new HashMap<>();
+        tables().describe(name).ifPresent(table -> {
+            Filter own =
+                    Filter.ALL.and(table.column("dataflow"), "=", dataflow).and(table.column("target"), "=", target);
+            String rows = tables().scan(Tables.Scan.of(table, table.columns(List.of("name", "value")), own));
+            tables().workspace()
+                    .forEach("SELECT c0, c1 FROM " + rows, row -> entries.put(row.getString(1), row.getString(2)));
+        });
+        return new Bookmark(entries);
+    }
+
+    /** Makes the table, unless it is there or another load makes it first. */
+    void create() {
+        if (tables().describe(name).isPresent()) {
+            return;
+        }
+        destination.lock(name);
+        if (tables().describe(name).isEmpty()) {
+            List<TableColumn> columns = COLUMNS.stream()
+                    .map(column -> destination
+                            .design(column, TextType.ANY, column.equals("id"))
+                            .with(TableColumn.Trait.NOT_NULL, true))
+                    .toList();
+            Destination.Reshaping making =
+                    destination.create(new Table(name, columns, List.of("id"), List.of(), List.of(), Set.of()));
+            making.first().run();
+            making.last().run();
+        }
+    }
+
+    /** Writes only the entries that differ. */
+    void write(Bookmark before, Bookmark after) {
+        if (before.equals(after)) {
+            return;
+        }
+        Table table = tables().describe(name).orElseThrow();
+        Workspace workspace = tables().workspace();
+        try (TextFile gone = new TextFile(workspace, 1);
+                TextFile fresh = new TextFile(workspace, COLUMNS.size())) {
+            before.entries().forEach((entry, value) -> {
+                if (!value.equals(after.get(entry))) {
+                    gone.add(id(entry));
+                }
+            });
+            after.entries().forEach((entry, value) -> {
+                if (!value.equals(before.get(entry))) {
+                    List.of(id(entry), dataflow, target, entry, value).forEach(fresh::add);
+                }
+            });
+            List<TableColumn> key = List.of(table.column("id"));
+            for (Write write : List.of(
+                    new Write(
+                            Write.Kind.DELETE,
+                            table,
+                            key,
+                            List.of(),
+                            Filter.ALL,
+                            "FROM " + gone.relation(),
+                            gone.count(),
+                            gone.count()),
+                    new Write(
+                            Write.Kind.INSERT,
+                            table,
+                            List.of(),
+                            table.columns(COLUMNS),
+                            Filter.ALL,
+                            "FROM " + fresh.relation(),
+                            fresh.count(),
+                            0))) {
+                if (write.rows() > 0) {
+                    destination.stage(write, true, rows -> {});
+                    destination.apply(write);
+                }
+            }
+        }
+    }
+
+    /** One short key in place of three long ones, which some databases could not index. */
+    private String id(String entry) {
+        return digest(List.of(dataflow, target, entry));
+    }
+
+    static String digest(Object value) {
+        try {
+            return HexFormat.of()
+                    .formatHex(MessageDigest.getInstance("SHA-256")
+                            .digest(Json.write(value).getBytes(UTF_8)));
+        } catch (NoSuchAlgorithmException e) {
+            throw Failure.of(e);
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package dev.qanat.rows;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.qanat.failure.Failure;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
+
+/** What DuckDB's parser says about a query, which is not run. */
+public final class SqlText {
+    private static final Pattern FUNCTION = Pattern.compile("\"function_name\":\"(\\w+)\"");
+    private static final Pattern COMBINING = Pattern.compile(
+            "\"error\":true|\"class\":\"WINDOW\"|\"group_expressions\"|FORCE_AGGREGATES|\"distinct_on_targets\"|\"type\":\"LIMIT_|\"setop_type\":\"(EXCEPT|INTERSECT)"
+                    + "|\"table_name\":\"(?i:input)\".*\"table_name\":\"(?i:input)\"");
+
+    private static @Nullable Connection parser;
+
+    private SqlText() {}
+
+    /** What is wrong with the query's syntax, if anything. */
+    public static Optional<String> syntaxError(String query) {
+        Map<?, ?> tree =
+                (Map<?, ?>) requireNonNull(Json.read(tree(query).replaceFirst("(?s)^\\{\"error\":false.*", "{}")));
+        return "parser".equals(tree.get("error_type"))
+                ? Optional.of(String.valueOf(tree.get("error_message")))
+                : Optional.empty();
+    }
+
+    /** Whether one of the query's rows may depend on several of its input's. */
+    public static boolean combinesRows(String query) {
+        String tree = tree(query);
+        if (COMBINING
+                .matcher(tree.contains("\"setop_type\":\"UNION") ? tree.replace("\"table_name\"", "") : tree)
+                .find()) {
+            return true;
+        }
+        String called =
+                FUNCTION.matcher(tree).results().map(name -> name.group(1)).collect(joining(","));
+        return !called.isEmpty()
+                && ask(
+                                "SELECT count(*) > 0 FROM duckdb_functions() WHERE function_type = 'aggregate'"
+                                        + " AND function_name IN (SELECT unnest(string_split(lower(?), ',')))",
+                                called)
+                        .equals("true");
+    }
+
+    private static String tree(String query) {
+        return ask("SELECT json_serialize_sql(?::VARCHAR, skip_null := true, skip_empty := true)", query);
+    }
+
+    private static synchronized String ask(String question, String argument) {
+        try {
+            if (parser == null) {
+                parser = new DuckDBDriver().connect("jdbc:duckdb:", Workspace.settings());
+            }
+            try (PreparedStatement statement = parser.prepareStatement(question)) {
+                statement.setString(1, argument);
+                ResultSet answer = statement.executeQuery();
+                answer.next();
+                return answer.getString(1);
+            }
+        } catch (SQLException e) {
+            throw Failure.of(e);
+        }
+    }
+}

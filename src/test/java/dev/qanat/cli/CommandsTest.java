@@ -1,0 +1,215 @@
+package dev.qanat.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.qanat.definition.JsonSchema;
+import dev.qanat.testing.Outcome;
+import dev.qanat.testing.Sandbox;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CommandsTest {
+    private static final String ROUTE = "routes/orders.camel.yaml";
+    private static final String DATAFLOW = "config/dataflows/orders.yaml";
+
+    private Sandbox project;
+
+    @BeforeEach
+    void init(@TempDir Path folder) {
+        project = new Sandbox(folder.resolve("a [project] with 'spaces'"));
+        project.qanat("init").succeeded();
+    }
+
+    private void edit(String file, String from, String to) {
+        assertThat(project.read(file)).contains(from);
+        project.write(file, project.read(file).replace(from, to));
+    }
+
+    @Test
+    void aNewProjectRuns() {
+        assertThat(project.qanat("run").succeeded().out())
+                .startsWith("orders: 4 read, 4 inserted, 0 updated, 0 deleted, 0 unchanged (");
+        assertThat(project.local("select postcode, total, ordered_at from orders where order_id = 1001"))
+                .containsExactly("01067,239.88,2026-11-02 09:15:00");
+        assertThat(project.run().json().get(0)).containsOnlyKeys("dataflow", "status", "seconds", "error", "tables");
+        project.qanat("init").refusedWith("exists");
+    }
+
+    @Test
+    void theRepositorysOwnExampleIsCurrent() throws IOException {
+        new Sandbox(Path.of(".")).qanat("generate", "--check").succeeded();
+        for (Map.Entry<String, String> schema : JsonSchema.files().entrySet()) {
+            assertThat(Files.readString(Path.of("config/schema", schema.getKey())))
+                    .as("run bin/qanat generate")
+                    .isEqualTo(schema.getValue());
+        }
+    }
+
+    @Test
+    void anUntouchedRouteFollowsItsDefinition() {
+        edit(DATAFLOW, "steps:", "steps:\n  - drop: product");
+        assertThat(project.qanat("generate", "--check").code()).isEqualTo(1);
+        project.qanat("plan").succeeded();
+        assertThat(project.read(ROUTE)).doesNotContain("orders.drop");
+        project.run().counted("+4");
+        assertThat(project.read(ROUTE)).contains("orders.drop").doesNotContain("status", "data/orders.csv");
+        edit(ROUTE, "\n", "\r\n");
+        project.qanat("generate", "--check").succeeded();
+    }
+
+    @Test
+    void anEditedRouteIsWhatRunsAndIsNeverOverwritten() {
+        edit(ROUTE, "uri: qanat:step/orders/filter", "uri: log:unfiltered?level=OFF");
+        project.run().counted("+5");
+        edit(DATAFLOW, "steps:", "steps:\n  - drop: product");
+        assertThat(project.qanat("generate").succeeded().out())
+                .contains("wiring has changed", "+                  id: orders.drop");
+        assertThat(project.qanat("generate", "--check").code()).isEqualTo(1);
+        assertThat(project.read(ROUTE)).contains("unfiltered");
+        project.qanat("generate", "--force").succeeded();
+        assertThat(project.read(ROUTE)).doesNotContain("unfiltered");
+    }
+
+    @Test
+    void runStartsAHandWrittenRouteOnceAndNoConsumer() {
+        project.write("inbox/keep.csv", "id\n1\n");
+        project.write("routes/mine.camel.yaml", """
+                - route:
+                    id: mine
+                    from:
+                      uri: timer:tick?period=1
+                      steps:
+                        - setBody: { constant: '[{"id": 1}, {"id": 2}]' }
+                        - unmarshal: { json: {} }
+                        - to: qanat:upsert?table=mine&mode=append
+                - route:
+                    from: { uri: "file:%s?delete=true&initialDelay=0", steps: [ { log: taken } ] }
+                """.formatted(project.folder().resolve("inbox")));
+        project.qanat("validate").succeeded();
+        project.run().counted("+4", "+2");
+        project.qanat("plan", "mine").refusedWith("hand-written");
+        assertThat(project.folder().resolve("inbox/keep.csv")).exists();
+        edit("routes/mine.camel.yaml", "unmarshal", "unmarshall");
+        project.qanat("validate").refusedWith("routes/mine.camel.yaml:7:", "unmarshall");
+    }
+
+    @Test
+    void previewShowsRowsAndTypesAfterAnyStepAndNeedsNoDestination() {
+        project.write("config/connections.yaml", "db: { url: '{{env:QANAT_NO_SUCH_URL}}' }");
+        edit(DATAFLOW, "table: orders", "table: orders\n  connection: db");
+        assertThat(project.qanat("preview", "orders").succeeded().out())
+                .contains("total", "decimal(", "01067")
+                .doesNotContain("Test article");
+        assertThat(project.qanat("preview", "orders", "--step", "read")
+                        .succeeded()
+                        .out())
+                .contains("Test article")
+                .doesNotContain("total");
+        assertThat(project.qanat("preview", "orders", "--step", "filter", "--json")
+                        .json())
+                .hasSize(4)
+                .allMatch(row -> !row.containsKey("total"));
+        project.qanat("preview", "orders", "--step", "flter").refusedWith("Did you mean \"filter\"?");
+        project.qanat("validate").succeeded();
+        project.run().refusedWith("{{env:QANAT_NO_SUCH_URL}} has no value");
+    }
+
+    @Test
+    void loadNeedsNoDefinitionAndTakesAFileNameAsItIs() {
+        String name = "{{odd}} [1]*.csv";
+        project.write(
+                name,
+                "a;b\n" + IntStream.range(0, 150).mapToObj(n -> n + ";1,5\n").collect(joining()));
+        project.qanat("load", name, "--table", "t", "--key", "a", "--to", "jdbc:duckdb:other.duckdb", "--json")
+                .counted("+150");
+        assertThat(project.qanat(
+                                "query",
+                                "select sum(b) as n from t",
+                                "--connection",
+                                "jdbc:duckdb:other.duckdb",
+                                "--format",
+                                "json")
+                        .out())
+                .isEqualTo("{\"n\":225}\n");
+        project.qanat("load", name, "--table", "t", "--mode", "upsrt").refusedWith("Did you mean \"upsert\"?");
+        project.qanat("load", name, "--table", "t", "--to", "jdbc:oracle:thin:@db")
+                .refusedWith("\"oracle\"");
+    }
+
+    @Test
+    void aFailureIsOneMessageAndStillALineOfJson() throws IOException {
+        project.dataflow("broken", "source: [");
+        Files.delete(project.folder().resolve("data/orders.csv"));
+        Outcome outcome =
+                project.run().refusedWith("config/dataflows/broken.yaml:1:", "orders: Cannot read data/orders.csv");
+        assertThat(outcome.json()).extracting("status").containsExactly("failed", "failed");
+        assertThat(outcome.err()).hasLineCount(2);
+        project.run("ordrs").refusedWith("Did you mean \"orders\"?");
+    }
+
+    @Test
+    void theHistoryHasEachRunWithItsActivitiesAndIsPruned() throws SQLException {
+        project.run().counted("+4");
+        edit("data/orders.csv", "1002,", "1001,");
+        project.run().failedWith("same key");
+        List<Map<String, Object>> runs =
+                project.qanat("history", "orders", "--json").json();
+        assertThat(runs).extracting("status").containsExactly("failed", "succeeded");
+        assertThat(project.qanat("history", "--run", "1").out())
+                .containsPattern("orders.read +5 ")
+                .containsPattern("orders.merge +4 ");
+        try (Connection store = DriverManager.getConnection("jdbc:sqlite:"
+                + project.folder().resolve(".qanat/history.sqlite").toUri())) {
+            store.createStatement()
+                    .execute("UPDATE qanat_runs SET started_millis = started_millis - 91 * 86400000 WHERE id = 1");
+        }
+        project.run();
+        assertThat(project.qanat("history", "--json").json()).extracting("id").containsExactly(3, 2);
+    }
+
+    @Test
+    void rejectsAreExportedCorrectedAndLoadedWithoutDeletingTheRest() {
+        edit(DATAFLOW, "file: data/orders.csv", "file: data/orders.csv\n  types: { quantity: integer }");
+        edit("data/orders.csv", "shipped,12,", "shipped,twelve,");
+        edit("data/orders.csv", "Rope,", "Rope, hemp,");
+        project.run().failedWith("data/orders.csv line 2", "2 bad rows", "qanat rejects orders");
+        assertThat(project.qanat("rejects", "orders").out()).contains("twelve", "is not a number", "has 8 cells");
+        edit(DATAFLOW, "key: order_id", "key: order_id\n  bad-rows: reject\n  max-rejects: 50%");
+        project.run().counted("+2 !2");
+        project.write(
+                "fix.csv",
+                project.qanat("rejects", "orders", "--format", "csv")
+                        .succeeded()
+                        .out());
+        project.qanat("rejects", "orders", "--load", "fix.csv").failedWith("fix.csv line 2");
+        edit("fix.csv", ",twelve,", ",12,");
+        edit("fix.csv", "Rope,hemp", "Hemp rope");
+        project.qanat("rejects", "orders", "--load", "fix.csv", "--json").counted("+2");
+        assertThat(project.local("select sum(total) from orders")).containsExactly("751.88");
+    }
+
+    @Test
+    void processesTakeTurnsWithTheEmbeddedDatabase() throws Exception {
+        project.dataflow("log", "source: { file: data/orders.csv }\ndestination: { table: log, mode: append }");
+        List<Process> runs =
+                List.of(project.start(List.of(), "run"), project.start(List.of("-Duser.timezone=Asia/Tokyo"), "run"));
+        for (Process run : runs) {
+            String output = new String(run.getInputStream().readAllBytes(), UTF_8);
+            assertThat(run.waitFor()).as(output).isZero();
+        }
+        assertThat(project.local("select count(*), count(distinct ordered_at) from log"))
+                .containsExactly("10,5");
+    }
+}
