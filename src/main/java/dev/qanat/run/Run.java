@@ -1,5 +1,7 @@
 package dev.qanat.run;
 
+import java.util.ArrayList;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -38,6 +40,7 @@ public final class Run {
     private final Map<String, TableResult> tables = new LinkedHashMap<>();
     private final Workspace workspace;
     private final Journal journal;
+    private final List<Runnable> endings = new ArrayList<>();
     private final Parameters parameters;
     private final Map<String, AutoCloseable> shared = new LinkedHashMap<>();
     private @Nullable Failure failure;
@@ -71,6 +74,7 @@ public final class Run {
                 run.fail(e);
             } finally {
                 run.endReading();
+                run.endings.forEach(Runnable::run);
             }
             result = run.result();
             journal.end(result, List.copyOf(run.activities.values()));
@@ -179,6 +183,11 @@ public final class Run {
     /** What all of this run's sources share under a key, such as a database's snapshot. It is opened on first use. */
     public <T extends AutoCloseable> T shared(String key, Class<T> type, Supplier<T> open) {
         return type.cast(shared.computeIfAbsent(key, missing -> open.get()));
+    }
+
+    /** Does something when the run ends, however it ends, and after any commit. */
+    public void atEnd(Runnable ending) {
+        endings.add(ending);
     }
 
     /** Closes what the sources shared. The rows that were read stay. */
