@@ -1,5 +1,6 @@
 package dev.qanat.connection;
 
+import dev.qanat.rows.Problem;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.TextFile;
@@ -13,6 +14,9 @@ import java.util.function.LongConsumer;
 public interface Transfer {
     /** The column of a relation that says a row has a value which the workspace cannot carry, and so shows as null. */
     String UNREADABLE = Rows.HIDDEN + "unreadable";
+
+    /** The column of a relation that has, where {@link #UNREADABLE} is true, the row's {@link Problem}. */
+    String LOSS = Rows.HIDDEN + "loss";
 
     /** A value to read: its SQL in the database, and the column whose type it has. */
     record Selected(String sql, TableColumn column) {}
@@ -42,19 +46,28 @@ public interface Transfer {
     /** The result of {@link #read}, from a file of the values' plain text. */
     static String restored(TextFile file, List<Selected> values, Workspace workspace) {
         List<String> items = new ArrayList<>();
+        List<String> problems = new ArrayList<>();
         List<String> lost = new ArrayList<>();
         for (int i = 0; i < values.size(); i++) {
             Type type = values.get(i).column().type();
             items.add(type.restore(Sql.column(i)) + " AS v" + i);
             if (!type.sql().equals("VARCHAR")) {
-                lost.add("(v" + i + " IS NULL AND c" + i + " IS NOT NULL)");
+                String gone = "(v" + i + " IS NULL AND c" + i + " IS NOT NULL)";
+                lost.add(gone);
+                problems.add(Problem.when(
+                        gone,
+                        values.get(i).column().name(),
+                        Sql.column(i),
+                        Sql.text("cannot be read as " + type.label())));
             }
         }
-        return workspace.view("SELECT %s, %s AS %s FROM (SELECT *, %s FROM %s)"
+        return workspace.view("SELECT %s, %s AS %s, %s AS %s FROM (SELECT *, %s FROM %s)"
                 .formatted(
                         Sql.each(values.size(), ", ", i -> "v" + i + " AS c" + i),
                         Sql.any(lost),
                         UNREADABLE,
+                        Sql.first(problems),
+                        LOSS,
                         String.join(", ", items),
                         file.relation()));
     }

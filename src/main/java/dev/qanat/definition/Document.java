@@ -41,8 +41,10 @@ final class Document {
                 add("", "The file is larger than 2 MB, the most that a definition may be.");
                 return Optional.empty();
             }
-            LoadSettings settings =
-                    LoadSettings.builder().setSchema(new CoreSchema()).build();
+            LoadSettings settings = LoadSettings.builder()
+                    .setAllowNonScalarKeys(true)
+                    .setSchema(new CoreSchema())
+                    .build();
             return new Compose(settings).composeString(Files.readString(path));
         } catch (MarkedYamlEngineException e) {
             // An unclosed quote or bracket is noticed only later; its start is the place to look.

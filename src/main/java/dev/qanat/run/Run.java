@@ -1,7 +1,5 @@
 package dev.qanat.run;
 
-import java.util.ArrayList;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -14,6 +12,7 @@ import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Workspace;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -47,7 +47,8 @@ final class DuckTransfer implements Transfer {
         List<Type> types = values.stream().map(value -> value.column().type()).toList();
         String list = Sql.each(types.size(), ", ", i -> carried(values.get(i).sql(), types.get(i)) + " AS c" + i);
         session.execute(copy("SELECT " + list + " " + from, file));
-        return workspace.view("SELECT *, false AS " + UNREADABLE + " FROM (" + unpacked(types, file) + ")");
+        return workspace.view("SELECT *, false AS " + UNREADABLE + ", NULL::VARCHAR AS " + LOSS + " FROM ("
+                + unpacked(types, file) + ")");
     }
 
     @Override

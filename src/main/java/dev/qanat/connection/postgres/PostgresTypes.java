@@ -25,6 +25,12 @@ final class PostgresTypes {
     /** The length of a type's header, which the catalogue adds to a declared length. */
     private static final int HEADER = 4;
 
+    /** Types of a PostgreSQL source that every server has, so that a copy of its table can have them too. */
+    private static final String BUILT_IN =
+            "(smallint|integer|bigint|real|double precision|numeric|boolean|text|character varying|uuid|date|bytea"
+                    + "|timestamp with(out)? time zone|jsonb?|int[248]|float[48]|bool|varchar|timestamp(tz)?)(\\([\\d,]+\\))?\\[]"
+                    + "|(interval|inet|cidr|macaddr|xml|tsvector|point|time with time zone|(int[48]|num|ts|tstz|date)range)(\\[])?";
+
     private PostgresTypes() {}
 
     /** The type with this name and modifier in pg_catalog, or empty if only the database can read its values. */
@@ -65,6 +71,9 @@ final class PostgresTypes {
 
     /** A roomy column for values of a type. */
     static TableColumn design(String name, Type type) {
+        if (type instanceof OpaqueType own && own.label().matches(BUILT_IN)) {
+            return opaque(name, own.label());
+        }
         if (type instanceof NestedType) {
             return opaque(name, "jsonb");
         }

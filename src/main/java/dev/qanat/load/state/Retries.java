@@ -214,7 +214,7 @@ public final class Retries {
             // Rows made from one source row go back together, and a row whose cells fit no columns can never load.
             String query = """
                     SELECT n, bad.key, cells FROM (
-                        SELECT %s >> %s AS n, any_value(%s) AS key FROM %s WHERE %s IS NOT NULL AND %5$s -> 3 IS NULL GROUP BY 1) bad
+                        SELECT %s >> %s AS n, any_value(%s) AS key FROM %s WHERE %s IS NOT NULL AND (%5$s -> 3) IS NULL GROUP BY 1) bad
                     JOIN (SELECT %1$s AS n, to_json(CAST([%s] AS VARCHAR[])) AS cells FROM %s) USING (n) ORDER BY n""".formatted(
                             Rows.ROW,
                             origin.shift(),

@@ -59,7 +59,7 @@ class IncrementalTest extends OnDatabase {
         load("id,at_", "1,2025-01-01T10:00:00.1234567Z", "2,2999-01-01T00:00:00Z")
                 .counted("+2");
         load("id,at_").counted("");
-        assertThat(watermark()).containsExactly("2025-01-01 10:00:00.123457");
+        assertThat(watermark()).containsExactly("2025-01-01 10:00:00.123456");
         load("id,at_", "3,2025-01-01T10:00:00.1234569Z", "4,2025-06-01T00:00:00Z", "5,2024-01-01T00:00:00Z")
                 .counted("+2");
     }

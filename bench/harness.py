@@ -1,0 +1,94 @@
+"""The benchmark's data, project and stopwatch."""
+
+import json
+import os
+import statistics
+import subprocess
+import time
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from servers import start_postgres
+
+HERE = Path(__file__).resolve().parent
+QANAT = str(HERE.parent / "bin" / "qanat")
+ORDERS = (HERE / "orders.sql").read_text()
+
+
+@dataclass(frozen=True)
+class Timing:
+    seconds: float
+    megabytes: float
+
+
+Turn = Callable[[], Mapping[str, tuple[Timing, Timing]]]
+
+
+def timed(command: list[str], schema: str = "public") -> Timing:
+    """Runs a whole process, with the given schema first in PostgreSQL's search path."""
+    start = time.perf_counter()
+    environment = {**os.environ, "PGOPTIONS": f"-c search_path={schema}"}
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        raise SystemExit(f"Failed: {' '.join(command)}")
+    return Timing(time.perf_counter() - start, usage.ru_maxrss / 1024)
+
+
+def psql(*statements: str) -> str:
+    commands = [f"--command={sql}" for sql in ("SET client_min_messages = error", *statements)]
+    return subprocess.check_output(["psql", "-qXAt", "-v", "ON_ERROR_STOP=1", *commands], text=True).strip()
+
+
+def empty_orders(schema: str) -> None:
+    psql(f"DROP SCHEMA IF EXISTS {schema} CASCADE", f"CREATE SCHEMA {schema}", f"SET search_path = {schema}", ORDERS)
+
+
+def settle() -> None:
+    """Leaves no work from one turn to fall into the next."""
+    psql("VACUUM ANALYZE", "CHECKPOINT")
+
+
+def require_equal(one: str, other: str) -> None:
+    differences = f"SELECT count(*) FROM ((TABLE {one} EXCEPT ALL TABLE {other}) UNION ALL (TABLE {other} EXCEPT ALL TABLE {one})) d"
+    if psql(differences) != "0" or psql(f"SELECT EXISTS (TABLE {one})") != "t":
+        raise SystemExit(f"{one} and {other} differ, or are empty.")
+
+
+class Bench:
+    def __init__(self, folder: Path, stack: ExitStack, rows: int, repeat: int, seed: int) -> None:
+        self.folder, self.stack, self.rows, self.repeat, self.seed = folder, stack, rows, repeat, seed
+        self.project = folder / "project"
+        self.connections: dict[str, dict[str, str]] = {}
+        (self.project / "config" / "dataflows").mkdir(parents=True)
+        self.connect("pg", start_postgres(stack, folder / "postgres"))
+        # Builds Qanat if it must, and makes the history, as a project's very first run does.
+        self.qanat({"file": str(self.data(2) / "day1.csv")}, {"table": "first", "mode": "replace"})
+
+    def connect(self, name: str, url: str) -> None:
+        self.connections[name] = {"url": url}
+        (self.project / "config" / "connections.yaml").write_text(json.dumps(self.connections))
+
+    def data(self, rows: int) -> Path:
+        folder = self.folder / f"data-{rows}"
+        if not folder.exists():
+            subprocess.run([HERE / "make-orders", folder, str(rows), str(self.seed)], check=True)
+            os.sync()
+        return folder
+
+    def qanat(self, source: dict[str, Any], destination: dict[str, Any], steps: Any = ()) -> Timing:
+        name = "".join(filter(str.isalnum, destination.get("table") or "file"))
+        dataflow = {"source": source, "steps": steps, "destination": destination}
+        (self.project / "config" / "dataflows" / f"{name}.yaml").write_text(json.dumps(dataflow))
+        return timed([QANAT, "-C", str(self.project), "run", name])
+
+    def report(self, turn: Turn, repeat: int | None = None) -> None:
+        """Prints the medians of several turns, each of which times Qanat and a yardstick for some cases."""
+        turns = [turn() for _ in range(repeat or self.repeat)]
+        for case in turns[0]:
+            ours, theirs = (statistics.median(each[case][side].seconds for each in turns) for side in (0, 1))
+            memory = max(each[case][0].megabytes for each in turns)
+            print(f"| {case} | {ours:.2f} s | {theirs:.2f} s | {ours / theirs:.2f}x | {memory:.0f} MB |", flush=True)

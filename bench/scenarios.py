@@ -1,0 +1,172 @@
+"""What is timed. Each scenario checks that Qanat and its yardstick leave equal tables."""
+
+import csv
+import subprocess
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from harness import HERE, ORDERS, Bench, Timing, empty_orders, psql, require_equal, settle, timed
+from servers import start_mariadb
+
+DAYS = {"first load": "day1.csv", "1% changed": "day2.csv", "all changed": "rewrite.csv"}
+SYNC = {"connection": "pg", "table": "ours.orders", "key": "order_id", "delete-missing": True}
+COLUMNS = [line.split()[0] for line in ORDERS.splitlines()[1:-1]]
+Results = dict[str, tuple[Timing, Timing]]
+
+
+def copy_merge(source: Path | str, schema: str = "theirs") -> Timing:
+    settle()
+    return timed([str(HERE / "copy-merge"), str(source)], schema)
+
+
+def sync(bench: Bench, source: dict[str, Any], steps: Any = (), **destination: Any) -> Timing:
+    settle()
+    return bench.qanat(source, {**SYNC, **destination}, steps)
+
+
+def three_days(bench: Bench, label: str, rows: int, days: int = 3) -> Results:
+    empty_orders("ours")
+    empty_orders("theirs")
+    results = {}
+    for case, file in list(DAYS.items())[:days]:
+        path = bench.data(rows) / file
+        results[f"{label}, {case}"] = sync(bench, {"file": str(path)}), copy_merge(path)
+        require_equal("ours.orders", "theirs.orders")
+    return results
+
+
+def postgres(bench: Bench) -> None:
+    bench.report(lambda: three_days(bench, "PostgreSQL", bench.rows))
+
+
+def small(bench: Bench) -> None:
+    bench.report(lambda: three_days(bench, "Two rows", 2, days=1))
+
+
+def large(bench: Bench) -> None:
+    bench.report(lambda: three_days(bench, "Ten times the rows", bench.rows * 10, days=2), repeat=1)
+
+
+def few(bench: Bench) -> None:
+    """The yardstick is Qanat itself, on a table that is a thousand times smaller."""
+    for schema, rows in (("ours", bench.rows * 10), ("theirs", max(bench.rows // 100, 1000))):
+        empty_orders(schema)
+        psql(
+            f"INSERT INTO {schema}.orders (order_id, note) SELECT n, repeat('x', 100) FROM generate_series(1, {rows}) n"
+        )
+    files = [bench.data(1000) / "day1.csv", bench.data(1000) / "rewrite.csv"]
+
+    def turn() -> Results:
+        files.reverse()
+        ours, theirs = (
+            sync(bench, {"file": str(files[0])}, **{"table": f"{schema}.orders", "delete-missing": False})
+            for schema in ("ours", "theirs")
+        )
+        psql(
+            *(
+                f"CREATE OR REPLACE VIEW {s}.few AS SELECT * FROM {s}.orders WHERE order_id <= 1000"
+                for s in ("ours", "theirs")
+            )
+        )
+        require_equal("ours.few", "theirs.few")
+        return {"1,000 rows into a large table, against a small one": (ours, theirs)}
+
+    bench.report(turn)
+
+
+def lookup(bench: Bench) -> None:
+    """Every order looks up another row of a table as large as the load. The yardstick is the load without it."""
+    psql(
+        "DROP TABLE IF EXISTS references_",
+        f"CREATE TABLE references_ AS SELECT n::bigint AS code, n::bigint AS id FROM generate_series(1, {bench.rows}) n",
+        "ALTER TABLE references_ ADD PRIMARY KEY (code)",
+    )
+    source = {"file": str(bench.data(bench.rows) / "day1.csv")}
+    field = {"from": "order_id", "lookup": {"table": "references_", "match": "code", "take": "id"}}
+
+    def turn() -> Results:
+        empty_orders("ours")
+        empty_orders("theirs")
+        ours = sync(bench, source, fields={"customer_id": field})
+        theirs = sync(bench, source, table="theirs.orders", fields={"customer_id": "order_id"})
+        require_equal("ours.orders", "theirs.orders")
+        return {"A lookup, against the same load without": (ours, theirs)}
+
+    bench.report(turn)
+
+
+def formats(bench: Bench) -> None:
+    """The yardstick is Qanat's own first load of the clean CSV file."""
+    clean = bench.data(bench.rows) / "day1.csv"
+    files = {"Semicolons and decimal commas": clean.with_name("semicolons.csv")}
+    with clean.open(encoding="utf-8") as source, files["Semicolons and decimal commas"].open(
+        "w", encoding="utf-8"
+    ) as out:
+        amount = COLUMNS.index("amount")
+        rows = ([*row[:amount], row[amount].replace(".", ","), *row[amount + 1 :]] for row in csv.reader(source))
+        csv.writer(out, delimiter=";", lineterminator="\n").writerows(rows)
+    for label, extension in (("Parquet", "parquet"), ("JSON Lines", "jsonl"), ("Excel", "xlsx")):
+        files[label] = clean.with_suffix(f".{extension}")
+        bench.qanat({"file": str(clean)}, {"file": str(files[label])})
+
+    def turn() -> Results:
+        results = {}
+        for label, file in files.items():
+            empty_orders("ours")
+            empty_orders("theirs")
+            pair = sync(bench, {"file": str(file)}), sync(bench, {"file": str(clean)}, table="theirs.orders")
+            results[f"{label}, against clean CSV"] = pair
+            require_equal("ours.orders", "theirs.orders")
+        return results
+
+    bench.report(turn)
+
+
+def database(bench: Bench) -> None:
+    """The yardstick is COPY TO STDOUT, piped into copy-merge."""
+
+    def turn() -> Results:
+        for schema in ("origin", "ours", "theirs"):
+            empty_orders(schema)
+        results = {}
+        for case, file in list(DAYS.items())[:2]:
+            copy_merge(bench.data(bench.rows) / file, "origin")
+            ours = sync(bench, {"connection": "pg", "table": "origin.orders"})
+            settle()
+            pipe = f"'{HERE}/copy-merge' <(psql -Xc 'COPY origin.orders TO STDOUT CSV HEADER')"
+            results[f"PostgreSQL to PostgreSQL, {case}"] = ours, timed(["bash", "-c", pipe], "theirs")
+            require_equal("ours.orders", "theirs.orders")
+        return results
+
+    bench.report(turn)
+
+
+def mariadb(bench: Bench) -> None:
+    url, client = start_mariadb(bench.stack, bench.folder / "mariadb")
+    bench.connect("maria", url)
+    script = (HERE / "load-upsert.sql").read_text()
+    differences = "SELECT count(*) FROM (SELECT * FROM ours EXCEPT SELECT * FROM orders) d UNION ALL SELECT (SELECT count(*) FROM ours) - count(*) FROM orders"
+
+    def sql(text: str) -> list[str]:
+        return subprocess.check_output([*client, "-e", text], text=True).split()
+
+    def turn() -> Results:
+        sql(
+            f"DROP TABLE IF EXISTS orders, ours; {ORDERS.replace('timestamp', 'datetime')} CREATE TABLE ours LIKE orders"
+        )
+        results = {}
+        for case, file in DAYS.items():
+            path = bench.data(bench.rows) / file
+            ours = bench.qanat({"file": str(path)}, {**SYNC, "connection": "maria", "table": "ours"})
+            results[f"MariaDB, {case}"] = ours, timed([*client, "-e", script.replace("FILE.csv", str(path))])
+            if sql(differences) != ["0", "0"]:
+                raise SystemExit("The MariaDB tables differ.")
+        return results
+
+    bench.report(turn)
+
+
+SCENARIOS: dict[str, Callable[[Bench], None]] = {
+    scenario.__name__: scenario for scenario in (postgres, small, large, mariadb, lookup, few, formats, database)
+}
