@@ -37,8 +37,15 @@ public final class Database extends AbstractDataSource {
     private final String name;
     private final Supplier<ConnectionSpec> resolved;
     private final Path folder;
+    private final ClassLoader libraries;
 
     public Database(String name, Supplier<ConnectionSpec> resolved, Path folder) {
+        this(name, resolved, folder, Database.class.getClassLoader());
+    }
+
+    /** {@code libraries} has the drivers of databases that can only be read. */
+    public Database(String name, Supplier<ConnectionSpec> resolved, Path folder, ClassLoader libraries) {
+        this.libraries = libraries;
         this.name = name;
         this.resolved = resolved;
         this.folder = folder;
@@ -54,11 +61,16 @@ public final class Database extends AbstractDataSource {
     }
 
     public Dialect dialect() {
-        String url = resolved.get().url();
-        ConnectionSpec.refusal(url).ifPresent(why -> {
+        if (kind().isEmpty()) {
+            requireLoadable();
+        }
+        return Dialects.of(resolved.get().url(), libraries);
+    }
+
+    private void requireLoadable() {
+        ConnectionSpec.refusal(resolved.get().url()).ifPresent(why -> {
             throw Failure.definition("Cannot use the connection " + name + ": " + why);
         });
-        return Dialects.of(url);
     }
 
     /**
@@ -134,6 +146,7 @@ public final class Database extends AbstractDataSource {
      * true; rolls back if it returns false or throws.
      */
     public void inTransaction(Predicate<Session> work) {
+        requireLoadable();
         Dialect dialect = dialect();
         ReentrantLock turn = dialect.embedded()
                 ? EMBEDDED.computeIfAbsent(folder + resolved.get().url(), file -> new ReentrantLock(true))

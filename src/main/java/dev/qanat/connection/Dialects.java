@@ -11,15 +11,16 @@ import dev.qanat.definition.ConnectionSpec;
 final class Dialects {
     private Dialects() {}
 
-    /** The dialect for an address that {@link ConnectionSpec#refusal} accepts. */
-    static Dialect of(String url) {
-        return switch (ConnectionSpec.database(url).orElseThrow()) {
+    /** The dialect for a JDBC address. {@code libraries} has the drivers of other databases. */
+    static Dialect of(String url, ClassLoader libraries) {
+ String kind = ConnectionSpec.database(url).orElseThrow();
+        return switch (kind) {
             case "postgresql" -> new PostgresDialect();
             case "duckdb" -> new DuckDialect();
             case "mysql", "mariadb" -> new MysqlDialect();
             case "sqlite" -> new SqliteDialect();
             case "sqlserver" -> SqlServerDialect.of(url);
-            default -> throw new IllegalArgumentException("no dialect");
+            default -> new OtherDialect(kind, libraries);
         };
     }
 }

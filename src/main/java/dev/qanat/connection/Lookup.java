@@ -76,13 +76,12 @@ public record Lookup(Tables tables, Table table, List<TableColumn> match, List<T
         String texts = Sql.each(match.size(), ", ", i -> "i.v" + i);
         return tables.workspace()
                 .table(
-                        "SELECT %s, count(f.pending) AS matches, coalesce(bool_or(f.pending), false) AS pending, %s FROM %s i LEFT JOIN %s f ON %s GROUP BY %1$s"
+                        "SELECT %s, count(f.pending) AS matches, coalesce(bool_or(f.pending), false) AS pending%s FROM %s i LEFT JOIN %s f ON %s GROUP BY %1$s"
                                 .formatted(
                                         texts,
                                         Sql.each(
                                                 take.size(),
-                                                ", ",
-                                                i -> "any_value(f.c" + (match.size() + i) + ") AS c" + i),
+                                                "", i -> ", any_value(f.c" + (match.size() + i) + ") AS c" + i),
                                         inputs,
                                         found,
                                         on));

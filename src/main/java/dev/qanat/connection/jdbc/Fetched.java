@@ -1,0 +1,67 @@
+package dev.qanat.connection.jdbc;
+
+/**
+ * Values that were read from a database.
+ *
+ * @param relation has them by position, and {@link Transfer#LOSS}
+ */
+public record Fetched(Workspace workspace, String relation, List<TableColumn> columns) {
+    private static final String FINITE = "'-?\\d+(\\.\\d+)?'";
+
+    /**
+     * The values as columns that steps can compute with.
+     *
+     * @param values and {@code problem} are SQL over the relation
+     */
+    public record Typed(List<Rows.Projection> values, String problem, long count) {}
+
+    /** Whether a column has dates and times with more decimals of a second than the workspace has. */
+    public static boolean isFine(TableColumn column) {
+        return column.type() instanceof OpaqueType type && type.label().matches("(?i)(timestamp(tz)?|datetime(2|offset))\\([789]\\)|timestamp_ns");
+    }
+
+    /** Numbers and times whose declared type is too wide for the workspace get the type that their values need. */
+    public Typed typed() {
+        long[] found = workspace.numbers("SELECT count(*), " + Sql.each(columns.size(), ", ", this::survey) + " FROM " + relation);
+        List<Rows.Projection> values = new ArrayList<>();
+        List<String> problems = new ArrayList<>(List.of(Transfer.LOSS));
+        for (int i = 0; i < columns.size(); i++) {
+            TableColumn column = columns.get(i);
+            String text = Sql.column(i);
+            Type type = tight(column, (int) found[2 * i + 1], (int) found[2 * i + 2]);
+            String value = type.equals(column.type()) ? text : type.restore(text);
+            if (type instanceof DecimalType decimal && decimal.carriedAsText()) {
+                value = "CASE WHEN regexp_full_match(" + text + ", " + FINITE + ") THEN " + text + " END";
+            }
+            if (!value.equals(text)) {
+                problems.add(Problem.when(value + " IS NULL AND " + text + " IS NOT NULL", column.name(), text,
+                        Sql.text(type instanceof DecimalType ? "is not a finite number" : "cannot be read as " + type.label())));
+            }
+            values.add(new Rows.Projection(type.equals(JdbcTypes.UNTYPED) ? Column.untyped(column.name()) : Column.of(column.name(), type), value));
+        }
+        return new Typed(values, Sql.first(problems), found[0]);
+    }
+
+    /** SQL for the most digits that a column's values have before the point, and after it. */
+    private String survey(int index) {
+        String text = Sql.column(index);
+        if (columns.get(index).type() instanceof DecimalType decimal && decimal.carriedAsText()) {
+            String after = "split_part(" + text + ", '.', 2)";
+            // A wide column pads every number with zeros, which would leave no room to compute.
+            return "max(strlen(split_part(ltrim(%s, '-0'), '.', 1))), max(strlen(%s))"
+                    .formatted(text, decimal.precision() == 0 ? after : "rtrim(" + after + ", '0')");
+        }
+        return isFine(columns.get(index)) ? "0, max(strlen(rtrim(regexp_extract(" + text + ", '\\.(\\d+)', 1), '0')))" : "0, 0";
+    }
+
+    private static Type tight(TableColumn column, int whole, int decimals) {
+        Type type = column.type();
+        if (type instanceof DecimalType decimal && decimal.carriedAsText()) {
+            return DecimalType.fitting(Math.max(1, whole), decimals);
+        }
+        if (isFine(column) && decimals <= TimestampType.LOCAL.digits()) {
+            return type.label().matches(".*(tz|offset).*") ? TimestampType.ZONED : TimestampType.LOCAL;
+        }
+        return type instanceof OpaqueType && type.label().matches("(?i)jsonb?") ? NestedType.JSON : type;
+    }
+}

@@ -1,0 +1,178 @@
+package dev.qanat.connection.jdbc;
+
+import static java.sql.Types.BIT;
+import static java.sql.Types.BOOLEAN;
+import static java.sql.Types.TINYINT;
+import static java.sql.Types.SMALLINT;
+import static java.sql.Types.INTEGER;
+import static java.sql.Types.BIGINT;
+import static java.sql.Types.NUMERIC;
+import static java.sql.Types.DECIMAL;
+import static java.sql.Types.REAL;
+import static java.sql.Types.FLOAT;
+import static java.sql.Types.DOUBLE;
+import static java.sql.Types.DATE;
+import static java.sql.Types.TIME;
+import static java.sql.Types.TIMESTAMP;
+import static java.sql.Types.TIMESTAMP_WITH_TIMEZONE;
+import static java.sql.Types.BINARY;
+import static java.sql.Types.VARBINARY;
+import static java.sql.Types.LONGVARBINARY;
+import static java.sql.Types.BLOB;
+import static java.sql.Types.CHAR;
+import static java.sql.Types.NCHAR;
+import static java.sql.Types.VARCHAR;
+import static java.sql.Types.NVARCHAR;
+import static java.sql.Types.LONGVARCHAR;
+import static java.sql.Types.LONGNVARCHAR;
+import static java.sql.Types.CLOB;
+import static java.sql.Types.NCLOB;
+import static java.sql.Types.ARRAY;
+import java.sql.ResultSetMetaData;
+import dev.qanat.rows.type.Types;
+
+/** The types of a result's columns, and how JDBC gives their values whatever the machine's zone is. */
+final class JdbcTypes {
+    /** A value of SQLite's that no declared type speaks for. */
+    static final Type UNTYPED = new OpaqueType("any");
+
+    /** Times with more decimals of a second than the workspace has travel as text. */
+    static final Type FINE_LOCAL = new OpaqueType("timestamp(9)");
+
+    static final Type FINE_ZONED = new OpaqueType("timestamptz(9)");
+    private static final Type FINE_TIME = new OpaqueType("time(9)");
+    private static final int WORKSPACE_DECIMALS = 6;
+
+    private JdbcTypes() {}
+
+    static List<TableColumn> columns(ResultSetMetaData result, Vendor vendor) throws SQLException {
+        List<TableColumn> columns = new ArrayList<>();
+        for (int i = 1; i <= result.getColumnCount(); i++) {
+            String name = result.getColumnLabel(i);
+            String declared = String.valueOf(result.getColumnTypeName(i));
+            if (name == null || name.isEmpty()) {
+                throw Failure.definition("Cannot read the query: its column " + i + " has no name. Give it one with AS.");
+            }
+            String word = declared.toLowerCase(Locale.ROOT);
+            Type type = switch (vendor) {
+                case DUCKDB -> Types.ofWorkspace(declared).orElse(word.matches("timestamp_m?s") ? TimestampType.LOCAL : new OpaqueType(declared));
+                case SQLITE -> sqlite(word);
+                case POSTGRESQL -> word.matches("(small|big)?serial|int[248]|numeric|float[48]|bool|date|time|timestamp(tz)?|uuid|bytea|text|varchar|bpchar")
+                        ? standard(result, i, word)
+                        : new OpaqueType(word.replaceFirst("^_(.*)", "$1[]"));
+                case MYSQL -> mysql(result, i, word);
+                default -> standard(result, i, word);
+            };
+            // Oracle, for one, reports a scale that the numbers of a computed column do not keep to.
+            boolean vague = vendor == Vendor.OTHER && type instanceof DecimalType;
+            boolean collated = type instanceof TextType && vendor != Vendor.POSTGRESQL && (vendor != Vendor.OTHER || !result.isCaseSensitive(i) || word.contains("ignorecase"));
+            columns.add(TableColumn.of(name, vague ? DecimalType.ANY : type, type instanceof OpaqueType ? type.label() : declared)
+                    .with(TableColumn.Trait.LOOSE, collated || type instanceof OpaqueType));
+        }
+        return columns;
+    }
+
+    private static Type sqlite(String word) {
+        if (word.matches(".*(char|text|clob).*")) {
+            return TextType.ANY;
+        }
+        if (word.matches(".*(real|floa|doub).*")) {
+            return FloatType.DOUBLE;
+        }
+        return word.equals("blob") ? BinaryType.ANY : UNTYPED;
+    }
+
+    /** A tinyint(1) holds any small number, though the driver may call it a boolean. */
+    private static Type mysql(ResultSetMetaData result, int i, String word) throws SQLException {
+        return switch (word) {
+            case "tinyint", "boolean", "year" -> WholeType.INTEGER;
+            case "bit" -> result.getPrecision(i) == 1 ? BooleanType.BOOLEAN : WholeType.unsigned(64);
+            case "timestamp" -> TimestampType.ZONED;
+            default -> standard(result, i, word);
+        };
+    }
+
+    private static Type standard(ResultSetMetaData result, int i, String word) throws SQLException {
+        int scale = result.getScale(i);
+        boolean fine = scale > WORKSPACE_DECIMALS;
+        if (word.matches("uuid|uniqueidentifier|json")) {
+            return word.equals("json") ? new OpaqueType(word) : UuidType.UUID;
+        }
+        if (word.matches("timestamptz|datetimeoffset|timestamp.* with (local )?time zone")) {
+            return fine ? FINE_ZONED : TimestampType.ZONED;
+        }
+        return switch (result.getColumnType(i)) {
+            case BIT, BOOLEAN -> result.getPrecision(i) > 1 && word.startsWith("bit") ? new OpaqueType(word) : BooleanType.BOOLEAN;
+            case TINYINT, SMALLINT -> WholeType.INTEGER;
+            case INTEGER -> result.isSigned(i) ? WholeType.INTEGER : WholeType.BIGINT;
+            case BIGINT -> result.isSigned(i) ? WholeType.BIGINT : WholeType.unsigned(64);
+            case NUMERIC, DECIMAL -> scale < 0 || scale > result.getPrecision(i) ? DecimalType.ANY : new DecimalType(result.getPrecision(i), scale);
+            case REAL -> FloatType.SINGLE;
+            case FLOAT, DOUBLE -> FloatType.DOUBLE;
+            case DATE -> DateType.ANY;
+            case TIME -> fine ? FINE_TIME : TimeType.ANY;
+            case TIMESTAMP -> fine ? FINE_LOCAL : TimestampType.LOCAL;
+            case TIMESTAMP_WITH_TIMEZONE -> fine ? FINE_ZONED : TimestampType.ZONED;
+            case BINARY, VARBINARY, LONGVARBINARY, BLOB -> BinaryType.ANY;
+            case CHAR, NCHAR -> new TextType(0, TextType.Unit.CHARACTERS, Set.of(TextType.Trait.PADDED));
+            case VARCHAR, NVARCHAR, LONGVARCHAR, LONGNVARCHAR, CLOB, NCLOB -> TextType.ANY;
+            case ARRAY -> NestedType.JSON;
+            default -> new OpaqueType(word);
+        };
+    }
+
+    static JdbcRows.Getter getter(TableColumn column, Vendor vendor) {
+        Type type = column.type();
+        if (type instanceof BinaryType) {
+            return JdbcRows.getter(type);
+        }
+        if (vendor == Vendor.SQLITE || type instanceof FloatType) {
+            return (row, i) -> plain(row.getObject(i));
+        }
+        if (type instanceof BooleanType) {
+            return (row, i) -> row.getObject(i) == null ? null : String.valueOf(row.getBoolean(i));
+        }
+        if (type instanceof DecimalType || column.declared().equalsIgnoreCase("bit")) {
+            return (row, i) -> plain(row.getBigDecimal(i));
+        }
+        if (type instanceof NestedType) {
+            return (row, i) -> row.getArray(i) == null ? null : plain(row.getArray(i).getArray());
+        }
+        if (type instanceof UuidType) {
+            return (row, i) -> plain(row.getObject(i));
+        }
+        return timeGetter(type, vendor);
+    }
+
+    /** MySQL's times of day are spans of up to 838 hours, and its session gives instants in UTC. */
+    private static JdbcRows.Getter timeGetter(Type type, Vendor vendor) {
+        if (type instanceof DateType) {
+            return time(LocalDate.class, DateTimeFormatter.ISO_LOCAL_DATE);
+        }
+        if ((type instanceof TimeType && vendor != Vendor.MYSQL) || type.equals(FINE_TIME)) {
+            return time(LocalTime.class, DateTimeFormatter.ISO_LOCAL_TIME);
+        }
+        if ((type.equals(TimestampType.ZONED) && vendor != Vendor.MYSQL) || type.equals(FINE_ZONED)) {
+            return time(OffsetDateTime.class, DateTimeFormatter.ISO_INSTANT);
+        }
+        return type instanceof TimestampType || type.equals(FINE_LOCAL)
+                ? time(LocalDateTime.class, DateTimeFormatter.ISO_LOCAL_DATE_TIME)
+                : ResultSet::getString;
+    }
+
+    /** A driver gives null, or throws, for a date that is in no calendar. Its text then makes the row a bad one. */
+    private static JdbcRows.Getter time(Class<? extends TemporalAccessor> kind, DateTimeFormatter format) {
+        return (row, i) -> {
+            try {
+                TemporalAccessor time = row.getObject(i, kind);
+                return time == null ? row.getString(i) : format.format(time);
+            } catch (SQLException | DateTimeException e) {
+                return row.getString(i);
+            }
+        };
+    }
+
+    private static @Nullable String plain(@Nullable Object value) {
+        return value == null ? null : Values.plain(value);
+    }
+}

@@ -1,0 +1,202 @@
+package dev.qanat.connection.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+/** A database as it was at one moment. Reading it writes nothing, not even a temporary table. */
+public final class Snapshot implements AutoCloseable {
+    /** Other databases cannot be asked for an estimate, so that only so many keys are looked up one by one. */
+    private static final long ASSUMED_ROWS = 400_000;
+
+    private final Session session;
+    private final Workspace workspace;
+    private final Vendor vendor;
+
+    public Snapshot(Database database, Workspace workspace) {
+        this.workspace = workspace;
+        this.vendor = Vendor.of(database.kind());
+        this.session = new Session(database.getConnection(), database.dialect());
+        try {
+            doing("start reading from " + database.name(), () -> {
+                vendor.begin(session, database.kind());
+                return true;
+            });
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    @FunctionalInterface
+    private interface Work<T> {
+        T get() throws SQLException;
+    }
+
+    private <T> T doing(String action, Work<T> work) {
+        return session.doing(action, () -> {
+            try {
+                return work.get();
+            } catch (SQLException e) {
+                throw new DatabaseError(e);
+            }
+        });
+    }
+
+    /** The key under which a run shares the snapshot of a connection. */
+    public static String key(Database database) {
+        return "database " + database.name();
+    }
+
+    public Vendor vendor() {
+        return vendor;
+    }
+
+    public Workspace workspace() {
+        return workspace;
+    }
+
+    /** A constant that can be compared with the column, from plain text. */
+    public String literal(TableColumn column, String plain) {
+        return session.dialect().literal(column, plain);
+    }
+
+    /** A column of a {@link Selection}, in the database's SQL. */
+    public String sql(TableColumn column) {
+        return "t." + quote(column.name());
+    }
+
+    private String quote(String name) {
+        if (vendor != Vendor.OTHER) {
+            return session.dialect().quote(name);
+        }
+        String mark = doing("quote " + name, () -> new Metadata(session.connection()).quoteMark());
+        return mark + name.replace(mark, mark + mark) + mark;
+    }
+
+    /** The base tables, each with whether its name finds it without the schema. */
+    public Map<TableName, Boolean> tables() {
+        List<Metadata.Listed> listed = doing("list the tables", () -> vendor == Vendor.OTHER
+                ? new Metadata(session.connection()).tables()
+                : session.list(vendor.tables(), row -> new Metadata.Listed(new TableName(row.getString(1), row.getString(2)), row.getBoolean(3))));
+        return listed.stream().collect(Collectors.toMap(Metadata.Listed::name, Metadata.Listed::visible, Boolean::logicalOr));
+    }
+
+    /** The table or view that a user's {@code name} means. Fails if there is none. */
+    public Selection table(String name) {
+        return doing("read the table " + name, () -> {
+            if (vendor == Vendor.OTHER) {
+                Metadata metadata = new Metadata(session.connection());
+                TableName found = metadata.resolve(TableName.parse(name));
+                String from = (found.schema() == null ? "" : quote(found.schema()) + ".") + quote(found.name()) + " t";
+                return Selection.of(found, columns(from), metadata.primaryKey(found), from, false);
+            }
+            Catalogue catalogue = session.dialect().catalogue(session);
+            Table table = catalogue.describe(catalogue.resolve(TableName.parse(name))).orElseThrow(() -> missing(name));
+            return new Selection(table, session.dialect().quote(table.name()) + " t", false);
+        });
+    }
+
+    private Failure missing(String name) {
+        List<String> names = tables().entrySet().stream()
+                .map(table -> table.getValue() ? table.getKey().name() : table.getKey().toString())
+                .sorted()
+                .toList();
+        return Failure.data("Cannot find the table " + Wording.quoted(name) + ". " + Wording.suggestion(name, names));
+    }
+
+    /** A query as a table, unless the database does not take it as a subquery: SQL Server's WITH or ORDER BY, say. */
+    public Optional<Selection> subquery(String query) {
+        String from = Sql.enclosed(query) + " t";
+        return doing("run the query", () -> {
+            try {
+                return Optional.of(Selection.of(new TableName(null, "query"), columns(from), List.of(), from, true));
+            } catch (DatabaseError e) {
+                if (vendor.wrapsAnyQuery()) {
+                    throw e;
+                }
+                return Optional.empty();
+            }
+        });
+    }
+
+    private List<TableColumn> columns(String from) {
+        List<TableColumn> columns = new ArrayList<>();
+        session.execute("SELECT * FROM " + from + " WHERE 1 = 0", rows -> {
+            columns.addAll(JdbcTypes.columns(rows.getMetaData(), vendor));
+            // DuckDB takes a result that is closed before its end for a failed statement.
+            rows.next();
+        });
+        return columns;
+    }
+
+    long estimate(Selection selection) {
+        return selection.query() || vendor == Vendor.OTHER
+                ? ASSUMED_ROWS
+                : doing(action(selection), () -> session.dialect().catalogue(session).estimate(selection.table()));
+    }
+
+    private static String action(Selection selection) {
+        return selection.query() ? "run the query" : "read the table " + selection.table().name();
+    }
+
+    /** The rows that meet a condition in the database's SQL, if there is one. */
+    public Fetched read(Selection selection, Optional<String> condition) {
+        String from = "FROM " + selection.from() + condition.map(sql -> " WHERE " + sql).orElse("");
+        if (selection.query() && !vendor.wrapsAnyQuery()) {
+            // SQLite knows the type of an expression only once it has a row.
+            return run("SELECT * " + from);
+        }
+        List<Transfer.Selected> values = selection.table().columns().stream().map(this::selected).toList();
+        return new Fetched(workspace, read(selection, values, from), values.stream().map(Transfer.Selected::column).toList());
+    }
+
+    /** All the rows of a query, in its order. */
+    public Fetched read(String query) {
+        return vendor.wrapsAnyQuery() ? read(subquery(query).orElseThrow(), Optional.empty()) : run(query);
+    }
+
+    /** PostgreSQL would write money with the symbols of the server's locale. */
+    Transfer.Selected selected(TableColumn column) {
+        return vendor == Vendor.POSTGRESQL && column.type() instanceof OpaqueType && column.declared().matches("money|numeric\\(.*\\)")
+                ? new Transfer.Selected(sql(column) + "::numeric", TableColumn.of(column.name(), DecimalType.ANY, "numeric"))
+                : new Transfer.Selected(sql(column), column);
+    }
+
+    /** See {@link Transfer#read}. */
+    String read(Selection selection, List<Transfer.Selected> values, String from) {
+        return doing(action(selection), () -> {
+            if (vendor.wrapsAnyQuery() || (vendor != Vendor.OTHER && !selection.query())) {
+                return session.dialect().transfer(session).read(values, from, workspace);
+            }
+            String list = Sql.each(values.size(), ", ", i -> values.get(i).sql());
+            return JdbcRows.read(session, "SELECT " + list + " " + from, values, column -> JdbcTypes.getter(column, vendor), workspace);
+        });
+    }
+
+    private Fetched run(String query) {
+        List<Fetched> results = new ArrayList<>();
+        session.run("run the query", () -> session.execute(query, rows -> {
+            List<TableColumn> columns = JdbcTypes.columns(rows.getMetaData(), vendor);
+            try (TextFile file = new TextFile(workspace, columns.size())) {
+                JdbcRows.copy(rows, columns.stream().map(column -> JdbcTypes.getter(column, vendor)).toList(), file);
+                List<Transfer.Selected> values = columns.stream().map(this::selected).toList();
+                results.add(new Fetched(workspace, Transfer.restored(file, values, workspace), columns));
+            }
+        }));
+        if (results.size() != 1) {
+            throw Failure.definition("Cannot read the query: it gives " + Wording.count(results.size(), "result") + ". Write one SELECT.");
+        }
+        return results.get(0);
+    }
+
+    /** Some drivers commit what is open when they are closed, and a query may have written where nothing forbade it. */
+    @Override
+    public void close() {
+        try (Connection connection = session.connection()) {
+            if (!connection.getAutoCommit()) {
+                connection.rollback();
+            }
+        } catch (SQLException e) {
+            LoggerFactory.getLogger(Snapshot.class).debug("A source did not close cleanly.", e);
+        }
+    }
+}

@@ -1,0 +1,133 @@
+package dev.qanat.connection.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+/**
+ * One table of a snapshot, as lookups see it. Keys stay in the workspace and go to the database as constants, a batch at
+ * a time, so that a user who may only read can look them up.
+ */
+public record SnapshotTables(Snapshot snapshot, Selection selection) implements Tables {
+    /** A lookup in the table by the columns with these names. */
+    public Lookup lookup(List<String> match, List<String> take) {
+        Table table = selection.table();
+        return new Lookup(this, table, table.columns(match), table.columns(take));
+    }
+
+    /** The columns as {@link #scan} gives them. */
+    public List<TableColumn> scanned(List<TableColumn> columns) {
+        return columns.stream().map(column -> snapshot.selected(column).column()).toList();
+    }
+
+    @Override
+    public Workspace workspace() {
+        return snapshot.workspace();
+    }
+
+    @Override
+    public TableName resolve(String name) {
+        return snapshot.table(name).table().name();
+    }
+
+    @Override
+    public Optional<Table> describe(TableName name) {
+        return Optional.of(selection.table()).filter(table -> table.name().equals(name));
+    }
+
+    @Override
+    public long estimate(Table table) {
+        return snapshot.estimate(selection);
+    }
+
+    @Override
+    public long count(Table table, Filter filter) {
+        return workspace().count(scan(Scan.of(table, table.columns().subList(0, 1), filter)));
+    }
+
+    @Override
+    public Probe probe(Table table, List<TableColumn> key, String query) {
+        return new Probe(workspace().view(query), key);
+    }
+
+    /** Keys that differ as text are each asked about, so that only identical ones count as repeats. */
+    @Override
+    public String repeats(Probe probe) {
+        int size = probe.key().size();
+        return workspace().table("SELECT * FROM (SELECT r.c%s AS c0, min(r.c%1$s) OVER (PARTITION BY %s) AS c1 FROM %s r) WHERE c0 <> c1"
+                .formatted(size, Sql.each(size, ", ", i -> "r.c" + i), probe.name()));
+    }
+
+    /** Such values are compared as text, so that none can be refused. */
+    @Override
+    public String stored(TableColumn column, String texts) {
+        return workspace().view("SELECT c0, c0 AS c1, NULL::VARCHAR AS c2 FROM (" + texts + ")");
+    }
+
+    /** The scan has {@link Transfer#LOSS} too. A row that several keys match is there once for each. */
+    @Override
+    public String scan(Scan scan) {
+        if (!scan.filter().equals(Filter.ALL) || (scan.numbered() != null && !scan.numbered().equals(scan.within()))) {
+            throw new IllegalArgumentException("A snapshot is scanned whole, or by keys.");
+        }
+        Probe probe = scan.within();
+        if (probe == null) {
+            return workspace().view(read(scan, "FROM " + selection.from(), false));
+        }
+        String found = workspace().table(read(scan, "FROM " + selection.from() + " WHERE 1 = 0", false));
+        List<TableColumn> key = probe.key();
+        boolean numbered = scan.numbered() != null;
+        List<List<String>> batch = new ArrayList<>();
+        Runnable ask = () -> {
+            if (!batch.isEmpty()) {
+                workspace().execute("INSERT INTO " + found + " " + read(scan, from(key, batch, numbered), numbered));
+                batch.clear();
+            }
+        };
+        String keys = "SELECT %s, min(c%s) FROM %s GROUP BY %s".formatted(
+                Sql.each(key.size(), ", ", i -> key.get(i).type().format("any_value(c" + i + ")")),
+                key.size(),
+                probe.name(),
+                Sql.each(key.size(), ", ", i -> numbered ? Sql.column(i) : key.get(i).type().comparable(Sql.column(i))));
+        workspace().forEach(keys, row -> {
+            List<String> constants = new ArrayList<>();
+            for (int i = 0; i < key.size(); i++) {
+                constants.add(snapshot.literal(isComparedAsText(key.get(i)) ? TableColumn.of("", TextType.ANY, "text") : key.get(i), row.getString(i + 1)));
+            }
+            constants.add(row.getString(key.size() + 1));
+            batch.add(constants);
+            if (batch.size() == snapshot.vendor().batch()) {
+                ask.run();
+            }
+        });
+        ask.run();
+        return found;
+    }
+
+    private String read(Scan scan, String from, boolean numbered) {
+        List<Transfer.Selected> values = new ArrayList<>(scan.columns().stream().map(snapshot::selected).toList());
+        int size = values.size();
+        if (numbered) {
+            values.add(new Transfer.Selected("k.c" + requireNonNull(scan.numbered()).key().size(), Session.ROW_NUMBER));
+        }
+        return "SELECT %s, %s, %s, %s AS %s FROM %s".formatted(
+                Sql.columns(size), Transfer.UNREADABLE, Transfer.LOSS, numbered ? Sql.column(size) : "NULL::BIGINT", MATCH,
+                snapshot.read(selection, values, from));
+    }
+
+    private String from(List<TableColumn> key, List<List<String>> batch, boolean numbered) {
+        if (key.size() == 1 && !numbered) {
+            return "FROM %s WHERE %s IN (%s)".formatted(selection.from(), compared(key.get(0)), Sql.each(batch.size(), ", ", i -> batch.get(i).get(0)));
+        }
+        List<String> first = Stream.concat(key.stream().map(column -> "(SELECT " + compared(column) + " FROM " + selection.from() + " WHERE 1 = 0)"), Stream.of("0")).toList();
+        return "FROM %s JOIN %s ON %s".formatted(
+                selection.from(), snapshot.vendor().constants(first, batch), Sql.each(key.size(), " AND ", i -> compared(key.get(i)) + " = k.c" + i));
+    }
+
+    private String compared(TableColumn column) {
+        return isComparedAsText(column) ? "CAST(" + snapshot.sql(column) + " AS text)" : snapshot.sql(column);
+    }
+
+    /** A constant that is no value of an enum, say, would fail the whole statement. Any text is a citext. */
+    private boolean isComparedAsText(TableColumn column) {
+        return snapshot.vendor().wrapsAnyQuery() && column.type() instanceof OpaqueType && !column.declared().matches(".*citext\"?");
+    }
+}

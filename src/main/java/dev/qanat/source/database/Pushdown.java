@@ -1,0 +1,71 @@
+package dev.qanat.source.database;
+
+/**
+ * A window as a condition in a database's SQL. Its bounds are moved outwards to values that every type of column holds,
+ * so that no rounding there can cost a row; the run drops the extra ones.
+ */
+record Pushdown(Snapshot snapshot, SourceSpec spec) {
+    private static final DateTimeFormatter SECONDS = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
+
+    /** Every type of time can be compared with times of these years. */
+    private static final int FIRST_YEAR = 1971;
+
+    private static final int LAST_YEAR = 2078;
+
+    /** More than the relative error of a float. */
+    private static final BigDecimal FLOAT_SLACK = new BigDecimal("0.000001");
+
+    /** Empty if all rows must be read. */
+    Optional<String> condition(Table table, Request.Window window) {
+        TableColumn column = table.column(window.column());
+        boolean reread = spec.dateFormat() != null || spec.locale() != null || !spec.nulls().isEmpty();
+        if (spec.types().keySet().stream().map(Names::loose).anyMatch(Names.loose(column.name())::equals)
+                || (reread && column.type().sql().equals("VARCHAR"))) {
+            return Optional.empty();
+        }
+        List<String> bounds = Stream.of(
+                        Optional.ofNullable(window.since()).flatMap(since -> bound(column, since, -1, window.time())),
+                        Optional.ofNullable(window.until()).flatMap(until -> bound(column, until, 1, window.time())))
+                .flatMap(Optional::stream)
+                .toList();
+        return bounds.isEmpty() ? Optional.empty() : Optional.of("(" + String.join(" AND ", bounds) + ") OR " + unknown(snapshot.sql(column), window.time()));
+    }
+
+    /** The rows whose cursor is null; in SQLite, where a column holds anything, also those that it cannot place. */
+    private String unknown(String cursor, boolean time) {
+        if (snapshot.vendor() != Vendor.SQLITE) {
+            return cursor + " IS NULL";
+        }
+        return time
+                ? "typeof(%s) <> 'text' OR julianday(%1$s) IS NULL OR %1$s NOT LIKE '____-__-__%%'".formatted(cursor)
+                : "typeof(" + cursor + ") NOT IN ('integer', 'real')";
+    }
+
+    /** {@code outwards} is -1 for the lower bound, and 1 for the upper. */
+    private Optional<String> bound(TableColumn column, String plain, int outwards, boolean time) {
+        String operator = outwards < 0 ? " >= " : " <= ";
+        String cursor = snapshot.sql(column);
+        boolean sqlite = snapshot.vendor() == Vendor.SQLITE;
+        if (!time) {
+            BigDecimal exact = new BigDecimal(plain);
+            boolean inexact = sqlite || column.type() instanceof FloatType;
+            BigDecimal slack = inexact ? exact.abs().multiply(FLOAT_SLACK).multiply(BigDecimal.valueOf(outwards)) : BigDecimal.ZERO;
+            String whole = exact.add(slack).setScale(0, outwards < 0 ? RoundingMode.FLOOR : RoundingMode.CEILING).toPlainString();
+            return Optional.of(cursor + operator + whole).filter(sql -> sqlite || Types.isNumber(column.type()));
+        }
+        boolean zoned = column.type() instanceof TimestampType type ? type.zoned() : column.declared().matches(".*(tz|offset).*");
+        LocalDateTime moved = plain.matches("\\d{4}-.*") && plain.length() >= "2000-01-01 00:00:00".length()
+                ? LocalDateTime.parse(plain.substring(0, 19).replace(' ', 'T')).plusSeconds(outwards).plusDays(zoned || spec.zone() == null ? 0 : outwards)
+                : LocalDateTime.MIN;
+        if (moved.getYear() < FIRST_YEAR || moved.getYear() > LAST_YEAR) {
+            return Optional.empty();
+        }
+        if (sqlite) {
+            return Optional.of("julianday(" + cursor + ")" + operator + "julianday('" + SECONDS.format(moved) + "')");
+        }
+        String text = column.type() instanceof DateType ? moved.toLocalDate().toString() : SECONDS.format(moved) + (zoned ? "+00" : "");
+        return Types.isMoment(column.type()) || Fetched.isFine(column)
+                ? Optional.of(cursor + operator + snapshot.literal(column, text))
+                : Optional.empty();
+    }
+}

@@ -1,0 +1,47 @@
+package dev.qanat.source.database;
+
+/** Selects tables by patterns such as {@code *}, {@code ord*} and {@code sales.*}, in any letter case. */
+final class TablePatterns {
+    private TablePatterns() {}
+
+    /**
+     * A table has its schema in its name if the pattern has one.
+     *
+     * @param tables each with whether its name finds it without the schema
+     */
+    static List<String> select(Map<TableName, Boolean> tables, List<String> patterns, List<String> exclude) {
+        List<TableName> all = tables.keySet().stream()
+                .filter(table -> !matches("qanat_*", table.name()))
+                .sorted(Comparator.comparing(TableName::toString))
+                .toList();
+        Map<TableName, String> selected = new TreeMap<>(Comparator.comparing(TableName::toString));
+        for (String written : patterns) {
+            TableName pattern = TableName.parse(written);
+            List<TableName> found = all.stream()
+                    .filter(table -> matches(pattern, table) && (pattern.schema() != null || tables.getOrDefault(table, false)))
+                    .toList();
+            if (found.isEmpty()) {
+                throw Failure.data("Cannot find a table that matches " + Wording.quoted(written) + ". "
+                        + Wording.suggestion(written, all.stream().map(table -> tables.getOrDefault(table, false) ? table.name() : table.toString()).toList()));
+            }
+            found.forEach(table -> selected.putIfAbsent(table, (pattern.schema() == null ? "" : part(String.valueOf(table.schema())) + ".") + part(table.name())));
+        }
+        exclude.stream().map(TableName::parse).forEach(pattern -> selected.keySet().removeIf(table -> matches(pattern, table)));
+        if (selected.isEmpty()) {
+            throw Failure.data("Cannot find a table to read: exclude leaves out all that match. Narrow it.");
+        }
+        return List.copyOf(selected.values());
+    }
+
+    private static boolean matches(TableName pattern, TableName table) {
+        return matches(pattern.name(), table.name()) && (pattern.schema() == null || matches(pattern.schema(), String.valueOf(table.schema())));
+    }
+
+    private static boolean matches(String pattern, String name) {
+        return name.matches("(?isu)" + String.join(".*", Stream.of(pattern.split("\\*+", -1)).map(Pattern::quote).toList()));
+    }
+
+    private static String part(String name) {
+        return name.matches("(?s).*[.\"\\[`].*") || !name.equals(name.strip()) ? Sql.name(name) : name;
+    }
+}
