@@ -24,10 +24,14 @@ public final class Connections {
     public Connections(Project project, Settings settings, ProducerTemplate camel) {
         this.specs = project.connections();
         this.camel = camel;
+        ClassLoader libraries = requireNonNull(camel.getCamelContext().getApplicationContextClassLoader());
         ConnectionSpec local =
                 ConnectionSpec.of("jdbc:duckdb:" + settings.home().resolve("local.duckdb"), null, null);
-        databases.put(ConnectionSpec.LOCAL, new Database(ConnectionSpec.LOCAL, () -> local, project.folder()));
-        specs.keySet().forEach(name -> databases.put(name, new Database(name, () -> resolved(name), project.folder())));
+        databases.put(
+                ConnectionSpec.LOCAL, new Database(ConnectionSpec.LOCAL, () -> local, project.folder(), libraries));
+        specs.keySet()
+                .forEach(name ->
+                        databases.put(name, new Database(name, () -> resolved(name), project.folder(), libraries)));
     }
 
     private ConnectionSpec resolved(String name) {

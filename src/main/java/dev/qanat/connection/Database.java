@@ -39,10 +39,6 @@ public final class Database extends AbstractDataSource {
     private final Path folder;
     private final ClassLoader libraries;
 
-    public Database(String name, Supplier<ConnectionSpec> resolved, Path folder) {
-        this(name, resolved, folder, Database.class.getClassLoader());
-    }
-
     /** {@code libraries} has the drivers of databases that can only be read. */
     public Database(String name, Supplier<ConnectionSpec> resolved, Path folder, ClassLoader libraries) {
         this.libraries = libraries;

@@ -1,6 +1,7 @@
 package dev.qanat.connection;
 
 import dev.qanat.connection.duckdb.DuckDialect;
+import dev.qanat.connection.jdbc.OtherDialect;
 import dev.qanat.connection.mysql.MysqlDialect;
 import dev.qanat.connection.postgres.PostgresDialect;
 import dev.qanat.connection.sqlite.SqliteDialect;
@@ -13,7 +14,7 @@ final class Dialects {
 
     /** The dialect for a JDBC address. {@code libraries} has the drivers of other databases. */
     static Dialect of(String url, ClassLoader libraries) {
- String kind = ConnectionSpec.database(url).orElseThrow();
+        String kind = ConnectionSpec.database(url).orElseThrow();
         return switch (kind) {
             case "postgresql" -> new PostgresDialect();
             case "duckdb" -> new DuckDialect();

@@ -81,7 +81,8 @@ public record Lookup(Tables tables, Table table, List<TableColumn> match, List<T
                                         texts,
                                         Sql.each(
                                                 take.size(),
-                                                "", i -> ", any_value(f.c" + (match.size() + i) + ") AS c" + i),
+                                                "",
+                                                i -> ", any_value(f.c" + (match.size() + i) + ") AS c" + i),
                                         inputs,
                                         found,
                                         on));

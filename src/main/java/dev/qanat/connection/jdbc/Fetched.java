@@ -1,5 +1,20 @@
 package dev.qanat.connection.jdbc;
 
+import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.Transfer;
+import dev.qanat.rows.Column;
+import dev.qanat.rows.Problem;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.Workspace;
+import dev.qanat.rows.type.DecimalType;
+import dev.qanat.rows.type.NestedType;
+import dev.qanat.rows.type.OpaqueType;
+import dev.qanat.rows.type.TimestampType;
+import dev.qanat.rows.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+
 /**
  * Values that were read from a database.
  *
@@ -17,12 +32,14 @@ public record Fetched(Workspace workspace, String relation, List<TableColumn> co
 
     /** Whether a column has dates and times with more decimals of a second than the workspace has. */
     public static boolean isFine(TableColumn column) {
-        return column.type() instanceof OpaqueType type && type.label().matches("(?i)(timestamp(tz)?|datetime(2|offset))\\([789]\\)|timestamp_ns");
+        return column.type() instanceof OpaqueType type
+                && type.label().matches("(?i)(timestamp(tz)?|datetime(2|offset))\\([789]\\)|timestamp_ns");
     }
 
     /** Numbers and times whose declared type is too wide for the workspace get the type that their values need. */
     public Typed typed() {
-        long[] found = workspace.numbers("SELECT count(*), " + Sql.each(columns.size(), ", ", this::survey) + " FROM " + relation);
+        long[] found = workspace.numbers(
+                "SELECT count(*), " + Sql.each(columns.size(), ", ", this::survey) + " FROM " + relation);
         List<Rows.Projection> values = new ArrayList<>();
         List<String> problems = new ArrayList<>(List.of(Transfer.LOSS));
         for (int i = 0; i < columns.size(); i++) {
@@ -34,10 +51,18 @@ public record Fetched(Workspace workspace, String relation, List<TableColumn> co
                 value = "CASE WHEN regexp_full_match(" + text + ", " + FINITE + ") THEN " + text + " END";
             }
             if (!value.equals(text)) {
-                problems.add(Problem.when(value + " IS NULL AND " + text + " IS NOT NULL", column.name(), text,
-                        Sql.text(type instanceof DecimalType ? "is not a finite number" : "cannot be read as " + type.label())));
+                problems.add(Problem.when(
+                        value + " IS NULL AND " + text + " IS NOT NULL",
+                        column.name(),
+                        text,
+                        Sql.text(
+                                type instanceof DecimalType
+                                        ? "is not a finite number"
+                                        : "cannot be read as " + type.label())));
             }
-            values.add(new Rows.Projection(type.equals(JdbcTypes.UNTYPED) ? Column.untyped(column.name()) : Column.of(column.name(), type), value));
+            values.add(new Rows.Projection(
+                    type.equals(JdbcTypes.UNTYPED) ? Column.untyped(column.name()) : Column.of(column.name(), type),
+                    value));
         }
         return new Typed(values, Sql.first(problems), found[0]);
     }
@@ -51,7 +76,9 @@ public record Fetched(Workspace workspace, String relation, List<TableColumn> co
             return "max(strlen(split_part(ltrim(%s, '-0'), '.', 1))), max(strlen(%s))"
                     .formatted(text, decimal.precision() == 0 ? after : "rtrim(" + after + ", '0')");
         }
-        return isFine(columns.get(index)) ? "0, max(strlen(rtrim(regexp_extract(" + text + ", '\\.(\\d+)', 1), '0')))" : "0, 0";
+        return isFine(columns.get(index))
+                ? "0, max(strlen(rtrim(regexp_extract(" + text + ", '\\.(\\d+)', 1), '0')))"
+                : "0, 0";
     }
 
     private static Type tight(TableColumn column, int whole, int decimals) {

@@ -1,35 +1,67 @@
 package dev.qanat.connection.jdbc;
 
-import static java.sql.Types.BIT;
-import static java.sql.Types.BOOLEAN;
-import static java.sql.Types.TINYINT;
-import static java.sql.Types.SMALLINT;
-import static java.sql.Types.INTEGER;
+import static java.sql.Types.ARRAY;
 import static java.sql.Types.BIGINT;
-import static java.sql.Types.NUMERIC;
-import static java.sql.Types.DECIMAL;
-import static java.sql.Types.REAL;
-import static java.sql.Types.FLOAT;
-import static java.sql.Types.DOUBLE;
+import static java.sql.Types.BINARY;
+import static java.sql.Types.BIT;
+import static java.sql.Types.BLOB;
+import static java.sql.Types.BOOLEAN;
+import static java.sql.Types.CHAR;
+import static java.sql.Types.CLOB;
 import static java.sql.Types.DATE;
+import static java.sql.Types.DECIMAL;
+import static java.sql.Types.DOUBLE;
+import static java.sql.Types.FLOAT;
+import static java.sql.Types.INTEGER;
+import static java.sql.Types.LONGNVARCHAR;
+import static java.sql.Types.LONGVARBINARY;
+import static java.sql.Types.LONGVARCHAR;
+import static java.sql.Types.NCHAR;
+import static java.sql.Types.NCLOB;
+import static java.sql.Types.NUMERIC;
+import static java.sql.Types.NVARCHAR;
+import static java.sql.Types.REAL;
+import static java.sql.Types.SMALLINT;
 import static java.sql.Types.TIME;
 import static java.sql.Types.TIMESTAMP;
 import static java.sql.Types.TIMESTAMP_WITH_TIMEZONE;
-import static java.sql.Types.BINARY;
+import static java.sql.Types.TINYINT;
 import static java.sql.Types.VARBINARY;
-import static java.sql.Types.LONGVARBINARY;
-import static java.sql.Types.BLOB;
-import static java.sql.Types.CHAR;
-import static java.sql.Types.NCHAR;
 import static java.sql.Types.VARCHAR;
-import static java.sql.Types.NVARCHAR;
-import static java.sql.Types.LONGVARCHAR;
-import static java.sql.Types.LONGNVARCHAR;
-import static java.sql.Types.CLOB;
-import static java.sql.Types.NCLOB;
-import static java.sql.Types.ARRAY;
-import java.sql.ResultSetMetaData;
+
+import dev.qanat.connection.JdbcRows;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.failure.Failure;
+import dev.qanat.rows.Values;
+import dev.qanat.rows.type.BinaryType;
+import dev.qanat.rows.type.BooleanType;
+import dev.qanat.rows.type.DateType;
+import dev.qanat.rows.type.DecimalType;
+import dev.qanat.rows.type.FloatType;
+import dev.qanat.rows.type.NestedType;
+import dev.qanat.rows.type.OpaqueType;
+import dev.qanat.rows.type.TextType;
+import dev.qanat.rows.type.TimeType;
+import dev.qanat.rows.type.TimestampType;
+import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.Types;
+import dev.qanat.rows.type.UuidType;
+import dev.qanat.rows.type.WholeType;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.TemporalAccessor;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The types of a result's columns, and how JDBC gives their values whatever the machine's zone is. */
 final class JdbcTypes {
@@ -51,22 +83,34 @@ final class JdbcTypes {
             String name = result.getColumnLabel(i);
             String declared = String.valueOf(result.getColumnTypeName(i));
             if (name == null || name.isEmpty()) {
-                throw Failure.definition("Cannot read the query: its column " + i + " has no name. Give it one with AS.");
+                throw Failure.definition(
+                        "Cannot read the query: its column " + i + " has no name. Give it one with AS.");
             }
             String word = declared.toLowerCase(Locale.ROOT);
-            Type type = switch (vendor) {
-                case DUCKDB -> Types.ofWorkspace(declared).orElse(word.matches("timestamp_m?s") ? TimestampType.LOCAL : new OpaqueType(declared));
-                case SQLITE -> sqlite(word);
-                case POSTGRESQL -> word.matches("(small|big)?serial|int[248]|numeric|float[48]|bool|date|time|timestamp(tz)?|uuid|bytea|text|varchar|bpchar")
-                        ? standard(result, i, word)
-                        : new OpaqueType(word.replaceFirst("^_(.*)", "$1[]"));
-                case MYSQL -> mysql(result, i, word);
-                default -> standard(result, i, word);
-            };
+            Type type =
+                    switch (vendor) {
+                        case DUCKDB ->
+                            Types.ofWorkspace(declared)
+                                    .orElse(
+                                            word.matches("timestamp_m?s")
+                                                    ? TimestampType.LOCAL
+                                                    : new OpaqueType(declared));
+                        case SQLITE -> sqlite(word);
+                        case POSTGRESQL ->
+                            word.matches(
+                                            "(small|big)?serial|int[248]|numeric|float[48]|bool|date|time|timestamp(tz)?|uuid|bytea|text|varchar|bpchar")
+                                    ? standard(result, i, word)
+                                    : new OpaqueType(word.replaceFirst("^_(.*)", "$1[]"));
+                        case MYSQL -> mysql(result, i, word);
+                        default -> standard(result, i, word);
+                    };
             // Oracle, for one, reports a scale that the numbers of a computed column do not keep to.
             boolean vague = vendor == Vendor.OTHER && type instanceof DecimalType;
-            boolean collated = type instanceof TextType && vendor != Vendor.POSTGRESQL && (vendor != Vendor.OTHER || !result.isCaseSensitive(i) || word.contains("ignorecase"));
-            columns.add(TableColumn.of(name, vague ? DecimalType.ANY : type, type instanceof OpaqueType ? type.label() : declared)
+            boolean collated = type instanceof TextType
+                    && vendor != Vendor.POSTGRESQL
+                    && (vendor != Vendor.OTHER || !result.isCaseSensitive(i) || word.contains("ignorecase"));
+            columns.add(TableColumn.of(
+                            name, vague ? DecimalType.ANY : type, type instanceof OpaqueType ? type.label() : declared)
                     .with(TableColumn.Trait.LOOSE, collated || type instanceof OpaqueType));
         }
         return columns;
@@ -102,11 +146,15 @@ final class JdbcTypes {
             return fine ? FINE_ZONED : TimestampType.ZONED;
         }
         return switch (result.getColumnType(i)) {
-            case BIT, BOOLEAN -> result.getPrecision(i) > 1 && word.startsWith("bit") ? new OpaqueType(word) : BooleanType.BOOLEAN;
+            case BIT, BOOLEAN ->
+                result.getPrecision(i) > 1 && word.startsWith("bit") ? new OpaqueType(word) : BooleanType.BOOLEAN;
             case TINYINT, SMALLINT -> WholeType.INTEGER;
             case INTEGER -> result.isSigned(i) ? WholeType.INTEGER : WholeType.BIGINT;
             case BIGINT -> result.isSigned(i) ? WholeType.BIGINT : WholeType.unsigned(64);
-            case NUMERIC, DECIMAL -> scale < 0 || scale > result.getPrecision(i) ? DecimalType.ANY : new DecimalType(result.getPrecision(i), scale);
+            case NUMERIC, DECIMAL ->
+                scale < 0 || scale > result.getPrecision(i)
+                        ? DecimalType.ANY
+                        : new DecimalType(result.getPrecision(i), scale);
             case REAL -> FloatType.SINGLE;
             case FLOAT, DOUBLE -> FloatType.DOUBLE;
             case DATE -> DateType.ANY;
@@ -136,7 +184,8 @@ final class JdbcTypes {
             return (row, i) -> plain(row.getBigDecimal(i));
         }
         if (type instanceof NestedType) {
-            return (row, i) -> row.getArray(i) == null ? null : plain(row.getArray(i).getArray());
+            return (row, i) ->
+                    row.getArray(i) == null ? null : plain(row.getArray(i).getArray());
         }
         if (type instanceof UuidType) {
             return (row, i) -> plain(row.getObject(i));

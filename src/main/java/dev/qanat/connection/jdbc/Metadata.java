@@ -1,6 +1,15 @@
 package dev.qanat.connection.jdbc;
 
+import dev.qanat.connection.TableName;
+import java.sql.Connection;
 import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** The catalogue of a database that has no dialect of its own, as JDBC tells it. */
 record Metadata(Connection connection) {
@@ -16,11 +25,15 @@ record Metadata(Connection connection) {
         boolean schemas = hasSchemas();
         String current = schemas ? connection.getSchema() : connection.getCatalog();
         List<Listed> tables = new ArrayList<>();
-        try (ResultSet rows = connection.getMetaData().getTables(schemas ? connection.getCatalog() : null, null, "%", null)) {
+        try (ResultSet rows =
+                connection.getMetaData().getTables(schemas ? connection.getCatalog() : null, null, "%", null)) {
             while (rows.next()) {
                 String schema = rows.getString(schemas ? "TABLE_SCHEM" : "TABLE_CAT");
-                if (rows.getString("TABLE_TYPE").matches("(BASE )?TABLE") && !"information_schema".equalsIgnoreCase(schema)) {
-                    tables.add(new Listed(new TableName(schema, rows.getString("TABLE_NAME")), current == null || current.equals(schema)));
+                if (rows.getString("TABLE_TYPE").matches("(BASE )?TABLE")
+                        && !"information_schema".equalsIgnoreCase(schema)) {
+                    tables.add(new Listed(
+                            new TableName(schema, rows.getString("TABLE_NAME")),
+                            current == null || current.equals(schema)));
                 }
             }
         }
@@ -35,7 +48,8 @@ record Metadata(Connection connection) {
         try (ResultSet rows = database.getTables(null, null, pattern, null)) {
             while (rows.next()) {
                 String schema = rows.getString(hasSchemas() ? "TABLE_SCHEM" : "TABLE_CAT");
-                if (given.name().equals(rows.getString("TABLE_NAME")) && (given.schema() == null || given.schema().equalsIgnoreCase(schema))) {
+                if (given.name().equals(rows.getString("TABLE_NAME"))
+                        && (given.schema() == null || given.schema().equalsIgnoreCase(schema))) {
                     return new TableName(given.schema() == null ? null : schema, given.name());
                 }
             }
@@ -52,9 +66,12 @@ record Metadata(Connection connection) {
 
     List<String> primaryKey(TableName table) throws SQLException {
         boolean schemas = hasSchemas();
-        String place = table.schema() != null ? table.schema() : schemas ? connection.getSchema() : connection.getCatalog();
+        String place =
+                table.schema() != null ? table.schema() : schemas ? connection.getSchema() : connection.getCatalog();
         Map<Integer, String> key = new TreeMap<>();
-        try (ResultSet rows = connection.getMetaData().getPrimaryKeys(schemas ? connection.getCatalog() : place, schemas ? place : null, table.name())) {
+        try (ResultSet rows = connection
+                .getMetaData()
+                .getPrimaryKeys(schemas ? connection.getCatalog() : place, schemas ? place : null, table.name())) {
             while (rows.next()) {
                 key.put(rows.getInt("KEY_SEQ"), rows.getString("COLUMN_NAME"));
             }

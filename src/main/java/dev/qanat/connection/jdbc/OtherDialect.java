@@ -1,6 +1,29 @@
 package dev.qanat.connection.jdbc;
 
+import dev.qanat.connection.Catalogue;
+import dev.qanat.connection.Dialect;
+import dev.qanat.connection.Session;
+import dev.qanat.connection.Statements;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.Transfer;
+import dev.qanat.definition.ConnectionSpec;
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.type.BinaryType;
+import dev.qanat.rows.type.BooleanType;
+import dev.qanat.rows.type.DateType;
+import dev.qanat.rows.type.TimeType;
+import dev.qanat.rows.type.TimestampType;
+import dev.qanat.rows.type.Type;
+import dev.qanat.rows.type.Types;
+import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.Driver;
+import java.sql.SQLException;
+import java.util.Properties;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+import java.util.stream.Stream;
 
 /** A database that Qanat knows only through the JDBC driver in a project's lib folder. It can be read, but not loaded. */
 public final class OtherDialect implements Dialect {
@@ -27,8 +50,9 @@ public final class OtherDialect implements Dialect {
             throw Failure.definition("Cannot load a JDBC driver from lib/: " + e.getMessage()
                     + ". Add the jars that it needs, or use a build for this version of Java.");
         }
-        throw Failure.definition("Cannot find a JDBC driver for jdbc:" + kind + ": addresses. Put its jar into the project's lib/"
-                + " folder. These need none: " + Wording.list(ConnectionSpec.DATABASES) + ".");
+        throw Failure.definition(
+                "Cannot find a JDBC driver for jdbc:" + kind + ": addresses. Put its jar into the project's lib/"
+                        + " folder. These need none: " + Wording.list(ConnectionSpec.DATABASES) + ".");
     }
 
     @Override
@@ -62,7 +86,13 @@ public final class OtherDialect implements Dialect {
             return "X'" + plain.substring(2) + "'";
         }
         if (plain.contains("\\")) {
-            return "(" + String.join(" || CHR(92) || ", Stream.of(plain.split("\\\\", -1)).map(part -> literal(column, part)).toList()) + ")";
+            return "("
+                    + String.join(
+                            " || CHR(92) || ",
+                            Stream.of(plain.split("\\\\", -1))
+                                    .map(part -> literal(column, part))
+                                    .toList())
+                    + ")";
         }
         String text = Dialect.super.literal(column, plain);
         if (type instanceof TimestampType || type.equals(JdbcTypes.FINE_LOCAL) || type.equals(JdbcTypes.FINE_ZONED)) {

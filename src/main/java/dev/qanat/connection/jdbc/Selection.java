@@ -1,5 +1,11 @@
 package dev.qanat.connection.jdbc;
 
+import dev.qanat.connection.Table;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.TableName;
+import java.util.List;
+import java.util.Set;
+
 /**
  * A table, or a query that stands for one.
  *

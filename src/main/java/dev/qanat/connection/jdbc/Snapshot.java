@@ -1,6 +1,29 @@
 package dev.qanat.connection.jdbc;
 
-import static java.util.Objects.requireNonNull;
+import dev.qanat.connection.Catalogue;
+import dev.qanat.connection.Database;
+import dev.qanat.connection.DatabaseError;
+import dev.qanat.connection.JdbcRows;
+import dev.qanat.connection.Session;
+import dev.qanat.connection.Table;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.TableName;
+import dev.qanat.connection.Transfer;
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.TextFile;
+import dev.qanat.rows.Workspace;
+import dev.qanat.rows.type.DecimalType;
+import dev.qanat.rows.type.OpaqueType;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.slf4j.LoggerFactory;
 
 /** A database as it was at one moment. Reading it writes nothing, not even a temporary table. */
 public final class Snapshot implements AutoCloseable {
@@ -74,10 +97,16 @@ public final class Snapshot implements AutoCloseable {
 
     /** The base tables, each with whether its name finds it without the schema. */
     public Map<TableName, Boolean> tables() {
-        List<Metadata.Listed> listed = doing("list the tables", () -> vendor == Vendor.OTHER
-                ? new Metadata(session.connection()).tables()
-                : session.list(vendor.tables(), row -> new Metadata.Listed(new TableName(row.getString(1), row.getString(2)), row.getBoolean(3))));
-        return listed.stream().collect(Collectors.toMap(Metadata.Listed::name, Metadata.Listed::visible, Boolean::logicalOr));
+        List<Metadata.Listed> listed = doing(
+                "list the tables",
+                () -> vendor == Vendor.OTHER
+                        ? new Metadata(session.connection()).tables()
+                        : session.list(
+                                vendor.tables(),
+                                row -> new Metadata.Listed(
+                                        new TableName(row.getString(1), row.getString(2)), row.getBoolean(3))));
+        return listed.stream()
+                .collect(Collectors.toMap(Metadata.Listed::name, Metadata.Listed::visible, Boolean::logicalOr));
     }
 
     /** The table or view that a user's {@code name} means. Fails if there is none. */
@@ -90,14 +119,17 @@ public final class Snapshot implements AutoCloseable {
                 return Selection.of(found, columns(from), metadata.primaryKey(found), from, false);
             }
             Catalogue catalogue = session.dialect().catalogue(session);
-            Table table = catalogue.describe(catalogue.resolve(TableName.parse(name))).orElseThrow(() -> missing(name));
+            Table table =
+                    catalogue.describe(catalogue.resolve(TableName.parse(name))).orElseThrow(() -> missing(name));
             return new Selection(table, session.dialect().quote(table.name()) + " t", false);
         });
     }
 
     private Failure missing(String name) {
         List<String> names = tables().entrySet().stream()
-                .map(table -> table.getValue() ? table.getKey().name() : table.getKey().toString())
+                .map(table -> table.getValue()
+                        ? table.getKey().name()
+                        : table.getKey().toString())
                 .sorted()
                 .toList();
         return Failure.data("Cannot find the table " + Wording.quoted(name) + ". " + Wording.suggestion(name, names));
@@ -131,22 +163,31 @@ public final class Snapshot implements AutoCloseable {
     long estimate(Selection selection) {
         return selection.query() || vendor == Vendor.OTHER
                 ? ASSUMED_ROWS
-                : doing(action(selection), () -> session.dialect().catalogue(session).estimate(selection.table()));
+                : doing(
+                        action(selection),
+                        () -> session.dialect().catalogue(session).estimate(selection.table()));
     }
 
     private static String action(Selection selection) {
-        return selection.query() ? "run the query" : "read the table " + selection.table().name();
+        return selection.query()
+                ? "run the query"
+                : "read the table " + selection.table().name();
     }
 
     /** The rows that meet a condition in the database's SQL, if there is one. */
     public Fetched read(Selection selection, Optional<String> condition) {
-        String from = "FROM " + selection.from() + condition.map(sql -> " WHERE " + sql).orElse("");
+        String from = "FROM " + selection.from()
+                + condition.map(sql -> " WHERE " + sql).orElse("");
         if (selection.query() && !vendor.wrapsAnyQuery()) {
             // SQLite knows the type of an expression only once it has a row.
             return run("SELECT * " + from);
         }
-        List<Transfer.Selected> values = selection.table().columns().stream().map(this::selected).toList();
-        return new Fetched(workspace, read(selection, values, from), values.stream().map(Transfer.Selected::column).toList());
+        List<Transfer.Selected> values =
+                selection.table().columns().stream().map(this::selected).toList();
+        return new Fetched(
+                workspace,
+                read(selection, values, from),
+                values.stream().map(Transfer.Selected::column).toList());
     }
 
     /** All the rows of a query, in its order. */
@@ -156,8 +197,11 @@ public final class Snapshot implements AutoCloseable {
 
     /** PostgreSQL would write money with the symbols of the server's locale. */
     Transfer.Selected selected(TableColumn column) {
-        return vendor == Vendor.POSTGRESQL && column.type() instanceof OpaqueType && column.declared().matches("money|numeric\\(.*\\)")
-                ? new Transfer.Selected(sql(column) + "::numeric", TableColumn.of(column.name(), DecimalType.ANY, "numeric"))
+        return vendor == Vendor.POSTGRESQL
+                        && column.type() instanceof OpaqueType
+                        && column.declared().matches("money|numeric\\(.*\\)")
+                ? new Transfer.Selected(
+                        sql(column) + "::numeric", TableColumn.of(column.name(), DecimalType.ANY, "numeric"))
                 : new Transfer.Selected(sql(column), column);
     }
 
@@ -168,22 +212,36 @@ public final class Snapshot implements AutoCloseable {
                 return session.dialect().transfer(session).read(values, from, workspace);
             }
             String list = Sql.each(values.size(), ", ", i -> values.get(i).sql());
-            return JdbcRows.read(session, "SELECT " + list + " " + from, values, column -> JdbcTypes.getter(column, vendor), workspace);
+            return JdbcRows.read(
+                    session,
+                    "SELECT " + list + " " + from,
+                    values,
+                    column -> JdbcTypes.getter(column, vendor),
+                    workspace);
         });
     }
 
     private Fetched run(String query) {
         List<Fetched> results = new ArrayList<>();
-        session.run("run the query", () -> session.execute(query, rows -> {
-            List<TableColumn> columns = JdbcTypes.columns(rows.getMetaData(), vendor);
-            try (TextFile file = new TextFile(workspace, columns.size())) {
-                JdbcRows.copy(rows, columns.stream().map(column -> JdbcTypes.getter(column, vendor)).toList(), file);
-                List<Transfer.Selected> values = columns.stream().map(this::selected).toList();
-                results.add(new Fetched(workspace, Transfer.restored(file, values, workspace), columns));
-            }
-        }));
+        session.run(
+                "run the query",
+                () -> session.execute(query, rows -> {
+                    List<TableColumn> columns = JdbcTypes.columns(rows.getMetaData(), vendor);
+                    try (TextFile file = new TextFile(workspace, columns.size())) {
+                        JdbcRows.copy(
+                                rows,
+                                columns.stream()
+                                        .map(column -> JdbcTypes.getter(column, vendor))
+                                        .toList(),
+                                file);
+                        List<Transfer.Selected> values =
+                                columns.stream().map(this::selected).toList();
+                        results.add(new Fetched(workspace, Transfer.restored(file, values, workspace), columns));
+                    }
+                }));
         if (results.size() != 1) {
-            throw Failure.definition("Cannot read the query: it gives " + Wording.count(results.size(), "result") + ". Write one SELECT.");
+            throw Failure.definition("Cannot read the query: it gives " + Wording.count(results.size(), "result")
+                    + ". Write one SELECT.");
         }
         return results.get(0);
     }

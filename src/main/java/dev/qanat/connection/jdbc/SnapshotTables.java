@@ -2,6 +2,23 @@ package dev.qanat.connection.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.qanat.connection.Filter;
+import dev.qanat.connection.Lookup;
+import dev.qanat.connection.Session;
+import dev.qanat.connection.Table;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.TableName;
+import dev.qanat.connection.Tables;
+import dev.qanat.connection.Transfer;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.Workspace;
+import dev.qanat.rows.type.OpaqueType;
+import dev.qanat.rows.type.TextType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
 /**
  * One table of a snapshot, as lookups see it. Keys stay in the workspace and go to the database as constants, a batch at
  * a time, so that a user who may only read can look them up.
@@ -15,7 +32,9 @@ public record SnapshotTables(Snapshot snapshot, Selection selection) implements 
 
     /** The columns as {@link #scan} gives them. */
     public List<TableColumn> scanned(List<TableColumn> columns) {
-        return columns.stream().map(column -> snapshot.selected(column).column()).toList();
+        return columns.stream()
+                .map(column -> snapshot.selected(column).column())
+                .toList();
     }
 
     @Override
@@ -52,8 +71,10 @@ public record SnapshotTables(Snapshot snapshot, Selection selection) implements 
     @Override
     public String repeats(Probe probe) {
         int size = probe.key().size();
-        return workspace().table("SELECT * FROM (SELECT r.c%s AS c0, min(r.c%1$s) OVER (PARTITION BY %s) AS c1 FROM %s r) WHERE c0 <> c1"
-                .formatted(size, Sql.each(size, ", ", i -> "r.c" + i), probe.name()));
+        return workspace()
+                .table(
+                        "SELECT * FROM (SELECT r.c%s AS c0, min(r.c%1$s) OVER (PARTITION BY %s) AS c1 FROM %s r) WHERE c0 <> c1"
+                                .formatted(size, Sql.each(size, ", ", i -> "r.c" + i), probe.name()));
     }
 
     /** Such values are compared as text, so that none can be refused. */
@@ -65,7 +86,8 @@ public record SnapshotTables(Snapshot snapshot, Selection selection) implements 
     /** The scan has {@link Transfer#LOSS} too. A row that several keys match is there once for each. */
     @Override
     public String scan(Scan scan) {
-        if (!scan.filter().equals(Filter.ALL) || (scan.numbered() != null && !scan.numbered().equals(scan.within()))) {
+        if (!scan.filter().equals(Filter.ALL)
+                || (scan.numbered() != null && !scan.numbered().equals(scan.within()))) {
             throw new IllegalArgumentException("A snapshot is scanned whole, or by keys.");
         }
         Probe probe = scan.within();
@@ -82,15 +104,23 @@ public record SnapshotTables(Snapshot snapshot, Selection selection) implements 
                 batch.clear();
             }
         };
-        String keys = "SELECT %s, min(c%s) FROM %s GROUP BY %s".formatted(
-                Sql.each(key.size(), ", ", i -> key.get(i).type().format("any_value(c" + i + ")")),
-                key.size(),
-                probe.name(),
-                Sql.each(key.size(), ", ", i -> numbered ? Sql.column(i) : key.get(i).type().comparable(Sql.column(i))));
+        String keys = "SELECT %s, min(c%s) FROM %s GROUP BY %s"
+                .formatted(
+                        Sql.each(key.size(), ", ", i -> key.get(i).type().format("any_value(c" + i + ")")),
+                        key.size(),
+                        probe.name(),
+                        Sql.each(
+                                key.size(),
+                                ", ",
+                                i -> numbered
+                                        ? Sql.column(i)
+                                        : key.get(i).type().comparable(Sql.column(i))));
         workspace().forEach(keys, row -> {
             List<String> constants = new ArrayList<>();
             for (int i = 0; i < key.size(); i++) {
-                constants.add(snapshot.literal(isComparedAsText(key.get(i)) ? TableColumn.of("", TextType.ANY, "text") : key.get(i), row.getString(i + 1)));
+                constants.add(snapshot.literal(
+                        isComparedAsText(key.get(i)) ? TableColumn.of("", TextType.ANY, "text") : key.get(i),
+                        row.getString(i + 1)));
             }
             constants.add(row.getString(key.size() + 1));
             batch.add(constants);
@@ -103,23 +133,40 @@ public record SnapshotTables(Snapshot snapshot, Selection selection) implements 
     }
 
     private String read(Scan scan, String from, boolean numbered) {
-        List<Transfer.Selected> values = new ArrayList<>(scan.columns().stream().map(snapshot::selected).toList());
+        List<Transfer.Selected> values =
+                new ArrayList<>(scan.columns().stream().map(snapshot::selected).toList());
         int size = values.size();
         if (numbered) {
-            values.add(new Transfer.Selected("k.c" + requireNonNull(scan.numbered()).key().size(), Session.ROW_NUMBER));
+            values.add(new Transfer.Selected(
+                    "k.c" + requireNonNull(scan.numbered()).key().size(), Session.ROW_NUMBER));
         }
-        return "SELECT %s, %s, %s, %s AS %s FROM %s".formatted(
-                Sql.columns(size), Transfer.UNREADABLE, Transfer.LOSS, numbered ? Sql.column(size) : "NULL::BIGINT", MATCH,
-                snapshot.read(selection, values, from));
+        return "SELECT %s, %s, %s, %s AS %s FROM %s"
+                .formatted(
+                        Sql.columns(size),
+                        Transfer.UNREADABLE,
+                        Transfer.LOSS,
+                        numbered ? Sql.column(size) : "NULL::BIGINT",
+                        MATCH,
+                        snapshot.read(selection, values, from));
     }
 
     private String from(List<TableColumn> key, List<List<String>> batch, boolean numbered) {
         if (key.size() == 1 && !numbered) {
-            return "FROM %s WHERE %s IN (%s)".formatted(selection.from(), compared(key.get(0)), Sql.each(batch.size(), ", ", i -> batch.get(i).get(0)));
+            return "FROM %s WHERE %s IN (%s)"
+                    .formatted(selection.from(), compared(key.get(0)), Sql.each(batch.size(), ", ", i -> batch.get(i)
+                            .get(0)));
         }
-        List<String> first = Stream.concat(key.stream().map(column -> "(SELECT " + compared(column) + " FROM " + selection.from() + " WHERE 1 = 0)"), Stream.of("0")).toList();
-        return "FROM %s JOIN %s ON %s".formatted(
-                selection.from(), snapshot.vendor().constants(first, batch), Sql.each(key.size(), " AND ", i -> compared(key.get(i)) + " = k.c" + i));
+        List<String> first = Stream.concat(
+                        key.stream()
+                                .map(column ->
+                                        "(SELECT " + compared(column) + " FROM " + selection.from() + " WHERE 1 = 0)"),
+                        Stream.of("0"))
+                .toList();
+        return "FROM %s JOIN %s ON %s"
+                .formatted(
+                        selection.from(),
+                        snapshot.vendor().constants(first, batch),
+                        Sql.each(key.size(), " AND ", i -> compared(key.get(i)) + " = k.c" + i));
     }
 
     private String compared(TableColumn column) {
@@ -128,6 +175,8 @@ public record SnapshotTables(Snapshot snapshot, Selection selection) implements 
 
     /** A constant that is no value of an enum, say, would fail the whole statement. Any text is a citext. */
     private boolean isComparedAsText(TableColumn column) {
-        return snapshot.vendor().wrapsAnyQuery() && column.type() instanceof OpaqueType && !column.declared().matches(".*citext\"?");
+        return snapshot.vendor().wrapsAnyQuery()
+                && column.type() instanceof OpaqueType
+                && !column.declared().matches(".*citext\"?");
     }
 }

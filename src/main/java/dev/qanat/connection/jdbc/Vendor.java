@@ -2,6 +2,13 @@ package dev.qanat.connection.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.qanat.connection.Session;
+import dev.qanat.rows.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.Stream;
+
 /** What reading needs to know about a kind of database, beside its dialect. */
 public enum Vendor {
     POSTGRESQL(10_000, """
@@ -84,7 +91,9 @@ public enum Vendor {
                 session.execute("BEGIN DEFERRED");
             }
             case SQLSERVER -> {
-                if (session.number("SELECT count(*) FROM sys.databases WHERE name = db_name() AND snapshot_isolation_state = 1") > 0) {
+                if (session.number(
+                                "SELECT count(*) FROM sys.databases WHERE name = db_name() AND snapshot_isolation_state = 1")
+                        > 0) {
                     session.execute("SET TRANSACTION ISOLATION LEVEL SNAPSHOT");
                 }
                 connection.setAutoCommit(false);
@@ -93,7 +102,8 @@ public enum Vendor {
                 connection.setReadOnly(true);
                 // Elsewhere the stricter levels take locks that would keep writers out.
                 if (kind.equals("h2") || kind.equals("oracle")) {
-                    connection.setTransactionIsolation(kind.equals("h2") ? H2_SNAPSHOT : Connection.TRANSACTION_SERIALIZABLE);
+                    connection.setTransactionIsolation(
+                            kind.equals("h2") ? H2_SNAPSHOT : Connection.TRANSACTION_SERIALIZABLE);
                 }
                 connection.setAutoCommit(!connection.getMetaData().supportsTransactions());
             }

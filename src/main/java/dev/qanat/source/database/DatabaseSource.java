@@ -3,6 +3,31 @@ package dev.qanat.source.database;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.qanat.connection.Database;
+import dev.qanat.connection.Filter;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.jdbc.Fetched;
+import dev.qanat.connection.jdbc.Selection;
+import dev.qanat.connection.jdbc.Snapshot;
+import dev.qanat.connection.jdbc.SnapshotTables;
+import dev.qanat.definition.ConnectionSpec;
+import dev.qanat.definition.SourceSpec;
+import dev.qanat.rows.Column;
+import dev.qanat.rows.Names;
+import dev.qanat.rows.Origin;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.Workspace;
+import dev.qanat.rows.type.TextType;
+import dev.qanat.rows.type.Type;
+import dev.qanat.run.Run;
+import dev.qanat.source.Reading;
+import dev.qanat.source.Request;
+import dev.qanat.source.Source;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
 /** A table or a query. */
 public record DatabaseSource(SourceSpec spec) implements Source {
     /** The names, as {@code table} would take them, that {@code tables} and {@code exclude} select, in a fixed order. */
@@ -26,17 +51,25 @@ public record DatabaseSource(SourceSpec spec) implements Source {
     public Reading read(Run run, Request request) {
         Snapshot snapshot = snapshot(run);
         Request.Window window = request.window();
-        Optional<Selection> selection = spec.table() == null && window == null ? Optional.empty() : selection(run, snapshot);
+        Optional<Selection> selection =
+                spec.table() == null && window == null ? Optional.empty() : selection(run, snapshot);
         Fetched fetched = selection
-                .map(found -> snapshot.read(found, Optional.ofNullable(window).flatMap(wanted -> new Pushdown(snapshot, spec).condition(found.table(), wanted))))
+                .map(found ->
+                        snapshot.read(found, Optional.ofNullable(window).flatMap(wanted -> new Pushdown(snapshot, spec)
+                                .condition(found.table(), wanted))))
                 .orElseGet(() -> snapshot.read(query(run, snapshot)));
         List<String> key = selection.map(found -> found.table().primaryKey()).orElse(List.of());
-        String name = spec.table() == null ? "query" : selection.orElseThrow().table().name().toString();
-        return new Reading(rows(fetched, name, key), key, Map.of(), 0, () -> {}, (columns, keys) -> present(run, columns, keys));
+        String name = spec.table() == null
+                ? "query"
+                : selection.orElseThrow().table().name().toString();
+        return new Reading(
+                rows(fetched, name, key), key, Map.of(), 0, () -> {}, (columns, keys) -> present(run, columns, keys));
     }
 
     private Optional<Selection> selection(Run run, Snapshot snapshot) {
-        return spec.table() != null ? Optional.of(snapshot.table(run.fill(spec.table()))) : snapshot.subquery(query(run, snapshot));
+        return spec.table() != null
+                ? Optional.of(snapshot.table(run.fill(spec.table())))
+                : snapshot.subquery(query(run, snapshot));
     }
 
     private String query(Run run, Snapshot snapshot) {
@@ -48,11 +81,22 @@ public record DatabaseSource(SourceSpec spec) implements Source {
     private Rows rows(Fetched fetched, String name, List<String> key) {
         Workspace workspace = fetched.workspace();
         Fetched.Typed typed = fetched.typed();
-        List<Column> columns = typed.values().stream().map(Rows.Projection::column).toList();
-        String relation = workspace.view("SELECT %s, row_number() OVER () AS %s, %s AS %s FROM %s r".formatted(
-                Sql.each(columns.size(), ", ", i -> typed.values().get(i).sql() + " AS " + columns.get(i).sql()),
-                Rows.ROW, typed.problem(), Rows.PROBLEM, fetched.relation()));
-        List<Column> keyColumns = key.stream().map(part -> Names.require(part, columns, Column::name, name)).toList();
+        List<Column> columns =
+                typed.values().stream().map(Rows.Projection::column).toList();
+        String relation = workspace.view("SELECT %s, row_number() OVER () AS %s, %s AS %s FROM %s r"
+                .formatted(
+                        Sql.each(
+                                columns.size(),
+                                ", ",
+                                i -> typed.values().get(i).sql() + " AS "
+                                        + columns.get(i).sql()),
+                        Rows.ROW,
+                        typed.problem(),
+                        Rows.PROBLEM,
+                        fetched.relation()));
+        List<Column> keyColumns = key.stream()
+                .map(part -> Names.require(part, columns, Column::name, name))
+                .toList();
         Origin origin = Origin.of(new KeyPlaces(workspace, relation, name, keyColumns), relation, columns);
         return Rows.from(workspace, origin, spec.notation(), new Rows.Extent(typed.count(), 1, false));
     }
@@ -66,15 +110,28 @@ public record DatabaseSource(SourceSpec spec) implements Source {
             if (selection.isEmpty()) {
                 Rows all = rows(snapshot.read(query(run, snapshot)), "query", List.of());
                 List<Column> key = columns.stream().map(all::column).toList();
-                return workspace.table("SELECT * FROM (%s) k WHERE EXISTS (FROM (SELECT %s FROM %s) s WHERE %s)".formatted(
-                        keys,
-                        Sql.each(size, ", ", i -> key.get(i).sql() + " AS v" + i),
-                        all.relation(),
-                        Sql.each(size, " AND ", i -> key.get(i).type().comparable("s.v" + i) + " = " + key.get(i).type().comparable(key.get(i).type().parse("k.c" + i, Type.Leeway.NONE)))));
+                return workspace.table("SELECT * FROM (%s) k WHERE EXISTS (FROM (SELECT %s FROM %s) s WHERE %s)"
+                        .formatted(
+                                keys,
+                                Sql.each(size, ", ", i -> key.get(i).sql() + " AS v" + i),
+                                all.relation(),
+                                Sql.each(
+                                        size,
+                                        " AND ",
+                                        i -> key.get(i).type().comparable("s.v" + i) + " = "
+                                                + key.get(i)
+                                                        .type()
+                                                        .comparable(key.get(i)
+                                                                .type()
+                                                                .parse("k.c" + i, Type.Leeway.NONE)))));
             }
-            String inputs = "(SELECT DISTINCT " + Sql.each(size, ", ", i -> "c" + i + " AS v" + i) + " FROM (" + keys + "))";
-            String answer = new SnapshotTables(snapshot, selection.get()).lookup(columns, List.of()).inTable(inputs, Filter.ALL);
-            return workspace.view("SELECT " + Sql.each(size, ", ", i -> "v" + i + " AS c" + i) + " FROM " + answer + " WHERE matches > 0");
+            String inputs =
+                    "(SELECT DISTINCT " + Sql.each(size, ", ", i -> "c" + i + " AS v" + i) + " FROM (" + keys + "))";
+            String answer = new SnapshotTables(snapshot, selection.get())
+                    .lookup(columns, List.of())
+                    .inTable(inputs, Filter.ALL);
+            return workspace.view("SELECT " + Sql.each(size, ", ", i -> "v" + i + " AS c" + i) + " FROM " + answer
+                    + " WHERE matches > 0");
         }
     }
 }

@@ -1,5 +1,26 @@
 package dev.qanat.source.database;
 
+import dev.qanat.connection.Table;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.jdbc.Fetched;
+import dev.qanat.connection.jdbc.Snapshot;
+import dev.qanat.connection.jdbc.Vendor;
+import dev.qanat.definition.SourceSpec;
+import dev.qanat.rows.Names;
+import dev.qanat.rows.type.DateType;
+import dev.qanat.rows.type.FloatType;
+import dev.qanat.rows.type.TimestampType;
+import dev.qanat.rows.type.Types;
+import dev.qanat.source.Request;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+
 /**
  * A window as a condition in a database's SQL. Its bounds are moved outwards to values that every type of column holds,
  * so that no rounding there can cost a row; the run drops the extra ones.
@@ -18,7 +39,9 @@ record Pushdown(Snapshot snapshot, SourceSpec spec) {
     /** Empty if all rows must be read. */
     Optional<String> condition(Table table, Request.Window window) {
         TableColumn column = table.column(window.column());
-        boolean reread = spec.dateFormat() != null || spec.locale() != null || !spec.nulls().isEmpty();
+        boolean reread = spec.dateFormat() != null
+                || spec.locale() != null
+                || !spec.nulls().isEmpty();
         if (spec.types().keySet().stream().map(Names::loose).anyMatch(Names.loose(column.name())::equals)
                 || (reread && column.type().sql().equals("VARCHAR"))) {
             return Optional.empty();
@@ -28,7 +51,10 @@ record Pushdown(Snapshot snapshot, SourceSpec spec) {
                         Optional.ofNullable(window.until()).flatMap(until -> bound(column, until, 1, window.time())))
                 .flatMap(Optional::stream)
                 .toList();
-        return bounds.isEmpty() ? Optional.empty() : Optional.of("(" + String.join(" AND ", bounds) + ") OR " + unknown(snapshot.sql(column), window.time()));
+        return bounds.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        "(" + String.join(" AND ", bounds) + ") OR " + unknown(snapshot.sql(column), window.time()));
     }
 
     /** The rows whose cursor is null; in SQLite, where a column holds anything, also those that it cannot place. */
@@ -49,13 +75,21 @@ record Pushdown(Snapshot snapshot, SourceSpec spec) {
         if (!time) {
             BigDecimal exact = new BigDecimal(plain);
             boolean inexact = sqlite || column.type() instanceof FloatType;
-            BigDecimal slack = inexact ? exact.abs().multiply(FLOAT_SLACK).multiply(BigDecimal.valueOf(outwards)) : BigDecimal.ZERO;
-            String whole = exact.add(slack).setScale(0, outwards < 0 ? RoundingMode.FLOOR : RoundingMode.CEILING).toPlainString();
+            BigDecimal slack = inexact
+                    ? exact.abs().multiply(FLOAT_SLACK).multiply(BigDecimal.valueOf(outwards))
+                    : BigDecimal.ZERO;
+            String whole = exact.add(slack)
+                    .setScale(0, outwards < 0 ? RoundingMode.FLOOR : RoundingMode.CEILING)
+                    .toPlainString();
             return Optional.of(cursor + operator + whole).filter(sql -> sqlite || Types.isNumber(column.type()));
         }
-        boolean zoned = column.type() instanceof TimestampType type ? type.zoned() : column.declared().matches(".*(tz|offset).*");
+        boolean zoned = column.type() instanceof TimestampType type
+                ? type.zoned()
+                : column.declared().matches(".*(tz|offset).*");
         LocalDateTime moved = plain.matches("\\d{4}-.*") && plain.length() >= "2000-01-01 00:00:00".length()
-                ? LocalDateTime.parse(plain.substring(0, 19).replace(' ', 'T')).plusSeconds(outwards).plusDays(zoned || spec.zone() == null ? 0 : outwards)
+                ? LocalDateTime.parse(plain.substring(0, 19).replace(' ', 'T'))
+                        .plusSeconds(outwards)
+                        .plusDays(zoned || spec.zone() == null ? 0 : outwards)
                 : LocalDateTime.MIN;
         if (moved.getYear() < FIRST_YEAR || moved.getYear() > LAST_YEAR) {
             return Optional.empty();
@@ -63,7 +97,9 @@ record Pushdown(Snapshot snapshot, SourceSpec spec) {
         if (sqlite) {
             return Optional.of("julianday(" + cursor + ")" + operator + "julianday('" + SECONDS.format(moved) + "')");
         }
-        String text = column.type() instanceof DateType ? moved.toLocalDate().toString() : SECONDS.format(moved) + (zoned ? "+00" : "");
+        String text = column.type() instanceof DateType
+                ? moved.toLocalDate().toString()
+                : SECONDS.format(moved) + (zoned ? "+00" : "");
         return Types.isMoment(column.type()) || Fetched.isFine(column)
                 ? Optional.of(cursor + operator + snapshot.literal(column, text))
                 : Optional.empty();

@@ -1,5 +1,16 @@
 package dev.qanat.source.database;
 
+import dev.qanat.connection.TableName;
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.Sql;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
 /** Selects tables by patterns such as {@code *}, {@code ord*} and {@code sales.*}, in any letter case. */
 final class TablePatterns {
     private TablePatterns() {}
@@ -18,15 +29,24 @@ final class TablePatterns {
         for (String written : patterns) {
             TableName pattern = TableName.parse(written);
             List<TableName> found = all.stream()
-                    .filter(table -> matches(pattern, table) && (pattern.schema() != null || tables.getOrDefault(table, false)))
+                    .filter(table ->
+                            matches(pattern, table) && (pattern.schema() != null || tables.getOrDefault(table, false)))
                     .toList();
             if (found.isEmpty()) {
                 throw Failure.data("Cannot find a table that matches " + Wording.quoted(written) + ". "
-                        + Wording.suggestion(written, all.stream().map(table -> tables.getOrDefault(table, false) ? table.name() : table.toString()).toList()));
+                        + Wording.suggestion(
+                                written,
+                                all.stream()
+                                        .map(table ->
+                                                tables.getOrDefault(table, false) ? table.name() : table.toString())
+                                        .toList()));
             }
-            found.forEach(table -> selected.putIfAbsent(table, (pattern.schema() == null ? "" : part(String.valueOf(table.schema())) + ".") + part(table.name())));
+            found.forEach(table -> selected.putIfAbsent(
+                    table,
+                    (pattern.schema() == null ? "" : part(String.valueOf(table.schema())) + ".") + part(table.name())));
         }
-        exclude.stream().map(TableName::parse).forEach(pattern -> selected.keySet().removeIf(table -> matches(pattern, table)));
+        exclude.stream().map(TableName::parse).forEach(pattern -> selected.keySet()
+                .removeIf(table -> matches(pattern, table)));
         if (selected.isEmpty()) {
             throw Failure.data("Cannot find a table to read: exclude leaves out all that match. Narrow it.");
         }
@@ -34,11 +54,15 @@ final class TablePatterns {
     }
 
     private static boolean matches(TableName pattern, TableName table) {
-        return matches(pattern.name(), table.name()) && (pattern.schema() == null || matches(pattern.schema(), String.valueOf(table.schema())));
+        return matches(pattern.name(), table.name())
+                && (pattern.schema() == null || matches(pattern.schema(), String.valueOf(table.schema())));
     }
 
     private static boolean matches(String pattern, String name) {
-        return name.matches("(?isu)" + String.join(".*", Stream.of(pattern.split("\\*+", -1)).map(Pattern::quote).toList()));
+        return name.matches("(?isu)"
+                + String.join(
+                        ".*",
+                        Stream.of(pattern.split("\\*+", -1)).map(Pattern::quote).toList()));
     }
 
     private static String part(String name) {
