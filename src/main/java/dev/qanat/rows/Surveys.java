@@ -2,6 +2,7 @@ package dev.qanat.rows;
 
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
+import dev.qanat.rows.spelling.Notation;
 import dev.qanat.rows.spelling.Spelling;
 import dev.qanat.rows.spelling.Survey;
 import dev.qanat.rows.spelling.TimeSpelling;
@@ -49,7 +50,7 @@ final class Surveys {
     /** Plain numbers and dates of one shape say the same about their column, so one of each shape is enough. */
     Survey of(Column column) {
         return surveys.computeIfAbsent(column, unseen -> {
-            Survey survey = new Survey(rows.notation());
+            Survey survey = new Survey(isPlain(column) ? Notation.PLAIN : rows.notation());
             String query = """
                     SELECT min(v) FROM (SELECT %s AS v FROM %s) WHERE v IS NOT NULL
                     GROUP BY strlen(v), CASE
@@ -68,6 +69,9 @@ final class Surveys {
 
     /** SQL for the column's values as plain text for a {@code type}. Fails if they have two meanings. */
     String plain(Column column, Type type) {
+        if (isPlain(column) && Types.isNumber(type)) {
+            return column.text();
+        }
         if (type instanceof TimeType) {
             return respelled(column, TimeSpelling.CLOCK);
         }
@@ -80,6 +84,10 @@ final class Surveys {
         return survey.spelling(type)
                 .map(spelling -> respelled(column, spelling))
                 .orElse(column.text());
+    }
+
+    private static boolean isPlain(Column column) {
+        return column.written() != null && column.written().startsWith(Rows.HIDDEN + Cells.PLAIN);
     }
 
     private boolean hasDecimalCommas() {

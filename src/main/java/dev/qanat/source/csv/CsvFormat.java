@@ -4,19 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.qanat.definition.SourceSpec;
-import dev.qanat.failure.Failure;
+import dev.qanat.rows.Column;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
-import dev.qanat.rows.Workspace;
-import dev.qanat.rows.spelling.Notation;
 import dev.qanat.rows.type.TextType;
+import dev.qanat.source.file.Batch;
 import dev.qanat.source.file.Header;
 import dev.qanat.source.file.Line;
 import dev.qanat.source.file.Tabular;
+import dev.qanat.source.file.Unchanged;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -26,67 +26,60 @@ import org.jspecify.annotations.Nullable;
 public final class CsvFormat {
     private static final TextType WITHOUT_NUL =
             new TextType(0, TextType.Unit.CHARACTERS, Set.of(TextType.Trait.NO_NUL));
+    /** Among many files, a smaller one costs less to tidy than to give a scan of its own. */
+    private static final int WORTH_A_SCAN = 4 << 20;
 
     private final Path file;
     private final String name;
+    private final Batch batch;
     private final SourceSpec spec;
-    private final Workspace workspace;
     private final CsvText text;
     private final String place;
 
     /** {@code name} is what messages call the file. */
-    public CsvFormat(Path file, String name, SourceSpec spec, Workspace workspace) {
+    public CsvFormat(Path file, String name, Batch batch) {
         this.file = file;
         this.name = name;
-        this.spec = spec;
-        this.workspace = workspace;
+        this.batch = batch;
+        this.spec = batch.spec();
         this.text = new CsvText(file, name, spec.charset());
         this.place = name + " line";
     }
 
-    public Rows read() throws IOException {
-        String version = version();
-        workspace.dependOn(error -> {
-            if (!version.equals(version())) {
-                throw Failure.outside(
-                        "Cannot read " + name + ": it changed while it was being read. Run again when it is complete.");
-            }
-            if (error.contains("Invalid unicode")) {
-                text.requireDecodable();
-            }
-        });
+    public void read() throws IOException {
         Optional<Character> hint = text.separatorHint();
         int skipped = spec.headerRow() != null ? spec.headerRow() - 1 : hint.isPresent() ? 1 : 0;
         char separator = spec.separator().or(() -> hint).orElseGet(() -> Separators.find(text, skipped, name));
-        Notation notation = separator == ';' ? spec.notation().withCommaLikely() : spec.notation();
-        Optional<Rows> plain = skipped == 0 ? plain(separator, notation) : Optional.empty();
-        return plain.orElseGet(
-                () -> text.read(separator, skipped, lines -> Tabular.read(lines, spec, notation, place, workspace)));
-    }
-
-    private String version() {
-        try {
-            BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
-            return attributes.size() + " " + attributes.lastModifiedTime() + " " + attributes.fileKey();
-        } catch (IOException e) {
-            throw Failure.io("read " + name, e);
+        if (separator == ';') {
+            batch.commaLikely();
+        }
+        if (skipped > 0 || !readPlain(separator)) {
+            text.read(separator, skipped, lines -> {
+                Tabular.read(lines, place, batch);
+                return true;
+            });
         }
     }
 
-    private Optional<Rows> plain(char separator, Notation notation) throws IOException {
-        if (!spec.charset().equals(UTF_8) || requireNonNullElse(spec.skipFooter(), 0) > 0 || separator > '~') {
-            return Optional.empty();
+    /** False, with nothing read, if the file is not plain. */
+    private boolean readPlain(char separator) throws IOException {
+        if (!spec.charset().equals(UTF_8)
+                || requireNonNullElse(spec.skipFooter(), 0) > 0
+                || separator > '~'
+                || (!batch.hasOneDocument() && Files.size(file) < WORTH_A_SCAN)) {
+            return false;
         }
+        Unchanged unchanged = Unchanged.of(file, name);
         List<Line> head = text.read(separator, 0, Tabular::head);
         Line header = Header.find(head, spec.headerRow(), place);
         List<@Nullable String> names = Header.names(header, place);
         // A short file is in memory already, and costs less to tidy than to scan.
         if (header.number() > 1 || names.contains(null) || head.size() < Header.HEAD) {
-            return Optional.empty();
+            return false;
         }
         Optional<PlainScan.Result> scanned = PlainScan.of(file, (byte) separator, names.size());
         if (scanned.isEmpty()) {
-            return Optional.empty();
+            return false;
         }
         PlainScan.Result scan = scanned.get();
         if (spec.nulls().isEmpty()) {
@@ -95,17 +88,40 @@ public final class CsvFormat {
         if (spec.skipFooter() == null) {
             Header.refuseTotals(new Line(scan.lines(), CsvText.cells(scan.lastLine(), separator)), place);
         }
-        String relation = """
-                (SELECT *, ordinality + 1 AS %s, NULL::VARCHAR AS %s FROM read_csv(%s, columns = {%s}, header = true,
+        batch.workspace().dependOn(error -> {
+            unchanged.verify(error);
+            if (error.contains("Invalid unicode")) {
+                text.requireDecodable();
+            }
+        });
+        add(names, separator, scan);
+        return true;
+    }
+
+    private void add(List<@Nullable String> names, char separator, PlainScan.Result scan) {
+        List<Column> columns = new ArrayList<>();
+        List<String> items = new ArrayList<>();
+        for (int i = 0; i < names.size(); i++) {
+            String column = names.get(i);
+            if (column != null && Tabular.isLoaded(column)) {
+                columns.add(new Column(column, WITHOUT_NUL, true, null));
+                items.add("cells.c" + i + " AS " + Sql.name(column));
+            }
+        }
+        batch.expect(columns.stream().map(Column::name).toList());
+        batch.places(row -> place + " " + row);
+        String query = """
+                SELECT cells.ordinality + %s AS %s, NULL::VARCHAR AS %s, %s FROM read_csv(%s, columns = {%s}, header = true,
                     auto_detect = false, delim = %s, quote = '"', escape = '"', new_line = '%s', compression = 'none',
-                    hive_partitioning = false) WITH ORDINALITY)""".formatted(
+                    hive_partitioning = false) WITH ORDINALITY cells""".formatted(
+                        batch.base() + 1,
                         Rows.ROW,
                         Rows.PROBLEM,
+                        String.join(", ", items),
                         Sql.file(file),
                         Sql.each(names.size(), ", ", i -> "c" + i + ": 'VARCHAR'"),
                         Sql.text(String.valueOf(separator)),
                         scan.carriageReturns() ? "\\r\\n" : "\\n");
-        return Optional.of(Tabular.rows(
-                relation, names, notation, WITHOUT_NUL, new Rows.Extent(scan.lines() - 1, 2, false), place, workspace));
+        batch.add(query, columns, new Rows.Extent(scan.lines() - 1, batch.base() + 2, false));
     }
 }

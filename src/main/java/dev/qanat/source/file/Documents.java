@@ -1,13 +1,20 @@
 package dev.qanat.source.file;
 
 import dev.qanat.definition.SourceSpec;
+import dev.qanat.definition.SourceSpec.Format;
 import dev.qanat.failure.Failure;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Workspace;
 import dev.qanat.source.csv.CsvFormat;
+import dev.qanat.source.json.JsonFormat;
+import dev.qanat.source.parquet.ParquetFormat;
+import dev.qanat.source.xlsx.XlsxFormat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Reads local files of any format as one set of rows: files that a source matched, or the pages of a web API. */
@@ -15,9 +22,9 @@ public final class Documents {
     private Documents() {}
 
     /**
-     * A local file.
+     * A local file, which may be gzipped.
      *
-     * @param name what messages call it
+     * @param name what messages and {@code file-column} call it
      * @param format if neither this nor the source gives one, the name's extension does
      */
     public record Document(Path path, String name, SourceSpec.@Nullable Format format) {
@@ -26,19 +33,69 @@ public final class Documents {
         }
     }
 
-    /** The rows of the documents, in order. With no documents, there are no rows and no columns. */
+    /** A row's number, shifted right by so many bits, is its document's index in the list that was read. */
+    public static int partBits() {
+        return Batch.PART_BITS;
+    }
+
+    /**
+     * The rows of the documents, in order. With no documents, or only empty JSON lists, there are no rows and no
+     * columns. The files must stay where they are until the rows have been used.
+     */
     public static Rows read(List<Document> documents, SourceSpec spec, Workspace workspace) {
-        Document document = documents.get(0);
-        if (spec.format() == null
-                && document.format() == null
-                && !document.name().matches("(?is).*\\.(csv|tsv|tab|txt|psv)")) {
-            throw Failure.definition(
-                    "Cannot tell the format of " + document.name() + " from its name. Set the source's format.");
+        try (Batch batch = new Batch(documents.stream().map(Document::name).toList(), spec, workspace)) {
+            ParquetFormat parquet = new ParquetFormat(batch);
+            for (Document document : documents) {
+                batch.next();
+                String name = document.name();
+                Format format = format(document, spec);
+                Unchanged original = Unchanged.of(document.path(), name);
+                try {
+                    Path file = Packed.unpacked(document.path(), name, workspace);
+                    switch (format) {
+                        case CSV -> new CsvFormat(file, name, batch).read();
+                        case JSON, JSONL -> JsonFormat.read(new Document(file, name, format), batch);
+                        case XLSX -> XlsxFormat.read(file, name, batch);
+                        case PARQUET -> parquet.add(file, name);
+                    }
+                } catch (IOException e) {
+                    throw Failure.io("read " + name, e);
+                }
+                original.verify("");
+            }
+            parquet.finish();
+            return batch.rows();
         }
-        try {
-            return new CsvFormat(document.path(), document.name(), spec, workspace).read();
-        } catch (IOException e) {
-            throw Failure.io("read " + document.name(), e);
-        }
+    }
+
+    /**
+     * How many records a JSON or JSON Lines document has at the source's {@code records}, without keeping any. Empty if
+     * it has no such path. Fails, as {@link #read} would, if it is not whole JSON.
+     */
+    public static OptionalLong countRecords(Document document, SourceSpec spec) {
+        return JsonFormat.count(new Document(document.path(), document.name(), format(document, spec)), spec);
+    }
+
+    /** The format that a file's name stands for. */
+    public static Optional<Format> formatOf(String name) {
+        String extension =
+                name.toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "").replaceFirst("(?s).*\\.", ".");
+        return Optional.ofNullable(
+                switch (extension) {
+                    case ".csv", ".tsv", ".tab", ".txt", ".psv" -> Format.CSV;
+                    case ".json" -> Format.JSON;
+                    case ".jsonl", ".ndjson" -> Format.JSONL;
+                    case ".xlsx", ".xlsm", ".xls" -> Format.XLSX;
+                    case ".parquet" -> Format.PARQUET;
+                    default -> null;
+                });
+    }
+
+    private static Format format(Document document, SourceSpec spec) {
+        return Optional.ofNullable(spec.format())
+                .or(() -> Optional.ofNullable(document.format()))
+                .or(() -> formatOf(document.name()))
+                .orElseThrow(() -> Failure.definition("Cannot tell the format of " + document.name()
+                        + " from its name. Set the source's format to csv, xlsx, json, jsonl or parquet."));
     }
 }

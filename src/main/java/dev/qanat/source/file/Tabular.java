@@ -4,71 +4,80 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.qanat.definition.SourceSpec;
 import dev.qanat.failure.Wording;
-import dev.qanat.rows.Column;
-import dev.qanat.rows.Origin;
 import dev.qanat.rows.Problem;
 import dev.qanat.rows.Rows;
-import dev.qanat.rows.Sql;
-import dev.qanat.rows.TextFile;
-import dev.qanat.rows.Workspace;
-import dev.qanat.rows.spelling.Notation;
-import dev.qanat.rows.type.TextType;
+import dev.qanat.rows.Spool;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a file's rows of text cells into a set of rows. */
+/** Reads rows of cells under a header. */
 public final class Tabular {
-    private Tabular() {}
+    private final Batch batch;
+    private final List<@Nullable String> names;
+    private final Spool.@Nullable Slot[] slots;
+    private final int fewest;
+
+    private Tabular(Batch batch, List<@Nullable String> names, boolean padded) {
+        this.batch = batch;
+        this.names = names;
+        this.slots = new Spool.Slot[names.size()];
+        List<String> named = names.stream().filter(Tabular::isLoaded).toList();
+        batch.expect(named);
+        Iterator<Spool.Slot> found = batch.spool().slots(named).iterator();
+        int last = 0;
+        for (int i = 0; i < slots.length; i++) {
+            slots[i] = isLoaded(names.get(i)) ? found.next() : null;
+            last = names.get(i) == null ? last : i + 1;
+        }
+        this.fewest = padded ? 0 : last;
+    }
 
     /**
-     * Reads the rows below the header.
+     * Reads a text file's rows, each of which must have the header's cells.
      *
      * @param lines from {@code header-row} on, if that is set; blank ones are skipped
      * @param place such as "orders.csv line", to go before a number
      */
-    public static Rows read(
-            Iterator<Line> lines, SourceSpec spec, Notation notation, String place, Workspace workspace) {
+    public static void read(Iterator<Line> lines, String place, Batch batch) {
+        read(lines, place, batch, false);
+    }
+
+    /** Like {@link #read}, for a sheet's rows, which leave out their last cells if those are empty. */
+    public static void readPadded(Iterator<Line> lines, String place, Batch batch) {
+        read(lines, place, batch, true);
+    }
+
+    private static void read(Iterator<Line> lines, String place, Batch batch, boolean padded) {
+        SourceSpec spec = batch.spec();
+        batch.places(row -> place + " " + row);
         List<Line> head = head(lines);
         Line header = Header.find(head, spec.headerRow(), place);
         List<Line> first = head.subList(head.indexOf(header) + 1, head.size());
         if (spec.nulls().isEmpty()) {
             Header.refuseUnits(first, place);
         }
-        List<@Nullable String> names = Header.names(header, place);
-        int needed = names.size();
-        while (needed > 0 && names.get(needed - 1) == null) {
-            needed--;
-        }
-        BitSet used = new BitSet();
+        Tabular table = new Tabular(batch, Header.names(header, place), padded);
+        int skipped = requireNonNullElse(spec.skipFooter(), 0);
         Deque<Line> footer = new ArrayDeque<>();
         Line last = null;
-        try (TextFile file = new TextFile(workspace, names.size() + 2)) {
-            Iterator<Line> early = first.iterator();
-            while (early.hasNext() || lines.hasNext()) {
-                Line line = early.hasNext() ? early.next() : lines.next();
-                if (!line.isBlank()) {
-                    footer.add(line);
-                }
-                if (footer.size() > requireNonNullElse(spec.skipFooter(), 0)) {
-                    last = footer.remove();
-                    write(last, header, needed, file, used);
-                }
+        Iterator<Line> early = first.iterator();
+        while (early.hasNext() || lines.hasNext()) {
+            Line line = early.hasNext() ? early.next() : lines.next();
+            if (!line.isBlank()) {
+                footer.add(line);
             }
-            if (last != null && spec.skipFooter() == null) {
-                Header.refuseTotals(last, place);
+            if (footer.size() > skipped) {
+                last = footer.remove();
+                table.write(last);
             }
-            for (int i = used.nextSetBit(0); i >= 0; i = used.nextSetBit(i + 1)) {
-                names.set(i, requireNonNullElse(names.get(i), "column" + (i + 1)));
-            }
-            String relation = "(SELECT *, c%s::BIGINT AS %s, c%s AS %s FROM %s)"
-                    .formatted(names.size(), Rows.ROW, names.size() + 1, Rows.PROBLEM, file.relation());
-            return rows(relation, names, notation, TextType.ANY, Rows.Extent.about(file.count()), place, workspace);
+        }
+        if (last != null && spec.skipFooter() == null) {
+            Header.refuseTotals(last, place);
         }
     }
 
@@ -84,48 +93,37 @@ public final class Tabular {
         return head;
     }
 
-    private static void write(Line line, Line header, int needed, TextFile file, BitSet used) {
-        int width = header.cells().size();
-        int size = line.cells().size();
-        String problem = size > width || size < needed
-                ? Problem.misshapen(
-                        "has " + Wording.count(size, "cell") + ", but the header has "
-                                + (size > width ? width : needed),
-                        line.cells())
-                : null;
-        for (int i = 0; i < width; i++) {
-            String cell = problem == null ? line.cell(i) : null;
-            file.add(cell);
-            if (cell != null) {
-                used.set(i);
-            }
-        }
-        file.add(Long.toString(line.number()));
-        file.add(problem);
+    /** Qanat's own columns, such as the reason in a file of rejects, are left out. */
+    public static boolean isLoaded(@Nullable String name) {
+        return name != null && !name.toLowerCase(Locale.ROOT).startsWith(Rows.HIDDEN);
     }
 
-    /**
-     * The rows of a relation that has the hidden columns, and text in c0, c1 and so on. Columns with no name are left
-     * out, and so are Qanat's own, such as the reason in a file of rejects.
-     */
-    public static Rows rows(
-            String relation,
-            List<@Nullable String> names,
-            Notation notation,
-            TextType text,
-            Rows.Extent extent,
-            String place,
-            Workspace workspace) {
-        List<Column> columns = new ArrayList<>();
-        List<String> items = new ArrayList<>(List.of(Rows.ROW, Rows.PROBLEM));
-        for (int i = 0; i < names.size(); i++) {
-            String name = names.get(i);
-            if (name != null && !name.toLowerCase(Locale.ROOT).startsWith(Rows.HIDDEN)) {
-                columns.add(new Column(name, text, true, null));
-                items.add("cells.c" + i + " AS " + Sql.name(name));
+    private void write(Line line) {
+        int size = line.cells().size();
+        if (size > slots.length || size < fewest) {
+            batch.spool()
+                    .refuse(Problem.misshapen(
+                            "has " + Wording.count(size, "cell") + ", but the header has "
+                                    + (size < fewest ? fewest : slots.length),
+                            line.cells()));
+            size = 0;
+        }
+        for (int i = 0; i < size; i++) {
+            String cell = line.cell(i);
+            if (cell != null && slots[i] == null && names.get(i) == null) {
+                slots[i] = batch.spool().slot("column" + (i + 1));
+            }
+            Spool.Slot slot = slots[i];
+            if (cell == null || slot == null) {
+                continue;
+            }
+            String fault = line.faults().isEmpty() ? null : line.faults().get(i);
+            if (fault == null) {
+                slot.put(line.kind(i), cell);
+            } else {
+                slot.refuse(cell, fault);
             }
         }
-        String view = workspace.view("SELECT " + String.join(", ", items) + " FROM " + relation + " cells");
-        return Rows.from(workspace, Origin.of(row -> place + " " + row, view, columns), notation, extent);
+        batch.end(line.number());
     }
 }

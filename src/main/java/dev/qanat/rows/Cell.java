@@ -1,0 +1,20 @@
+package dev.qanat.rows;
+
+/** What a source says that a value is. */
+public enum Cell {
+    /** Text that may spell anything, as in a CSV file. */
+    WRITTEN,
+    /** A string of a format that has numbers and booleans of its own, so that it can only spell a date. */
+    STRING,
+    /** Text that is nothing else. */
+    TEXT,
+    /** A number as plain text. */
+    NUMBER,
+    BOOLEAN,
+    /** A time of day as plain text. */
+    TIME,
+    /** Bytes as plain text. */
+    BINARY,
+    /** A list or an object as JSON. */
+    NESTED
+}

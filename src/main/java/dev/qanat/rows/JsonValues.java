@@ -1,0 +1,124 @@
+package dev.qanat.rows;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.math.BigDecimal;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Takes values from a stream of JSON tokens, as text: no number is ever parsed as a float. */
+public final class JsonValues {
+    public static final int DEEPEST = 200;
+    public static final int LONGEST_VALUE = 16 << 20;
+    public static final JsonFactory FACTORY = JsonFactory.builder()
+            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(DEEPEST)
+                    .maxStringLength(LONGEST_VALUE)
+                    .build())
+            .build();
+
+    private static final Pattern SMALL_EXPONENT = Pattern.compile(".*[eE][+-]?0*\\d{1,3}");
+
+    private JsonValues() {}
+
+    /** Puts the fields of the object that starts here into the spool's current row. */
+    public static void fields(JsonParser parser, Spool spool) throws IOException {
+        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+            parser.nextToken();
+            put(parser, spool.slot(name));
+        }
+    }
+
+    /** Puts the value that starts here into a slot. */
+    public static void put(JsonParser parser, Spool.Slot slot) throws IOException {
+        Cell kind = kind(parser);
+        String text = kind == Cell.NESTED
+                ? nested(parser, name -> slot.refuse(name, "is a key twice in one object"))
+                : text(parser);
+        if (text != null && (kind == Cell.STRING || kind == Cell.NESTED) && hasHalfCharacter(text)) {
+            slot.refuse(text, "has half of a character (an unpaired surrogate)");
+        }
+        slot.put(kind, text);
+    }
+
+    private static boolean hasHalfCharacter(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i)) && Character.isBmpCodePoint(text.codePointAt(i++))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    public static Cell kind(JsonParser parser) throws IOException {
+        return switch (parser.currentToken()) {
+            case START_ARRAY, START_OBJECT -> Cell.NESTED;
+            case VALUE_TRUE, VALUE_FALSE -> Cell.BOOLEAN;
+            case VALUE_NUMBER_INT -> Cell.NUMBER;
+            case VALUE_NUMBER_FLOAT ->
+                !hasExponent(parser.getText())
+                                || SMALL_EXPONENT.matcher(parser.getText()).matches()
+                        ? Cell.NUMBER
+                        : Cell.TEXT;
+            default -> Cell.STRING;
+        };
+    }
+
+    private static boolean hasExponent(String number) {
+        return number.indexOf('e') >= 0 || number.indexOf('E') >= 0;
+    }
+
+    /** The value that starts here: plain text for a number, and JSON for a list or an object. */
+    public static @Nullable String text(JsonParser parser) throws IOException {
+        JsonToken token = parser.currentToken();
+        if (token.isStructStart()) {
+            return nested(parser, name -> {});
+        }
+        if (token == JsonToken.VALUE_NULL) {
+            return null;
+        }
+        String text = parser.getText();
+        return token == JsonToken.VALUE_NUMBER_FLOAT && hasExponent(text) && kind(parser) == Cell.NUMBER
+                ? new BigDecimal(text).toPlainString()
+                : text;
+    }
+
+    /** The value that starts here as JSON, with its numbers as they were written. */
+    static String nested(JsonParser parser, Consumer<String> repeatedKey) throws IOException {
+        StringWriter json = new StringWriter();
+        Deque<Set<String>> open = new ArrayDeque<>();
+        try (JsonGenerator out = FACTORY.createGenerator(json)) {
+            do {
+                JsonToken token = parser.currentToken();
+                if (token.isStructStart()) {
+                    open.push(new HashSet<>());
+                } else if (token.isStructEnd()) {
+                    open.pop();
+                } else if (token == JsonToken.FIELD_NAME && !open.element().add(parser.currentName())) {
+                    repeatedKey.accept(parser.currentName());
+                }
+                if (token.isNumeric()) {
+                    out.writeNumber(parser.getText());
+                } else {
+                    out.copyCurrentEvent(parser);
+                }
+                if (json.getBuffer().length() > LONGEST_VALUE) {
+                    throw new StreamConstraintsException("String value length");
+                }
+            } while (!open.isEmpty() && parser.nextToken() != null);
+        }
+        return json.toString();
+    }
+}

@@ -1,0 +1,67 @@
+package dev.qanat.source.file;
+
+import dev.qanat.failure.Failure;
+import dev.qanat.rows.Workspace;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
+
+/** Unpacks compressed files, within a limit that stops those made to fill a disk. */
+public final class Packed {
+    private static final long ALWAYS_ALLOWED = 100L << 20;
+    private static final int MOST_GROWTH = 500;
+    private static final int BUFFER = 1 << 16;
+
+    private Packed() {}
+
+    /** The file itself or, if it is gzipped, an unpacked copy. */
+    static Path unpacked(Path file, String name, Workspace workspace) throws IOException {
+        try (InputStream start = Files.newInputStream(file)) {
+            if (start.read() + (start.read() << 8) != GZIPInputStream.GZIP_MAGIC) {
+                return file;
+            }
+        }
+        Path copy = workspace.file("unpacked");
+        try (InputStream packed = Files.newInputStream(file);
+                InputStream in = new GZIPInputStream(packed, BUFFER);
+                OutputStream out = Files.newOutputStream(copy)) {
+            copy(in, out, allowance(file), name);
+        } catch (EOFException | ZipException e) {
+            throw damaged(name, e);
+        }
+        return copy;
+    }
+
+    /** How many bytes a file may unpack to. */
+    public static long allowance(Path file) throws IOException {
+        return Math.max(ALWAYS_ALLOWED, Files.size(file) * MOST_GROWTH);
+    }
+
+    /** Copies at most {@code allowance} bytes, and gives their number. */
+    public static long copy(InputStream in, OutputStream out, long allowance, String name) throws IOException {
+        byte[] buffer = new byte[BUFFER];
+        long total = 0;
+        for (int read = in.read(buffer); read >= 0; read = in.read(buffer)) {
+            total += read;
+            if (total > allowance) {
+                throw Failure.data("Cannot read " + name + ": it unpacks to more than 100 MB, and to over "
+                        + MOST_GROWTH + " times its size, which real data does not. Check where it came from.");
+            }
+            out.write(buffer, 0, read);
+        }
+        return total;
+    }
+
+    public static Failure damaged(String name, @Nullable Exception cause) {
+        return new Failure(
+                Failure.Kind.DATA,
+                "Cannot read " + name + ": it is cut short or damaged. Check that the file was written in full.",
+                cause);
+    }
+}

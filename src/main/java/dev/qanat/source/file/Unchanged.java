@@ -1,0 +1,32 @@
+package dev.qanat.source.file;
+
+import dev.qanat.failure.Failure;
+import dev.qanat.rows.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+
+/** A file that must stay as it was first seen, until all of it has been read. */
+public record Unchanged(Path file, String name, String version) implements Workspace.Input {
+    public static Unchanged of(Path file, String name) {
+        return new Unchanged(file, name, version(file, name));
+    }
+
+    private static String version(Path file, String name) {
+        try {
+            BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+            return attributes.size() + " " + attributes.lastModifiedTime() + " " + attributes.fileKey();
+        } catch (IOException e) {
+            throw Failure.io("read " + name, e);
+        }
+    }
+
+    @Override
+    public void verify(String error) {
+        if (!version.equals(version(file, name))) {
+            throw Failure.outside(
+                    "Cannot read " + name + ": it changed while it was being read. Run again when it is complete.");
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Excel workbooks. */
+@NullMarked
+package dev.qanat.source.xlsx;
+
+import org.jspecify.annotations.NullMarked;
