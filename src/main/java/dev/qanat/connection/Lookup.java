@@ -60,7 +60,7 @@ public record Lookup(Tables tables, Table table, List<TableColumn> match, List<T
     }
 
     private String value(int index, String text) {
-        return match.get(index).type().parse(text, Type.Leeway.NONE);
+        return tables.withinLimit(match.get(index), match.get(index).type().parse(text, Type.Leeway.NONE));
     }
 
     private KeyMatch keyMatch(String keys) {

@@ -164,6 +164,11 @@ public final class SqlTables implements Tables {
                 () -> transfer.stored(column, texts, workspace));
     }
 
+    @Override
+    public Optional<String> limit(TableColumn column, String value) {
+        return transfer.limit(column, value);
+    }
+
     private <T> T reading(Table table, Supplier<T> work) {
         return session.doing("read the table " + table.name(), work);
     }

@@ -26,6 +26,8 @@ public record TableColumn(String name, Type type, String declared, Set<Trait> tr
         LOOSE,
         /** Only the database knows which values are valid, and how it writes them: see {@link Transfer#stored}. */
         CHECKED,
+        /** Though it is {@link #CHECKED}, its type is a plain one that {@code schema: evolve} may widen. */
+        WIDENS,
         /** A plan would add it; it is not there to be read. */
         PLANNED
     }

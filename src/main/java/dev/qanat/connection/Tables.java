@@ -63,4 +63,16 @@ public interface Tables {
 
     /** See {@link Transfer#stored}. */
     String stored(TableColumn column, String texts);
+
+    /** See {@link Transfer#limit}. */
+    default Optional<String> limit(TableColumn column, String value) {
+        return Optional.empty();
+    }
+
+    /** The value, or null if it is past the column's {@link #limit}. */
+    default String withinLimit(TableColumn column, String value) {
+        return limit(column, value)
+                .map(why -> "CASE WHEN (" + why + ") IS NULL THEN " + value + " END")
+                .orElse(value);
+    }
 }

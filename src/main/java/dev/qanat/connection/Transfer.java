@@ -8,6 +8,7 @@ import dev.qanat.rows.Workspace;
 import dev.qanat.rows.type.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.LongConsumer;
 
 /** A database's bulk paths, to and from the workspace. Relations on both sides have columns c0, c1 and so on. */
@@ -17,6 +18,9 @@ public interface Transfer {
 
     /** The column of a relation that has, where {@link #UNREADABLE} is true, the row's {@link Problem}. */
     String LOSS = Rows.HIDDEN + "loss";
+
+    /** How a phrase of {@link #stored} starts if {@code round: true} accepts the text that would be stored. */
+    String ROUNDED = "would be rounded";
 
     /** A value to read: its SQL in the database, and the column whose type it has. */
     record Selected(String sql, TableColumn column) {}
@@ -42,6 +46,14 @@ public interface Transfer {
      * "is not valid JSON" if it would be refused or changed, else null.
      */
     String stored(TableColumn column, String texts, Workspace workspace);
+
+    /**
+     * Workspace SQL for why a column cannot hold {@code value} although it is of the column's type: a phrase such as
+     * "is negative", or null if it can. Empty if the type says it all.
+     */
+    default Optional<String> limit(TableColumn column, String value) {
+        return Optional.empty();
+    }
 
     /** The result of {@link #read}, from a file of the values' plain text. */
     static String restored(TextFile file, List<Selected> values, Workspace workspace) {

@@ -76,6 +76,19 @@ public record Dataflow(
         return new Dataflow(name, spec, each, adHoc, corrects);
     }
 
+    /**
+     * Whether the tables that a query's source feeds keep state. An append of files that are then moved does too, so that
+     * a run that is killed between the commit and the move does not have them appended again.
+     */
+    public boolean keepsState(Query root) {
+        return root.source().partial()
+                || (root.source().moveTo() != null
+                        && loadsFedBy(root).stream()
+                                .map(Dataflow::destination)
+                                .allMatch(target ->
+                                        target.mode() == DestinationSpec.Mode.APPEND && target.file() == null));
+    }
+
     /** The queries with destinations whose rows start at this one's source. */
     public List<Query> loadsFedBy(Query root) {
         return queries.stream()

@@ -6,13 +6,16 @@ import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.TableName;
 import dev.qanat.connection.Tables;
 import dev.qanat.definition.ConnectionSpec;
+import dev.qanat.definition.DestinationSpec;
 import dev.qanat.load.file.FileOpener;
+import dev.qanat.rows.Rows;
 import dev.qanat.rows.type.Type;
 import dev.qanat.run.Parameters;
 import dev.qanat.run.Run;
 import java.util.List;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** One connection's tables, inside the transaction that loads them. Nothing shows to others until it commits. */
 public interface Destination {
@@ -40,6 +43,13 @@ public interface Destination {
 
     /** Waits until no other load has the table. Readers and other writers are not held up. */
     void lock(TableName table);
+
+    /**
+     * Hears of a load before its table is described, because a file's columns have no types until then.
+     *
+     * @param wanted the columns that a new table for the rows would have
+     */
+    default void expect(TableName table, DestinationSpec spec, Rows rows, Supplier<List<TableColumn>> wanted) {}
 
     /** See {@link Catalogue#design}. */
     TableColumn design(String name, Type type, boolean indexed);

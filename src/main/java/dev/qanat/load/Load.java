@@ -102,7 +102,7 @@ final class Load {
     }
 
     boolean needsState() {
-        return share.partial();
+        return run.dataflow().keepsState(share.lineage().root());
     }
 
     void saveState() {
@@ -131,6 +131,7 @@ final class Load {
 
     private Optional<Fit> fit(Rows read) {
         Rows given = share.withRetries(read);
+        destination.expect(name, spec, given, () -> Shape.columns(spec, name, given, destination));
         Optional<Table> existing = tables.describe(name);
         boolean shapeless = given.columns().stream().allMatch(Column::untyped) && given.estimate() == 0;
         boolean quiet = given.columns().isEmpty()
@@ -146,7 +147,7 @@ final class Load {
             return Optional.empty();
         }
         Offer offer = given.columns().isEmpty()
-                ? Offer.nothing(existing.orElseGet(() -> tables.table(spec.target())), run.workspace())
+                ? Offer.nothing(existing.orElseGet(() -> tables.table(run.target(query))), run.workspace())
                 : Offer.of(given, spec);
         DestinationSpec keyed = SourceKey.adopt(spec, share, offer, existing, destination);
         AtomicReference<Converter> surveying = new AtomicReference<>();

@@ -2,6 +2,7 @@ package dev.qanat.load;
 
 import dev.qanat.connection.TableColumn.Trait;
 import dev.qanat.connection.Tables;
+import dev.qanat.connection.Transfer;
 import dev.qanat.rows.Converter;
 import dev.qanat.rows.Problem;
 import dev.qanat.rows.Rows;
@@ -35,8 +36,14 @@ record Mapper(Mapping mapping, Tables tables, FieldLookups lookups) {
             }
             Converter.Converted converted =
                     converter.convert(feed.supply().label(), feed.supply().source(), feed.type(), feed.round());
-            items.add(converted.value() + " AS c" + i);
+            items.add(tables.withinLimit(feed.column(), converted.value()) + " AS c" + i);
             problems.add(converted.problem());
+            tables.limit(feed.column(), converted.value())
+                    .ifPresent(why -> problems.add(Problem.when(
+                            "(" + why + ") IS NOT NULL",
+                            feed.supply().label(),
+                            feed.type().format(converted.value()),
+                            why)));
             problems.add(feed.missing(converted.value(), i < mapping.keySize()));
             problems.add(outOfScope(feed, converted.value()));
         }
@@ -91,13 +98,13 @@ record Mapper(Mapping mapping, Tables tables, FieldLookups lookups) {
                         "SELECT DISTINCT " + text + " AS c0 FROM " + rows.relation() + " m WHERE m.c" + i
                                 + " IS NOT NULL");
                 String answer = revision.join(stored, alias -> alias + ".c0 = " + text);
+                String refused = answer + ".c2 IS NOT NULL"
+                        + (feed.round() ? " AND NOT starts_with(" + answer + ".c2, '" + Transfer.ROUNDED + "')" : "");
                 revision.replace(
                         Sql.column(i),
-                        "CASE WHEN " + answer + ".c2 IS NULL THEN "
-                                + feed.type().restore(answer + ".c1") + " END");
+                        "CASE WHEN NOT (" + refused + ") THEN " + feed.type().restore(answer + ".c1") + " END");
                 revision.flag(
-                        Problem.when(answer + ".c2 IS NOT NULL", feed.supply().label(), text, answer + ".c2"),
-                        i < mapping.keySize());
+                        Problem.when(refused, feed.supply().label(), text, answer + ".c2"), i < mapping.keySize());
             }
         }
         return revision.apply();

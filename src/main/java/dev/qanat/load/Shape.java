@@ -13,6 +13,7 @@ import dev.qanat.failure.Failure;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Converter;
 import dev.qanat.rows.Names;
+import dev.qanat.rows.Rows;
 import dev.qanat.rows.type.DecimalType;
 import dev.qanat.rows.type.OpaqueType;
 import dev.qanat.rows.type.TextType;
@@ -67,6 +68,15 @@ record Shape(Table table, Destination.Reshaping reshaping) {
                         .map(column -> widened.getOrDefault(column, column))
                         .toList()),
                 destination.evolve(table, added, List.copyOf(widened.values())));
+    }
+
+    /** The columns of a new table for some rows. */
+    static List<TableColumn> columns(DestinationSpec spec, TableName name, Rows rows, Destination destination) {
+        Offer offer = Offer.of(rows, spec);
+        Converter converter = Converter.surveying(offer.rows());
+        return new Designer(spec, offer, () -> converter, destination, name)
+                .newTable()
+                .columns();
     }
 
     private record Designer(
@@ -185,7 +195,7 @@ record Shape(Table table, Destination.Reshaping reshaping) {
             Mapping.supplies(offer, table, Stamps.of(spec, table).all(), destination)
                     .forEach((column, supply) -> {
                         if (column.is(Trait.PLANNED)
-                                || column.is(Trait.CHECKED)
+                                || (column.is(Trait.CHECKED) && !column.is(Trait.WIDENS))
                                 || supply.field().lookup() != null) {
                             return;
                         }

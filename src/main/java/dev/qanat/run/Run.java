@@ -157,6 +157,11 @@ public final class Run {
                 .written();
     }
 
+    /** Waits for a turn at something that the project's runs share, and gives what ends the turn. */
+    public Runnable turn(String name) {
+        return new RunLock(environment.settings().home(), name)::close;
+    }
+
     /** The run's one object of a class, made on first use. */
     public <T> T part(Class<T> type, Supplier<T> make) {
         return type.cast(parts.computeIfAbsent(type, missing -> make.get()));

@@ -61,7 +61,7 @@ public final class Readings {
         if (spec.from() != null) {
             return source.read(run, Request.EVERYTHING).rows();
         }
-        Increment increment = spec.partial()
+        Increment increment = run.dataflow().keepsState(query)
                 ? readPart(query, source)
                 : Increment.whole(source.read(run, Request.EVERYTHING), List.of());
         increments.put(query.name(), increment);

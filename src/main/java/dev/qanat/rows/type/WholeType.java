@@ -3,10 +3,18 @@ package dev.qanat.rows.type;
 import java.math.BigInteger;
 import java.util.Locale;
 
-/** Whole numbers from {@code min} to {@code max}. */
-public record WholeType(BigInteger min, BigInteger max) implements Type {
+/**
+ * Whole numbers from {@code min} to {@code max}.
+ *
+ * @param flag whether true and false are read as 1 and 0, for a database whose booleans are small numbers
+ */
+public record WholeType(BigInteger min, BigInteger max, boolean flag) implements Type {
     public static final WholeType INTEGER = signed(32);
     public static final WholeType BIGINT = signed(64);
+
+    public WholeType(BigInteger min, BigInteger max) {
+        this(min, max, false);
+    }
 
     public static WholeType signed(int bits) {
         BigInteger limit = BigInteger.ONE.shiftLeft(bits - 1);
@@ -36,7 +44,10 @@ public record WholeType(BigInteger min, BigInteger max) implements Type {
         String value = restore(text);
         String whole = Patterns.matches(text, leeway.round() ? Patterns.NUMBER : "-?\\d+(\\.0*)?");
         String inRange = equals(INTEGER) || equals(BIGINT) ? "" : " AND " + value + " BETWEEN " + min + " AND " + max;
-        return Patterns.unlessExact(text, value, inRange, Patterns.when(whole + inRange, value));
+        String number = Patterns.unlessExact(text, value, inRange, Patterns.when(whole + inRange, value));
+        return flag
+                ? "coalesce(" + number + ", CAST(" + BooleanType.BOOLEAN.parse(text, leeway) + " AS INTEGER))"
+                : number;
     }
 
     @Override
