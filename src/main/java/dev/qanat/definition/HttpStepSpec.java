@@ -1,6 +1,7 @@
 package dev.qanat.definition;
 
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The step {@code http}. */
@@ -14,4 +15,8 @@ public record HttpStepSpec(
         @Doc("How many calls are made at once.") @Nullable Integer parallel,
 
         @Doc("Whether finding nothing gives nulls instead of a bad row.")
-        boolean optional) {}
+        boolean optional) {
+
+    /** A column in the path. Double braces are a parameter. */
+    public static final Pattern COLUMN = Pattern.compile("(?<!\\{)\\{([^{}]+)}(?!})");
+}

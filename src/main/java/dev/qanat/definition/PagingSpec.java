@@ -19,4 +19,7 @@ public record PagingSpec(
         String offset,
 
         @Doc("The parameter that takes the page's number.") @Nullable
-        String page) {}
+        String page,
+
+        @Doc("Reads only the first page, although there are more.")
+        boolean firstOnly) {}

@@ -1,12 +1,95 @@
 package dev.qanat.source;
 
-import dev.qanat.definition.SourceSpec;
-import dev.qanat.run.Run;
+import static java.util.Objects.requireNonNull;
 
-/** Any Camel endpoint. */
+import dev.qanat.connection.Endpoints;
+import dev.qanat.connection.http.Addresses;
+import dev.qanat.definition.SourceSpec;
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.Json;
+import dev.qanat.rows.Maps;
+import dev.qanat.rows.Rows;
+import dev.qanat.run.Run;
+import dev.qanat.source.file.Documents;
+import dev.qanat.source.http.Download;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A Camel endpoint that gives rows, or files. What it consumes, it consumes after the commit. */
 record CamelSource(SourceSpec spec) implements Source {
+    /** What means nothing to Camel, to SQL or to a path. An address has no one way to quote. */
+    private static final Pattern PLAIN = Pattern.compile("(?!.*(\\.\\.|--))[\\p{L}\\p{N}_.:@-]*");
+
     @Override
     public Reading read(Run run, Request request) {
-        throw new UnsupportedOperationException();
+        String written = requireNonNull(spec.camel());
+        String name = Addresses.shown(written);
+        Map<String, String> headers = run.parameters().texts();
+        headers.putAll(request.window() == null ? Map.of() : request.window().placeholders());
+        String address = run.parameters().fill(written, headers, value -> plain(value, name));
+        Endpoints endpoints = new Endpoints(
+                run.environment().connections(), run.options(), !run.options().writes());
+        run.atEnd(endpoints::close);
+        List<Rows> given = new ArrayList<>();
+        List<Documents.Document> documents = new ArrayList<>();
+        endpoints.read(address, name, headers, run.environment().project().folder(), answer -> {
+            Object body = answer.body() instanceof Stream<?> stream ? stream.iterator() : answer.body();
+            boolean maps = body instanceof Map
+                    || body instanceof Iterator
+                    || (body instanceof Iterable && !(body instanceof Path));
+            if (maps && spec.records() == null) {
+                given.add(Maps.toRows(run.workspace(), body, spec.notation()));
+            } else if (body != null) {
+                documents.add(document(answer, maps, name, run.workspace().file("message")));
+            }
+        });
+        if (given.isEmpty() && documents.isEmpty()) {
+            throw Failure.outside(
+                    "Cannot read " + name + ": there is nothing there. Check the address, or run again when there is.");
+        }
+        documents.sort(Comparator.comparing(Documents.Document::name));
+        Rows rows = given.isEmpty() ? Documents.read(documents, spec, run.workspace()) : given.get(0);
+        return new Reading(rows, List.of(), Map.of(), 0, () -> endpoints.commit(name), null);
+    }
+
+    private Documents.Document document(Endpoints.Answer answer, boolean maps, String name, Path file) {
+        try {
+            if (maps) {
+                return new Documents.Document(
+                        Files.writeString(file, Json.write(answer.body())), name, SourceSpec.Format.JSON);
+            }
+            if (!answer.save(file)) {
+                throw Failure.data("Cannot read " + name + ": it gives a "
+                        + requireNonNull(answer.body()).getClass().getSimpleName()
+                        + ". Make it give a list of maps, a file or text.");
+            }
+        } catch (IOException e) {
+            throw Failure.io("read " + name, e);
+        }
+        String fileName = answer.fileName();
+        return new Download(
+                        file,
+                        fileName.isEmpty() ? name : fileName,
+                        answer.contentType(),
+                        fileName.isEmpty() ? name : fileName)
+                .document(spec);
+    }
+
+    private static String plain(String value, String name) {
+        if (!PLAIN.matcher(value).matches()) {
+            throw Failure.data(
+                    "Cannot put " + Wording.quoted(value) + " into the address " + name
+                            + ": Camel might take it for more than a value. Use the header of that name, such as :#NAME in sql:.");
+        }
+        return value;
     }
 }

@@ -1,12 +1,240 @@
 package dev.qanat.step;
 
-import dev.qanat.rows.Rows;
-import dev.qanat.run.Run;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
+import dev.qanat.connection.Endpoints;
+import dev.qanat.failure.Failure;
+import dev.qanat.rows.BadRows;
+import dev.qanat.rows.Column;
+import dev.qanat.rows.Origin;
+import dev.qanat.rows.RowBuilder;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.Typing;
+import dev.qanat.rows.Values;
+import dev.qanat.rows.spelling.Notation;
+import dev.qanat.rows.type.NestedType;
+import dev.qanat.rows.type.TextType;
+import dev.qanat.rows.type.Types;
+import dev.qanat.run.Run;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.LongFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends batches of rows through the user's own route. Maps cannot carry a column's type or the way its values were
+ * written, so a column in which the route gives back only values that it was sent gets both again.
+ */
 final class RouteStep {
-    private RouteStep() {}
+    static final int BATCH = 1000;
+
+    /** Keys in the rows that are gathered. A route's own keys stand behind a mark, so that they cannot clash. */
+    private static final String VALUE = "=";
+
+    private static final String WRITTEN = "~";
+    private static final String SOURCE = "source";
+
+    private final Rows input;
+    private final String address;
+    private final Endpoints endpoints;
+    private final RowBuilder output;
+    private final Set<String> touched = new HashSet<>();
+    private long count;
+    /** The number of the input row behind the last output row, while each is one of the input's maps, in order. */
+    private long traced = -1;
+
+    private boolean traceable = true;
+
+    /** What a row was when it was sent: its number, and each column's plain and written text. */
+    private record Sent(long number, List<@Nullable String> plain, List<@Nullable String> written) {}
+
+    private RouteStep(Run run, Rows input, String address, RowBuilder output) {
+        this.input = input;
+        this.address = address;
+        this.endpoints = new Endpoints(
+                run.environment().connections(), run.options(), !run.options().writes());
+        this.output = output;
+    }
 
     static Rows apply(Run run, Rows rows, String address) {
-        throw new UnsupportedOperationException();
+        if (rows.columns().isEmpty()) {
+            return rows;
+        }
+        try (RowBuilder output = new RowBuilder(run.workspace())) {
+            RouteStep step = new RouteStep(run, Typing.inferred(rows.stored()), address, output);
+            step.sendAll();
+            return step.result();
+        }
+    }
+
+    private void sendAll() {
+        List<Column> columns = input.columns();
+        List<Map<String, @Nullable Object>> batch = new ArrayList<>();
+        IdentityHashMap<Object, Sent> sent = new IdentityHashMap<>();
+        String query = "SELECT %s, %s FROM %s WHERE %s IS NULL ORDER BY 1"
+                .formatted(
+                        Rows.ROW,
+                        columns.stream()
+                                .map(column ->
+                                        Values.text(column) + ", " + (keepsText(column) ? column.text() : "NULL"))
+                                .collect(joining(", ")),
+                        input.relation(),
+                        Rows.PROBLEM);
+        input.workspace().forEach(query, row -> {
+            Map<String, @Nullable Object> map = new LinkedHashMap<>();
+            Sent original = new Sent(row.getLong(1), new ArrayList<>(), new ArrayList<>());
+            for (int i = 0; i < columns.size(); i++) {
+                Object value = Values.object(columns.get(i).type(), row.getString(2 * i + 2));
+                map.put(columns.get(i).name(), value);
+                original.plain().add(value == null ? null : Values.plain(value));
+                original.written().add(row.getString(2 * i + 3));
+            }
+            batch.add(map);
+            sent.put(map, original);
+            if (batch.size() == BATCH) {
+                send(batch, sent);
+            }
+        });
+        if (!batch.isEmpty()) {
+            send(batch, sent);
+        }
+    }
+
+    private static boolean keepsText(Column column) {
+        return column.written() != null || column.type() instanceof NestedType;
+    }
+
+    /** Empties both arguments. */
+    private void send(List<Map<String, @Nullable Object>> batch, IdentityHashMap<Object, Sent> sent) {
+        List<Sent> inOrder =
+                batch.stream().map(map -> requireNonNull(sent.get(map))).toList();
+        List<Map<String, Sent>> byValue = new ArrayList<>();
+        for (int i = 0; i < input.columns().size(); i++) {
+            Map<String, Sent> values = new HashMap<>();
+            for (Sent row : inOrder) {
+                values.putIfAbsent(row.plain().get(i), row);
+            }
+            byValue.add(values);
+        }
+        Iterator<?> answers = maps(endpoints.call(address, new ArrayList<>(batch)));
+        for (int position = 0; answers.hasNext(); position++) {
+            Object answer = answers.next();
+            if (!(answer instanceof Map<?, ?> map)) {
+                throw Failure.data("Cannot take rows from " + address + ": it gives "
+                        + (answer == null ? "nothing" : "a " + answer.getClass().getSimpleName())
+                        + " where a list of maps belongs. Unmarshal it, or give an empty list for no rows.");
+            }
+            Sent same = sent.get(map);
+            traceable &= same != null && same.number() > traced;
+            traced = same == null ? traced : same.number();
+            keep(map, same != null ? same : inOrder.get(Math.min(position, inOrder.size() - 1)), byValue);
+        }
+        batch.clear();
+        sent.clear();
+    }
+
+    private static Iterator<?> maps(@Nullable Object body) {
+        return body instanceof Iterable<?> items
+                ? items.iterator()
+                : body instanceof Iterator<?> items
+                        ? items
+                        : (body instanceof Stream<?> items ? items : Stream.of(body)).iterator();
+    }
+
+    /** {@code likely} is the row that the map most likely came from. */
+    private void keep(Map<?, ?> map, Sent likely, List<Map<String, Sent>> byValue) {
+        Map<String, @Nullable Object> row = new LinkedHashMap<>();
+        map.forEach((name, value) -> row.put(VALUE + name, value));
+        for (int i = 0; i < byValue.size(); i++) {
+            Column column = input.columns().get(i);
+            Object value = map.get(column.name());
+            String plain = value == null ? null : Values.plain(value);
+            Sent from = Objects.equals(plain, likely.plain().get(i))
+                    ? likely
+                    : byValue.get(i).get(plain);
+            if (from == null && value != null) {
+                touched.add(column.name());
+            }
+            if (keepsText(column)) {
+                row.put(WRITTEN + i, from == null ? null : from.written().get(i));
+            }
+        }
+        row.put(SOURCE, likely.number());
+        output.add(++count, row);
+    }
+
+    private Rows result() {
+        Set<BadRows> earlier = new LinkedHashSet<>(input.origin().earlier());
+        if (input.badRows().count() > 0) {
+            earlier.add(input.badRows());
+        }
+        Rows shaped = count == 0
+                ? input.derive("SELECT * FROM " + input.relation() + " LIMIT 0", input.columns())
+                : gathered();
+        LongFunction<String> places = traceable ? input.origin()::place : row -> address + " row " + row;
+        return Rows.from(
+                input.workspace(),
+                new Origin(places, shaped.relation(), shaped.columns(), 0, List.copyOf(earlier)),
+                input.notation(),
+                new Rows.Extent(count, -1, true));
+    }
+
+    private Rows gathered() {
+        Rows raw = output.rows(row -> address + " row " + row, Notation.PLAIN);
+        Map<String, Column> kept = new HashMap<>();
+        input.columns().forEach(column -> kept.put(VALUE + column.name(), column));
+        // Dates went out as text, so they come back as text.
+        Rows changed = PlainRows.fitFor(
+                input,
+                raw.project(raw.columns().stream()
+                        .map(column -> {
+                            Column before = kept.get(column.name());
+                            boolean known = !column.name().startsWith(VALUE)
+                                    || (before != null && !touched.contains(before.name()));
+                            boolean date = before != null
+                                    && Types.isMoment(before.type())
+                                    && column.type() instanceof TextType;
+                            return known
+                                    ? new Rows.Projection(Column.of(column.name(), TextType.ANY), column.text())
+                                    : new Rows.Projection(date ? Column.untyped(column.name()) : column, column.sql());
+                        })
+                        .toList()));
+        List<Column> columns = new ArrayList<>();
+        List<String> items = new ArrayList<>(
+                List.of((traceable ? SOURCE + "::BIGINT" : Rows.ROW) + " AS " + Rows.ROW, Rows.PROBLEM));
+        for (Column column : changed.columns()) {
+            if (!column.name().startsWith(VALUE)) {
+                continue;
+            }
+            Column before = kept.get(column.name());
+            if (before == null || touched.contains(before.name())) {
+                columns.add(column.renamed(column.name().substring(VALUE.length())));
+                items.add(
+                        column.sql() + " AS " + columns.get(columns.size() - 1).sql());
+                continue;
+            }
+            String written = Sql.name(WRITTEN + input.columns().indexOf(before));
+            String hidden = before.written() == null ? null : input.workspace().name("written");
+            columns.add(new Column(before.name(), before.type(), false, hidden));
+            items.add(before.type().restore(before.type() instanceof NestedType ? written : column.sql()) + " AS "
+                    + before.sql());
+            if (hidden != null) {
+                items.add(written + " AS " + hidden);
+            }
+        }
+        return changed.derive("SELECT " + String.join(", ", items) + " FROM " + changed.relation(), columns)
+                .stored();
     }
 }

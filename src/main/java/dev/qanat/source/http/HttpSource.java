@@ -1,15 +1,96 @@
 package dev.qanat.source.http;
 
+import dev.qanat.connection.http.Call;
+import dev.qanat.connection.http.Outline;
+import dev.qanat.connection.http.Reply;
+import dev.qanat.connection.http.WebApi;
 import dev.qanat.definition.SourceSpec;
+import dev.qanat.failure.Failure;
+import dev.qanat.rows.Workspace;
 import dev.qanat.run.Run;
 import dev.qanat.source.Reading;
 import dev.qanat.source.Request;
 import dev.qanat.source.Source;
+import dev.qanat.source.file.Documents;
+import dev.qanat.source.file.Documents.Document;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** A web API. */
+/** A web API. Every page is on disk before any row goes on. */
 public record HttpSource(SourceSpec spec) implements Source {
+    private static final long MOST_BYTES = 10L << 30;
+    private static final Pattern FILE_NAME = Pattern.compile("(?i)filename=\"?([^\";]+)");
+
     @Override
     public Reading read(Run run, Request request) {
-        throw new UnsupportedOperationException();
+        Requests requests = new Requests(
+                spec,
+                run,
+                request.window() == null ? Map.of() : request.window().placeholders());
+        WebApi api = requests.api();
+        Pager pager = new Pager(spec.paging(), requests);
+        Success success = spec.success() == null ? null : new Success(spec.success(), run);
+        List<Document> documents = new ArrayList<>();
+        long bytes = 0;
+        for (Optional<Call> call = Optional.of(pager.first()); call.isPresent(); ) {
+            Reply reply = api.send(call.get(), run.workspace().file("page"), MOST_BYTES);
+            api.require(reply);
+            bytes += reply.body().toFile().length();
+            if (bytes > MOST_BYTES) {
+                throw Failure.data("Cannot read " + reply.call().name() + ": the pages come to more than the limit of "
+                        + (MOST_BYTES >> 30) + " GB. Read a part at a time, with incremental and --until.");
+            }
+            Document document = document(reply, documents);
+            Page page = Page.of(
+                    reply,
+                    document != null && document.format() == SourceSpec.Format.JSON
+                            ? Outline.of(document.path(), document.name(), true)
+                            : Outline.EMPTY,
+                    spec.records());
+            if (success != null && document != null) {
+                success.require(page, api);
+            }
+            long rows = document == null ? 0 : count(page, document, pager, run.workspace());
+            // An empty last page may have none of the first one's columns.
+            if (document != null && (rows > 0 || documents.isEmpty())) {
+                documents.add(document);
+            }
+            run.options().progress().advance(rows);
+            call = pager.after(page, rows);
+        }
+        return Reading.of(Documents.read(documents, spec, run.workspace()));
+    }
+
+    /** Null for a reply that says it has no content. An empty body says so only after pages of lines. */
+    private @Nullable Document document(Reply reply, List<Document> earlier) {
+        boolean empty = reply.body().toFile().length() == 0;
+        boolean lines = !earlier.isEmpty() && earlier.get(0).format() != SourceSpec.Format.JSON;
+        if (reply.status() == 204 || (empty && lines)) {
+            return null;
+        }
+        if (empty) {
+            throw Failure.outside(
+                    "Cannot read " + reply.call().name() + ": the reply is empty. Run again, or check the address.");
+        }
+        Matcher offered = FILE_NAME.matcher(reply.header("Content-Disposition"));
+        String fileName =
+                offered.find() ? offered.group(1) : reply.call().address().getPath();
+        return new Download(reply.body(), reply.call().name(), reply.header(Call.CONTENT_TYPE), fileName)
+                .document(spec);
+    }
+
+    /** The rows of a page. Without paging, any number above 0 will do. */
+    private long count(Page page, Document document, Pager pager, Workspace workspace) {
+        if (page.records() != null) {
+            return page.records().size();
+        }
+        return spec.paging() == null
+                ? 1
+                : Documents.read(List.of(document), spec, workspace).size();
     }
 }

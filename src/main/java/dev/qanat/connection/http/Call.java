@@ -1,0 +1,33 @@
+package dev.qanat.connection.http;
+
+import java.net.URI;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request.
+ *
+ * @param name what messages call it. They never show the address, which may carry a token.
+ * @param headers beside the connection's. Like credentials, they go only to the API's own host.
+ */
+public record Call(
+        String name,
+        String method,
+        URI address,
+        Map<String, String> headers,
+        @Nullable String body) {
+    public static final String CONTENT_TYPE = "Content-Type";
+    public static final String FORM = "application/x-www-form-urlencoded";
+
+    public static Call get(String name, URI address) {
+        return new Call(name, "GET", address, Map.of(), null);
+    }
+
+    public Call to(URI other) {
+        return new Call(name, method, other, headers, body);
+    }
+
+    public Call named(String other) {
+        return new Call(other, method, address, headers, body);
+    }
+}

@@ -1,0 +1,180 @@
+package dev.qanat.connection.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import dev.qanat.failure.Failure;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The fields of a JSON reply, with exact numbers. Long lists can be abridged, so that a reply of any size fits in memory. */
+public record Outline(@Nullable Object root) {
+    public static final Outline EMPTY = new Outline(null);
+
+    private static final int KEPT = 100;
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
+            .build();
+
+    /** A list of which the first items and the last are kept. The others read as null. */
+    public static final class Abridged extends AbstractList<@Nullable Object> {
+        private final List<@Nullable Object> first = new ArrayList<>();
+        private @Nullable Object last;
+        private int size;
+        private String digest = "";
+
+        /** The same for lists with the same items. */
+        public String digest() {
+            return digest;
+        }
+
+        @Override
+        public @Nullable Object get(int index) {
+            return index < first.size() ? first.get(index) : index == size - 1 ? last : null;
+        }
+
+        @Override
+        public int size() {
+            return size;
+        }
+    }
+
+    /** Reads a file that messages call {@code name}. With {@code abridge}, the outermost lists are {@link Abridged}. */
+    public static Outline of(Path file, String name, boolean abridge) {
+        try (JsonParser parser = JSON.createParser(file.toFile())) {
+            Object root = parser.nextToken() == null ? null : read(parser, abridge);
+            return new Outline(root);
+        } catch (JsonProcessingException e) {
+            // The parser's own message quotes the text, which may be a token.
+            throw Failure.outside("Cannot read " + name + ": the reply is not JSON, or is cut off or nested too deeply"
+                    + (e.getLocation() == null
+                            ? ""
+                            : ", at line " + e.getLocation().getLineNr())
+                    + ". Run again, or check the address and the format.");
+        } catch (IOException e) {
+            throw Failure.io("read " + name, e);
+        }
+    }
+
+    private static @Nullable Object read(JsonParser parser, boolean abridge) throws IOException {
+        return switch (parser.currentToken()) {
+            case START_OBJECT -> {
+                Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+                for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+                    parser.nextToken();
+                    fields.put(name, read(parser, abridge));
+                }
+                yield fields;
+            }
+            case START_ARRAY -> abridge ? abridged(parser) : list(parser);
+            case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> {
+                BigDecimal number = parser.getDecimalValue();
+                // Written out in full, 1e999999999 would fill the memory.
+                yield Math.abs(number.scale()) > 1000 ? parser.getText() : number;
+            }
+            case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
+            case VALUE_NULL -> null;
+            default -> parser.getText();
+        };
+    }
+
+    private static List<@Nullable Object> list(JsonParser parser) throws IOException {
+        List<@Nullable Object> items = new ArrayList<>();
+        while (parser.nextToken() != JsonToken.END_ARRAY) {
+            items.add(read(parser, false));
+        }
+        return items;
+    }
+
+    private static Abridged abridged(JsonParser parser) throws IOException {
+        Abridged list = new Abridged();
+        MessageDigest digest = sha256();
+        while (parser.nextToken() != JsonToken.END_ARRAY) {
+            list.last = read(parser, false);
+            digest.update((list.last + "\n").getBytes(UTF_8));
+            if (list.size++ < KEPT) {
+                list.first.add(list.last);
+            }
+        }
+        list.digest = HexFormat.of().formatHex(digest.digest());
+        return list;
+    }
+
+    public static MessageDigest sha256() {
+        try {
+            return MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw Failure.of(e);
+        }
+    }
+
+    /** The value at a path, or null if there is none. */
+    public @Nullable Object value(String path) {
+        return find(path).map(Outline::root).orElse(null);
+    }
+
+    /**
+     * What is at a path such as {@code meta.next}, {@code @odata.nextLink} or {@code data[-1].id}; empty if a field on
+     * the way is missing. Below a null, or past a list's end, everything is null.
+     */
+    public Optional<Outline> find(String path) {
+        return walk(
+                root,
+                path.replaceFirst("^\\$(\\.|$|(?=\\[))", "")
+                        .replaceAll("\\[(-?\\d+)]", ".$1")
+                        .replaceFirst("^\\.", ""));
+    }
+
+    private static Optional<Outline> walk(@Nullable Object value, String path) {
+        if (path.isEmpty() || value == null) {
+            return Optional.of(new Outline(value));
+        }
+        if (value instanceof List<?> list && path.matches("-?\\d{1,9}(\\..*)?")) {
+            int written = Integer.parseInt(path.replaceFirst("\\..*", ""));
+            int index = written < 0 ? list.size() + written : written;
+            return walk(index >= 0 && index < list.size() ? list.get(index) : null, path.replaceFirst("[^.]*\\.?", ""));
+        }
+        // A field's name may have dots of its own, so the longest is tried first.
+        for (int end = path.length();
+                end > 0 && value instanceof Map<?, ?> fields;
+                end = path.lastIndexOf('.', end - 1)) {
+            if (fields.containsKey(path.substring(0, end))) {
+                return walk(fields.get(path.substring(0, end)), path.substring(Math.min(end + 1, path.length())));
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Every value outside lists that is not itself an object, by its path. */
+    public Map<String, @Nullable Object> leaves() {
+        Map<String, @Nullable Object> leaves = new LinkedHashMap<>();
+        collect("", root, leaves);
+        return leaves;
+    }
+
+    private static void collect(String path, @Nullable Object value, Map<String, @Nullable Object> leaves) {
+        if (value instanceof Map<?, ?> fields) {
+            fields.forEach(
+                    (name, field) -> collect(path.isEmpty() ? name.toString() : path + "." + name, field, leaves));
+        } else {
+            leaves.put(path, value);
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package dev.qanat.connection.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.qanat.failure.Failure;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * A whole answer, with its body in a file.
+ *
+ * @param call the request that got it, after any redirects
+ * @param headers by name in lower case; repeated ones are joined by commas
+ */
+public record Reply(Call call, int status, Map<String, String> headers, Path body) {
+    private static final int START = 4096;
+    private static final String QUOTED = "\"(?:[^\"\\\\]++|\\\\.)*+\"";
+    private static final Pattern LINK = Pattern.compile("<([^>]*+)>((?:[^,\"]++|" + QUOTED + ")*+)");
+    private static final Pattern LINK_PARAMETER = Pattern.compile(";\\s*([\\w*-]+)\\s*=\\s*(" + QUOTED + "|[^;]*)");
+    private static final Pattern MARKUP =
+            Pattern.compile("(?i)<(!doctype|!--|\\?xml|(html|head|body|meta|script|title|div|h1|p|br|b)[\\s/>])");
+
+    public String header(String name) {
+        return headers.getOrDefault(name.toLowerCase(Locale.ROOT), "");
+    }
+
+    /** Whether the status says that the body is the whole of what was asked for. 202 and 206 do not. */
+    public boolean whole() {
+        return status == 200 || status == 201 || status == 203 || status == 204;
+    }
+
+    /** The start of the body, less a byte order mark and white space. */
+    public String start() {
+        try (InputStream in = Files.newInputStream(body)) {
+            return new String(in.readNBytes(START), UTF_8)
+                    .replaceFirst("^\uFEFF", "")
+                    .strip();
+        } catch (IOException e) {
+            throw Failure.io("read the reply of " + call.name(), e);
+        }
+    }
+
+    /** Whether the body is HTML or XML. The content type alone does not say: many servers give it to all they send. */
+    public boolean isMarkup() {
+        String start = start();
+        return MARKUP.matcher(start).lookingAt()
+                || (start.startsWith("<") && header(Call.CONTENT_TYPE).contains("html"));
+    }
+
+    /** The target of the Link header's relation "next" (RFC 8288). */
+    public Optional<URI> next() {
+        return LINK.matcher(header("Link"))
+                .results()
+                .filter(link -> isNext(link.group(2)))
+                .findFirst()
+                .map(link -> Addresses.resolve(call.address(), link.group(1), "the Link header of " + call.name()));
+    }
+
+    private static boolean isNext(String parameters) {
+        return LINK_PARAMETER
+                .matcher(parameters)
+                .results()
+                .filter(parameter -> parameter.group(1).equalsIgnoreCase("rel"))
+                .limit(1)
+                .flatMap(rel -> Arrays.stream(rel.group(2).split("[\"\\s]+")))
+                .anyMatch("next"::equalsIgnoreCase);
+    }
+}

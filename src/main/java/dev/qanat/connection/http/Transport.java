@@ -1,0 +1,210 @@
+package dev.qanat.connection.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.io.OutputStream;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import javax.net.ssl.SSLHandshakeException;
+import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
+import org.apache.hc.client5.http.config.ConnectionConfig;
+import org.apache.hc.client5.http.config.RequestConfig;
+import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
+import org.apache.hc.client5.http.impl.classic.HttpClients;
+import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
+import org.apache.hc.client5.http.utils.DateUtils;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.http.HttpEntity;
+import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
+import org.apache.hc.core5.io.CloseMode;
+import org.apache.hc.core5.util.Timeout;
+
+/**
+ * Sends requests as they are, and again while that may help. The client's own retries are off, because they end when
+ * the headers have arrived and a body can break after that.
+ */
+final class Transport implements AutoCloseable {
+    private static final Set<Integer> PASSING = Set.of(408, 429, 500, 502, 503, 504);
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(15);
+    private static final int MOST_DOUBLINGS = 6;
+    private static final int CONNECTIONS = 64;
+    private static final int BUFFER = 1 << 16;
+
+    private final CloseableHttpClient client;
+    private final Duration timeout;
+    private final int retries;
+    /** A server's Retry-After holds back every thread, not only the one that was told. */
+    private final AtomicReference<Instant> notBefore = new AtomicReference<>(Instant.EPOCH);
+
+    Transport(Duration timeout, int retries) {
+        this.timeout = timeout;
+        this.retries = retries;
+        this.client = HttpClients.custom()
+                .useSystemProperties()
+                .setConnectionManager(PoolingHttpClientConnectionManagerBuilder.create()
+                        .useSystemProperties()
+                        .setMaxConnPerRoute(CONNECTIONS)
+                        .setMaxConnTotal(CONNECTIONS)
+                        .setDefaultConnectionConfig(ConnectionConfig.custom()
+                                .setConnectTimeout(Timeout.of(timeout))
+                                .setSocketTimeout(Timeout.of(timeout))
+                                .build())
+                        .build())
+                .setDefaultRequestConfig(
+                        RequestConfig.custom().setProtocolUpgradeEnabled(false).build())
+                .setUserAgent("Qanat")
+                .disableAutomaticRetries()
+                .disableRedirectHandling()
+                .disableCookieManagement()
+                .build();
+    }
+
+    /** Gives the last reply, whatever its status. Fails if none arrives whole, or one has more than {@code limit} bytes. */
+    Reply send(Call call, Path into, long limit) {
+        for (int attempt = 0; ; attempt++) {
+            Instant again;
+            try {
+                Reply reply = once(call, into, limit);
+                if (!PASSING.contains(reply.status()) || attempt == retries) {
+                    return reply;
+                }
+                Optional<Duration> asked = retryAfter(reply);
+                again = Instant.now().plus(asked.orElse(pause(attempt)));
+                if (asked.isPresent()) {
+                    notBefore.accumulateAndGet(again, (one, other) -> one.isAfter(other) ? one : other);
+                }
+            } catch (IOException e) {
+                if (attempt == retries || e instanceof UnknownHostException || e instanceof SSLHandshakeException) {
+                    throw new Failure(
+                            Failure.Kind.OUTSIDE,
+                            "Cannot read " + call.name() + ": " + reason(e, call.address()) + ".",
+                            e);
+                }
+                again = Instant.now().plus(pause(attempt));
+            }
+            sleepUntil(again, call);
+        }
+    }
+
+    private Reply once(Call call, Path into, long limit) throws IOException {
+        sleepUntil(requireNonNull(notBefore.get()), call);
+        HttpUriRequestBase request = new HttpUriRequestBase(call.method(), Addresses.withoutUser(call.address()));
+        request.setHeader("Accept", "application/json, */*;q=0.9");
+        call.headers().forEach((name, value) -> {
+            if (!value.strip().matches("[\\t\\x20-\\x7e\\xa0-\\xff]*")) {
+                throw Failure.data("Cannot send the header " + name + " to " + call.name()
+                        + ": its value has a line break, or a character that headers cannot carry. Correct the value.");
+            }
+            request.setHeader(name, value.strip());
+        });
+        if (call.body() != null) {
+            request.setEntity(new ByteArrayEntity(call.body().getBytes(UTF_8), null));
+        }
+        return client.execute(request, response -> {
+            try (OutputStream out = Files.newOutputStream(into)) {
+                HttpEntity entity = response.getEntity();
+                if (entity != null && (entity.getContentLength() > limit || !copy(entity.getContent(), out, limit))) {
+                    // Closing the reply would read it to its end.
+                    request.cancel();
+                    throw Failure.data("Cannot read " + call.name() + ": the reply is larger than the limit of "
+                            + Wording.number(limit >> 20) + " MB. Ask for less at a time.");
+                }
+            }
+            return new Reply(call, response.getCode(), headers(response), into);
+        });
+    }
+
+    /** False if there is more than {@code limit}. */
+    private static boolean copy(InputStream in, OutputStream out, long limit) throws IOException {
+        byte[] buffer = new byte[BUFFER];
+        long size = 0;
+        for (int count = in.read(buffer); count >= 0 && size <= limit; count = in.read(buffer)) {
+            out.write(buffer, 0, count);
+            size += count;
+        }
+        return size <= limit;
+    }
+
+    private static Map<String, String> headers(ClassicHttpResponse response) {
+        Map<String, String> headers = new HashMap<>();
+        for (Header header : response.getHeaders()) {
+            headers.merge(
+                    header.getName().toLowerCase(Locale.ROOT), header.getValue(), (one, other) -> one + ", " + other);
+        }
+        return headers;
+    }
+
+    private static Duration pause(int attempt) {
+        return FIRST_PAUSE.multipliedBy(1L << Math.min(attempt, MOST_DOUBLINGS));
+    }
+
+    /** A date is measured against the server's own clock, which may differ from ours. */
+    private static Optional<Duration> retryAfter(Reply reply) {
+        String text = reply.header("Retry-After").strip();
+        Instant now = requireNonNullElse(DateUtils.parseStandardDate(reply.header("Date")), Instant.now());
+        Optional<Duration> wait = text.matches("\\d{1,12}(\\.\\d+)?")
+                ? Optional.of(Duration.ofMillis((long) (Double.parseDouble(text) * 1000)))
+                : Optional.ofNullable(DateUtils.parseStandardDate(text)).map(date -> Duration.between(now, date));
+        if (wait.isPresent() && wait.get().compareTo(LONGEST_PAUSE) > 0) {
+            throw Failure.outside("Cannot read " + reply.call().name() + ": the server answered " + reply.status()
+                    + " and asks for a wait of " + Wording.count(wait.get().toMinutes(), "minute")
+                    + ". Run again then.");
+        }
+        return wait;
+    }
+
+    private static void sleepUntil(Instant time, Call call) {
+        try {
+            TimeUnit.NANOSECONDS.sleep(Math.max(0, time.toEpochMilli() - System.currentTimeMillis()) * 1_000_000);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw Failure.outside("Cannot read " + call.name() + ": the run was stopped.");
+        }
+    }
+
+    private String reason(IOException e, URI address) {
+        String origin = Addresses.origin(address);
+        if (e instanceof UnknownHostException) {
+            return "there is no host " + origin + ". Check the address";
+        }
+        if (e instanceof ConnectException) {
+            return "nothing takes connections at " + origin + ". Check the address, and that the server is up";
+        }
+        if (e instanceof SSLHandshakeException) {
+            return "no trusted connection to " + origin + " can be made (" + e.getMessage()
+                    + "). Check its certificate, or add its issuer to Java's trust store";
+        }
+        if (e instanceof InterruptedIOException) {
+            return "it timed out, since " + origin + " sent nothing for " + timeout.toMillis() / 1000.0
+                    + " s. Run again, or raise the connection's timeout";
+        }
+        return "the reply was cut off or broken (" + Wording.printable(requireNonNullElse(e.getMessage(), e.toString()))
+                + "). Run again";
+    }
+
+    @Override
+    public void close() {
+        client.close(CloseMode.IMMEDIATE);
+    }
+}

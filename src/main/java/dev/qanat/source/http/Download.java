@@ -1,0 +1,103 @@
+package dev.qanat.source.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.qanat.definition.SourceSpec;
+import dev.qanat.definition.SourceSpec.Format;
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import dev.qanat.source.file.Documents;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.io.Writer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A file that came without a name that can be trusted.
+ *
+ * @param contentType as its sender gave it, or empty
+ * @param fileName the path in its address, or any other name that it came with
+ */
+public record Download(Path path, String name, String contentType, String fileName) {
+    private static final int START = 512;
+    private static final Pattern CHARSET = Pattern.compile("(?i)charset=\"?(\\w[\\w.:-]*)");
+
+    /** The file as a document: in the source's format, or else the one that its content type, name or start shows. */
+    public Documents.Document document(SourceSpec spec) {
+        try {
+            Format format = spec.format() != null ? spec.format() : format();
+            boolean text = format != Format.XLSX && format != Format.PARQUET;
+            return new Documents.Document(text && spec.encoding() == null ? inUtf8() : path, name, format);
+        } catch (IOException e) {
+            throw Failure.io("read " + name, e);
+        }
+    }
+
+    private Format format() throws IOException {
+        String type = contentType.toLowerCase(Locale.ROOT).replaceFirst(";.*", "");
+        String extension =
+                fileName.toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "").replaceFirst("(?s).*\\.", ".");
+        if (type.matches(".*(ndjson|jsonl|json-lines).*") || extension.matches("\\.(jsonl|ndjson)")) {
+            return Format.JSONL;
+        }
+        String start = start();
+        if (start.startsWith("PK\3\4") || start.startsWith("PAR1")) {
+            return start.startsWith("PK") ? Format.XLSX : Format.PARQUET;
+        }
+        if (type.contains("json")) {
+            return Format.JSON;
+        }
+        if (type.matches(".*(csv|separated-values).*") || extension.matches("\\.(csv|tsv|tab|psv)")) {
+            return Format.CSV;
+        }
+        if (extension.equals(".json") || start.matches("(?s)\uFEFF?\\s*(\\{\\s*[\"}]|\\[\\s*[{\\]]).*")) {
+            return Format.JSON;
+        }
+        if (extension.equals(".txt")) {
+            return Format.CSV;
+        }
+        throw Failure.definition("Cannot tell the format of " + name + " from its name"
+                + (type.isEmpty() ? "" : " or its content type, " + Wording.quoted(type))
+                + ". Set the source's format, such as format: csv.");
+    }
+
+    private String start() throws IOException {
+        try (InputStream in = Files.newInputStream(path)) {
+            return new String(in.readNBytes(START), UTF_8);
+        }
+    }
+
+    /** Servers often call UTF-8 by another name, so the declared encoding counts only for text that is not UTF-8. */
+    private Path inUtf8() throws IOException {
+        Matcher declared = CHARSET.matcher(contentType);
+        if (!declared.find() || !Charset.isSupported(declared.group(1)) || start().startsWith("\u001f")) {
+            return path;
+        }
+        Charset charset = Charset.forName(declared.group(1));
+        if (charset.equals(UTF_8) || (!charset.name().startsWith("UTF") && recode(UTF_8, Writer.nullWriter()))) {
+            return path;
+        }
+        Path copy = path.resolveSibling(path.getFileName() + "-utf8");
+        // As in browsers: what is called Latin-1 is in practice Windows' superset of it.
+        Charset real = charset.equals(StandardCharsets.ISO_8859_1) ? Charset.forName("windows-1252") : charset;
+        return recode(real, Files.newBufferedWriter(copy)) ? copy : path;
+    }
+
+    private boolean recode(Charset charset, Writer target) throws IOException {
+        try (target;
+                Reader text = Files.newBufferedReader(path, charset)) {
+            text.transferTo(target);
+            return true;
+        } catch (CharacterCodingException e) {
+            return false;
+        }
+    }
+}
