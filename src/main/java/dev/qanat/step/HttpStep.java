@@ -1,9 +1,11 @@
 package dev.qanat.step;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.core.JsonParser;
 import dev.qanat.connection.http.Addresses;
 import dev.qanat.connection.http.Call;
 import dev.qanat.connection.http.Outline;
@@ -13,15 +15,18 @@ import dev.qanat.definition.HttpStepSpec;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.Column;
+import dev.qanat.rows.Json;
+import dev.qanat.rows.JsonValues;
 import dev.qanat.rows.Problem;
-import dev.qanat.rows.RowBuilder;
 import dev.qanat.rows.Rows;
+import dev.qanat.rows.Spool;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.Values;
 import dev.qanat.rows.Workspace;
 import dev.qanat.rows.spelling.Notation;
 import dev.qanat.run.Run;
 import dev.qanat.run.WebApis;
+import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -32,6 +37,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -102,18 +108,22 @@ final class HttpStep {
         List<Column> columns = new ArrayList<>(rows.columns());
         List<String> taken = new ArrayList<>();
         for (String field : spec.take()) {
-            Column answer = answers.column(Sql.column(taken.size()));
+            Column answer =
+                    answers.column(Sql.column(columns.size() - rows.columns().size()));
             columns.add(answer.renamed(column(field)));
             taken.add("answer." + answer.sql() + " AS " + Sql.name(column(field)));
+            if (answer.written() != null) {
+                taken.add("answer." + answer.written());
+            }
         }
         String problem = Problem.when(
-                !spec.optional() + " AND answer." + FOUND + " = 'false'",
+                !spec.optional() + " AND answer." + FOUND + "::VARCHAR = 'false'",
                 keys.stream().map(Column::name).collect(joining(", ")),
                 "concat_ws(', ', " + Sql.each(count, ", ", i -> "made." + Sql.column(i)) + ")",
                 Sql.text("is not found by " + name + " (404)"));
         return rows.derive(
                 """
-                SELECT given.* EXCLUDE (%s) REPLACE (coalesce(given.%s, %s) AS %2$s), %s
+                SELECT given.* EXCLUDE (%s) REPLACE (coalesce(given.%s, answer.%2$s, %s) AS %2$s), %s
                 FROM (SELECT *, %s FROM %s) given
                 LEFT JOIN %s made ON %s LEFT JOIN %s answer ON answer.%s = made.n ORDER BY given.%10$s""".formatted(
                                 Sql.each(count, ", ", i -> NUMBER + i),
@@ -140,9 +150,9 @@ final class HttpStep {
         ExecutorService threads = Executors.newFixedThreadPool(parallel);
         ThreadLocal<Path> scratch = ThreadLocal.withInitial(() -> workspace.file("reply"));
         Deque<Pending> pending = new ArrayDeque<>();
-        try (RowBuilder answers = new RowBuilder(workspace)) {
+        try (Spool answers = new Spool(workspace, Notation.PLAIN, List.of())) {
             // Gives the columns even if no call is made. No call has the number 0.
-            answers.add(0, answer(Outline.EMPTY, false));
+            keep(new Pending(0, CompletableFuture.completedFuture(answer(Outline.EMPTY, false))), answers);
             workspace.forEach("SELECT * FROM " + calls, row -> {
                 List<String> values = new ArrayList<>();
                 while (values.size() < count) {
@@ -161,9 +171,15 @@ final class HttpStep {
         }
     }
 
-    private void keep(Pending pending, RowBuilder answers) {
-        try {
-            answers.add(pending.number(), pending.answer().get());
+    private void keep(Pending pending, Spool answers) {
+        // As JSON again, so that the values are typed as those of a JSON source are.
+        try (JsonParser parser =
+                JsonValues.FACTORY.createParser(Json.write(pending.answer().get()))) {
+            parser.nextToken();
+            JsonValues.fields(parser, answers);
+            answers.end(pending.number());
+        } catch (IOException e) {
+            throw Failure.io("read " + name, e);
         } catch (ExecutionException e) {
             throw Failure.of(requireNonNull(e.getCause()));
         } catch (InterruptedException e) {
@@ -193,7 +209,7 @@ final class HttpStep {
         if (reply.start().isEmpty()) {
             throw Failure.outside("Cannot read " + called + ": the reply is empty. Run again, or check the path.");
         }
-        Outline fields = Outline.of(scratch, called, false);
+        Outline fields = Outline.of(scratch, UTF_8, called, false);
         sample = fields;
         spec.take().stream().filter(field -> fields.find(field).isPresent()).forEach(present::add);
         return answer(fields, true);
@@ -202,7 +218,7 @@ final class HttpStep {
     private Map<String, @Nullable Object> answer(Outline fields, boolean found) {
         Map<String, @Nullable Object> answer = new LinkedHashMap<>();
         spec.take().forEach(field -> answer.put(Sql.column(answer.size()), fields.value(field)));
-        answer.put(FOUND, Boolean.toString(found));
+        answer.put(FOUND, found);
         return answer;
     }
 

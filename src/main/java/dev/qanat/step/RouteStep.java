@@ -223,6 +223,9 @@ final class RouteStep {
                 columns.add(column.renamed(column.name().substring(VALUE.length())));
                 items.add(
                         column.sql() + " AS " + columns.get(columns.size() - 1).sql());
+                if (column.written() != null) {
+                    items.add(column.written());
+                }
                 continue;
             }
             String written = Sql.name(WRITTEN + input.columns().indexOf(before));

@@ -1,5 +1,26 @@
 package dev.qanat.docs;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.qanat.testing.FakeApi;
+import dev.qanat.testing.PostgresFixture;
+import dev.qanat.testing.Sandbox;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** Runs the recipes as docs/cookbook.md gives them. Only their hosts and environment variables are replaced. */
 class CookbookTest {
     private static final Pattern FILE = Pattern.compile("(?s)```yaml\n# (\\S+)\n(.*?)```");
@@ -22,7 +43,8 @@ class CookbookTest {
     private void recipe(String heading, Map<String, String> replacements) throws IOException {
         String page = Files.readString(Path.of("docs/cookbook.md"));
         assertThat(page).contains("\n## " + heading + "\n");
-        String section = page.substring(page.indexOf("\n## " + heading + "\n") + 1).replaceFirst("(?s)\n## .*", "");
+        String section =
+                page.substring(page.indexOf("\n## " + heading + "\n") + 1).replaceFirst("(?s)\n## .*", "");
         FILE.matcher(section).results().forEach(file -> {
             String text = file.group(2);
             for (Map.Entry<String, String> replacement : replacements.entrySet()) {
@@ -43,11 +65,19 @@ class CookbookTest {
             } else if (request.number() == 2) {
                 request.with("Retry-After", "0").answer(429, "");
             } else {
-                List<String> all = messages.tailMap(new BigDecimal(request.parameter("oldest")), request.parameter("inclusive").equals("true"))
-                        .descendingMap().entrySet().stream()
-                        .map(message -> "{'type': 'message', 'ts': '" + message.getKey() + "', " + message.getValue() + "}")
+                List<String> all = messages
+                        .tailMap(
+                                new BigDecimal(request.parameter("oldest")),
+                                request.parameter("inclusive").equals("true"))
+                        .descendingMap()
+                        .entrySet()
+                        .stream()
+                        .map(message ->
+                                "{'type': 'message', 'ts': '" + message.getKey() + "', " + message.getValue() + "}")
                         .toList();
-                int from = request.parameter("cursor").isEmpty() ? 0 : Integer.parseInt(request.parameter("cursor").replace("=", ""));
+                int from = request.parameter("cursor").isEmpty()
+                        ? 0
+                        : Integer.parseInt(request.parameter("cursor").replace("=", ""));
                 int to = Math.min(from + 2, all.size());
                 request.json("{'ok': true, 'messages': %s, 'has_more': %s, 'response_metadata': {'next_cursor': '%s'}}"
                         .formatted(all.subList(from, to), to < all.size(), to < all.size() ? to + "=" : ""));
@@ -64,7 +94,12 @@ class CookbookTest {
         String heading = "Slack messages, with edits";
         recipe(heading, Map.of("https://slack.com", api.url(), "{{env:SLACK_TOKEN}}", "xoxb-test"));
         TreeMap<BigDecimal, String> messages = new TreeMap<>(Map.of(
-                day(0), "'user': 'U1', 'text': 'old'", day(20), "'user': 'U1', 'text': 'tpyo'", day(30), "'text': 'from a bot'"));
+                day(0),
+                "'user': 'U1', 'text': 'old'",
+                day(20),
+                "'user': 'U1', 'text': 'tpyo'",
+                day(30),
+                "'text': 'from a bot'"));
         slack(messages);
         project.run().counted("+3");
 
@@ -72,7 +107,8 @@ class CookbookTest {
         messages.put(day(32), "'user': 'U2', 'text': 'new'");
         slack(messages);
         project.run().counted("+1 ~1 =1");
-        assertThat(new BigDecimal(api.asked().get(0).parameter("oldest"))).isBetween(day(16).subtract(BigDecimal.ONE), day(16));
+        assertThat(new BigDecimal(api.asked().get(0).parameter("oldest")))
+                .isBetween(day(16).subtract(BigDecimal.ONE), day(16));
         assertThat(project.local("SELECT ts, text FROM slack_messages ORDER BY ts"))
                 .containsExactly(day(0) + ",old", day(20) + ",typo", day(30) + ",from a bot", day(32) + ",new");
 
@@ -90,42 +126,63 @@ class CookbookTest {
     @Test
     void googleSheet() throws IOException {
         recipe("A Google Sheet into a table", Map.of("https://docs.google.com", api.url()));
-        api.serve(request -> request.with("Location", second.url() + "/export/*/1?format=csv").answer(307, "<HTML>Moved</HTML>"));
-        second.serve(request -> request.with("Content-Type", "text/csv").answer(200, "Code,Amount\r\n01,\"1,200.50\"\r\n02,3\r\n03,4"));
+        api.serve(request -> request.with("Location", second.url() + "/export/*/1?format=csv")
+                .answer(307, "<HTML>Moved</HTML>"));
+        second.serve(request ->
+                request.with("Content-Type", "text/csv").answer(200, "Code,Amount\r\n01,\"1,200.50\"\r\n02,3\r\n03,4"));
         project.run().counted("+3");
         assertThat(api.targets()).containsExactly("/spreadsheets/d/SHEET_ID/export?format=csv&gid=0");
-        second.serve(request -> request.with("Content-Type", "text/csv").answer(200, "Code,Amount\r\n01,\"1,200.50\"\r\n02,5"));
+        second.serve(request ->
+                request.with("Content-Type", "text/csv").answer(200, "Code,Amount\r\n01,\"1,200.50\"\r\n02,5"));
         project.run().counted("~1 -1 =1");
-        second.serve(request -> request.with("Content-Type", "text/html").answer(200, "<!doctype html><title>Sign in</title>"));
+        second.serve(request ->
+                request.with("Content-Type", "text/html").answer(200, "<!doctype html><title>Sign in</title>"));
         project.run().failedWith("not data");
-        assertThat(project.local("SELECT code, amount::DOUBLE FROM budget ORDER BY 1")).containsExactly("01,1200.5", "02,5.0");
+        assertThat(project.local("SELECT code, amount::DOUBLE FROM budget ORDER BY 1"))
+                .containsExactly("01,1200.5", "02,5.0");
     }
 
     @Test
     void odataFeed() throws IOException {
-        recipe("An OData feed", Map.of(
-                "https://erp.example.com", api.url(), "https://login.example.com", second.url(), "{{env:ERP_SECRET}}", "erp-secret"));
-        second.serve(request -> request.json("{'access_token': 'erp-token', 'token_type': 'Bearer', 'expires_in': 3599}"));
-        String product = "{'@odata.etag': 'W/1', 'ID': %s, 'Name': 'n', 'Price': %s, 'Modified': '2025-03-0%sT10:00:00Z'}";
+        recipe(
+                "An OData feed",
+                Map.of(
+                        "https://erp.example.com",
+                        api.url(),
+                        "https://login.example.com",
+                        second.url(),
+                        "{{env:ERP_SECRET}}",
+                        "erp-secret"));
+        second.serve(
+                request -> request.json("{'access_token': 'erp-token', 'token_type': 'Bearer', 'expires_in': 3599}"));
+        String product =
+                "{'@odata.etag': 'W/1', 'ID': %s, 'Name': 'n', 'Price': %s, 'Modified': '2025-03-0%sT10:00:00Z'}";
         api.serve(request -> request.json(
                 switch (request.parameter("$skiptoken")) {
-                    case "" -> "{'value': [" + product.formatted(1, "19.99", 1) + "], '@odata.nextLink': '" + api.url()
-                            + "/odata/Products?$skiptoken=a%2B'}";
+                    case "" ->
+                        "{'value': [" + product.formatted(1, "19.99", 1) + "], '@odata.nextLink': '" + api.url()
+                                + "/odata/Products?$skiptoken=a%2B'}";
                     case "a+" -> "{'value': [], '@nextLink': 'Products?$skiptoken=b c'}";
-                    default -> "{'value': [" + product.formatted(2, "5", 2) + "], '@odata.deltaLink': 'Products?$deltatoken=1'}";
+                    default ->
+                        "{'value': [" + product.formatted(2, "5", 2)
+                                + "], '@odata.deltaLink': 'Products?$deltatoken=1'}";
                 }));
         project.run().counted("+2");
         assertThat(api.targets()).endsWith("/odata/Products?$skiptoken=a%2B", "/odata/Products?$skiptoken=b%20c");
-        assertThat(api.asked()).extracting(request -> request.header("Authorization")).containsOnly("Bearer erp-token");
+        assertThat(api.asked())
+                .extracting(request -> request.header("Authorization"))
+                .containsOnly("Bearer erp-token");
 
         api.serve(request -> request.json("{'value': [" + product.formatted(2, "6.25", 3) + "]}"));
         project.run().counted("~1");
         assertThat(api.asked().get(0).parameter("$filter")).isEqualTo("Modified ge 2025-03-02T09:00:00Z");
-        assertThat(project.local("SELECT id, price::DOUBLE FROM products ORDER BY 1")).containsExactly("1,19.99", "2,6.25");
+        assertThat(project.local("SELECT id, price::DOUBLE FROM products ORDER BY 1"))
+                .containsExactly("1,19.99", "2,6.25");
     }
 
     private static void sql(String url, String sql) throws SQLException {
-        try (Connection connection = PostgresFixture.EMBEDDED.connect(url); Statement statement = connection.createStatement()) {
+        try (Connection connection = PostgresFixture.EMBEDDED.connect(url);
+                Statement statement = connection.createStatement()) {
             statement.execute(sql);
         }
     }
@@ -142,8 +199,17 @@ class CookbookTest {
         project.run().counted("+2");
         sql(shop, "UPDATE orders SET quantity = 2, updated_at = '2025-01-10' WHERE id = 2");
         project.run().counted("~1");
-        assertThat(project.qanat("query", "SELECT id, total::float8 FROM orders ORDER BY id", "--connection", "warehouse", "--format", "csv")
-                        .out().lines().skip(1).map(line -> line.replaceFirst("\\.0$", "")))
+        assertThat(project.qanat(
+                                "query",
+                                "SELECT id, total::float8 FROM orders ORDER BY id",
+                                "--connection",
+                                "warehouse",
+                                "--format",
+                                "csv")
+                        .out()
+                        .lines()
+                        .skip(1)
+                        .map(line -> line.replaceFirst("\\.0$", "")))
                 .containsExactly("1,0.3", "2,10");
     }
 
@@ -156,7 +222,8 @@ class CookbookTest {
         assertThat(project.folder().resolve("inbox")).isEmptyDirectory();
         assertThat(project.read("archive/2.csv")).contains("arrived");
         project.run().counted("");
-        assertThat(project.local("SELECT id, state, parse_filename(source_file) FROM deliveries ORDER BY id")).containsExactly("1,sent,1.csv", "2,arrived,2.csv");
+        assertThat(project.local("SELECT id, state, parse_filename(source_file) FROM deliveries ORDER BY id"))
+                .containsExactly("1,sent,1.csv", "2,arrived,2.csv");
     }
 
     @Test
@@ -169,6 +236,7 @@ class CookbookTest {
                 """);
         project.run("payments").counted("+1");
         project.run("payments").counted("=1");
-        assertThat(project.local("SELECT id, amount = 12345678901234567.89 FROM payments")).containsExactly("1,true");
+        assertThat(project.local("SELECT id, amount = 12345678901234567.89 FROM payments"))
+                .containsExactly("1,true");
     }
 }

@@ -2,14 +2,17 @@ package dev.qanat.connection.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import dev.qanat.failure.Failure;
+import dev.qanat.rows.Cell;
+import dev.qanat.rows.JsonValues;
 import java.io.IOException;
-import java.math.BigDecimal;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -27,11 +30,6 @@ public record Outline(@Nullable Object root) {
     public static final Outline EMPTY = new Outline(null);
 
     private static final int KEPT = 100;
-    private static final JsonFactory JSON = JsonFactory.builder()
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxStringLength(Integer.MAX_VALUE)
-                    .build())
-            .build();
 
     /** A list of which the first items and the last are kept. The others read as null. */
     public static final class Abridged extends AbstractList<@Nullable Object> {
@@ -57,13 +55,16 @@ public record Outline(@Nullable Object root) {
     }
 
     /** Reads a file that messages call {@code name}. With {@code abridge}, the outermost lists are {@link Abridged}. */
-    public static Outline of(Path file, String name, boolean abridge) {
-        try (JsonParser parser = JSON.createParser(file.toFile())) {
-            Object root = parser.nextToken() == null ? null : read(parser, abridge);
-            return new Outline(root);
+    public static Outline of(Path file, Charset charset, String name, boolean abridge) {
+        try (InputStream bytes = Files.newInputStream(file);
+                JsonParser parser = charset.equals(UTF_8)
+                        ? JsonValues.FACTORY.createParser(bytes)
+                        : JsonValues.FACTORY.createParser(new InputStreamReader(bytes, charset))) {
+            return new Outline(parser.nextToken() == null ? null : read(parser, abridge));
         } catch (JsonProcessingException e) {
             // The parser's own message quotes the text, which may be a token.
-            throw Failure.outside("Cannot read " + name + ": the reply is not JSON, or is cut off or nested too deeply"
+            throw Failure.outside("Cannot read " + name
+                    + ": the reply is not JSON, or is cut off, or has a value that is too long or too deep"
                     + (e.getLocation() == null
                             ? ""
                             : ", at line " + e.getLocation().getLineNr())
@@ -84,11 +85,8 @@ public record Outline(@Nullable Object root) {
                 yield fields;
             }
             case START_ARRAY -> abridge ? abridged(parser) : list(parser);
-            case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> {
-                BigDecimal number = parser.getDecimalValue();
-                // Written out in full, 1e999999999 would fill the memory.
-                yield Math.abs(number.scale()) > 1000 ? parser.getText() : number;
-            }
+            case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT ->
+                JsonValues.kind(parser) == Cell.NUMBER ? parser.getDecimalValue() : parser.getText();
             case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
             case VALUE_NULL -> null;
             default -> parser.getText();
@@ -138,6 +136,7 @@ public record Outline(@Nullable Object root) {
         return walk(
                 root,
                 path.replaceFirst("^\\$(\\.|$|(?=\\[))", "")
+                        .replaceAll("\\[\\*?]", "")
                         .replaceAll("\\[(-?\\d+)]", ".$1")
                         .replaceFirst("^\\.", ""));
     }

@@ -74,7 +74,7 @@ final class Tokens {
             String pair = client.values().stream().map(Addresses::encode).collect(joining(":"));
             reply = post(grant, Map.of("Authorization", basic(pair)), scratch);
         }
-        Outline fields = reply.start().startsWith("{") ? Outline.of(scratch, name, false) : Outline.EMPTY;
+        Outline fields = reply.start().startsWith("{") ? Outline.of(scratch, UTF_8, name, false) : Outline.EMPTY;
         if (!reply.whole() || !(fields.value("access_token") instanceof String given)) {
             throw Failure.outside("Cannot get a token from " + name + ": it answered " + reply.status()
                     + (fields.value("error") instanceof String error

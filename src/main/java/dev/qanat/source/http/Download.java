@@ -43,9 +43,8 @@ public record Download(Path path, String name, String contentType, String fileNa
 
     private Format format() throws IOException {
         String type = contentType.toLowerCase(Locale.ROOT).replaceFirst(";.*", "");
-        String extension =
-                fileName.toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "").replaceFirst("(?s).*\\.", ".");
-        if (type.matches(".*(ndjson|jsonl|json-lines).*") || extension.matches("\\.(jsonl|ndjson)")) {
+        Format named = Documents.formatOf(fileName).orElse(null);
+        if (type.matches(".*(ndjson|jsonl|json-lines).*") || named == Format.JSONL) {
             return Format.JSONL;
         }
         String start = start();
@@ -55,14 +54,14 @@ public record Download(Path path, String name, String contentType, String fileNa
         if (type.contains("json")) {
             return Format.JSON;
         }
-        if (type.matches(".*(csv|separated-values).*") || extension.matches("\\.(csv|tsv|tab|psv)")) {
+        if (type.matches(".*(csv|separated-values).*")) {
             return Format.CSV;
         }
-        if (extension.equals(".json") || start.matches("(?s)\uFEFF?\\s*(\\{\\s*[\"}]|\\[\\s*[{\\]]).*")) {
+        if (start.matches("(?s)\uFEFF?\\s*(\\{\\s*[\"}]|\\[\\s*[{\\]]).*")) {
             return Format.JSON;
         }
-        if (extension.equals(".txt")) {
-            return Format.CSV;
+        if (named != null) {
+            return named;
         }
         throw Failure.definition("Cannot tell the format of " + name + " from its name"
                 + (type.isEmpty() ? "" : " or its content type, " + Wording.quoted(type))

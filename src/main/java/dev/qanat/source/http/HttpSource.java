@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -46,16 +47,15 @@ public record HttpSource(SourceSpec spec) implements Source {
                         + (MOST_BYTES >> 30) + " GB. Read a part at a time, with incremental and --until.");
             }
             Document document = document(reply, documents);
-            Page page = Page.of(
-                    reply,
-                    document != null && document.format() == SourceSpec.Format.JSON
-                            ? Outline.of(document.path(), document.name(), true)
-                            : Outline.EMPTY,
-                    spec.records());
+            Page page = Page.of(reply, document == null ? Outline.EMPTY : outline(reply, document), spec.records());
             if (success != null && document != null) {
                 success.require(page, api);
             }
-            long rows = document == null ? 0 : count(page, document, pager, run.workspace());
+            long rows = document == null ? 0 : count(page, document, run.workspace());
+            if (success == null && rows == 0 && !page.errors().isEmpty()) {
+                throw Failure.outside("Cannot read " + page.name() + ": the reply has no rows, and says "
+                        + page.complaint(api) + ". Check the request, or say under success what a good reply is.");
+            }
             // An empty last page may have none of the first one's columns.
             if (document != null && (rows > 0 || documents.isEmpty())) {
                 documents.add(document);
@@ -84,13 +84,29 @@ public record HttpSource(SourceSpec spec) implements Source {
                 .document(spec);
     }
 
-    /** The rows of a page. Without paging, any number above 0 will do. */
-    private long count(Page page, Document document, Pager pager, Workspace workspace) {
+    /** A bare list, or a packed file, has no fields to look at, so with no paging it is spared a pass. */
+    private Outline outline(Reply reply, Document document) {
+        String start = reply.start();
+        boolean plain = start.startsWith("\u001f") || (start.startsWith("[") && spec.paging() == null);
+        return document.format() != SourceSpec.Format.JSON || plain
+                ? Outline.EMPTY
+                : Outline.of(document.path(), spec.charset(), document.name(), true);
+    }
+
+    /** The rows of a page. Without paging, any number above 0 will do for a file. */
+    private long count(Page page, Document document, Workspace workspace) {
         if (page.records() != null) {
             return page.records().size();
         }
-        return spec.paging() == null
-                ? 1
-                : Documents.read(List.of(document), spec, workspace).size();
+        if (spec.records() == null && (spec.paging() == null || !page.errors().isEmpty())) {
+            return spec.paging() == null ? 1 : 0;
+        }
+        boolean json = document.format() == SourceSpec.Format.JSON || document.format() == SourceSpec.Format.JSONL;
+        OptionalLong counted = json && !page.reply().start().startsWith("\u001f")
+                ? Documents.countRecords(document, spec)
+                : OptionalLong.empty();
+        return counted.orElseGet(() -> page.errors().isEmpty()
+                ? Documents.read(List.of(document), spec, workspace).size()
+                : 0);
     }
 }

@@ -1,10 +1,12 @@
 package dev.qanat.source.http;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.qanat.connection.http.Outline;
 import dev.qanat.connection.http.Reply;
-import java.util.Collections;
+import dev.qanat.connection.http.WebApi;
+import dev.qanat.rows.Json;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -25,12 +27,12 @@ record Page(Reply reply, Outline fields, Outline.@Nullable Abridged records, Map
 
     static Page of(Reply reply, Outline fields, @Nullable String records) {
         Map<String, @Nullable Object> leaves = fields.leaves();
-        List<@Nullable Object> lists = records != null
-                ? Collections.singletonList(fields.value(records))
-                : leaves.values().stream()
-                        .filter(Outline.Abridged.class::isInstance)
-                        .toList();
-        Outline.Abridged list = lists.size() == 1 && lists.get(0) instanceof Outline.Abridged only ? only : null;
+        Object rows = fields.value(requireNonNullElse(records, ""));
+        // An object that is itself the row has no fields around it.
+        if (rows instanceof Map && rows.equals(fields.root())) {
+            return new Page(reply, fields, null, Map.of());
+        }
+        Outline.Abridged list = rows instanceof Outline.Abridged abridged ? abridged : null;
         String beside =
                 records == null ? "" : records.replaceFirst("^\\$\\.", "").replaceFirst("[^.]*$", "");
         Map<String, @Nullable Object> around = new LinkedHashMap<>();
@@ -63,6 +65,20 @@ record Page(Reply reply, Outline fields, Outline.@Nullable Abridged records, Map
 
     Stream<Boolean> flags(String pattern) {
         return named(pattern).map(around::get).filter(Boolean.class::isInstance).map(Boolean.class::cast);
+    }
+
+    /** The fields that tell of an error, by path. */
+    Map<String, @Nullable Object> errors() {
+        Map<String, @Nullable Object> errors = fields.leaves();
+        errors.entrySet()
+                .removeIf(field -> !field.getKey().matches("(?i)(.*\\.)?errors?([._].*)?")
+                        || String.valueOf(field.getValue()).matches("null|false|0|\\[]|"));
+        return errors;
+    }
+
+    /** What went wrong, in the reply's own words. */
+    String complaint(WebApi api) {
+        return api.excerpt(reply, errors().isEmpty() ? reply.start() : Json.write(errors()));
     }
 
     /** The path of a field that seems to lead to a next page. */

@@ -45,8 +45,7 @@ final class Pager {
         this.requests = requests;
     }
 
-    /** Whether a page's rows must be counted. */
-    boolean counts() {
+    private boolean counts() {
         return counter() != null;
     }
 
@@ -195,9 +194,8 @@ final class Pager {
         Optional<String> sign = page.reply()
                 .next()
                 .map(link -> "its Link header")
-                .or(() ->
-                        page.records() == null ? Optional.empty() : page.lead().map(path -> "its field " + path));
-        if (page.more().orElse(sign.isPresent()) && (page.records() != null || sign.isPresent())) {
+                .or(() -> page.lead().map(path -> "its field " + path));
+        if (page.more().orElse(sign.isPresent())) {
             throw failure(
                     page,
                     Wording.printable(sign.orElse("the reply")) + " says that another page follows, but " + problem);

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.qanat.connection.http.WebApi;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
-import dev.qanat.rows.Json;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.Values;
 import dev.qanat.rows.Workspace;
@@ -63,11 +62,8 @@ final class Success {
                     "Cannot test " + page.name() + " for " + shown + ". " + api.excerpt(page.reply(), e.message()));
         }
         if (met == 0) {
-            Map<String, @Nullable Object> errors = page.fields().leaves();
-            errors.keySet()
-                    .removeIf(path -> !path.matches("(?i)(error|message$|detail|reason).*|.*\\.errors?(\\..*)?"));
             throw Failure.outside("Cannot read " + page.name() + ": the reply does not meet " + shown + ". It says "
-                    + api.excerpt(page.reply(), errors.isEmpty() ? page.reply().start() : Json.write(errors))
+                    + page.complaint(api)
                     + ". Check the request and the credentials.");
         }
     }

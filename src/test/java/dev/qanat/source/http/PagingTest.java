@@ -136,6 +136,8 @@ class PagingTest extends WebTest {
                 request -> request.answer(200, "<!DOCTYPE html><title>Sign in</title>"),
                 request -> request.json("{'data': [{'id': 3}, {'i"),
                 request -> request.json("{'error': 'expired'}"),
+                request -> request.json("{'message': 'expired'}"),
+                request -> request.json("{'data': null, 'errors': [{'message': 'expired'}]}"),
                 request -> request.begin("{\"data\": []}"),
                 request -> request.exchange().close());
         for (FakeApi.Handler fault : faults) {
