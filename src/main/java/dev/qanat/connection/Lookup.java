@@ -4,6 +4,8 @@ import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.type.Type;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -19,6 +21,66 @@ public record Lookup(Tables tables, Table table, List<TableColumn> match, List<T
         KeyMatch keyMatch = keyMatch(keys);
         String found = keyMatch.scanMatching(take, filter, tables.workspace().count(keys));
         return answer(keyMatch.rows(), "(SELECT *, false AS pending FROM " + found + ")", keyMatch.on("i", "f"));
+    }
+
+    /**
+     * Rows, and what they may match. Joining them at once spares a pass for the distinct inputs and a second join.
+     *
+     * @param relation has the columns matched, then those taken
+     * @param left the identity of one of the rows, called r
+     * @param right the same for a row of the relation, called f
+     * @param unique whether no two rows of the relation have the same identity
+     */
+    public record Matches(String rows, List<String> left, String relation, List<String> right, boolean unique) {
+        /** The column that says how many rows were found. */
+        public static final String COUNT = Rows.HIDDEN + "matches";
+
+        /** Matches by value alone. {@code keys} are the rows' columns with values of the {@code types}. */
+        public static Matches among(String rows, List<String> keys, String relation, List<Type> types) {
+            Function<IntFunction<String>, List<String>> identity = column -> IntStream.range(0, keys.size())
+                    .mapToObj(i -> types.get(i).comparable(column.apply(i)))
+                    .toList();
+            return new Matches(
+                    rows, identity.apply(i -> "r." + keys.get(i)), relation, identity.apply(i -> "f.c" + i), false);
+        }
+
+        /** Each of the rows once, with {@link #COUNT} and, under {@code names}, the {@code values} of its one match. */
+        public String joined(List<String> values, List<String> names) {
+            String identity = Sql.each(right.size(), ", ", i -> right.get(i) + " AS k" + i);
+            String found = "SELECT %s, 1 AS n, %s FROM %s f"
+                    .formatted(identity, Sql.each(values.size(), ", ", i -> values.get(i) + " AS v" + i), relation);
+            if (!unique) {
+                found = "SELECT %s, count(*) AS n, %s FROM (%s) GROUP BY %1$s"
+                        .formatted(
+                                Sql.each(right.size(), ", ", i -> "k" + i),
+                                Sql.each(
+                                        values.size(),
+                                        ", ",
+                                        i -> "CASE WHEN count(*) = 1 THEN first(v" + i + ") END AS v" + i),
+                                found);
+            }
+            return "(SELECT r.*, coalesce(g.n, 0) AS %s, %s FROM %s r LEFT JOIN (%s) g ON %s)"
+                    .formatted(
+                            COUNT,
+                            Sql.each(names.size(), ", ", i -> "g.v" + i + " AS " + names.get(i)),
+                            rows,
+                            found,
+                            Sql.each(left.size(), " AND ", i -> left.get(i) + " = g.k" + i));
+        }
+    }
+
+    /** What rows may match in the table. {@code keys} are their columns with values of the matched columns' types. */
+    public Matches matches(String rows, List<String> keys) {
+        KeyMatch keyMatch = new KeyMatch(tables, table, match, rows, keys);
+        long distinct = tables.workspace()
+                .number("SELECT approx_count_distinct(hash(" + String.join(", ", keys) + ")) FROM " + rows);
+        String found = keyMatch.scanMatching(take, Filter.ALL, distinct);
+        if (KeyMatch.isLoose(table, match)) {
+            return new Matches(keyMatch.rows(), keyMatch.identity("r"), found, List.of("f." + Tables.MATCH), false);
+        }
+        Matches exact = Matches.among(
+                rows, keys, found, match.stream().map(TableColumn::type).toList());
+        return new Matches(rows, exact.left(), found, exact.right(), false);
     }
 
     /** Looks in a relation of the columns matched, then those taken, and {@code pending}, by the table's rules. */

@@ -66,6 +66,34 @@ public record ConnectionSpec(
         return word.lookingAt() ? Optional.of(word.group(1)) : Optional.empty();
     }
 
+    /** Why files cannot be read from this connection, whose url is filled in as {@code address}, if they cannot. */
+    public Optional<String> fileRefusal(String address) {
+        if (address.matches("sftp://[^/]+(/.*)?")) {
+            return Optional.ofNullable(sftpRefusal(address));
+        }
+        if (!address.matches("s3://[\\w.-]+(/.*)?")) {
+            return Optional.of("its url is neither sftp://host/folder nor s3://bucket/prefix. Correct it.");
+        }
+        if ((accessKey == null) != (secretKey == null) || (endpoint != null && accessKey == null)) {
+            return Optional.of("it needs both access-key and secret-key. Add them.");
+        }
+        return region == null && endpoint == null
+                ? Optional.of("it has no region. Add one, such as eu-west-1.")
+                : Optional.empty();
+    }
+
+    private @Nullable String sftpRefusal(String address) {
+        if (address.matches("sftp://[^/]*:[^/]*@.*")) {
+            return "its url holds a password. Move that to the key password.";
+        }
+        if ((user == null && !address.matches("sftp://[^/]+@.*")) || (password == null && privateKey == null)) {
+            return "it needs a user, and a password or a private-key. Add them.";
+        }
+        return knownHosts == null
+                ? "it has no known-hosts, so anyone could pose as the server. Name a file with the server's key, as ssh-keyscan prints it."
+                : null;
+    }
+
     /** Why tables cannot be loaded at an address, if they cannot. */
     public static Optional<String> refusal(String url) {
         Optional<String> database = database(url);

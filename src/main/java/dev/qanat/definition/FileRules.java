@@ -4,5 +4,32 @@ package dev.qanat.definition;
 final class FileRules {
     private FileRules() {}
 
-    static void source(SourceSpec source, String path, Checks checks) {}
+    static void source(SourceSpec source, String path, Checks checks) {
+        checks.refuse(
+                source.file() != null && source.file().isBlank(),
+                path + "/file",
+                "file is empty. Give a path or a pattern.");
+        checks.refuse(
+                source.moveTo() != null && source.moveTo().matches("(?s)\\s*|.*[*?].*"),
+                path + "/move-to",
+                "move-to is a folder, such as done.");
+        checks.connection(source.connection(), path + "/connection")
+                .filter(connection -> !connection.url().contains("{{"))
+                .flatMap(connection -> connection.fileRefusal(connection.url()))
+                .ifPresent(why -> checks.add(
+                        path + "/connection", "Files cannot be read from " + source.connection() + ": " + why));
+    }
+
+    /** Once files are moved away, those that a pattern finds are no longer all the data. A single file still is. */
+    static void moved(SourceSpec source, DestinationSpec destination, String path, Checks checks) {
+        boolean several = source.file() != null
+                && source.file().replaceAll("\\{\\{.*?}}", "").matches("(?s).*[*?\\[{].*")
+                && (source.pick() == null || source.pick() == SourceSpec.Pick.ALL);
+        boolean replaces = destination.mode() == DestinationSpec.Mode.REPLACE || destination.file() != null;
+        checks.refuse(
+                source.moveTo() != null && several && (replaces || destination.deletesMissing()),
+                path + (destination.file() != null ? "/file" : replaces ? "/mode" : "/delete-missing"),
+                "With move-to, this would delete the rows of the files that earlier runs moved away. Upsert or append them"
+                        + " to a table, or set pick: newest if each file has all the rows.");
+    }
 }

@@ -41,6 +41,9 @@ final class PartialRules {
                 step(steps.get(i), source.partial(), partialInputs, path + "/steps/" + i, checks);
             }
             DestinationSpec destination = query.destination();
+            if (destination != null) {
+                FileRules.moved(source, destination, path + "/destination", checks);
+            }
             if (destination != null && isPartial(dataflow, query)) {
                 destination(destination, source, path + "/destination", checks);
             }

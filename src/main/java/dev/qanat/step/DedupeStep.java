@@ -1,12 +1,76 @@
 package dev.qanat.step;
 
-import dev.qanat.definition.DedupeSpec;
-import dev.qanat.rows.Rows;
+import static java.util.stream.Collectors.joining;
 
+import dev.qanat.definition.DedupeSpec;
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.Column;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Typing;
+import dev.qanat.rows.type.DecimalType;
+import dev.qanat.rows.type.TextType;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Keeps one row for each key: the latest, or else the last. Bad rows, and rows with a null in the key, all stay. */
 final class DedupeStep {
     private DedupeStep() {}
 
-    static Rows apply(Rows rows, DedupeSpec spec) {
-        throw new UnsupportedOperationException();
+    static Rows apply(Rows input, DedupeSpec spec) {
+        String used = Stream.concat(spec.key().stream(), Stream.ofNullable(spec.latest()))
+                .map(name -> input.column(name).sql())
+                .collect(joining(", "));
+        Rows rows = Typing.inferredFor(input.stored(), used);
+        List<Column> key = spec.key().stream().map(rows::column).toList();
+        String comparable = Rows.PROBLEM + " IS NULL AND "
+                + key.stream().map(column -> column.sql() + " IS NOT NULL").collect(joining(" AND "));
+        String order = "";
+        if (spec.latest() != null) {
+            Column latest = rows.column(spec.latest());
+            if (input.column(spec.latest()).untyped() && latest.type() instanceof TextType) {
+                requireOrdered(rows, latest);
+            }
+            order = descending(latest) + " DESC NULLS LAST, ";
+        }
+        return rows.where(
+                "NOT (%s) OR %s IN (SELECT %2$s FROM %s WHERE %1$s QUALIFY row_number() OVER (PARTITION BY %s ORDER BY %s%2$s DESC) = 1)"
+                        .formatted(
+                                comparable,
+                                Rows.ROW,
+                                rows.relation(),
+                                key.stream()
+                                        .map(column -> column.type().comparable(column.sql()))
+                                        .collect(joining(", ")),
+                                order));
+    }
+
+    /** Numbers of more digits than the workspace has are text there; as whole numbers of one scale they sort rightly. */
+    private static String descending(Column latest) {
+        return latest.type() instanceof DecimalType decimal && decimal.carriedAsText()
+                ? "CAST(split_part(%s, '.', 1) || rpad(split_part(%1$s, '.', 2), %s, '0') AS BIGNUM)"
+                        .formatted(latest.sql(), decimal.scale())
+                : latest.sql();
+    }
+
+    /** One stray word makes text of a column of numbers or dates, and as text 9 comes after 10. */
+    private static void requireOrdered(Rows rows, Column latest) {
+        String values =
+                "FROM " + rows.relation() + " WHERE " + Rows.PROBLEM + " IS NULL AND " + latest.sql() + " IS NOT NULL";
+        // Codes such as 007 or v12 sort rightly as text if they differ only in their digits.
+        long shapes = rows.workspace()
+                .number("SELECT count(DISTINCT regexp_replace(" + latest.sql() + ", '\\d', '0', 'g')) " + values);
+        if (shapes > 1) {
+            String odd = rows.workspace()
+                    .list(
+                            "SELECT min(%s), arg_min(%s, %1$s) %s GROUP BY regexp_matches(%2$s, '\\d'), regexp_matches(%2$s, '\\pL') ORDER BY count(*), 1 DESC LIMIT 1"
+                                    .formatted(Rows.ROW, latest.sql(), values),
+                            row -> rows.origin().place(row.getLong(1)) + " has " + Wording.quoted(row.getString(2)))
+                    .get(0);
+            throw Failure.data("Cannot tell which row is the latest: the column " + Wording.quoted(latest.name())
+                    + " has neither all numbers nor all dates (" + odd
+                    + "). Correct it, or give the column's type under the source's types;"
+                    + " text sorts it letter by letter.");
+        }
     }
 }

@@ -1,13 +1,211 @@
 package dev.qanat.step;
 
-import dev.qanat.definition.LookupStepSpec;
-import dev.qanat.rows.Rows;
-import dev.qanat.run.Run;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
+import dev.qanat.connection.Database;
+import dev.qanat.connection.Lookup;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.jdbc.Fetched;
+import dev.qanat.connection.jdbc.Snapshot;
+import dev.qanat.connection.jdbc.SnapshotTables;
+import dev.qanat.definition.ConnectionSpec;
+import dev.qanat.definition.LookupStepSpec;
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.BadRows;
+import dev.qanat.rows.Column;
+import dev.qanat.rows.Converter;
+import dev.qanat.rows.Names;
+import dev.qanat.rows.Origin;
+import dev.qanat.rows.Problem;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.Typing;
+import dev.qanat.rows.Workspace;
+import dev.qanat.rows.spelling.Notation;
+import dev.qanat.rows.type.Type;
+import dev.qanat.run.Run;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Adds columns from the one matching row of a table, or of another query. */
 final class LookupStep {
+    private static final String FLAW = Rows.HIDDEN + "flaw";
+
     private LookupStep() {}
 
+    /**
+     * Where rows are looked for.
+     *
+     * @param candidates from a relation of rows and the names of its keys, gives what they may match
+     */
+    private record Place(
+            String name,
+            List<String> match,
+            List<Type> types,
+            BiFunction<String, List<String>, Candidates> candidates) {}
+
+    /** @param values over {@link Lookup.Matches#relation}: the columns matched, then those taken */
+    private record Candidates(Lookup.Matches matches, List<Rows.Projection> values, String problem) {}
+
     static Rows apply(Run run, Rows rows, LookupStepSpec spec) {
-        throw new UnsupportedOperationException();
+        if (spec.from() == null) {
+            return join(rows, spec, table(run, spec));
+        }
+        Rows other = run.held(spec.from()).stored();
+        return withBadRowsOf(other, join(rows, spec, query(other, rows.notation(), spec)));
+    }
+
+    private static Place table(Run run, LookupStepSpec spec) {
+        Database database =
+                run.environment().connections().database(requireNonNullElse(spec.connection(), ConnectionSpec.LOCAL));
+        Snapshot snapshot =
+                run.shared(Snapshot.key(database), Snapshot.class, () -> new Snapshot(database, run.workspace()));
+        String name = run.fill(requireNonNull(spec.table()));
+        SnapshotTables tables = new SnapshotTables(snapshot, snapshot.table(name));
+        Lookup lookup = tables.lookup(List.copyOf(spec.match().values()), spec.take());
+        return new Place(
+                name,
+                TableColumn.names(lookup.match()),
+                lookup.match().stream().map(TableColumn::type).toList(),
+                (rows, keys) -> {
+                    Lookup.Matches matches = lookup.matches(rows, keys);
+                    List<TableColumn> columns = Stream.concat(lookup.match().stream(), lookup.take().stream())
+                            .toList();
+                    Fetched fetched = new Fetched(run.workspace(), matches.relation(), tables.scanned(columns));
+                    Fetched.Typed typed = fetched.typed();
+                    return new Candidates(matches, typed.values(), typed.problem());
+                });
+    }
+
+    /** Text that has no type yet is taken as it is written, unless the two sources spell it differently. */
+    private static Place query(Rows held, Notation notation, LookupStepSpec spec) {
+        boolean asWritten = held.notation().equals(notation);
+        List<String> names = Stream.concat(spec.match().values().stream(), spec.take().stream())
+                .toList();
+        int size = spec.match().size();
+        Rows other = Typing.inferredFor(
+                held,
+                names.stream()
+                        .limit(asWritten ? size : names.size())
+                        .map(name -> held.column(name).sql())
+                        .collect(joining(", ")));
+        List<Column> columns = names.stream().map(other::column).toList();
+        List<Rows.Projection> values = new ArrayList<>();
+        List<String> items = new ArrayList<>();
+        for (int i = 0; i < columns.size(); i++) {
+            Column column = columns.get(i);
+            boolean text = i >= size && asWritten && (column.untyped() || column.written() != null);
+            items.add((text ? column.text() : column.sql()) + " AS c" + i);
+            values.add(new Rows.Projection(
+                    text ? Column.untyped(column.name()) : Column.of(column.name(), column.type()), Sql.column(i)));
+        }
+        String relation = "(SELECT " + String.join(", ", items) + " FROM " + other.relation() + " WHERE " + Rows.PROBLEM
+                + " IS NULL)";
+        List<Type> types = columns.stream().limit(size).map(Column::type).toList();
+        return new Place(
+                requireNonNull(spec.from()),
+                columns.stream().limit(size).map(Column::name).toList(),
+                types,
+                (rows, keys) ->
+                        new Candidates(Lookup.Matches.among(rows, keys, relation, types), values, "NULL::VARCHAR"));
+    }
+
+    /** The other query's bad rows match nothing, so they must not go unnoticed. */
+    private static Rows withBadRowsOf(Rows other, Rows rows) {
+        Set<BadRows> earlier = new LinkedHashSet<>(rows.origin().earlier());
+        earlier.addAll(other.origin().earlier());
+        if (other.badRows().count() > 0) {
+            earlier.add(other.badRows());
+        }
+        Origin from = rows.origin();
+        Origin origin = new Origin(from.places(), from.relation(), from.columns(), from.shift(), List.copyOf(earlier));
+        return Rows.from(rows.workspace(), origin, rows.notation(), Rows.Extent.about(rows.estimate()))
+                .derive("FROM " + rows.relation(), rows.columns());
+    }
+
+    private static Rows join(Rows input, LookupStepSpec spec, Place place) {
+        for (String name : spec.take()) {
+            if (input.columns().stream()
+                    .anyMatch(column -> Names.loose(column.name()).equals(Names.loose(name)))) {
+                throw Failure.definition("Cannot take the column " + Wording.quoted(name) + " from " + place.name()
+                        + ": the rows have one of that name already. Rename or drop theirs in a step before this one.");
+            }
+        }
+        Rows rows = input.stored();
+        List<Column> match = spec.match().keySet().stream().map(rows::column).toList();
+        List<String> keys =
+                match.stream().map(column -> rows.workspace().name("key")).toList();
+        Candidates candidates = place.candidates().apply(keyed(rows, match, place.types(), keys), keys);
+        List<Rows.Projection> taken =
+                candidates.values().subList(match.size(), candidates.values().size());
+        List<String> items =
+                new ArrayList<>(taken.stream().map(Rows.Projection::sql).toList());
+        items.add(candidates.problem());
+
+        String label = match.stream().map(Column::name).collect(joining(", "));
+        String shown = "concat_ws(', ', " + match.stream().map(Column::text).collect(joining(", ")) + ")";
+        String refusal = Lookup.refusal(
+                Lookup.Matches.COUNT, place.name() + "." + String.join(", ", place.match()), spec.optional());
+        String given =
+                match.stream().map(column -> column.sql() + " IS NOT NULL").collect(joining(" AND "));
+        List<String> names = new ArrayList<>(
+                taken.stream().map(projection -> projection.column().sql()).toList());
+        names.add(FLAW);
+        String query = "SELECT %s, %s, %s AS %s FROM %s"
+                .formatted(
+                        carried(rows),
+                        String.join(", ", names.subList(0, taken.size())),
+                        Sql.first(List.of(
+                                Rows.PROBLEM,
+                                Problem.when(given + " AND " + refusal + " IS NOT NULL", label, shown, refusal),
+                                FLAW)),
+                        Rows.PROBLEM,
+                        candidates.matches().joined(items, names));
+        return rows.derive(
+                query,
+                Stream.concat(rows.columns().stream(), taken.stream().map(Rows.Projection::column))
+                        .toList());
+    }
+
+    /** The columns of the rows' relation, but for their problem. */
+    private static String carried(Rows rows) {
+        Stream<String> written = rows.columns().stream()
+                .map(Column::written)
+                .filter(Objects::nonNull)
+                .distinct();
+        return Stream.concat(rows.columns().stream().map(Column::sql), written).collect(joining(", ")) + ", "
+                + Rows.ROW;
+    }
+
+    /** The rows, with their inputs as values of the matched columns' types; null where a column could not hold one. */
+    private static String keyed(Rows rows, List<Column> match, List<Type> types, List<String> keys) {
+        Workspace workspace = rows.workspace();
+        Function<Converter, String> convert = converter -> {
+            String values = Sql.each(
+                    match.size(),
+                    ", ",
+                    i -> converter.convert(match.get(i), types.get(i), false).value() + " AS " + keys.get(i));
+            return workspace.view(
+                    "SELECT " + carried(rows) + ", " + Rows.PROBLEM + ", " + values + " FROM " + converter.relation());
+        };
+        Converter hopeful = Converter.hopeful(rows);
+        String keyed = convert.apply(hopeful);
+        String unread = Sql.each(
+                match.size(),
+                " OR ",
+                i -> "(" + keys.get(i) + " IS NULL AND " + match.get(i).sql() + " IS NOT NULL)");
+        // An input that is not plain may still match, once its spelling is known.
+        return hopeful.assumed() && workspace.count("(FROM " + keyed + " WHERE " + unread + " LIMIT 1)") > 0
+                ? convert.apply(Converter.surveying(rows))
+                : keyed;
     }
 }

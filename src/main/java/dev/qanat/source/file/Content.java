@@ -1,0 +1,62 @@
+package dev.qanat.source.file;
+
+import dev.qanat.connection.store.FileStore;
+import dev.qanat.connection.store.FileStore.Entry;
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+
+/**
+ * What a file held when it was read.
+ *
+ * @param stamp see {@link Entry#stamp}
+ */
+record Content(String digest, String stamp) {
+    /** From its {@link #toString}. */
+    static Content parse(String text) {
+        String[] parts = text.split(" ", 2);
+        return new Content(parts[0], parts.length > 1 ? parts[1] : "");
+    }
+
+    /** Reads a file into {@code copy}, and fails unless that gets all of it. */
+    static Content read(FileStore store, Entry file, OutputStream copy) throws IOException {
+        MessageDigest digest = sha256();
+        try (InputStream in = new DigestInputStream(store.read(file.path()), digest)) {
+            long size = in.transferTo(copy);
+            if (size != file.size()) {
+                throw new IOException("it gave " + Wording.count(size, "byte") + " where " + Wording.number(file.size())
+                        + " were expected, so the transfer was cut short or it is still being written. Run again");
+            }
+        }
+        return new Content(HexFormat.of().formatHex(digest.digest()), file.stamp());
+    }
+
+    private static MessageDigest sha256() {
+        try {
+            return MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw Failure.of(e);
+        }
+    }
+
+    /** Whether the file is known to have this content without being read. */
+    boolean isStampedOn(Entry file) {
+        return !stamp.isEmpty() && stamp.equals(file.stamp());
+    }
+
+    boolean isIn(FileStore store, Entry file) throws IOException {
+        return isStampedOn(file)
+                || read(store, file, OutputStream.nullOutputStream()).digest.equals(digest);
+    }
+
+    @Override
+    public String toString() {
+        return (digest + " " + stamp).strip();
+    }
+}

@@ -1,0 +1,124 @@
+package dev.qanat.source.file;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.qanat.testing.Outcome;
+import dev.qanat.testing.Sandbox;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What holds for files in every store. A subclass says how to reach the store without Qanat. */
+abstract class FindingFiles {
+    protected Sandbox project;
+
+    @BeforeEach
+    void openStore(@TempDir Path folder) throws Exception {
+        project = new Sandbox(folder);
+        connect();
+    }
+
+    /** Makes an empty store, and the connection {@code drop} to it. */
+    abstract void connect() throws Exception;
+
+    abstract void put(String path, String content) throws Exception;
+
+    /** The paths of all files in the store, in order. */
+    abstract List<String> paths() throws Exception;
+
+    String connection() {
+        return "drop";
+    }
+
+    Outcome run(String source, String destination) {
+        project.dataflow(
+                "flow",
+                "source: { connection: " + connection() + ", " + source + " }\ndestination: { table: t, " + destination
+                        + " }\n");
+        return project.run();
+    }
+
+    void putNamed(String... paths) throws Exception {
+        for (String path : paths) {
+            put(path, "v\n" + path + "\n");
+        }
+    }
+
+    List<String> loaded() {
+        return project.local("SELECT v FROM t ORDER BY v");
+    }
+
+    @Test
+    void matchesPatternsButNotHiddenFiles() throws Exception {
+        putNamed(
+                "in/a.csv",
+                "in/B.CSV",
+                "in/.c.csv",
+                "in/~$d.csv",
+                "in/e.txt",
+                "in/x/f.csv",
+                "in/x/y/g.csv",
+                "in/.git/h.csv",
+                "in/z.csv/i.txt");
+        run("file: 'in/*.csv'", "mode: replace").counted("+2");
+        run("file: './in/**/*.csv'", "mode: replace").succeeded();
+        assertThat(loaded()).containsExactly("in/B.CSV", "in/a.csv", "in/x/f.csv", "in/x/y/g.csv");
+        run("file: 'i?/[a-e].{csv,txt}'", "mode: replace").succeeded();
+        assertThat(loaded()).containsExactly("in/a.csv", "in/e.txt");
+        run("file: 'in/*.json'", "mode: replace").failedWith("Cannot find a file that matches in/*.json");
+        run("file: in/none.csv", "mode: replace").failedWith("in/none.csv", "no such file");
+        run("file: in/x", "mode: replace").refusedWith("it is a folder");
+    }
+
+    @Test
+    void takesNamesAsTheyAre() throws Exception {
+        putNamed("in [1]/r[1].csv", "in [1]/r1.csv", "in [1]/${body} {{x}} %20+&.csv");
+        run("file: 'in [1]/r[1].csv'", "mode: append").counted("+1");
+        assertThat(loaded()).containsExactly("in [1]/r[1].csv");
+        run("file: 'in [1]/$*.csv', move-to: done", "mode: append").counted("+1");
+        assertThat(paths()).contains("done/in [1]/${body} {{x}} %20+&.csv");
+    }
+
+    @Test
+    void readsEachNewFileOrContentOnceAndTheLaterWins() throws Exception {
+        String source = "file: 'in/*.csv', pick: new";
+        run(source, "key: id").succeeded();
+        put("in/b.csv", "id,v\n1,b\n");
+        put("in/a.csv", "id,v\n1,a\n2,a\n");
+        run(source, "key: id").counted("+2");
+        put("in/a.csv", "id,v\n1,a\n2,a\n");
+        run(source, "key: id").counted("");
+        assertThat(loaded()).containsExactly("a", "b");
+        put("in/b.csv", "id,v\n1,c\n");
+        run(source, "key: id").counted("~1");
+    }
+
+    @Test
+    void movesOnlyAfterACommitAndOverwritesNothing() throws Exception {
+        put("in/done/x/a.csv", "v\nearlier\n");
+        put("in/x/a.csv", "v\n1,2\n");
+        String source = "file: 'in/**.csv', move-to: in/done";
+        run(source, "mode: append").failedWith("in/x/a.csv line 2");
+        put("in/x/a.csv", "v\nlater\n");
+        project.qanat("plan").succeeded();
+        assertThat(paths()).containsExactly("in/done/x/a.csv", "in/x/a.csv");
+        project.run().counted("+1");
+        assertThat(paths()).containsExactly("in/done/x/a-2.csv", "in/done/x/a.csv");
+        run("file: 'in/done/x/*.csv'", "mode: replace").succeeded();
+        assertThat(loaded()).containsExactly("earlier", "later");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"new", "all"})
+    void onlyMovesAFileThatWasCommittedAndLeftBehind(String pick) throws Exception {
+        putNamed("in/a.csv");
+        run("file: 'in/*.csv', move-to: done, pick: " + pick, "mode: append").counted("+1");
+        putNamed("in/a.csv");
+        project.run().counted("");
+        assertThat(paths()).containsExactly("done/a-2.csv", "done/a.csv");
+    }
+}
