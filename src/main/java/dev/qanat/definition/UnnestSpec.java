@@ -3,4 +3,10 @@ package dev.qanat.definition;
 /** The step {@code unnest}. */
 public record UnnestSpec(
         @Doc(value = "The column that holds lists.", shorthand = true)
-        String column) {}
+        String column,
+
+        @Doc("The name for a column that holds each item's place in its list, counted from 1.") @Nullable
+        String position,
+
+        @Doc("Keeps a row whose list is empty or null, with nulls for the item.")
+        boolean keepEmpty) {}

@@ -33,6 +33,38 @@ public final class JsonValues {
 
     private JsonValues() {}
 
+    /** Takes the whole of the value that the parser stands on. */
+    @FunctionalInterface
+    public interface Visitor {
+        void visit(JsonParser parser) throws IOException;
+    }
+
+    /** Whether any JSON in a column is there as text, and not as a STRUCT or a list. */
+    public static boolean isText(Column column) {
+        return column.type() instanceof NestedType
+                ? column.written() != null || column.type().equals(NestedType.JSON)
+                : column.type() instanceof TextType;
+    }
+
+    /** Visits a column's values. Fails if one is not JSON. */
+    static void forEach(Rows rows, Column column, Visitor visitor) {
+        String query = "SELECT %s, %s FROM %s WHERE %1$s IS NOT NULL".formatted(column.text(), Rows.ROW, rows.relation());
+        rows.workspace().forEach(query, row -> {
+            String text = row.getString(1);
+            try (JsonParser parser = FACTORY.createParser(text)) {
+                if (parser.nextToken() != null) {
+                    visitor.visit(parser);
+                }
+            } catch (IOException e) {
+                throw new Failure(
+                        Failure.Kind.DATA,
+                        "Cannot look inside the column " + Wording.quoted(column.name()) + " (" + rows.origin().place(row.getLong(2))
+                                + "): " + Wording.quoted(text) + " is not JSON. Check the name, or filter such rows out first.",
+                        e);
+            }
+        });
+    }
+
     /** Puts the fields of the object that starts here into the spool's current row. */
     public static void fields(JsonParser parser, Spool spool) throws IOException {
         for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {

@@ -21,6 +21,10 @@ public record Origin(
         return places.apply(row >> shift);
     }
 
+    Origin shifted(int bits) {
+        return new Origin(places, relation, columns, shift + bits, earlier);
+    }
+
     Origin keptIn(String copy) {
         return new Origin(places, copy, columns, shift, earlier);
     }

@@ -40,6 +40,7 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
     private final Origin origin;
     private final Notation notation;
     private final Extent extent;
+    private final Map<String, Optional<Column>> inner = new ConcurrentHashMap<>();
     private @Nullable Rows stored;
 
     /**
@@ -133,7 +134,7 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
     private static String selectList(List<Projection> projections) {
         return projections.stream()
                 .map(projection ->
-                        projection.sql() + " AS " + projection.column().sql())
+                        projection.sql() + " AS " + Sql.name(projection.column().name()))
                 .collect(joining(", "));
     }
 
@@ -161,13 +162,23 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
         return extent.estimate();
     }
 
+    /** The column with this name or, for one such as address.city, a column that stands for that field. */
     public Optional<Column> find(String name) {
-        return Names.find(name, columns, Column::name);
+        return Names.find(name, columns, Column::name)
+                .or(() -> inner.computeIfAbsent(name, dotted -> InnerField.find(this, dotted)));
+    }
+
+    /** The same rows, with a column of its own for each of the names that is a field inside another. */
+    public Rows reaching(Collection<String> names) {
+        List<Column> all = Stream.concat(columns.stream(), names.stream().map(this::find).flatMap(Optional::stream))
+                .distinct()
+                .toList();
+        return all.size() == columns.size() ? this : project(all.stream().map(Projection::of).toList());
     }
 
     /** The column with this name, ignoring case, spaces and underscores. Fails if there is none. */
     public Column column(String name) {
-        return Names.require(name, columns, Column::name, "the rows");
+        return find(name).orElseGet(() -> Names.require(name, columns, Column::name, "the rows"));
     }
 
     public BadRows badRows() {
@@ -181,7 +192,8 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
 
     /** Like {@link #project(List)}, with new {@code hidden} columns ("sql AS name") and further problems. */
     Rows project(List<Projection> projections, List<String> hidden, List<String> problems) {
-        List<Column> next = projections.stream().map(Projection::column).toList();
+        List<String> texts = new ArrayList<>();
+        List<Column> next = projections.stream().map(projection -> standing(projection.column(), texts)).toList();
         if (next.isEmpty()) {
             throw Failure.data("Cannot go on with no columns. Keep at least one.");
         }
@@ -189,6 +201,7 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
         List<String> items = new ArrayList<>(List.of(selectList(projections), ROW));
         items.add(Sql.first(Stream.concat(Stream.of(PROBLEM), problems.stream()).toList()) + " AS " + PROBLEM);
         items.addAll(hidden);
+        items.addAll(texts);
         columns.stream()
                 .map(Column::written)
                 .filter(written ->
@@ -197,6 +210,18 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
                 .forEach(items::add);
         String view = workspace.view("SELECT " + String.join(", ", items) + " FROM " + relation);
         return new Rows(workspace, view, next, origin, notation, extent);
+    }
+
+    /** A field inside another column as a column of its own, whose written text is added to {@code texts}. */
+    private Column standing(Column column, List<String> texts) {
+        if (column.expression() == null) {
+            return column;
+        }
+        String written = column.written() == null ? null : workspace.name(Cells.PLAIN);
+        if (written != null) {
+            texts.add(column.written() + " AS " + written);
+        }
+        return new Column(column.name(), column.type(), column.untyped(), written);
     }
 
     /** The same rows with a column added, or replaced, by a user's expression. */
@@ -233,6 +258,12 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
     public Rows derive(String query, List<Column> next) {
         requireDistinct(next);
         return new Rows(workspace, workspace.view(query), next, origin, notation, Extent.about(estimate()));
+    }
+
+    /** Like {@link #derive}, for a query that makes several rows of one, told apart by further low {@code bits}. */
+    public Rows multiplied(String query, List<Column> next, int bits) {
+        requireDistinct(next);
+        return new Rows(workspace, workspace.view(query), next, origin.shifted(bits), notation, Extent.about(0)).stored();
     }
 
     /** The rows that meet a condition, and the bad ones, whose values cannot be trusted to decide. */

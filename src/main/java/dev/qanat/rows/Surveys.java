@@ -20,7 +20,7 @@ final class Surveys {
     private static final int GLANCE = 200;
 
     private static final String PLAIN_NUMBER = "-?\\d+([.,]\\d+)?";
-    private static final String PLAIN_MOMENT =
+    static final String PLAIN_MOMENT =
             "[12]\\d{3}-\\d\\d-\\d\\d([T ]([01]\\d|2[0-3]):\\d\\d:\\d\\d(\\.\\d{1,6})?(Z|[+-]\\d\\d(:\\d\\d)?)?)?";
 
     private final Rows rows;
@@ -33,6 +33,9 @@ final class Surveys {
 
     /** The tightest type that holds every value of a text column. */
     Type type(Column column) {
+        if (column.type() instanceof NestedType) {
+            return NestedType.JSON;
+        }
         return isText(column) ? TextType.ANY : of(column).type();
     }
 
@@ -87,7 +90,7 @@ final class Surveys {
     }
 
     private static boolean isPlain(Column column) {
-        return column.written() != null && column.written().startsWith(Rows.HIDDEN + Cells.PLAIN);
+        return column.written() != null && (column.expression() != null || column.written().startsWith(Rows.HIDDEN + Cells.PLAIN));
     }
 
     private boolean hasDecimalCommas() {

@@ -24,7 +24,38 @@ public final class Typing {
     /** The rows with the columns typed that the SQL {@code expression} may use. */
     public static Rows inferredFor(Rows rows, String expression) {
         boolean all = Pattern.compile("(?i)columns\\s*\\(").matcher(expression).find();
-        return inferred(rows, column -> all || mentions(expression, column.name()));
+        return opened(inferred(rows, column -> all || mentions(expression, column.name())), expression);
+    }
+
+    /** The rows with a STRUCT or a list for each column of JSON that the SQL {@code expression} looks into. */
+    private static Rows opened(Rows given, String expression) {
+        Predicate<Column> wanted = column -> column.type().equals(NestedType.JSON) && looksInto(expression, column.name());
+        if (given.columns().stream().noneMatch(wanted)) {
+            return given;
+        }
+        Rows rows = given.stored();
+        List<Rows.Projection> projections = new ArrayList<>();
+        List<String> hidden = new ArrayList<>();
+        for (Column column : rows.columns()) {
+            Optional<Rows.Projection> typed = wanted.test(column) ? JsonShape.typed(rows, column) : Optional.empty();
+            projections.add(typed.map(found -> {
+                        String written = rows.workspace().name("written");
+                        hidden.add(column.text() + " AS " + written);
+                        // It counts as untyped so that a new table still gets JSON, which any later shape fits.
+                        return new Rows.Projection(new Column(column.name(), found.column().type(), true, written), found.sql());
+                    })
+                    .orElse(Rows.Projection.of(column)));
+        }
+        return rows.project(projections, hidden, List.of()).stored();
+    }
+
+    /** Whether SQL takes a field or an item of a column, or gives it to a function that is not for JSON or nulls. */
+    private static boolean looksInto(String expression, String name) {
+        String word = "(?<!\\w)(\\w+\\.)?\"?" + Pattern.quote(name.replace("\"", "\"\"")) + "\"?(?!\\w)";
+        String function = "\\b(?!json|to_json|coalesce)\\w+\\(\\s*";
+        return Pattern.compile("(?iu)" + word + "\\s*[.\\[]|(" + function + "|\\bin\\s+)" + word + "(?!\\s*(->|::|as\\b))")
+                .matcher(expression)
+                .find();
     }
 
     /** Whether a name is among the words of some SQL. */
@@ -34,8 +65,9 @@ public final class Typing {
                 .find();
     }
 
-    private static Rows inferred(Rows rows, Predicate<Column> wanted) {
-        if (rows.columns().stream().noneMatch(column -> column.untyped() && wanted.test(column))) {
+    private static Rows inferred(Rows rows, Predicate<Column> chosen) {
+        Predicate<Column> wanted = chosen.and(column -> column.untyped() && column.type() instanceof TextType);
+        if (rows.columns().stream().noneMatch(wanted)) {
             return rows;
         }
         Converter converter = Converter.surveying(rows);
@@ -43,7 +75,7 @@ public final class Typing {
         List<String> hidden = new ArrayList<>();
         List<String> problems = new ArrayList<>();
         for (Column column : rows.columns()) {
-            if (!column.untyped() || !wanted.test(column)) {
+            if (!wanted.test(column)) {
                 projections.add(Rows.Projection.of(column));
                 continue;
             }
@@ -64,10 +96,11 @@ public final class Typing {
     }
 
     /** The rows with the named columns converted. A value that does not convert makes its row bad. */
-    public static Rows cast(Rows rows, Map<String, Type> types) {
+    public static Rows cast(Rows given, Map<String, Type> types) {
         if (types.isEmpty()) {
-            return rows;
+            return given;
         }
+        Rows rows = given.reaching(types.keySet());
         Map<Column, Type> wanted = new HashMap<>();
         types.forEach((name, type) -> wanted.put(rows.column(name), type));
         Converter converter = wanted.values().stream().allMatch(TextType.class::isInstance)

@@ -87,7 +87,7 @@ public final class JsonFormat {
         return text;
     }
 
-    private static boolean visit(JsonText text, SourceSpec spec, RecordPath.Visitor visitor) {
+    private static boolean visit(JsonText text, SourceSpec spec, JsonValues.Visitor visitor) {
         String path = RecordPath.plain(requireNonNullElse(spec.records(), ""));
         return text.read(parser -> {
             boolean found = true;

@@ -13,12 +13,6 @@ final class RecordPath {
 
     private RecordPath() {}
 
-    /** Takes the whole of the value that the parser stands on. */
-    @FunctionalInterface
-    interface Visitor {
-        void visit(JsonParser parser) throws IOException;
-    }
-
     /** The path without what JSONPath would add to it: $.data[0].items[*] is data.0.items. */
     static String plain(String written) {
         return written.replaceAll("\\[\\*?]", "")
@@ -27,7 +21,7 @@ final class RecordPath {
     }
 
     /** Reads through the current value, visiting what is at the path. Says whether the value has the path. */
-    static boolean walk(JsonParser parser, String path, Visitor visitor) throws IOException {
+    static boolean walk(JsonParser parser, String path, JsonValues.Visitor visitor) throws IOException {
         if (path.isEmpty()) {
             visitor.visit(parser);
             return true;
@@ -52,7 +46,7 @@ final class RecordPath {
     }
 
     /** A key may have dots of its own. */
-    private static boolean enter(JsonParser parser, String key, String path, Visitor visitor) throws IOException {
+    private static boolean enter(JsonParser parser, String key, String path, JsonValues.Visitor visitor) throws IOException {
         if (path.equals(key) || path.startsWith(key + ".")) {
             return walk(parser, path.substring(Math.min(path.length(), key.length() + 1)), visitor);
         }

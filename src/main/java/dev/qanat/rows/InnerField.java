@@ -1,0 +1,99 @@
+package dev.qanat.rows;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+
+/** A field inside a column's values, such as address.city, which is worked out wherever it is used. */
+final class InnerField {
+    private final String path;
+    private final boolean anyCase;
+    private final Cells cells = new Cells();
+    private boolean seen;
+    private boolean anyValue;
+
+    private InnerField(String path, boolean anyCase) {
+        this.path = path;
+        this.anyCase = anyCase;
+    }
+
+    /** Empty if no column starts the dotted name, or if it has values and none of them has the field. */
+    static Optional<Column> find(Rows rows, String name) {
+        for (int dot = name.lastIndexOf('.'); dot > 0; dot = name.lastIndexOf('.', dot - 1)) {
+            Optional<Column> outer = Names.find(name.substring(0, dot), rows.columns(), Column::name);
+            if (outer.isPresent()) {
+                Column column = outer.get();
+                String path = name.substring(dot + 1);
+                return JsonValues.isText(column)
+                        ? new InnerField(path, false)
+                                .in(rows, column, name)
+                                .or(() -> new InnerField(path, true).in(rows, column, name))
+                        : ofStruct(rows, column, path, name);
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static Optional<Column> ofStruct(Rows rows, Column outer, String path, String name) {
+        String value = "(" + outer.sql() + ")." + Stream.of(path.split("\\.", -1)).map(Sql::name).collect(joining("."));
+        try {
+            Rows.Projection found = Rows.describe(rows.workspace(), "SELECT " + value + " AS v FROM " + rows.relation()).get(0);
+            Type type = found.column().type();
+            return Optional.of(new Column(name, type, false, null, "CAST(" + value + " AS " + type.sql() + ")"));
+        } catch (Failure noSuchField) {
+            return Optional.empty();
+        }
+    }
+
+    private Optional<Column> in(Rows rows, Column outer, String name) {
+        JsonValues.forEach(rows, outer, this::survey);
+        if (!seen && anyValue) {
+            return Optional.empty();
+        }
+        Column column = cells.column(name, rows.notation());
+        String text = rows.workspace().function(this::text) + "(" + outer.text() + ")";
+        String written = column.type() instanceof DecimalType ? text : null;
+        return Optional.of(new Column(name, column.type(), column.untyped(), written, column.type().restore(text)));
+    }
+
+    private void survey(JsonParser parser) throws IOException {
+        anyValue = true;
+        if (reach(parser, path)) {
+            seen = true;
+            Cell kind = JsonValues.kind(parser);
+            String text = JsonValues.text(parser);
+            if (text != null) {
+                cells.add(kind, text);
+            }
+        }
+    }
+
+    private @Nullable String text(String json) {
+        try (JsonParser parser = JsonValues.FACTORY.createParser(json)) {
+            parser.nextToken();
+            return reach(parser, path) ? JsonValues.text(parser) : null;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Moves to the value at the path, or else to the end of the current one. A key may have dots of its own. */
+    private boolean reach(JsonParser parser, String rest) throws IOException {
+        boolean list = parser.currentToken() == JsonToken.START_ARRAY;
+        if (!list && parser.currentToken() != JsonToken.START_OBJECT) {
+            return false;
+        }
+        for (int index = 0; !parser.nextToken().isStructEnd(); index++) {
+            String key = list ? Integer.toString(index) : parser.currentName();
+            if (!list) {
+                parser.nextToken();
+            }
+            boolean starts = rest.regionMatches(anyCase, 0, key, 0, key.length());
+            if (starts && (rest.length() == key.length()
+                    || (rest.charAt(key.length()) == '.' && reach(parser, rest.substring(key.length() + 1))))) {
+                return true;
+            }
+            parser.skipChildren();
+        }
+        return false;
+    }
+}

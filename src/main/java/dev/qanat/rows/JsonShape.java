@@ -1,0 +1,162 @@
+package dev.qanat.rows;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import java.io.StringWriter;
+
+/**
+ * What all the JSON values of a column have in common, as a STRUCT or a list that SQL can look into. Whatever has no
+ * common shape stays JSON.
+ */
+final class JsonShape {
+    /** An object with more keys than this is a map of data, and not a record. */
+    private static final int MOST_FIELDS = 256;
+
+    private static final int DEEPEST = 12;
+    private static final Pattern MOMENT = Pattern.compile(Surveys.PLAIN_MOMENT);
+
+    private final int depth;
+    private final Cells scalars = new Cells();
+    private final Map<String, JsonShape> fields = new LinkedHashMap<>();
+    private final Set<Type> strings = new HashSet<>();
+    private @Nullable JsonShape items;
+    private boolean objects;
+    private boolean shapeless;
+
+    private JsonShape(int depth) {
+        this.depth = depth;
+    }
+
+    /** The column with the type that all its values share, and the SQL for them; empty if they share none. */
+    static Optional<Rows.Projection> typed(Rows rows, Column column) {
+        JsonShape shape = new JsonShape(0);
+        JsonValues.forEach(rows, column, shape::add);
+        if (!shape.isNested()) {
+            return Optional.empty();
+        }
+        String quoted = rows.workspace().function(shape::quoted);
+        String value = "CAST(from_json(%s(%s), %s) AS %s)"
+                .formatted(quoted, column.text(), Sql.text(Json.write(shape.structure())), shape.sql());
+        return Optional.of(new Rows.Projection(Column.of(column.name(), new NestedType(shape.sql())), value));
+    }
+
+    private void add(JsonParser parser) throws IOException {
+        JsonToken token = parser.currentToken();
+        shapeless |= depth == DEEPEST && token.isStructStart();
+        if (shapeless || token == JsonToken.VALUE_NULL) {
+            parser.skipChildren();
+        } else if (token == JsonToken.START_OBJECT) {
+            objects = true;
+            for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+                parser.nextToken();
+                field(key).add(parser);
+            }
+        } else if (token == JsonToken.START_ARRAY) {
+            JsonShape all = items == null ? new JsonShape(depth + 1) : items;
+            items = all;
+            while (parser.nextToken() != JsonToken.END_ARRAY) {
+                all.add(parser);
+            }
+        } else {
+            Cell kind = JsonValues.kind(parser);
+            String text = requireNonNull(JsonValues.text(parser));
+            scalars.add(kind == Cell.STRING ? Cell.TEXT : kind, text);
+            if (kind != Cell.NUMBER && !strings.contains(TextType.ANY)) {
+                strings.add(stringType(text));
+            }
+        }
+    }
+
+    private JsonShape field(String key) {
+        if (!fields.containsKey(key)) {
+            // A STRUCT's names are never empty, and are the same in any letter case.
+            shapeless = shapeless
+                    || fields.size() == MOST_FIELDS
+                    || key.isEmpty()
+                    || key.indexOf(0) >= 0
+                    || fields.keySet().stream().anyMatch(key::equalsIgnoreCase);
+        }
+        return shapeless ? this : fields.computeIfAbsent(key, first -> new JsonShape(depth + 1));
+    }
+
+    private static Type stringType(String text) {
+        Matcher moment = MOMENT.matcher(text);
+        if (!moment.matches() || !text.matches(".{11,13}:[0-5].:[0-5].*|.{10}")) {
+            return TextType.ANY;
+        }
+        try {
+            java.time.LocalDate.parse(text.substring(0, 10));
+        } catch (java.time.DateTimeException noSuchDay) {
+            return TextType.ANY;
+        }
+        return moment.group(1) == null ? DateType.ANY : moment.group(4) == null ? TimestampType.LOCAL : TimestampType.ZONED;
+    }
+
+    private boolean isNested() {
+        return !shapeless && scalars.isEmpty() && (items == null ? !fields.isEmpty() : !objects);
+    }
+
+    private boolean staysJson() {
+        return !isNested() && (shapeless || objects || items != null);
+    }
+
+    private String sql() {
+        if (isNested()) {
+            return items != null
+                    ? items.sql() + "[]"
+                    : fields.entrySet().stream()
+                            .map(field -> Sql.name(field.getKey()) + " " + field.getValue().sql())
+                            .collect(joining(", ", "STRUCT(", ")"));
+        }
+        Type type = scalars.only(Cell.TEXT) && strings.size() == 1
+                ? strings.iterator().next()
+                : scalars.only(Cell.NUMBER)
+                        ? scalars.numberType()
+                        : scalars.only(Cell.BOOLEAN) ? BooleanType.BOOLEAN : TextType.ANY;
+        return staysJson() ? NestedType.JSON.sql() : type.sql();
+    }
+
+    /** The shape as from_json takes it, with text at every end. */
+    private Object structure() {
+        if (!isNested()) {
+            return TextType.ANY.sql();
+        }
+        Map<String, Object> object = new LinkedHashMap<>();
+        fields.forEach((key, field) -> object.put(key, field.structure()));
+        return items != null ? List.of(items.structure()) : object;
+    }
+
+    /** The JSON with a string at every end, since DuckDB would read a number through a double. */
+    private String quoted(String json) {
+        StringWriter text = new StringWriter();
+        try (JsonParser parser = JsonValues.FACTORY.createParser(json);
+                JsonGenerator out = JsonValues.FACTORY.createGenerator(text)) {
+            parser.nextToken();
+            quote(parser, out);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toString();
+    }
+
+    private void quote(JsonParser parser, JsonGenerator out) throws IOException {
+        if (parser.currentToken() == JsonToken.VALUE_NULL) {
+            out.writeNull();
+        } else if (!isNested()) {
+            out.writeString(staysJson() ? JsonValues.nested(parser, key -> {}) : JsonValues.text(parser));
+        } else {
+            out.copyCurrentEvent(parser);
+            while (!parser.nextToken().isStructEnd()) {
+                JsonShape inner = items;
+                if (inner == null) {
+                    out.copyCurrentEvent(parser);
+                    inner = requireNonNull(fields.get(parser.currentName()));
+                    parser.nextToken();
+                }
+                inner.quote(parser, out);
+            }
+            out.copyCurrentEvent(parser);
+        }
+    }
+}
