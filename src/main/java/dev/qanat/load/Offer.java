@@ -66,7 +66,18 @@ record Offer(
     }
 
     static Offer of(Rows rows, DestinationSpec spec) {
-        return new Builder(rows, spec).build();
+        // A field inside a column, such as address.city, becomes a column when the definition names it.
+        List<String> names = new ArrayList<>();
+        spec.fields().forEach((column, field) -> {
+            if (field != null) {
+                names.add(requireNonNullElse(field.from(), column));
+            }
+        });
+        spec.key().stream()
+                .filter(column ->
+                        Names.find(column, spec.fields().keySet(), name -> name).isEmpty())
+                .forEach(names::add);
+        return new Builder(rows.reaching(names), spec).build();
     }
 
     /** No rows, for every column of the table: what a source offers that has not even columns. */

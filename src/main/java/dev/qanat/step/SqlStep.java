@@ -34,7 +34,7 @@ final class SqlStep {
         Set<BadRows> earlier = new LinkedHashSet<>();
         List<String> tables = new ArrayList<>();
         inputs.forEach((name, untyped) -> {
-            Rows input = Typing.inferred(untyped.stored());
+            Rows input = Typing.inferredFor(Typing.inferred(untyped.stored()), sql);
             earlier.addAll(input.origin().earlier());
             if (input.badRows().count() > 0) {
                 earlier.add(input.badRows());

@@ -33,7 +33,7 @@ public final class Steps {
             return switch (step.kind()) {
                 case "filter" -> filter(rows, run.parameters().bind(requireNonNull(step.filter())));
                 case "add" -> add(rows, step.add(), run.parameters());
-                case "rename" -> rename(rows, step.rename());
+                case "rename" -> rename(rows.reaching(step.rename().keySet()), step.rename());
                 case "select" ->
                     rows.project(step.select().stream()
                             .map(rows::column)
