@@ -1,5 +1,7 @@
 package dev.qanat.definition;
 
+import org.jspecify.annotations.Nullable;
+
 /** The step {@code unnest}. */
 public record UnnestSpec(
         @Doc(value = "The column that holds lists.", shorthand = true)

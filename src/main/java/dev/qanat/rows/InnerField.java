@@ -1,7 +1,17 @@
 package dev.qanat.rows;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.qanat.failure.Failure;
+import dev.qanat.rows.type.DecimalType;
+import dev.qanat.rows.type.Type;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A field inside a column's values, such as address.city, which is worked out wherever it is used. */
 final class InnerField {
@@ -24,9 +34,8 @@ final class InnerField {
                 Column column = outer.get();
                 String path = name.substring(dot + 1);
                 return JsonValues.isText(column)
-                        ? new InnerField(path, false)
-                                .in(rows, column, name)
-                                .or(() -> new InnerField(path, true).in(rows, column, name))
+                        ? new InnerField(path, false).in(rows, column, name).or(() -> new InnerField(path, true)
+                                .in(rows, column, name))
                         : ofStruct(rows, column, path, name);
             }
         }
@@ -34,9 +43,11 @@ final class InnerField {
     }
 
     private static Optional<Column> ofStruct(Rows rows, Column outer, String path, String name) {
-        String value = "(" + outer.sql() + ")." + Stream.of(path.split("\\.", -1)).map(Sql::name).collect(joining("."));
+        String value = "(" + outer.sql() + ")."
+                + Stream.of(path.split("\\.", -1)).map(Sql::name).collect(joining("."));
         try {
-            Rows.Projection found = Rows.describe(rows.workspace(), "SELECT " + value + " AS v FROM " + rows.relation()).get(0);
+            Rows.Projection found = Rows.describe(rows.workspace(), "SELECT " + value + " AS v FROM " + rows.relation())
+                    .get(0);
             Type type = found.column().type();
             return Optional.of(new Column(name, type, false, null, "CAST(" + value + " AS " + type.sql() + ")"));
         } catch (Failure noSuchField) {
@@ -45,14 +56,23 @@ final class InnerField {
     }
 
     private Optional<Column> in(Rows rows, Column outer, String name) {
-        JsonValues.forEach(rows, outer, this::survey);
+        try {
+            JsonValues.forEach(rows, outer, this::survey);
+        } catch (Failure e) {
+            if (seen || !(e.getCause() instanceof IOException)) {
+                throw e;
+            }
+            // The column is ordinary text.
+            return Optional.empty();
+        }
         if (!seen && anyValue) {
             return Optional.empty();
         }
         Column column = cells.column(name, rows.notation());
         String text = rows.workspace().function(this::text) + "(" + outer.text() + ")";
         String written = column.type() instanceof DecimalType ? text : null;
-        return Optional.of(new Column(name, column.type(), column.untyped(), written, column.type().restore(text)));
+        return Optional.of(new Column(
+                name, column.type(), column.untyped(), written, column.type().restore(text)));
     }
 
     private void survey(JsonParser parser) throws IOException {
@@ -88,8 +108,9 @@ final class InnerField {
                 parser.nextToken();
             }
             boolean starts = rest.regionMatches(anyCase, 0, key, 0, key.length());
-            if (starts && (rest.length() == key.length()
-                    || (rest.charAt(key.length()) == '.' && reach(parser, rest.substring(key.length() + 1))))) {
+            if (starts
+                    && (rest.length() == key.length()
+                            || (rest.charAt(key.length()) == '.' && reach(parser, rest.substring(key.length() + 1))))) {
                 return true;
             }
             parser.skipChildren();

@@ -1,9 +1,29 @@
 package dev.qanat.rows;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.qanat.rows.type.BooleanType;
+import dev.qanat.rows.type.DateType;
+import dev.qanat.rows.type.NestedType;
+import dev.qanat.rows.type.TextType;
+import dev.qanat.rows.type.TimestampType;
+import dev.qanat.rows.type.Type;
+import java.io.IOException;
 import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What all the JSON values of a column have in common, as a STRUCT or a list that SQL can look into. Whatever has no
@@ -90,7 +110,9 @@ final class JsonShape {
         } catch (java.time.DateTimeException noSuchDay) {
             return TextType.ANY;
         }
-        return moment.group(1) == null ? DateType.ANY : moment.group(4) == null ? TimestampType.LOCAL : TimestampType.ZONED;
+        return moment.group(1) == null
+                ? DateType.ANY
+                : moment.group(4) == null ? TimestampType.LOCAL : TimestampType.ZONED;
     }
 
     private boolean isNested() {
@@ -106,7 +128,8 @@ final class JsonShape {
             return items != null
                     ? items.sql() + "[]"
                     : fields.entrySet().stream()
-                            .map(field -> Sql.name(field.getKey()) + " " + field.getValue().sql())
+                            .map(field -> Sql.name(field.getKey()) + " "
+                                    + field.getValue().sql())
                             .collect(joining(", ", "STRUCT(", ")"));
         }
         Type type = scalars.only(Cell.TEXT) && strings.size() == 1

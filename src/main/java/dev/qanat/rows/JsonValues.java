@@ -6,6 +6,10 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.type.NestedType;
+import dev.qanat.rows.type.TextType;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.math.BigDecimal;
@@ -48,7 +52,8 @@ public final class JsonValues {
 
     /** Visits a column's values. Fails if one is not JSON. */
     static void forEach(Rows rows, Column column, Visitor visitor) {
-        String query = "SELECT %s, %s FROM %s WHERE %1$s IS NOT NULL".formatted(column.text(), Rows.ROW, rows.relation());
+        String query =
+                "SELECT %s, %s FROM %s WHERE %1$s IS NOT NULL".formatted(column.text(), Rows.ROW, rows.relation());
         rows.workspace().forEach(query, row -> {
             String text = row.getString(1);
             try (JsonParser parser = FACTORY.createParser(text)) {
@@ -58,8 +63,9 @@ public final class JsonValues {
             } catch (IOException e) {
                 throw new Failure(
                         Failure.Kind.DATA,
-                        "Cannot look inside the column " + Wording.quoted(column.name()) + " (" + rows.origin().place(row.getLong(2))
-                                + "): " + Wording.quoted(text) + " is not JSON. Check the name, or filter such rows out first.",
+                        "Cannot look inside the column " + Wording.quoted(column.name()) + " ("
+                                + rows.origin().place(row.getLong(2)) + "): " + Wording.quoted(text)
+                                + " is not JSON. Check the name, or filter such rows out first.",
                         e);
             }
         });

@@ -9,6 +9,7 @@ import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.Types;
 import java.util.AbstractCollection;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -170,10 +172,13 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
 
     /** The same rows, with a column of its own for each of the names that is a field inside another. */
     public Rows reaching(Collection<String> names) {
-        List<Column> all = Stream.concat(columns.stream(), names.stream().map(this::find).flatMap(Optional::stream))
+        List<Column> all = Stream.concat(
+                        columns.stream(), names.stream().map(this::find).flatMap(Optional::stream))
                 .distinct()
                 .toList();
-        return all.size() == columns.size() ? this : project(all.stream().map(Projection::of).toList());
+        return all.size() == columns.size()
+                ? this
+                : project(all.stream().map(Projection::of).toList());
     }
 
     /** The column with this name, ignoring case, spaces and underscores. Fails if there is none. */
@@ -193,7 +198,9 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
     /** Like {@link #project(List)}, with new {@code hidden} columns ("sql AS name") and further problems. */
     Rows project(List<Projection> projections, List<String> hidden, List<String> problems) {
         List<String> texts = new ArrayList<>();
-        List<Column> next = projections.stream().map(projection -> standing(projection.column(), texts)).toList();
+        List<Column> next = projections.stream()
+                .map(projection -> standing(projection.column(), texts))
+                .toList();
         if (next.isEmpty()) {
             throw Failure.data("Cannot go on with no columns. Keep at least one.");
         }
@@ -263,7 +270,8 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
     /** Like {@link #derive}, for a query that makes several rows of one, told apart by further low {@code bits}. */
     public Rows multiplied(String query, List<Column> next, int bits) {
         requireDistinct(next);
-        return new Rows(workspace, workspace.view(query), next, origin.shifted(bits), notation, Extent.about(0)).stored();
+        return new Rows(workspace, workspace.view(query), next, origin.shifted(bits), notation, Extent.about(0))
+                .stored();
     }
 
     /** The rows that meet a condition, and the bad ones, whose values cannot be trusted to decide. */

@@ -6,6 +6,7 @@ import dev.qanat.rows.spelling.Notation;
 import dev.qanat.rows.spelling.Spelling;
 import dev.qanat.rows.spelling.Survey;
 import dev.qanat.rows.spelling.TimeSpelling;
+import dev.qanat.rows.type.NestedType;
 import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.TimeType;
 import dev.qanat.rows.type.Type;
@@ -90,7 +91,8 @@ final class Surveys {
     }
 
     private static boolean isPlain(Column column) {
-        return column.written() != null && (column.expression() != null || column.written().startsWith(Rows.HIDDEN + Cells.PLAIN));
+        return column.written() != null
+                && (column.expression() != null || column.written().startsWith(Rows.HIDDEN + Cells.PLAIN));
     }
 
     private boolean hasDecimalCommas() {

@@ -1,6 +1,7 @@
 package dev.qanat.rows;
 
 import dev.qanat.rows.type.DecimalType;
+import dev.qanat.rows.type.NestedType;
 import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.TimestampType;
 import dev.qanat.rows.type.Type;
@@ -9,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
@@ -29,7 +31,8 @@ public final class Typing {
 
     /** The rows with a STRUCT or a list for each column of JSON that the SQL {@code expression} looks into. */
     private static Rows opened(Rows given, String expression) {
-        Predicate<Column> wanted = column -> column.type().equals(NestedType.JSON) && looksInto(expression, column.name());
+        Predicate<Column> wanted =
+                column -> column.type().equals(NestedType.JSON) && looksInto(expression, column.name());
         if (given.columns().stream().noneMatch(wanted)) {
             return given;
         }
@@ -42,7 +45,8 @@ public final class Typing {
                         String written = rows.workspace().name("written");
                         hidden.add(column.text() + " AS " + written);
                         // It counts as untyped so that a new table still gets JSON, which any later shape fits.
-                        return new Rows.Projection(new Column(column.name(), found.column().type(), true, written), found.sql());
+                        return new Rows.Projection(
+                                new Column(column.name(), found.column().type(), true, written), found.sql());
                     })
                     .orElse(Rows.Projection.of(column)));
         }
@@ -53,7 +57,8 @@ public final class Typing {
     private static boolean looksInto(String expression, String name) {
         String word = "(?<!\\w)(\\w+\\.)?\"?" + Pattern.quote(name.replace("\"", "\"\"")) + "\"?(?!\\w)";
         String function = "\\b(?!json|to_json|coalesce)\\w+\\(\\s*";
-        return Pattern.compile("(?iu)" + word + "\\s*[.\\[]|(" + function + "|\\bin\\s+)" + word + "(?!\\s*(->|::|as\\b))")
+        return Pattern.compile(
+                        "(?iu)" + word + "\\s*[.\\[]|(" + function + "|\\bin\\s+)" + word + "(?!\\s*(->|::|as\\b))")
                 .matcher(expression)
                 .find();
     }

@@ -22,7 +22,9 @@ public final class Values {
 
     /** SQL for the plain text of a column's values, with ISO's T and Z in times. */
     public static String text(Column column) {
-        String text = column.type() instanceof NestedType ? column.text() : column.type().format(column.sql());
+        String text = column.type() instanceof NestedType
+                ? column.text()
+                : column.type().format(column.sql());
         return column.type() instanceof TimestampType ? "replace(replace(" + text + ", ' ', 'T'), '+00', 'Z')" : text;
     }
 

@@ -2,6 +2,22 @@ package dev.qanat.step;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.qanat.definition.UnnestSpec;
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.Column;
+import dev.qanat.rows.Json;
+import dev.qanat.rows.JsonValues;
+import dev.qanat.rows.Names;
+import dev.qanat.rows.Origin;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Spool;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.Workspace;
+import dev.qanat.rows.type.WholeType;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Makes a row of each item in a column's lists. An item's row is numbered by its parent's number and, in further low
@@ -25,7 +41,8 @@ final class UnnestStep {
             throw Failure.data("Cannot unnest the column " + Wording.quoted(lists.name()) + ": it holds "
                     + lists.type().label() + ", not lists. Name a column of lists, or of JSON text.");
         }
-        long[] most = workspace.numbers("SELECT max(%s), max(%s) FROM %s".formatted(length(), Rows.ROW, rows.relation()));
+        long[] most =
+                workspace.numbers("SELECT max(%s), max(%s) FROM %s".formatted(length(), Rows.ROW, rows.relation()));
         this.bits = Long.SIZE - Long.numberOfLeadingZeros(Math.max(1, most[0]));
         if (bits >= Long.numberOfLeadingZeros(most[1])) {
             throw Failure.data("Cannot unnest the column " + Wording.quoted(lists.name())
@@ -50,7 +67,8 @@ final class UnnestStep {
 
     /** The rows of both kinds of item count from 1 in their low bits, and have 0 there if they stand for no item. */
     private Rows typedItems() {
-        String items = workspace.view("""
+        String items = workspace.view(
+                """
                 SELECT (%s << %s) + coalesce(n, 0) AS %1$s, NULL::VARCHAR AS %s, item FROM (
                     SELECT %1$s, unnest(%s) AS item, unnest(CASE WHEN %s > 0 THEN range(1, %5$s + 1) WHEN %s THEN [0] END) AS n
                     FROM %s)""".formatted(Rows.ROW, bits, Rows.PROBLEM, lists.sql(), length(), stays(), rows.relation()));
@@ -60,7 +78,11 @@ final class UnnestStep {
         List<Rows.Projection> all = Rows.describe(workspace, wide);
         List<Rows.Projection> own = all.subList(2, all.size());
         List<Column> columns = own.stream().map(Rows.Projection::column).toList();
-        return Rows.from(workspace, Origin.of(rows.origin().places(), wide, columns), rows.notation(), Rows.Extent.about(0))
+        return Rows.from(
+                        workspace,
+                        Origin.of(rows.origin().places(), wide, columns),
+                        rows.notation(),
+                        Rows.Extent.about(0))
                 .project(own);
     }
 
@@ -108,7 +130,8 @@ final class UnnestStep {
     }
 
     private Rows joined(Rows items) {
-        List<Column> parents = rows.columns().stream().filter(column -> !column.equals(lists)).toList();
+        List<Column> parents =
+                rows.columns().stream().filter(column -> !column.equals(lists)).toList();
         List<Column> columns = new ArrayList<>();
         List<String> values = new ArrayList<>();
         for (Column column : parents) {
@@ -116,7 +139,12 @@ final class UnnestStep {
         }
         for (Column column : items.columns()) {
             boolean clashes = Names.find(column.name(), parents, Column::name).isPresent();
-            take("i", column, clashes ? lists.name().replace('.', '_') + "_" + column.name() : column.name(), columns, values);
+            take(
+                    "i",
+                    column,
+                    clashes ? lists.name().replace('.', '_') + "_" + column.name() : column.name(),
+                    columns,
+                    values);
         }
         if (spec.position() != null) {
             columns.add(Column.of(spec.position(), WholeType.BIGINT));

@@ -2,6 +2,7 @@ package dev.qanat.source.json;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.qanat.rows.JsonValues;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,7 +47,8 @@ final class RecordPath {
     }
 
     /** A key may have dots of its own. */
-    private static boolean enter(JsonParser parser, String key, String path, JsonValues.Visitor visitor) throws IOException {
+    private static boolean enter(JsonParser parser, String key, String path, JsonValues.Visitor visitor)
+            throws IOException {
         if (path.equals(key) || path.startsWith(key + ".")) {
             return walk(parser, path.substring(Math.min(path.length(), key.length() + 1)), visitor);
         }

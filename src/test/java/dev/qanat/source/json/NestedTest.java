@@ -1,5 +1,15 @@
 package dev.qanat.source.json;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.qanat.source.file.Previews;
+import java.nio.file.Path;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class NestedTest {
     private static final String FILE = "file: a.jsonl";
     private Previews files;
@@ -15,15 +25,22 @@ class NestedTest {
 
     @Test
     void expressionsLookInside() {
-        assertThat(files.lines(FILE, "add: {city: upper(who.city), lat: who.geo.lat + 1, y: year(who.since), n: len(tags)}, select: [city, lat, y, n]"))
+        assertThat(
+                        files.lines(
+                                FILE,
+                                "add: {city: upper(who.city), lat: who.geo.lat + 1, y: year(who.since), n: len(tags)}, select: [city, lat, y, n]"))
                 .containsExactly("city,lat,y,n", "BONN,51.73743000000000000001,,1", ",3.00000000000000000000,2025,0");
-        assertThat(files.lines(FILE, "filter: who.id = 1, add: {city: who ->> 'city'}, select: [city]")).containsExactly("city", "Bonn");
-        assertThat(files.lines(FILE, "sql: 'SELECT who.city, unnest(tags) AS tag FROM input'")).containsExactly("city,tag", "Bonn,a");
+        assertThat(files.lines(FILE, "filter: who.id = 1, add: {city: who ->> 'city'}, select: [city]"))
+                .containsExactly("city", "Bonn");
+        assertThat(files.lines(FILE, "sql: 'SELECT who.city, unnest(tags) AS tag FROM input'"))
+                .containsExactly("city,tag", "Bonn,a");
     }
 
     @Test
     void dottedNamesAreColumns() {
-        assertThat(files.lines(FILE, "cast: {who.geo.lat: text}, rename: {who.City: town}, select: [who.id, town, who.geo.lat]"))
+        assertThat(files.lines(
+                        FILE,
+                        "cast: {who.geo.lat: text}, rename: {who.City: town}, select: [who.id, town, who.geo.lat]"))
                 .containsExactly("who.id,town,who.geo.lat", "1,Bonn,50.73743000000000000001", "2,,2");
         files.outcome(FILE, "select: [who.town]").failedWith("Cannot find the column \"who.town\"");
     }
@@ -32,7 +49,8 @@ class NestedTest {
     void keysFieldsAndCursorsMayBeInside() {
         files.define(FILE + ", incremental: {column: who.id}", "", "key: [who.id], fields: {lat: who.geo.lat}");
         files.sandbox().run().counted("+2");
-        assertThat(files.sandbox().local("SELECT \"who.id\", lat = 50.73743000000000000001 FROM t ORDER BY 1")).containsExactly("1,true", "2,false");
+        assertThat(files.sandbox().local("SELECT \"who.id\", lat = 50.73743000000000000001 FROM t ORDER BY 1"))
+                .containsExactly("1,true", "2,false");
     }
 
     @Test
@@ -44,8 +62,13 @@ class NestedTest {
 
     @Test
     void objectsWithThousandsOfKeysStayJson() {
-        files.sandbox().write("a.jsonl", IntStream.range(0, 5000)
-                .mapToObj(i -> "{\"m\": {\"k" + i + "\": " + i + "}}\n").collect(joining()));
-        assertThat(files.lines(FILE, "filter: m.k4999 IS NOT NULL, select: [m.k4999]")).containsExactly("m.k4999", "4999");
+        files.sandbox()
+                .write(
+                        "a.jsonl",
+                        IntStream.range(0, 5000)
+                                .mapToObj(i -> "{\"m\": {\"k" + i + "\": " + i + "}}\n")
+                                .collect(joining()));
+        assertThat(files.lines(FILE, "filter: m.k4999 IS NOT NULL, select: [m.k4999]"))
+                .containsExactly("m.k4999", "4999");
     }
 }
