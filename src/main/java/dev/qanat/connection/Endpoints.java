@@ -68,12 +68,16 @@ public final class Endpoints implements AutoCloseable {
         public String fileName() {
             return body() instanceof File || body() instanceof Path
                     ? String.valueOf(body())
-                    : exchange.getMessage().getHeader(Exchange.FILE_NAME, "", String.class);
+                    : header(Exchange.FILE_NAME);
         }
 
         /** Empty if there is none. */
         public String contentType() {
-            return exchange.getMessage().getHeader(Exchange.CONTENT_TYPE, "", String.class);
+            return header(Exchange.CONTENT_TYPE);
+        }
+
+        private String header(String name) {
+            return requireNonNullElse(exchange.getMessage().getHeader(name, String.class), "");
         }
 
         /** Writes a body that is a file, a stream, bytes or text. False if it is none of them. */
@@ -141,8 +145,8 @@ public final class Endpoints implements AutoCloseable {
             throw failure(name, exchange.getException());
         }
         if (exchange.isRouteStop()
-                || exchange.getProperty(Exchange.FAILURE_ENDPOINT) != null
-                        && Boolean.TRUE.equals(exchange.getExchangeExtension().getErrorHandlerHandled())) {
+                || exchange.isRollbackOnly()
+                || Boolean.TRUE.equals(exchange.getExchangeExtension().getErrorHandlerHandled())) {
             throw Failure.outside(
                     "Cannot use " + name + ": the route was stopped, or handled an error, before its end, so"
                             + " its rows may be only a part. Let it finish, or let the error through.");
@@ -265,12 +269,12 @@ public final class Endpoints implements AutoCloseable {
         }
 
         @Override
-        public void handleException(String message, Throwable error) {
+        public void handleException(@Nullable String message, Throwable error) {
             errors.add(error);
         }
 
         @Override
-        public void handleException(String message, Exchange exchange, Throwable error) {
+        public void handleException(@Nullable String message, @Nullable Exchange exchange, Throwable error) {
             errors.add(error);
         }
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.qanat.connection.Endpoints;
 import dev.qanat.connection.http.Addresses;
+import dev.qanat.connection.http.Reply;
 import dev.qanat.definition.SourceSpec;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
@@ -75,13 +76,9 @@ record CamelSource(SourceSpec spec) implements Source {
         } catch (IOException e) {
             throw Failure.io("read " + name, e);
         }
-        String fileName = answer.fileName();
-        return new Download(
-                        file,
-                        fileName.isEmpty() ? name : fileName,
-                        answer.contentType(),
-                        fileName.isEmpty() ? name : fileName)
-                .document(spec);
+        Reply.requireData(name, Reply.start(file, name), answer.contentType());
+        String fileName = answer.fileName().isEmpty() ? name : answer.fileName();
+        return new Download(file, fileName, answer.contentType(), fileName).document(spec);
     }
 
     private static String plain(String value, String name) {

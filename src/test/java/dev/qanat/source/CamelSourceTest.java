@@ -52,6 +52,8 @@ class CamelSourceTest {
         route("setBody: { constant: \"id\\n3\" }");
         source("camel: 'direct:own', format: csv");
         project.run("items").counted("+1");
+        route("setBody: { constant: '<html>Sign in</html>' }");
+        project.run("items").failedWith("not data");
         route("setHeader: { name: a, constant: b }");
         project.run("items").failedWith("there is nothing there");
     }

@@ -110,5 +110,20 @@ class RouteStepTest {
         run("id\n1\n", "").failedWith("Cannot use direct:own: broken");
         route("stop: {}");
         run("id\n1\n", "").failedWith("the route was stopped");
+        project.write("routes/own.camel.yaml", """
+                - onException: { exception: [java.lang.Exception], handled: { constant: "true" } }
+                - from: { uri: "direct:own", steps: [throwException: { exceptionType: java.lang.Exception, message: broken }] }
+                """);
+        run("id\n1\n", "").failedWith("handled an error");
+    }
+
+    @Test
+    void aLoadInsideTheRouteWritesNothingInAPlan() {
+        route("to: qanat:upsert?table=copy&key=id");
+        run("id\n1\n", "").counted("+1");
+        project.write("in.csv", "id\n2\n");
+        project.qanat("plan", "items").succeeded();
+        project.qanat("preview", "items").succeeded();
+        assertThat(project.local("FROM copy")).containsExactly("1");
     }
 }

@@ -39,20 +39,33 @@ public record Reply(Call call, int status, Map<String, String> headers, Path bod
 
     /** The start of the body, less a byte order mark and white space. */
     public String start() {
-        try (InputStream in = Files.newInputStream(body)) {
-            return new String(in.readNBytes(START), UTF_8)
-                    .replaceFirst("^\uFEFF", "")
-                    .strip();
+        return start(body, call.name());
+    }
+
+    /** Like {@link #start()}, for any file. */
+    public static String start(Path file, String name) {
+        try (InputStream in = Files.newInputStream(file)) {
+            return new String(in.readNBytes(START), UTF_8).replaceFirst("^\uFEFF?\\s*", "");
         } catch (IOException e) {
-            throw Failure.io("read the reply of " + call.name(), e);
+            throw Failure.io("read " + name, e);
         }
     }
 
     /** Whether the body is HTML or XML. The content type alone does not say: many servers give it to all they send. */
-    public boolean isMarkup() {
-        String start = start();
-        return MARKUP.matcher(start).lookingAt()
-                || (start.startsWith("<") && header(Call.CONTENT_TYPE).contains("html"));
+    boolean isMarkup() {
+        return isMarkup(start(), header(Call.CONTENT_TYPE));
+    }
+
+    private static boolean isMarkup(String start, String contentType) {
+        return MARKUP.matcher(start).lookingAt() || (start.startsWith("<") && contentType.contains("html"));
+    }
+
+    /** Fails if a body with this {@link #start} is HTML or XML. */
+    public static void requireData(String name, String start, String contentType) {
+        if (isMarkup(start, contentType)) {
+            throw Failure.outside("Cannot read " + name + ": the reply is an HTML or XML page, not data. It may be a"
+                    + " sign-in or error page. Check the address, the credentials, and who may see the data.");
+        }
     }
 
     /** The target of the Link header's relation "next" (RFC 8288). */

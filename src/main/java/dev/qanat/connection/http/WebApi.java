@@ -154,11 +154,7 @@ public final class WebApi implements AutoCloseable {
             throw Failure.outside(action + "the server answered " + reply.status()
                     + (excerpt.isEmpty() ? "" : " with " + excerpt) + ". " + remedy(reply) + ".");
         }
-        if (reply.isMarkup()) {
-            throw Failure.outside(
-                    action + "the reply is an HTML or XML page, not data. It may be a sign-in or error page."
-                            + " Check the address, the credentials, and who may see the data.");
-        }
+        Reply.requireData(reply.call().name(), reply.start(), reply.header(Call.CONTENT_TYPE));
     }
 
     private String remedy(Reply reply) {
@@ -198,7 +194,7 @@ public final class WebApi implements AutoCloseable {
         for (String secret : secrets) {
             text = text.replace(secret, "***");
         }
-        text = text.replaceAll("\\s+", " ");
+        text = text.replaceAll("\\s+", " ").strip();
         return Wording.printable(text.length() > LONGEST_EXCERPT ? text.substring(0, LONGEST_EXCERPT) + "…" : text);
     }
 

@@ -2,13 +2,13 @@ package dev.qanat.source.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.qanat.connection.http.Reply;
 import dev.qanat.definition.SourceSpec;
 import dev.qanat.definition.SourceSpec.Format;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.source.file.Documents;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.Reader;
 import java.io.Writer;
 import java.nio.charset.CharacterCodingException;
@@ -27,7 +27,7 @@ import java.util.regex.Pattern;
  * @param fileName the path in its address, or any other name that it came with
  */
 public record Download(Path path, String name, String contentType, String fileName) {
-    private static final int START = 512;
+
     private static final Pattern CHARSET = Pattern.compile("(?i)charset=\"?(\\w[\\w.:-]*)");
 
     /** The file as a document: in the source's format, or else the one that its content type, name or start shows. */
@@ -41,7 +41,7 @@ public record Download(Path path, String name, String contentType, String fileNa
         }
     }
 
-    private Format format() throws IOException {
+    private Format format() {
         String type = contentType.toLowerCase(Locale.ROOT).replaceFirst(";.*", "");
         Format named = Documents.formatOf(fileName).orElse(null);
         if (type.matches(".*(ndjson|jsonl|json-lines).*") || named == Format.JSONL) {
@@ -57,7 +57,7 @@ public record Download(Path path, String name, String contentType, String fileNa
         if (type.matches(".*(csv|separated-values).*")) {
             return Format.CSV;
         }
-        if (start.matches("(?s)\uFEFF?\\s*(\\{\\s*[\"}]|\\[\\s*[{\\]]).*")) {
+        if (start.matches("(?s)(\\{\\s*[\"}]|\\[\\s*[{\\]]).*")) {
             return Format.JSON;
         }
         if (named != null) {
@@ -68,10 +68,8 @@ public record Download(Path path, String name, String contentType, String fileNa
                 + ". Set the source's format, such as format: csv.");
     }
 
-    private String start() throws IOException {
-        try (InputStream in = Files.newInputStream(path)) {
-            return new String(in.readNBytes(START), UTF_8);
-        }
+    private String start() {
+        return Reply.start(path, name);
     }
 
     /** Servers often call UTF-8 by another name, so the declared encoding counts only for text that is not UTF-8. */

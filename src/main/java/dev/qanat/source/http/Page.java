@@ -6,6 +6,7 @@ import dev.qanat.connection.http.Outline;
 import dev.qanat.connection.http.Reply;
 import dev.qanat.connection.http.WebApi;
 import dev.qanat.rows.Json;
+import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -61,6 +62,15 @@ record Page(Reply reply, Outline fields, Outline.@Nullable Abridged records, Map
                         flags("hasmore|hasnext(page)?|more(results|records|items)?"),
                         flags("(is)?last(page)?").map(last -> !last))
                 .reduce(Boolean::logicalOr);
+    }
+
+    Optional<Long> number(String pattern) {
+        return named(pattern)
+                .map(around::get)
+                .filter(BigDecimal.class::isInstance)
+                .map(BigDecimal.class::cast)
+                .map(BigDecimal::longValue)
+                .findFirst();
     }
 
     Stream<Boolean> flags(String pattern) {

@@ -11,7 +11,6 @@ import dev.qanat.failure.Wording;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.math.BigDecimal;
 import java.net.URI;
 import java.nio.file.Files;
 import java.security.DigestInputStream;
@@ -39,6 +38,7 @@ final class Pager {
 
     private int pages;
     private int empty;
+    private long read;
 
     Pager(@Nullable PagingSpec spec, Requests requests) {
         this.spec = spec;
@@ -67,6 +67,7 @@ final class Pager {
     /** The call after a page that has so many rows, unless it is the last. */
     Optional<Call> after(Page page, long rows) {
         pages++;
+        read += rows;
         if (spec == null) {
             requireNoSignOfMore(
                     page, "the source has no paging. Add paging, or paging: { first-only: true } to read no more");
@@ -118,23 +119,30 @@ final class Pager {
     private Optional<Call> counted(PagingSpec paging, Page page, long rows) {
         String counter = requireNonNull(counter());
         boolean numbered = paging.page() != null;
-        if (numbered
+        boolean assumed = numbered && requests.number(counter).isEmpty();
+        String remedy =
+                ". If the API counts pages from 0, add params: { " + counter + ": 0 }; if not, { " + counter + ": 1 }";
+        if (assumed
                 && pages == 1
-                && requests.number(counter).isEmpty()
                 && (page.flags("(is)?first(page)?").anyMatch(first -> !first)
                         || page.flags("hasprev(ious)?(page)?").anyMatch(previous -> previous))) {
-            throw failure(page, "the reply says that page 1 is not the first. Add params: { " + counter + ": 0 }");
+            throw failure(page, "the reply says that page 1 is not the first" + remedy);
         }
-        Optional<Long> total = page.named("totalpages|lastpage|numpages|nbpages")
-                .map(page.around()::get)
-                .filter(value -> numbered && value instanceof BigDecimal)
-                .map(value -> ((BigDecimal) requireNonNull(value)).longValue())
-                .findFirst();
+        Optional<Long> total =
+                page.number("totalpages|lastpage|numpages|nbpages").filter(count -> numbered);
         boolean ended = page.named("next(page)?").anyMatch(path -> page.around().get(path) == null);
         boolean more = page.more()
                 .or(() -> total.map(count -> Math.max(pages, position) < count))
                 .orElse(rows > 0 && !ended);
         if (!more) {
+            long promised =
+                    page.number("total(count|items|elements|results|records)?").orElse(0L);
+            if (assumed && read < promised) {
+                throw failure(
+                        page,
+                        "the pages from 1 on had " + Wording.count(read, "row") + " of " + Wording.number(promised)
+                                + remedy);
+            }
             return Optional.empty();
         }
         if (rows == 0 && !numbered) {

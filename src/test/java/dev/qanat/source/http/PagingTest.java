@@ -89,6 +89,12 @@ class PagingTest extends WebTest {
     void refusesToSkipPageZero() {
         api.serve(request -> request.json("{'data': [{'id': 1}], 'first': false, 'last': true}"));
         read("records: data, paging: { page: p }").failedWith("page 1 is not the first", "params: { p: 0 }");
+        api.serve(request -> {
+            int from = 1 + 2 * Integer.parseInt(request.parameter("p"));
+            request.json("{'data': " + items(from, from + 2) + ", 'total': 5}");
+        });
+        read("records: data, paging: { page: p }").failedWith("had 3 rows of 5", "params: { p: 0 }");
+        read("records: data, params: { p: 0 }, paging: { page: p }").counted("+5");
     }
 
     @Test
