@@ -1,9 +1,10 @@
 package dev.qanat.testing;
 
-import java.nio.file.Path;
 import java.util.Map;
+import java.nio.file.Path;
 
-record SqliteFixture() implements Fixture {
+/** SQLite, with a file for each test. */
+public record SqliteFixture() implements Fixture {
     @Override
     public String name() {
         return "sqlite";
@@ -11,11 +12,21 @@ record SqliteFixture() implements Fixture {
 
     @Override
     public String fresh(Path folder) {
-        throw new UnsupportedOperationException();
+        return "jdbc:sqlite:" + folder.resolve("test.sqlite");
     }
 
     @Override
     public Map<String, String> words() {
-        throw new UnsupportedOperationException();
+        return Map.of(
+                "text", "text",
+                "timestamp", "timestamp",
+                "timestamptz", "timestamptz",
+                "bool", "boolean",
+                "double", "real",
+                "uuid", "uuid",
+                "binary", "blob",
+                "serial", "integer PRIMARY KEY AUTOINCREMENT",
+                "caseless", "text COLLATE nocase",
+                "twice", "bigint GENERATED ALWAYS AS (2 * n) STORED");
     }
 }

@@ -1,5 +1,7 @@
 package dev.qanat.rows.type;
 
+import java.util.UUID;
+
 /** A GUID, written with or without hyphens and braces. */
 public enum UuidType implements Type {
     UUID;

@@ -1,0 +1,130 @@
+package dev.qanat.connection.mysql;
+
+import dev.qanat.rows.type.BinaryType;
+import dev.qanat.connection.DatabaseError;
+import dev.qanat.failure.Failure;
+import dev.qanat.connection.Filter;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import java.sql.SQLException;
+import dev.qanat.connection.Session;
+import dev.qanat.rows.Sql;
+import dev.qanat.connection.StandardStatements;
+import dev.qanat.connection.Table;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.TableName;
+import dev.qanat.rows.type.TextType;
+import java.util.UUID;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** A load's statements on MySQL. Locks and stages belong to the connection, which ends with the transaction. */
+final class MysqlStatements extends StandardStatements {
+    private static final int MOST_INDEX_PARTS = 16;
+    private static final int YEAR_IN_SECONDS = 365 * 24 * 60 * 60;
+
+    MysqlStatements(Session session) {
+        super(session);
+    }
+
+    /** The connection was set up when it was opened. */
+    @Override
+    public void begin() {}
+
+    /** A lock's name has at most 64 characters. */
+    @Override
+    public void lock(TableName table) {
+        String name = "qanat "
+                + UUID.nameUUIDFromBytes(
+                        dialect.quote(table).toLowerCase(Locale.ROOT).getBytes(UTF_8));
+        if (session.number("SELECT get_lock(?, " + YEAR_IN_SECONDS + ")", name) != 1) {
+            throw Failure.outside("Cannot lock " + table + ": the wait for another load of it was cut short. Run again.");
+        }
+    }
+
+    /** Adding an index later would commit. A stage needs one only where the table has none to find the keys by. */
+    @Override
+    public String stage(Table table, List<TableColumn> columns, int keyed) {
+        List<TableColumn> key = columns.subList(0, keyed);
+        int parts = Math.min(keyed, MOST_INDEX_PARTS);
+        List<String> index = IntStream.range(0, isIndexed(table, key) ? 0 : parts)
+                .filter(i -> !Declared.of(key.get(i)).base().equals("json"))
+                .mapToObj(i -> Sql.column(i) + prefix(key.get(i), Declared.INDEXED_CHARACTERS / 4 / parts))
+                .toList();
+        return temporary(
+                session,
+                Sql.each(columns.size(), ", ", i -> "c" + i + " " + columns.get(i).declared() + " NULL")
+                        + (index.isEmpty() ? "" : ", INDEX (" + String.join(", ", index) + ")"));
+    }
+
+    private static String prefix(TableColumn column, int room) {
+        Declared declared = Declared.of(column);
+        boolean cut = column.type() instanceof TextType || column.type() instanceof BinaryType;
+        return cut && (declared.size() == 0 || declared.size() > room) ? "(" + room + ")" : "";
+    }
+
+    /** Makes a temporary table, and gives its name. */
+    static String temporary(Session session, String columns) {
+        String name = stageName();
+        try {
+            session.execute("CREATE TEMPORARY TABLE " + name + " (" + columns + ") ENGINE = InnoDB");
+            return name;
+        } catch (DatabaseError e) {
+            if (!MysqlCatalogue.isDenial(session, e)) {
+                throw e;
+            }
+            String database =
+                    session.list("SELECT database()", row -> row.getString(1)).get(0);
+            throw MysqlCatalogue.missingGrant(
+                    session,
+                    "stage the rows",
+                    "CREATE TEMPORARY TABLES ON " + session.dialect().quote(database) + ".*");
+        }
+    }
+
+    private static boolean isIndexed(Table table, List<TableColumn> key) {
+        return table.keys().stream().anyMatch(TableColumn.names(key)::containsAll);
+    }
+
+    /** Starting from the table would read all of it, and wait for every row that another writer holds. */
+    private String joined(Table table, List<TableColumn> key, Filter filter, String stage) {
+        return "%s AS s %s %s AS t ON %s"
+                .formatted(
+                        stage,
+                        isIndexed(table, key) ? "STRAIGHT_JOIN" : "JOIN",
+                        dialect.quote(table.name()),
+                        matching(key, filter));
+    }
+
+    @Override
+    public long update(Table table, List<TableColumn> key, List<TableColumn> values, Filter filter, String stage) {
+        return session.execute(
+                "UPDATE " + joined(table, key, filter, stage) + " SET " + assignments("t.", key, values));
+    }
+
+    @Override
+    public long delete(Table table, List<TableColumn> key, Filter filter, @Nullable String stage) {
+        return session.execute("DELETE t FROM "
+                + (stage == null
+                        ? dialect.quote(table.name()) + " AS t WHERE " + filter.sql(dialect)
+                        : joined(table, key, filter, stage)));
+    }
+
+    /** A procedure can commit, or change the settings, where no look at the SQL would show it. */
+    @Override
+    public void hook(String sql) {
+        session.execute("SAVEPOINT qanat_hook");
+        session.execute(sql);
+        try {
+            session.execute("RELEASE SAVEPOINT qanat_hook");
+        } catch (DatabaseError e) {
+            if (e.getCause() instanceof SQLException cause && cause.getErrorCode() == 1305) {
+                throw Failure.data("Cannot go on: the SQL in before or after ended the load's transaction, so what was"
+                        + " written until then may be committed. Remove its COMMIT, ROLLBACK or DDL.");
+            }
+            throw e;
+        }
+        session.execute(MysqlDialect.SETTINGS);
+    }
+}

@@ -1,0 +1,5 @@
+/** /** SQLite. */
+@NullMarked
+package dev.qanat.connection.sqlite;
+
+import org.jspecify.annotations.NullMarked;
