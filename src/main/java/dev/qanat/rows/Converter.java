@@ -9,6 +9,7 @@ import dev.qanat.rows.type.FloatType;
 import dev.qanat.rows.type.TimeType;
 import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.Types;
+import dev.qanat.rows.type.WholeType;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -90,7 +91,8 @@ public final class Converter {
 
     /** SQL for the values of a column as plain text, on their way to {@code target}. */
     public String plain(Column column, Type target) {
-        boolean spelled = Types.isNumber(target) || Types.isMoment(target) || target instanceof TimeType;
+        boolean flag = target instanceof WholeType whole && whole.flag();
+        boolean spelled = (Types.isNumber(target) && !flag) || Types.isMoment(target) || target instanceof TimeType;
         if (column.freeText()) {
             assumed |= spelled && surveys == null;
             return spelled && surveys != null ? surveys.plain(column, target) : column.text();
