@@ -1,11 +1,11 @@
 package dev.qanat.testing;
 
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.Properties;
 import java.sql.SQLException;
+import java.util.Map;
+import java.util.Properties;
 import java.util.UUID;
 
 /** MySQL or MariaDB, with a database for each test. {@code server} is an address, with or without a database. */

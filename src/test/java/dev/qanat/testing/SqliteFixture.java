@@ -1,7 +1,7 @@
 package dev.qanat.testing;
 
-import java.util.Map;
 import java.nio.file.Path;
+import java.util.Map;
 
 /** SQLite, with a file for each test. */
 public record SqliteFixture() implements Fixture {

@@ -1,26 +1,27 @@
 package dev.qanat.connection.mysql;
 
-import java.math.BigInteger;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.qanat.connection.TableColumn;
 import dev.qanat.rows.type.BinaryType;
 import dev.qanat.rows.type.BooleanType;
 import dev.qanat.rows.type.DateType;
 import dev.qanat.rows.type.DecimalType;
 import dev.qanat.rows.type.FloatType;
-import java.util.regex.Matcher;
 import dev.qanat.rows.type.NestedType;
-import org.jspecify.annotations.Nullable;
 import dev.qanat.rows.type.OpaqueType;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.Set;
-import dev.qanat.connection.TableColumn;
 import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.TimeType;
 import dev.qanat.rows.type.TimestampType;
 import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.UuidType;
 import dev.qanat.rows.type.WholeType;
-import static java.util.Objects.requireNonNullElse;
+import java.math.BigInteger;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A column's type as MySQL declares it, such as {@code varchar(9) COLLATE latin1_swedish_ci}.

@@ -1,15 +1,15 @@
 package dev.qanat.connection.mysql;
 
+import dev.qanat.connection.TableColumn;
+import dev.qanat.rows.Sql;
 import dev.qanat.rows.type.DecimalType;
 import dev.qanat.rows.type.FloatType;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.Optional;
-import dev.qanat.rows.Sql;
-import dev.qanat.connection.TableColumn;
 import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.WholeType;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
 
 /** Values of a column's type that MySQL would still refuse or change: see {@link Transfer#limit}. */
 final class Limits {
@@ -17,10 +17,14 @@ final class Limits {
 
     /** The characters that each set lacks. MySQL's latin1 is Windows-1252, with its five gaps filled. */
     private static final Map<String, String> LACKING = Map.of(
-            "utf8", BEYOND_THE_BASIC_PLANE,
-            "utf8mb3", BEYOND_THE_BASIC_PLANE,
-            "ascii", "[^\\x00-\\x7f]",
-            "latin1", "[^\\x00-\\x7f\\xa0-\\xff\\x81\\x8d\\x8f\\x90\\x9d€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]");
+            "utf8",
+            BEYOND_THE_BASIC_PLANE,
+            "utf8mb3",
+            BEYOND_THE_BASIC_PLANE,
+            "ascii",
+            "[^\\x00-\\x7f]",
+            "latin1",
+            "[^\\x00-\\x7f\\xa0-\\xff\\x81\\x8d\\x8f\\x90\\x9d€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]");
 
     private Limits() {}
 

@@ -1,33 +1,34 @@
 package dev.qanat.connection.mysql;
 
-import java.util.ArrayList;
-import dev.qanat.rows.type.BinaryType;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.qanat.connection.Catalogue;
-import java.util.stream.Collectors;
-import dev.qanat.rows.Cursor;
 import dev.qanat.connection.DatabaseError;
 import dev.qanat.connection.Ddl;
 import dev.qanat.connection.Dialect;
+import dev.qanat.connection.Session;
+import dev.qanat.connection.Table;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.TableName;
 import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.Cursor;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.type.BinaryType;
+import dev.qanat.rows.type.TextType;
+import dev.qanat.rows.type.Type;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import java.sql.SQLException;
-import dev.qanat.connection.Session;
 import java.util.Set;
-import dev.qanat.rows.Sql;
-import dev.qanat.connection.Table;
-import dev.qanat.connection.TableColumn;
-import dev.qanat.connection.TableName;
-import dev.qanat.rows.type.TextType;
-import dev.qanat.rows.type.Type;
-import dev.qanat.failure.Wording;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** MySQL's catalogue. It shows only those tables on which the user has some right. */
 final class MysqlCatalogue implements Catalogue {
@@ -52,8 +53,7 @@ final class MysqlCatalogue implements Catalogue {
                 .orElseThrow(() -> Failure.definition("Cannot find the table " + name + ": no database is named. End"
                         + " the connection's url with one, or write the table as database.table."));
         String schema = spelled(
-                given,
-                session.list("SELECT schema_name FROM information_schema.schemata", row -> row.getString(1)));
+                given, session.list("SELECT schema_name FROM information_schema.schemata", row -> row.getString(1)));
         String query = "SELECT table_name FROM information_schema.tables"
                 + " WHERE table_schema = ? AND lower(table_name) = lower(?)";
         return new TableName(
@@ -133,7 +133,9 @@ final class MysqlCatalogue implements Catalogue {
                     .with(TableColumn.Trait.NOT_NULL, row.getString(5).equals("NO"))
                     .with(
                             TableColumn.Trait.DEFAULTED,
-                            counted || !requireNonNullElse(row.getString(6), "NULL").equals("NULL"))
+                            counted
+                                    || !requireNonNullElse(row.getString(6), "NULL")
+                                            .equals("NULL"))
                     .with(TableColumn.Trait.GENERATED, extra.matches(".*(VIRTUAL|STORED) GENERATED.*"))
                     .with(TableColumn.Trait.IDENTITY, counted);
         });
@@ -156,7 +158,9 @@ final class MysqlCatalogue implements Catalogue {
                 .map(parts -> new Index(
                         parts.stream().map(Part::column).toList(),
                         parts.get(0).index().equals("PRIMARY"),
-                        parts.stream().allMatch(part -> part.unique() && !part.column().isEmpty())))
+                        parts.stream()
+                                .allMatch(
+                                        part -> part.unique() && !part.column().isEmpty())))
                 .toList();
     }
 
@@ -190,7 +194,12 @@ final class MysqlCatalogue implements Catalogue {
                         parts.stream().map(Part::column).toList(),
                         parts.stream().map(Part::referenced).toList(),
                         // A rule that the user may not see is taken to cascade.
-                        session.number(harmless, key.child().schema(), key.child().name(), key.name()) == 0)));
+                        session.number(
+                                        harmless,
+                                        key.child().schema(),
+                                        key.child().name(),
+                                        key.name())
+                                == 0)));
         return referrers;
     }
 
@@ -339,7 +348,8 @@ final class MysqlCatalogue implements Catalogue {
                                             String.join(", ", columns),
                                             Sql.each(columns.size(), ", ", i -> "NULL"));
                         case "UPDATE" ->
-                            "UPDATE " + name + " SET " + Sql.each(columns.size(), ", ", i -> columns.get(i) + " = NULL");
+                            "UPDATE " + name + " SET "
+                                    + Sql.each(columns.size(), ", ", i -> columns.get(i) + " = NULL");
                         default -> "DELETE FROM " + name;
                     };
             if ((privilege.equals("DELETE") || !columns.isEmpty()) && isDenied(trial)) {

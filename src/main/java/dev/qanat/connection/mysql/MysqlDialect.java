@@ -1,23 +1,22 @@
 package dev.qanat.connection.mysql;
 
-import dev.qanat.rows.type.BinaryType;
-import dev.qanat.rows.type.BooleanType;
 import dev.qanat.connection.Catalogue;
-import java.sql.Connection;
 import dev.qanat.connection.DatabaseError;
 import dev.qanat.connection.Dialect;
-import java.nio.file.Path;
-import java.util.Properties;
-import java.sql.SQLException;
 import dev.qanat.connection.Session;
 import dev.qanat.connection.Statements;
 import dev.qanat.connection.TableColumn;
-import dev.qanat.rows.type.TimestampType;
 import dev.qanat.connection.Transfer;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.type.BinaryType;
+import dev.qanat.rows.type.BooleanType;
+import dev.qanat.rows.type.TimestampType;
 import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.Types;
-import dev.qanat.failure.Wording;
-
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Properties;
 import org.mariadb.jdbc.Configuration;
 import org.mariadb.jdbc.HostAddress;
 import org.mariadb.jdbc.NonRegisteringDriver;
@@ -35,7 +34,7 @@ public final class MysqlDialect implements Dialect {
                     if(find_in_set('PIPES_AS_CONCAT', @@sql_mode), 'PIPES_AS_CONCAT', NULL)),
                 time_zone = '+00:00', sql_notes = 1, sql_safe_updates = 0, sql_auto_is_null = 0,
                 sql_select_limit = 18446744073709551615, sql_big_selects = 1, sql_quote_show_create = 1,
-                max_sort_length = 16384, sort_buffer_size = greatest(@@sort_buffer_size, 8388608),
+                max_sort_length = 16384, sort_buffer_size = 8388608,
                 net_read_timeout = 3600, net_write_timeout = 3600""";
 
     @Override
@@ -147,7 +146,9 @@ public final class MysqlDialect implements Dialect {
 
     static org.mariadb.jdbc.client.Context context(Session session) {
         try {
-            return session.connection().unwrap(org.mariadb.jdbc.Connection.class).getContext();
+            return session.connection()
+                    .unwrap(org.mariadb.jdbc.Connection.class)
+                    .getContext();
         } catch (SQLException e) {
             throw new DatabaseError(e);
         }

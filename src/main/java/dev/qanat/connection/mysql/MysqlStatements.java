@@ -1,23 +1,24 @@
 package dev.qanat.connection.mysql;
 
-import dev.qanat.rows.type.BinaryType;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.qanat.connection.DatabaseError;
-import dev.qanat.failure.Failure;
 import dev.qanat.connection.Filter;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
 import dev.qanat.connection.Session;
-import dev.qanat.rows.Sql;
 import dev.qanat.connection.StandardStatements;
 import dev.qanat.connection.Table;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.TableName;
+import dev.qanat.failure.Failure;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.type.BinaryType;
 import dev.qanat.rows.type.TextType;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
 import java.util.UUID;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A load's statements on MySQL. Locks and stages belong to the connection, which ends with the transaction. */
 final class MysqlStatements extends StandardStatements {
@@ -39,7 +40,8 @@ final class MysqlStatements extends StandardStatements {
                 + UUID.nameUUIDFromBytes(
                         dialect.quote(table).toLowerCase(Locale.ROOT).getBytes(UTF_8));
         if (session.number("SELECT get_lock(?, " + YEAR_IN_SECONDS + ")", name) != 1) {
-            throw Failure.outside("Cannot lock " + table + ": the wait for another load of it was cut short. Run again.");
+            throw Failure.outside(
+                    "Cannot lock " + table + ": the wait for another load of it was cut short. Run again.");
         }
     }
 
@@ -54,7 +56,10 @@ final class MysqlStatements extends StandardStatements {
                 .toList();
         return temporary(
                 session,
-                Sql.each(columns.size(), ", ", i -> "c" + i + " " + columns.get(i).declared() + " NULL")
+                Sql.each(
+                                columns.size(),
+                                ", ",
+                                i -> "c" + i + " " + columns.get(i).declared() + " NULL")
                         + (index.isEmpty() ? "" : ", INDEX (" + String.join(", ", index) + ")"));
     }
 

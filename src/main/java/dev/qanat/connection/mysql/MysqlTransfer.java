@@ -1,39 +1,45 @@
 package dev.qanat.connection.mysql;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
-import dev.qanat.rows.type.BinaryType;
-import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.function.Consumer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import dev.qanat.connection.DatabaseError;
-import dev.qanat.failure.Failure;
-import dev.qanat.rows.type.FloatType;
-import java.util.HexFormat;
-import java.io.IOException;
-import java.io.InputStream;
 import dev.qanat.connection.JdbcRows;
 import dev.qanat.connection.Lines;
-import java.util.List;
-import java.util.function.LongConsumer;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import dev.qanat.connection.Session;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.Transfer;
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.TextFile;
+import dev.qanat.rows.Workspace;
+import dev.qanat.rows.type.BinaryType;
+import dev.qanat.rows.type.FloatType;
+import dev.qanat.rows.type.TextType;
+import dev.qanat.rows.type.Type;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.Pipe;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import dev.qanat.connection.Session;
-import dev.qanat.rows.Sql;
+import java.sql.SQLWarning;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
-import dev.qanat.connection.TableColumn;
-import dev.qanat.rows.TextFile;
-import dev.qanat.connection.Transfer;
-import dev.qanat.failure.Wording;
-import dev.qanat.rows.Workspace;
-import static java.util.stream.Collectors.joining;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Plain queries out, and LOAD DATA in, or INSERTs of many rows where the server forbids that. */
 final class MysqlTransfer implements Transfer {
@@ -66,12 +72,17 @@ final class MysqlTransfer implements Transfer {
         }
     }
 
+    /** The driver gives the bytes only of what the server calls a string. */
     private static String plain(Selected value) {
-        if (value.column().type() == FloatType.SINGLE) {
-            // A float's own text has only six digits.
-            return value.sql() + " + 0e0";
+        Type type = value.column().type();
+        if (type instanceof TextType || type instanceof BinaryType) {
+            return value.sql();
         }
-        return Declared.of(value.column()).base().equals("bit") ? value.sql() + " + 0" : value.sql();
+        // A float's own text has only six digits.
+        String number = type == FloatType.SINGLE
+                ? " + 0e0"
+                : Declared.of(value.column()).base().equals("bit") ? " + 0" : "";
+        return "concat(" + value.sql() + number + ")";
     }
 
     /** A line of a {@link TextFile}. */
@@ -80,9 +91,8 @@ final class MysqlTransfer implements Transfer {
         private int size;
 
         void add(byte @Nullable [] cell, boolean binary, char end) {
-            byte[] text = cell == null
-                    ? NULL
-                    : binary ? ("\\x" + HexFormat.of().formatHex(cell)).getBytes(UTF_8) : cell;
+            byte[] text =
+                    cell == null ? NULL : binary ? ("\\x" + HexFormat.of().formatHex(cell)).getBytes(UTF_8) : cell;
             if (size + 2L * text.length >= bytes.length) {
                 bytes = Arrays.copyOf(bytes, Math.toIntExact(2 * (size + 1L + text.length)));
             }

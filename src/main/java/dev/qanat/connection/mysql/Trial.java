@@ -1,12 +1,12 @@
 package dev.qanat.connection.mysql;
 
-import java.util.List;
 import dev.qanat.connection.Session;
-import dev.qanat.rows.Sql;
 import dev.qanat.connection.TableColumn;
-import dev.qanat.rows.type.TextType;
 import dev.qanat.connection.Transfer;
+import dev.qanat.rows.Sql;
 import dev.qanat.rows.Workspace;
+import dev.qanat.rows.type.TextType;
+import java.util.List;
 
 /** Has MySQL store texts as best it can in a column of some type, and judges what became of each. */
 final class Trial {
@@ -38,8 +38,8 @@ final class Trial {
 
     /** A number that is no label would be taken for a label's position, so labels are compared with what was given. */
     private static String refusal(TableColumn column, Declared declared) {
-        String labels = Sql.text("is not among the values of "
-                + column.declared().replaceFirst(" COLLATE \\w+$", ""));
+        String labels =
+                Sql.text("is not among the values of " + column.declared().replaceFirst(" COLLATE \\w+$", ""));
         return switch (declared.base()) {
             case "enum" -> unless("lower(c1) = lower(rtrim(c0, ' '))", labels);
             case "set" -> unless(members("c1") + " = " + members("c0"), labels);

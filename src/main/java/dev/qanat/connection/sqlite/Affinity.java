@@ -1,15 +1,11 @@
 package dev.qanat.connection.sqlite;
 
+import dev.qanat.connection.TableColumn;
 import dev.qanat.rows.type.BinaryType;
 import dev.qanat.rows.type.BooleanType;
 import dev.qanat.rows.type.DateType;
 import dev.qanat.rows.type.DecimalType;
 import dev.qanat.rows.type.FloatType;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.Set;
-import dev.qanat.connection.TableColumn;
 import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.TimeType;
 import dev.qanat.rows.type.TimestampType;
@@ -17,6 +13,10 @@ import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.Types;
 import dev.qanat.rows.type.UuidType;
 import dev.qanat.rows.type.WholeType;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The kind of value that SQLite turns what it is given into, if it can. A column's declared type decides it. */
 enum Affinity {
@@ -49,7 +49,9 @@ enum Affinity {
     }
 
     private static String name(String declared) {
-        return declared.replaceFirst(" ?COLLATE \\w+$", "").replaceAll("\\s+", " ").toUpperCase(Locale.ROOT);
+        return declared.replaceFirst(" ?COLLATE \\w+$", "")
+                .replaceAll("\\s+", " ")
+                .toUpperCase(Locale.ROOT);
     }
 
     /** SQLite's own rule gives the affinity; within it, the declared name and size narrow the type down. */

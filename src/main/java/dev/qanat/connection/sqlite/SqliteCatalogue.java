@@ -1,28 +1,30 @@
 package dev.qanat.connection.sqlite;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.qanat.connection.Catalogue;
 import dev.qanat.connection.Ddl;
-import dev.qanat.rows.type.DecimalType;
 import dev.qanat.connection.Dialect;
-import dev.qanat.failure.Failure;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import dev.qanat.connection.Session;
-import java.util.Set;
-import java.util.stream.Stream;
 import dev.qanat.connection.Table;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.TableName;
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.type.DecimalType;
 import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.TimeType;
 import dev.qanat.rows.type.TimestampType;
 import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.Types;
 import dev.qanat.rows.type.UuidType;
-import dev.qanat.failure.Wording;
-import static java.util.stream.Collectors.joining;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** SQLite's catalogue. */
 final class SqliteCatalogue implements Catalogue {
@@ -77,8 +79,7 @@ final class SqliteCatalogue implements Catalogue {
                     && session.number("SELECT count(*) FROM pragma_index_list(?) WHERE origin = 'pk'", name.name())
                             == 0;
             List<TableColumn> columns = columns(name, kind).stream()
-                    .map(column -> column.with(
-                                    TableColumn.Trait.IDENTITY, counted && primary.contains(column.name()))
+                    .map(column -> column.with(TableColumn.Trait.IDENTITY, counted && primary.contains(column.name()))
                             .with(TableColumn.Trait.DEFAULTED, counted && primary.contains(column.name())))
                     .toList();
             List<Table.Referrer> referrers = referrers(name, primary);
@@ -199,7 +200,8 @@ final class SqliteCatalogue implements Catalogue {
     public long estimate(Table table) {
         Kind kind = kind(table.name()).orElseThrow();
         String name = dialect.quote(table.name());
-        if (!kind.rowid() || table.columns().stream().anyMatch(column -> column.name().equalsIgnoreCase("_rowid_"))) {
+        if (!kind.rowid()
+                || table.columns().stream().anyMatch(column -> column.name().equalsIgnoreCase("_rowid_"))) {
             return kind.view() ? 1 : session.number("SELECT count(*) FROM " + name);
         }
         return session.number("""
@@ -236,9 +238,8 @@ final class SqliteCatalogue implements Catalogue {
      */
     @Override
     public List<String> widen(Table table, TableColumn column, TableColumn wider) {
-        String type = Types.isNumber(wider.type()) && Affinity.of(column) == Affinity.NUMERIC
-                ? "NUMERIC"
-                : wider.declared();
+        String type =
+                Types.isNumber(wider.type()) && Affinity.of(column) == Affinity.NUMERIC ? "NUMERIC" : wider.declared();
         String name = Stream.of("%s", "\"%s\"", "`%s`", "[%s]", "'%s'")
                 .map(form -> Pattern.quote(form.formatted(column.name())))
                 .collect(joining("|"));

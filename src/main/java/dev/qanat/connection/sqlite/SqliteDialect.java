@@ -1,23 +1,24 @@
 package dev.qanat.connection.sqlite;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.qanat.connection.Catalogue;
-import java.sql.Connection;
 import dev.qanat.connection.Dialect;
-import dev.qanat.failure.Failure;
-import java.nio.file.Files;
-import java.util.HexFormat;
-import java.io.IOException;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.Properties;
-import java.sql.SQLException;
 import dev.qanat.connection.Session;
 import dev.qanat.connection.Statements;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.Transfer;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
+import dev.qanat.failure.Failure;
+import java.io.IOException;
+import java.net.URLDecoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.Properties;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
 

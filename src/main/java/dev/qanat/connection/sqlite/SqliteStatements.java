@@ -2,16 +2,16 @@ package dev.qanat.connection.sqlite;
 
 import dev.qanat.connection.DatabaseError;
 import dev.qanat.connection.Filter;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
 import dev.qanat.connection.Session;
-import dev.qanat.rows.Sql;
 import dev.qanat.connection.StandardStatements;
-import java.sql.Statement;
 import dev.qanat.connection.Table;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.TableName;
+import dev.qanat.rows.Sql;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A load's statements on SQLite. Stages go with the connection, which ends with the transaction. */
 final class SqliteStatements extends StandardStatements {
@@ -49,7 +49,10 @@ final class SqliteStatements extends StandardStatements {
     public String stage(Table table, List<TableColumn> columns, int keyed) {
         String stage = "temp." + stageName();
         session.execute("CREATE TABLE " + stage + " ("
-                + Sql.each(columns.size(), ", ", i -> "c" + i + " " + columns.get(i).declared()) + ")");
+                + Sql.each(
+                        columns.size(),
+                        ", ",
+                        i -> "c" + i + " " + columns.get(i).declared()) + ")");
         return stage;
     }
 

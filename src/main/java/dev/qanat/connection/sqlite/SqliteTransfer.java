@@ -1,22 +1,22 @@
 package dev.qanat.connection.sqlite;
 
-import java.util.ArrayList;
+import dev.qanat.connection.JdbcRows;
+import dev.qanat.connection.Session;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.Transfer;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.TextFile;
+import dev.qanat.rows.Workspace;
 import dev.qanat.rows.type.DecimalType;
 import dev.qanat.rows.type.FloatType;
-import java.util.function.Function;
-import dev.qanat.connection.JdbcRows;
-import java.util.List;
-import java.util.function.LongConsumer;
-import java.util.Optional;
-import java.sql.SQLException;
-import dev.qanat.connection.Session;
-import dev.qanat.rows.Sql;
-import dev.qanat.connection.TableColumn;
-import dev.qanat.rows.TextFile;
 import dev.qanat.rows.type.TextType;
-import dev.qanat.connection.Transfer;
 import dev.qanat.rows.type.Type;
-import dev.qanat.rows.Workspace;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.LongConsumer;
 
 /** Prepared statements, which are SQLite's bulk path. */
 final class SqliteTransfer implements Transfer {
@@ -108,8 +108,9 @@ final class SqliteTransfer implements Transfer {
             return Optional.empty();
         }
         String text = type.format(value);
-        String survives = "(%s = %s OR (regexp_full_match(%s, '-?\\d+(\\.0*)?') AND TRY_CAST(%3$s AS BIGINT) IS NOT NULL))"
-                .formatted(digits(text), digits("CAST(TRY_CAST(" + text + " AS DOUBLE) AS VARCHAR)"), text);
+        String survives =
+                "(%s = %s OR (regexp_full_match(%s, '-?\\d+(\\.0*)?') AND TRY_CAST(%3$s AS BIGINT) IS NOT NULL))"
+                        .formatted(digits(text), digits("CAST(TRY_CAST(" + text + " AS DOUBLE) AS VARCHAR)"), text);
         if (type instanceof TextType) {
             return Optional.of("""
                     CASE WHEN regexp_full_match(%s, '%s') AND NOT (regexp_full_match(%1$s, '%s') AND %s)

@@ -1,18 +1,19 @@
 package dev.qanat.connection.sqlite;
 
-import java.math.BigDecimal;
+import dev.qanat.connection.TableColumn;
 import dev.qanat.rows.type.BinaryType;
 import dev.qanat.rows.type.BooleanType;
 import dev.qanat.rows.type.DecimalType;
 import dev.qanat.rows.type.FloatType;
-import java.util.function.Function;
-import java.util.HexFormat;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import dev.qanat.connection.TableColumn;
 import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.WholeType;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.HexFormat;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Between plain text and what SQLite stores: a Long, a Double, a String or bytes. */
 final class Storage {
