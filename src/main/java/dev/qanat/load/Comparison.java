@@ -144,10 +144,7 @@ final class Comparison {
             // A key that only the database calls equal can change, as from "smith" to "Smith".
             String differ = feed.insertOnly() || (key && !loose)
                     ? "false"
-                    : "(%s IS DISTINCT FROM %s OR d.%s OR %s)"
-                            .formatted(
-                                    feed.type().comparable("m.c" + i),
-                                    feed.type().comparable("d.c" + i),
+                    : "(%s OR d.%s OR %s)".formatted(feed.type().differ("m.c" + i, "d.c" + i),
                                     Transfer.UNREADABLE,
                                     mapped.isPending(i));
             String keepsOld = key

@@ -65,8 +65,7 @@ record Repeats(String relation, long count) {
             if (!feed.supply().invented()) {
                 // A lookup into this table is still its input here, which is text.
                 Type type = feed.lookup() == null ? feed.type() : TextType.ANY;
-                differences.add("(NOT a.%s AND %s IS DISTINCT FROM %s)"
-                        .formatted(Mapped.FLAGGED, type.comparable("a.c" + i), type.comparable("b.c" + i)));
+                differences.add("(NOT a.%s AND %s)".formatted(Mapped.FLAGGED, type.differ("a.c" + i, "b.c" + i)));
             }
         }
         String query =

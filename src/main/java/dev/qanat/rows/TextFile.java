@@ -18,6 +18,9 @@ public final class TextFile implements AutoCloseable {
     private static final int BUFFER = 1 << 18;
     private static final int USUAL_LINE_LIMIT = 1 << 20;
 
+    /** The letters that stand for the characters from backspace to carriage return. */
+    private static final String CONTROLS = "btnvfr";
+
     private final Workspace workspace;
     private final Path path;
     private final int width;
@@ -90,25 +93,28 @@ public final class TextFile implements AutoCloseable {
         if (count == 0) {
             return workspace.view("SELECT " + Sql.each(width, ", ", i -> "NULL::VARCHAR AS c" + i) + " LIMIT 0");
         }
+        String unescape = workspace.function(TextFile::unescape);
         long limit = Math.max(USUAL_LINE_LIMIT, longestLine + 16L);
         return workspace.view("""
                 SELECT %s FROM read_csv(%s, columns = {lead: 'VARCHAR', %s}, auto_detect = false, header = false,
                     delim = '\t', quote = '', escape = '', new_line = '\\n', nullstr = '\\N', compression = 'none',
                     hive_partitioning = false, max_line_size = %s, buffer_size = %s)""".formatted(
-                        Sql.each(width, ", ", i -> unescaped(Sql.column(i)) + " AS c" + i),
+                        Sql.each(width, ", ", i -> "CASE WHEN contains(c%s, '\\') THEN %s(c%1$s) ELSE c%1$s END AS c%1$s".formatted(i, unescape)),
                         Sql.file(path),
                         Sql.each(width, ", ", i -> Sql.column(i) + ": 'VARCHAR'"),
                         limit,
                         limit * (limit == USUAL_LINE_LIMIT ? 8 : 2)));
     }
 
-    private static String unescaped(String text) {
-        String part = "part";
-        for (char escape : "btnvfr".toCharArray()) {
-            part = "replace(" + part + ", '\\" + escape + "', chr(" + (8 + "btnvfr".indexOf(escape)) + "))";
+    private static String unescape(String escaped) {
+        StringBuilder text = new StringBuilder(escaped.length());
+        int done = 0;
+        for (int at = escaped.indexOf('\\'); at >= 0; at = escaped.indexOf('\\', done)) {
+            int control = CONTROLS.indexOf(escaped.charAt(at + 1));
+            text.append(escaped, done, at).append(control < 0 ? escaped.charAt(at + 1) : (char) ('\b' + control));
+            done = at + 2;
         }
-        return "CASE WHEN contains(%s, '\\') THEN array_to_string(list_transform(string_split(%1$s, '\\\\'), lambda part: %s), '\\') ELSE %1$s END"
-                .formatted(text, part);
+        return text.append(escaped, done, escaped.length()).toString();
     }
 
     @Override

@@ -80,10 +80,8 @@ public record DecimalType(int precision, int scale) implements Type {
         if (!carriedAsText()) {
             return value;
         }
-        String pointed = "CASE WHEN contains(" + value + ", '.') THEN " + value + " ELSE " + value + " || '.' END";
-        String digits = "trim(ltrim(" + pointed + ", '-'), '0')";
-        return "CASE WHEN starts_with(" + value + ", '-') AND " + digits + " <> '.' THEN '-' || " + digits + " ELSE "
-                + digits + " END";
+        // No zeros before or after the digits, no bare point, and no sign on zero.
+        return "regexp_replace(" + value + ", '^-?[0.]*$|^(-?)0*(\\d*)(?:(\\.\\d*[1-9])0*|\\.0*)?$', '\\1\\2\\3')";
     }
 
     @Override

@@ -46,6 +46,14 @@ public sealed interface Type
         return value;
     }
 
+    /** SQL for whether two values differ. Null differs from everything but null. */
+    default String differ(String one, String other) {
+        String unlike = one + " IS DISTINCT FROM " + other;
+        return comparable(one).equals(one)
+                ? unlike
+                : "CASE WHEN " + unlike + " THEN " + comparable(one) + " IS DISTINCT FROM " + comparable(other) + " ELSE false END";
+    }
+
     /** Whether every value of {@code other} is, as it stands, a value of this type. */
     default boolean holds(Type other) {
         return equals(other);
