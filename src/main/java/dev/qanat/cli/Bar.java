@@ -6,11 +6,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
+import me.tongfei.progressbar.ProgressState;
 import org.jspecify.annotations.Nullable;
 
 /** A progress bar, which appears once a run has taken long enough to need one. */
 final class Bar implements Progress {
     private static final long PATIENCE_MILLIS = 700;
+
+    private static final int WIDTH = 30;
+    private static final String SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 
     private String activity = "";
     private long rows;
@@ -39,11 +43,23 @@ final class Bar implements Progress {
                     .setTaskName("")
                     .setUpdateIntervalMillis(100)
                     .continuousUpdate()
-                    .hideEta()
+                    .setRenderer(Bar::render)
                     .clearDisplayOnFinish()
                     .build();
             draw();
         }
+    }
+
+    private static String render(ProgressState state, int columns) {
+        long millis = state.getElapsedAfterStart().toMillis();
+        int filled = state.isIndefinite() ? 0 : (int) (WIDTH * Math.min(1, state.getNormalizedProgress()));
+        String line = state.isIndefinite()
+                ? SPINNER.charAt((int) (millis / 100 % SPINNER.length())) + " " + state.getExtraMessage()
+                : "█".repeat(filled) + "░".repeat(WIDTH - filled) + " " + state.getExtraMessage() + ": "
+                        + Wording.number(state.getCurrent()) + " of " + Wording.count(state.getMax(), "row");
+        return line.length() > columns
+                ? line.substring(0, Math.max(0, columns))
+                : line + " ".repeat(columns - line.length());
     }
 
     @Override

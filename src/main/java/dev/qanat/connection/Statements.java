@@ -37,6 +37,11 @@ public interface Statements {
     /** Makes sure that the identity column's next value is above {@code highest}, and never moves it back. */
     default void passIdentity(Table table, TableColumn column, BigInteger highest) {}
 
+    /** Whether standard savepoints undo a bulk load that failed, and unique keys stop one at once. */
+    default boolean hasSavepoints() {
+        return false;
+    }
+
     /** Runs a user's {@code before} or {@code after} SQL. */
     void hook(String sql);
 }

@@ -58,6 +58,11 @@ final class Comparison {
         }
     }
 
+    /** For a load with a key. */
+    boolean isTableEmpty() {
+        return tableRows == 0;
+    }
+
     /** The table's columns that a scan gives after the key: the other feeds', then the mark. */
     private List<TableColumn> beyondKey() {
         return Stream.concat(
@@ -144,9 +149,9 @@ final class Comparison {
             // A key that only the database calls equal can change, as from "smith" to "Smith".
             String differ = feed.insertOnly() || (key && !loose)
                     ? "false"
-                    : "(%s OR d.%s OR %s)".formatted(feed.type().differ("m.c" + i, "d.c" + i),
-                                    Transfer.UNREADABLE,
-                                    mapped.isPending(i));
+                    : "(%s OR d.%s OR %s)"
+                            .formatted(
+                                    feed.type().differ("m.c" + i, "d.c" + i), Transfer.UNREADABLE, mapped.isPending(i));
             String keepsOld = key
                     ? "m." + Rows.ROW + " IS NULL"
                     : feed.insertOnly() && !feed.supply().invented() ? PRESENT : mapped.isPending(i);

@@ -72,6 +72,17 @@ public interface Destination {
      */
     void stage(Write write, boolean next, LongConsumer progress);
 
+    /** Whether {@link #attempt} can undo. */
+    default boolean undoes() {
+        return false;
+    }
+
+    /** Does some work and says true, or else undoes it and says false, and the transaction goes on. */
+    default boolean attempt(Runnable work) {
+        work.run();
+        return true;
+    }
+
     /** Makes a write that was staged. Fails if it does not find the rows that it should. */
     void apply(Write write);
 

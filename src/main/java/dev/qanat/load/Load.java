@@ -3,6 +3,7 @@ package dev.qanat.load;
 import static java.util.Objects.requireNonNull;
 
 import dev.qanat.connection.Filter;
+import dev.qanat.connection.KeyMatch;
 import dev.qanat.connection.Table;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.TableName;
@@ -18,6 +19,7 @@ import dev.qanat.rows.Column;
 import dev.qanat.rows.Converter;
 import dev.qanat.rows.Origin;
 import dev.qanat.rows.Rows;
+import dev.qanat.run.Progress;
 import dev.qanat.run.Run;
 import dev.qanat.run.TableResult;
 import java.util.ArrayList;
@@ -29,7 +31,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +52,8 @@ final class Load {
     private @Nullable Changes changes;
     private Writes writes = new Writes(List.of(), List.of());
     private boolean idle;
+    /** Set while the load is {@link Express}. */
+    private @Nullable Runnable ifBetIsLost;
 
     /** The rows and the table, once both have their shape. */
     private record Fit(Offer offer, Mapping mapping, Converter converter) {}
@@ -205,15 +208,54 @@ final class Load {
         }
         Mapper mapper = new Mapper(mapping, tables, FieldLookups.of(mapping, tables, unwritten));
         Comparison comparison = new Comparison(mapping, tables, plan);
-        Supplier<Mapped> convert =
-                () -> mapper.convert(fit.converter(), fit.offer().flagged());
-        Mapped inputs = comparison.alongside(rows.estimate(), convert);
         Origin origin = fit.converter().rows().origin();
-        Parents parents = parentsOf.apply(mapper).orElse(null);
-        Resolved resolved = Resolved.of(mapper, inputs, new Overlap(mapping, share, origin, tables), parents);
-        Rejects rejects = Rejects.of(run, query, mapping, resolved, origin, share.retries());
-        ready = new Ready(mapper, origin, resolved, rejects, parents, comparison);
-        return resolved.read();
+        Runnable thorough = () -> {
+            Mapped inputs = comparison.alongside(
+                    rows.estimate(),
+                    () -> mapper.convert(fit.converter(), fit.offer().flagged()));
+            Parents parents = parentsOf.apply(mapper).orElse(null);
+            Resolved resolved = Resolved.of(mapper, inputs, new Overlap(mapping, share, origin, tables), parents);
+            Rejects rejects = Rejects.of(run, query, mapping, resolved, origin, share.retries());
+            ready = new Ready(mapper, origin, resolved, rejects, parents, comparison);
+        };
+        boolean alone = run.dataflow().queries().size() == 1 && !needsState();
+        if (alone
+                && !plan
+                && destination.undoes()
+                && afterRows.isEmpty()
+                && Express.suits(mapping, fit.converter().rows(), comparison)) {
+            Mapped stream = mapper.stream(fit.converter());
+            KeyMatch keys = mapping.keyed() ? stream.keyMatch(tables, mapping.table(), mapping.key()) : null;
+            ready = new Ready(
+                    mapper,
+                    origin,
+                    new Resolved(stream, keys, stream, Repeats.NONE, rows.estimate()),
+                    Rejects.NONE,
+                    null,
+                    comparison);
+            ifBetIsLost = thorough;
+        } else {
+            thorough.run();
+        }
+        return ready("map").resolved().read();
+    }
+
+    /** Sends a write's rows ahead; see {@link Destination#stage}. */
+    void stage(Write write, boolean next) {
+        Progress progress = run.options().progress();
+        progress.begin("Writing " + name, write.rows());
+        Runnable staging = () -> destination.stage(write, next, progress::advance);
+        Runnable thorough = ifBetIsLost;
+        ifBetIsLost = null;
+        if (thorough == null) {
+            staging.run();
+        } else if (destination.attempt(staging)) {
+            run.workspace().verifyInputs();
+        } else {
+            thorough.run();
+            compare();
+            writes.all().forEach(each -> stage(each, next));
+        }
     }
 
     /** Works out the changes and the writes that make them, and gives the number of changes. */

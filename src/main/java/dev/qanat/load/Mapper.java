@@ -24,6 +24,23 @@ record Mapper(Mapping mapping, Tables tables, FieldLookups lookups) {
      */
     Mapped convert(Converter converter, String flagged) {
         Workspace workspace = tables.workspace();
+        String relation = converter.rows().store(query(converter, flagged));
+        if (converter.assumed() && workspace.number("SELECT count(" + Rows.PROBLEM + ") FROM " + relation) > 0) {
+            workspace.drop(relation);
+            return convert(Converter.surveying(converter.rows()), flagged);
+        }
+        return new Mapped(workspace, relation, true, Set.of());
+    }
+
+    /** Like {@link #convert}, but made only as the rows are used. Using them fails at the first that has a problem. */
+    Mapped stream(Converter converter) {
+        String view = tables.workspace()
+                .view("SELECT * REPLACE (CASE WHEN %s IS NOT NULL THEN error(%1$s) END::VARCHAR AS %1$s) FROM (%s)"
+                        .formatted(Rows.PROBLEM, query(converter, "false")));
+        return new Mapped(tables.workspace(), view, true, Set.of());
+    }
+
+    private String query(Converter converter, String flagged) {
         List<String> items = new ArrayList<>(List.of(Rows.ROW, flagged + " AS " + Mapped.FLAGGED));
         List<String> keyProblems = new ArrayList<>(List.of(Rows.PROBLEM));
         List<String> otherProblems = new ArrayList<>();
@@ -49,13 +66,7 @@ record Mapper(Mapping mapping, Tables tables, FieldLookups lookups) {
         }
         keyProblems.add("CASE WHEN NOT " + flagged + " THEN " + Sql.first(otherProblems) + " END");
         items.add(Sql.first(keyProblems) + " AS " + Rows.PROBLEM);
-        String relation =
-                converter.rows().store("SELECT " + String.join(", ", items) + " FROM " + converter.relation());
-        if (converter.assumed() && workspace.number("SELECT count(" + Rows.PROBLEM + ") FROM " + relation) > 0) {
-            workspace.drop(relation);
-            return convert(Converter.surveying(converter.rows()), flagged);
-        }
-        return new Mapped(workspace, relation, true, Set.of());
+        return "SELECT " + String.join(", ", items) + " FROM " + converter.relation();
     }
 
     private boolean isScoped(Feed feed) {

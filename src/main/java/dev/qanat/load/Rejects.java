@@ -26,6 +26,8 @@ import java.util.stream.Stream;
  * @param keysKnown whether each has a key that could be read, so that the table's row for it can be spared
  */
 record Rejects(long count, long atTable, boolean keysKnown, List<BadRows> retriable) {
+    static final Rejects NONE = new Rejects(0, 0, true, List.of());
+
     /** A failed run keeps this many for the user to look at. */
     private static final int KEPT_ON_FAILURE = 10_000;
 
@@ -42,7 +44,7 @@ record Rejects(long count, long atTable, boolean keysKnown, List<BadRows> retria
         long atTable = new BadRows(workspace, mapped.relation(), origin).count();
         long earlier = origin.earlier().stream().mapToLong(BadRows::count).sum();
         if (atTable + earlier == 0) {
-            return new Rejects(0, 0, true, List.of());
+            return NONE;
         }
         BadRows own = new BadRows(workspace, mapped.where(Rows.ROW + " >= 0").relation(), origin);
         List<BadRows> retriable = Stream.concat(retries.stillBad(mapped.relation(), workspace).stream(), Stream.of(own))

@@ -111,6 +111,26 @@ public final class SqlDestination implements Destination {
     }
 
     @Override
+    public boolean undoes() {
+        return tables.statements().hasSavepoints();
+    }
+
+    @Override
+    public boolean attempt(Runnable work) {
+        session.execute("SAVEPOINT qanat_attempt");
+        try {
+            work.run();
+            return true;
+        } catch (Failure e) {
+            if (e.kind() != Failure.Kind.DATA) {
+                throw e;
+            }
+            session.execute("ROLLBACK TO SAVEPOINT qanat_attempt");
+            return false;
+        }
+    }
+
+    @Override
     public void apply(Write write) {
         Optional<String> stage = stages.remove(write);
         if (stage == null) {

@@ -147,9 +147,8 @@ public final class Transaction {
                 .orElseThrow();
         List<Write> first =
                 removesLast(load) ? load.writes().others() : load.writes().all();
-        run.options().progress().begin("Writing " + load.name(), write.rows());
-        destination.stage(
-                write, isDue(load) && first.indexOf(write) == 0, run.options().progress()::advance);
+        run.journal().open();
+        load.stage(write, isDue(load) && first.indexOf(write) == 0);
         return write.rows();
     }
 

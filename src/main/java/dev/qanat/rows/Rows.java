@@ -160,6 +160,11 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
         return notation;
     }
 
+    /** Whether these are a file's rows, all of them and in order, which are parsed only when they are used. */
+    public boolean isUnread() {
+        return extent.firstRow() >= 0;
+    }
+
     public long estimate() {
         return extent.estimate();
     }

@@ -99,11 +99,12 @@ public final class TextFile implements AutoCloseable {
                 SELECT %s FROM read_csv(%s, columns = {lead: 'VARCHAR', %s}, auto_detect = false, header = false,
                     delim = '\t', quote = '', escape = '', new_line = '\\n', nullstr = '\\N', compression = 'none',
                     hive_partitioning = false, max_line_size = %s, buffer_size = %s)""".formatted(
-                        Sql.each(width, ", ", i -> "CASE WHEN contains(c%s, '\\') THEN %s(c%1$s) ELSE c%1$s END AS c%1$s".formatted(i, unescape)),
-                        Sql.file(path),
-                        Sql.each(width, ", ", i -> Sql.column(i) + ": 'VARCHAR'"),
-                        limit,
-                        limit * (limit == USUAL_LINE_LIMIT ? 8 : 2)));
+                Sql.each(width, ", ", i -> "CASE WHEN contains(c%s, '\\') THEN %s(c%1$s) ELSE c%1$s END AS c%1$s"
+                        .formatted(i, unescape)),
+                Sql.file(path),
+                Sql.each(width, ", ", i -> Sql.column(i) + ": 'VARCHAR'"),
+                limit,
+                limit * (limit == USUAL_LINE_LIMIT ? 8 : 2)));
     }
 
     private static String unescape(String escaped) {

@@ -35,6 +35,7 @@ public final class Journal implements AutoCloseable {
     private final CompletableFuture<Map<String, List<String>>> lastColumns;
     private final CompletableFuture<Long> id;
     private final Map<String, List<String>> loadedColumns = new LinkedHashMap<>();
+    private final CompletableFuture<Boolean> wanted = new CompletableFuture<>();
     private int rejectSets;
 
     Journal(Store store, String dataflow, boolean writes, int retentionDays) {
@@ -47,7 +48,17 @@ public final class Journal implements AutoCloseable {
         this.lastColumns = store.isNew()
                 ? CompletableFuture.completedFuture(Map.of())
                 : CompletableFuture.supplyAsync(() -> store.use(this::readColumns));
-        this.id = lastColumns.thenApplyAsync(read -> writes ? store.use(jdbc -> begin(jdbc, started)) : 0L);
+        this.id = lastColumns.thenCombineAsync(
+                wanted, (read, now) -> writes ? store.use(jdbc -> begin(jdbc, started)) : 0L);
+        // Making a new store takes a core for a while, and one is free once the database has the rows to work on.
+        if (!store.isNew()) {
+            open();
+        }
+    }
+
+    /** Starts to put the run on record, if that has not begun. */
+    public void open() {
+        wanted.complete(true);
     }
 
     private Map<String, List<String>> readColumns(JdbcTemplate jdbc) {
@@ -87,7 +98,7 @@ public final class Journal implements AutoCloseable {
 
     /** Fails unless the run is on record. Called before a commit, so that no change goes unrecorded. */
     public void requireOpen() {
-        await(id);
+        id();
     }
 
     /** Keeps the first {@code limit} bad rows at once, so that they outlast a failure, or a kill after the commit. */
@@ -95,7 +106,7 @@ public final class Journal implements AutoCloseable {
         if (!writes) {
             return;
         }
-        long run = await(id);
+        long run = id();
         int set = ++rejectSets;
         List<String> columns =
                 rows.origin().columns().stream().map(Column::name).toList();
@@ -143,12 +154,13 @@ public final class Journal implements AutoCloseable {
     }
 
     void end(RunResult result, List<Activity> activities) {
+        open();
         if (!writes
                 || (result.failure() != null
                         && id.handle((run, failed) -> failed != null).join())) {
             return;
         }
-        long run = await(id);
+        long run = id();
         store.use(jdbc -> {
             jdbc.update(
                     "UPDATE qanat_runs SET status = ?, seconds = ?, error = ?, tables = ? WHERE id = ?",
@@ -175,6 +187,11 @@ public final class Journal implements AutoCloseable {
                     Json.write(columns)));
             return true;
         });
+    }
+
+    private long id() {
+        open();
+        return await(id);
     }
 
     private static <T> T await(CompletableFuture<T> future) {

@@ -61,6 +61,7 @@ final class PostgresCatalogue implements Catalogue {
         record Found(String oid, boolean indirect) {}
         String query = """
                 SELECT c.oid, relkind NOT IN ('r', 'p') OR relhasrules OR row_security_active(c.oid)
+                    OR EXISTS (SELECT FROM pg_index WHERE indrelid = c.oid AND indisprimary AND NOT indimmediate)
                 FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
                 WHERE nspname = ? AND relname = ? AND relkind IN ('r', 'p', 'v', 'm', 'f')""";
         return session
@@ -71,7 +72,7 @@ final class PostgresCatalogue implements Catalogue {
                         name,
                         columns(found.oid()),
                         keys(found.oid(), "indisprimary").stream().findFirst().orElse(List.of()),
-                        keys(found.oid(), "NOT indisprimary"),
+                        keys(found.oid(), "NOT indisprimary AND indimmediate"),
                         referrers(found.oid()),
                         found.indirect() ? Set.of(Table.Trait.INSERT_ONLY) : Set.of()));
     }

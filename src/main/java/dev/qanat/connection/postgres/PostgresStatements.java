@@ -71,6 +71,11 @@ final class PostgresStatements extends StandardStatements {
     }
 
     @Override
+    public boolean hasSavepoints() {
+        return true;
+    }
+
+    @Override
     protected String overriding() {
         return "OVERRIDING SYSTEM VALUE ";
     }

@@ -7,6 +7,7 @@ import dev.qanat.connection.Lines;
 import dev.qanat.connection.Session;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.Transfer;
+import dev.qanat.failure.Failure;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.TextFile;
 import dev.qanat.rows.Workspace;
@@ -68,6 +69,11 @@ final class PostgresTransfer implements Transfer {
             try {
                 Lines.send(workspace, cells, query, lines -> copy.writeToCopy(lines, 0, lines.length), progress);
                 copy.endCopy();
+            } catch (Failure e) {
+                if (copy.isActive()) {
+                    copy.cancelCopy();
+                }
+                throw e;
             } finally {
                 cancel(copy);
             }

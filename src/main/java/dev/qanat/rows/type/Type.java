@@ -51,7 +51,8 @@ public sealed interface Type
         String unlike = one + " IS DISTINCT FROM " + other;
         return comparable(one).equals(one)
                 ? unlike
-                : "CASE WHEN " + unlike + " THEN " + comparable(one) + " IS DISTINCT FROM " + comparable(other) + " ELSE false END";
+                : "CASE WHEN " + unlike + " THEN " + comparable(one) + " IS DISTINCT FROM " + comparable(other)
+                        + " ELSE false END";
     }
 
     /** Whether every value of {@code other} is, as it stands, a value of this type. */
