@@ -26,9 +26,11 @@ import org.apache.camel.component.file.FileEndpoint;
 import org.apache.camel.component.file.GenericFile;
 import org.apache.camel.component.file.GenericFileConsumer;
 import org.apache.camel.component.file.GenericFileEndpoint;
+import org.apache.camel.component.file.remote.RemoteFileEndpoint;
 import org.apache.camel.spi.ExceptionHandler;
 import org.apache.camel.spi.Synchronization;
 import org.apache.camel.spi.UnitOfWork;
+import org.apache.camel.support.DefaultPollingConsumerPollStrategy;
 import org.apache.camel.support.PluginHelper;
 import org.apache.camel.support.UnitOfWorkHelper;
 import org.apache.camel.support.service.ServiceHelper;
@@ -134,7 +136,9 @@ public final class Endpoints implements AutoCloseable {
         boolean direct = address.startsWith("direct:") && !address.contains("?");
         Exchange exchange;
         try {
-            exchange = camel.send(direct ? address + "?block=false" : address, ExchangePattern.InOut, message -> {
+            Endpoint endpoint = camel.getCamelContext().getEndpoint(direct ? address + "?block=false" : address);
+            ExactTimes.useIn(endpoint);
+            exchange = camel.send(endpoint, ExchangePattern.InOut, message -> {
                 properties.forEach(message::setProperty);
                 prepare.process(message);
             });
@@ -175,12 +179,17 @@ public final class Endpoints implements AutoCloseable {
         if (folder instanceof FileEndpoint local) {
             local.setFile(project.resolve(local.getFile().toPath()).toFile());
         }
+        if (folder instanceof RemoteFileEndpoint<?> remote) {
+            // FTP's default would change the line ends in a workbook's bytes.
+            remote.getConfiguration().setBinary(true);
+            remote.getConfiguration().setThrowExceptionOnConnectFailed(true);
+        }
         folder.setAutoCreate(false);
         return folder;
     }
 
     private void poll(GenericFileEndpoint<?> folder, String name, Consumer<Answer> reader) {
-        ExceptionHandler noting = new Noting();
+        Noting noting = new Noting();
         folder.setOnCompletionExceptionHandler(noting);
         folder.setExceptionHandler(noting);
         try {
@@ -196,6 +205,7 @@ public final class Endpoints implements AutoCloseable {
             services.add(0, consumer);
             consumer.setStartScheduler(false);
             consumer.setExceptionHandler(noting);
+            consumer.setPollStrategy(noting);
             consumer.start();
             consumer.run();
         } catch (Exception e) {
@@ -262,7 +272,13 @@ public final class Endpoints implements AutoCloseable {
     }
 
     /** A consumer only logs its errors. */
-    private final class Noting implements ExceptionHandler {
+    private final class Noting extends DefaultPollingConsumerPollStrategy implements ExceptionHandler {
+        @Override
+        public boolean rollback(org.apache.camel.Consumer consumer, Endpoint endpoint, int retries, Exception error) {
+            errors.add(error);
+            return false;
+        }
+
         @Override
         public void handleException(Throwable error) {
             errors.add(error);

@@ -1,12 +1,19 @@
 package dev.qanat.source;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.qanat.testing.PostgresFixture;
 import dev.qanat.testing.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
+import org.apache.sshd.common.file.virtualfs.VirtualFileSystemFactory;
+import org.apache.sshd.server.SshServer;
+import org.apache.sshd.server.keyprovider.SimpleGeneratorHostKeyProvider;
+import org.apache.sshd.sftp.server.SftpSubsystemFactory;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -43,6 +50,19 @@ class CamelSourceTest {
     }
 
     @Test
+    void readsTimesExactlyInAnyZone() throws Exception {
+        project.write(
+                "config/connections.yaml", "db: { url: '" + PostgresFixture.EMBEDDED.fresh(project.folder()) + "' }");
+        source("camel: \"sql:SELECT 1 AS id, timestamptz '2025-01-01 10:00-02' AS a, timestamp '2025-03-09 02:30' AS b,"
+                + " time '10:00:00.123456' AS c, date '1500-01-01' AS d?dataSource=#db\"");
+        Process run = project.start(List.of("-Duser.timezone=America/Los_Angeles"), "run");
+        String output = new String(run.getInputStream().readAllBytes(), UTF_8);
+        assertThat(run.waitFor()).as(output).isZero();
+        assertThat(project.local("SELECT epoch(a)::BIGINT, b::TEXT, c::TEXT, d::TEXT FROM items"))
+                .containsExactly("1735732800,2025-03-09 02:30:00,10:00:00.123456,1500-01-01");
+    }
+
+    @Test
     void readsWhatARouteGives() {
         route("setBody: { constant: '{\"data\": [{\"id\": 1}]}' }");
         source("camel: 'direct:own', records: data");
@@ -73,6 +93,31 @@ class CamelSourceTest {
         }
         project.run("items").counted("+1");
         assertThat(file).doesNotExist();
+    }
+
+    @Test
+    void deletesFromAnSftpServerOnlyAfterTheCommit() throws IOException {
+        Path file = project.write("server/out/a.csv", "id,v\n1,a\n1,b\n");
+        try (SshServer server = SshServer.setUpDefaultServer()) {
+            server.setHost("127.0.0.1");
+            server.setFileSystemFactory(
+                    new VirtualFileSystemFactory(project.folder().resolve("server")));
+            server.setSubsystemFactories(List.of(new SftpSubsystemFactory()));
+            server.setPasswordAuthenticator((user, password, session) -> password.equals("hush&1"));
+            server.setKeyPairProvider(new SimpleGeneratorHostKeyProvider());
+            server.start();
+            String address = "camel: 'sftp://etl@127.0.0.1:" + server.getPort()
+                    + "/out?delete=true&useUserKnownHostsFile=false&preferredAuthentications=password&password=RAW(%s)'";
+            source(address.formatted("hush&2"));
+            assertThat(project.run().failedWith("Cannot use sftp://127.0.0.1").err())
+                    .doesNotContain("hush");
+            source(address.formatted("hush&1"));
+            project.run().failedWith("line 3");
+            assertThat(file).exists();
+            project.write("server/out/a.csv", "id,v\n1,a\n");
+            project.run().counted("+1");
+            assertThat(file).doesNotExist();
+        }
     }
 
     @Test
