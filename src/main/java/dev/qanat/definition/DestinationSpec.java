@@ -143,6 +143,11 @@ public record DestinationSpec(
         return requireNonNull(table != null ? table : file);
     }
 
+    /** Whether it is a file that keeps nothing of what it had, not even its columns. */
+    public boolean replacesFile() {
+        return file != null && key.isEmpty() && scope.isEmpty() && (mode == null || mode == Mode.REPLACE);
+    }
+
     public boolean deletesMissing() {
         return deleteMissing != null && !Boolean.FALSE.equals(deleteMissing.enabled());
     }

@@ -38,6 +38,14 @@ public final class Specs {
         return (T) Binder.construct(spec.getClass(), keys, values);
     }
 
+    /** A spec with just these keys given. */
+    public static <T extends Record> T of(Class<T> type, Map<String, ?> given) {
+        List<Key> keys = Key.of(type);
+        List<@Nullable Object> values = new ArrayList<>();
+        keys.forEach(key -> values.add(given.containsKey(key.name()) ? given.get(key.name()) : key.absent()));
+        return type.cast(Binder.construct(type, keys, values));
+    }
+
     private static Map<String, Object> values(Record spec) {
         Map<String, Object> values = new LinkedHashMap<>();
         for (Key key : Key.of(spec.getClass())) {

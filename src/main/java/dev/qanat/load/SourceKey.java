@@ -23,6 +23,8 @@ final class SourceKey {
                 share.increment().map(read -> read.reading().key()).orElse(List.of());
         if (!spec.key().isEmpty()
                 || spec.mode() == DestinationSpec.Mode.APPEND
+                || (spec.file() != null && spec.mode() == null)
+                || spec.replacesFile()
                 || sourceKey.isEmpty()
                 || !share.lineage().keepsKey()) {
             return spec;

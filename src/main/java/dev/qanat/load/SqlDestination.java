@@ -134,8 +134,7 @@ public final class SqlDestination implements Destination {
     public void apply(Write write) {
         Optional<String> stage = stages.remove(write);
         if (stage == null) {
-            throw Failure.definition("Cannot " + write.action() + ": the route did not stage them. Restore its"
-                    + " qanat:stage step, or run qanat generate --force.");
+            throw write.unstaged();
         }
         Statements statements = tables.statements();
         Table table = write.table();

@@ -3,6 +3,7 @@ package dev.qanat.load;
 import dev.qanat.connection.Filter;
 import dev.qanat.connection.Table;
 import dev.qanat.connection.TableColumn;
+import dev.qanat.failure.Failure;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -44,6 +45,12 @@ public record Write(
                     case DELETE -> "delete rows from ";
                 }
                 + table.name();
+    }
+
+    /** The failure of an edited route that merges this write without staging it. */
+    public Failure unstaged() {
+        return Failure.definition("Cannot " + action() + ": the route did not stage them. Restore its"
+                + " qanat:stage step, or run qanat generate --force.");
     }
 
     @Override
