@@ -8,6 +8,10 @@ import java.util.function.Predicate;
 public record FileOpener(Run run) implements Destination.Opener {
     @Override
     public void inTransaction(Predicate<Destination> load) {
-        throw new UnsupportedOperationException();
+        try (FileDestination destination = new FileDestination(run)) {
+            if (load.test(destination)) {
+                destination.commit();
+            }
+        }
     }
 }

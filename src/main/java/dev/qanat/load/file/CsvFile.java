@@ -1,0 +1,54 @@
+package dev.qanat.load.file;
+
+import dev.qanat.connection.Lines;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.type.TextType;
+import dev.qanat.rows.type.UuidType;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** UTF-8, commas and line feeds. Whatever a reader could take for a separator or for padding is in quotes. */
+final class CsvFile implements Format {
+    private static final String NEEDS_QUOTES = "[\",;|\\t\\r\\n]|^[\\s\\pZ\\x{FEFF}]|[\\s\\pZ]$|^$";
+
+    /** Text goes through as it was written, unless the source has options that a reader of the file would lack. */
+    @Override
+    public List<TableColumn> columns(List<TableColumn> designed, Rows rows) {
+        return designed.stream()
+                .map(column -> rows.notation().trustsPlainText()
+                                && rows.notation().zone().equals("UTC")
+                                && !(column.type() instanceof UuidType)
+                                && rows.find(column.name())
+                                        .filter(source -> source.untyped() || source.written() != null)
+                                        .isPresent()
+                        ? Typings.column(column.name(), TextType.ANY)
+                        : column)
+                .toList();
+    }
+
+    @Override
+    public void write(Contents rows, Path draft) throws IOException {
+        int width = rows.columns().size();
+        // A line with nothing on it would be no row.
+        String empty = width == 1 ? "''" : "NULL";
+        List<String> cells = IntStream.range(0, width)
+                .mapToObj(i -> "CASE WHEN regexp_matches(c%s, %s) THEN %s ELSE c%1$s END"
+                        .formatted(i, Sql.text(NEEDS_QUOTES), Lines.cell(TextType.ANY, Sql.column(i))))
+                .toList();
+        String header =
+                Sql.each(width, ", ", i -> Sql.text(rows.columns().get(i).name()) + " AS c" + i);
+        String texts = Sql.each(width, ", ", i -> "coalesce(CASE WHEN w%s THEN %s ELSE o%1$s END, %s) AS c%1$s"
+                .formatted(i, Format.text(rows, i), empty));
+        try (OutputStream out = Files.newOutputStream(draft)) {
+            for (String query : List.of("SELECT " + header, rows.select(texts))) {
+                Lines.send(rows.workspace(), cells, query, out::write, count -> {});
+            }
+        }
+    }
+}

@@ -1,0 +1,157 @@
+package dev.qanat.load.file;
+
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.TextFile;
+import dev.qanat.rows.Workspace;
+import dev.qanat.rows.type.FloatType;
+import dev.qanat.rows.type.Type;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.dhatim.fastexcel.Workbook;
+import org.dhatim.fastexcel.Worksheet;
+import org.dhatim.fastexcel.reader.CellType;
+import org.dhatim.fastexcel.reader.ExcelReaderException;
+import org.dhatim.fastexcel.reader.ReadableWorkbook;
+import org.dhatim.fastexcel.reader.ReadingOptions;
+import org.dhatim.fastexcel.reader.Row;
+import org.dhatim.fastexcel.reader.Sheet;
+import org.jspecify.annotations.Nullable;
+
+/** A workbook with one sheet, written a few rows at a time. */
+final class XlsxFile implements Format {
+    private static final int ROWS_IN_MEMORY = 1000;
+
+    private final Path path;
+    private final String name;
+    private final Workspace workspace;
+    private String sheetName = "Sheet1";
+
+    /** The row, column and digits of each number that a source would read to Excel's 15 digits; null if none is kept. */
+    private @Nullable String longNumbers;
+
+    XlsxFile(Path path, String name, Workspace workspace) {
+        this.path = path;
+        this.name = name;
+        this.workspace = workspace;
+    }
+
+    private ReadableWorkbook open() throws IOException {
+        return new ReadableWorkbook(path.toFile(), new ReadingOptions(true, true));
+    }
+
+    @Override
+    public void requireReplaceable() {
+        List<String> sheets;
+        try (ReadableWorkbook workbook = new ReadableWorkbook(path.toFile())) {
+            sheets = workbook.getSheets().map(Sheet::getName).toList();
+        } catch (IOException | ExcelReaderException e) {
+            // Reading its rows comes next, and says better what is wrong.
+            return;
+        }
+        if (sheets.size() > 1) {
+            throw Failure.data("Cannot write " + name + ": it has the sheets " + Wording.list(sheets)
+                    + ", and all but one would be lost. Name a file of its own, and link to that from the workbook.");
+        }
+        sheets.forEach(only -> sheetName = only);
+    }
+
+    @Override
+    public void keep(Rows old) throws IOException {
+        try (ReadableWorkbook workbook = open();
+                Stream<Row> rows = workbook.getFirstSheet().openStream();
+                TextFile numbers = new TextFile(workspace, 3)) {
+            if (workbook.isDate1904()) {
+                throw unkeepable("it counts days from 1904");
+            }
+            Iterator<Row> each = rows.iterator();
+            Row header = each.next();
+            if (header.getRowNum() != 1
+                    || !IntStream.range(0, old.columns().size()).allMatch(i -> header.getOptionalCell(i)
+                            .filter(cell -> !cell.getText().isBlank())
+                            .isPresent())) {
+                throw unkeepable("its first row does not name every column, from A1 on");
+            }
+            each.forEachRemaining(row -> row.stream().filter(Objects::nonNull).forEach(cell -> {
+                if (cell.getType() == CellType.FORMULA) {
+                    throw unkeepable("the formula in " + cell.getAddress() + " would be lost");
+                }
+                if (cell.getValue() instanceof BigDecimal number && number.precision() > XlsxCells.DIGITS) {
+                    numbers.add(String.valueOf(row.getRowNum()));
+                    numbers.add(String.valueOf(cell.getColumnIndex()));
+                    numbers.add(number.toString());
+                }
+            }));
+            longNumbers = numbers.relation();
+        }
+    }
+
+    private Failure unkeepable(String why) {
+        return Failure.data("Cannot keep the rows of " + name + ": " + why + ". Replace the file, or name another.");
+    }
+
+    @Override
+    public String exact(int column, Type type, String read) {
+        return type instanceof FloatType
+                ? "coalesce((SELECT %s FROM %s n WHERE n.c0::BIGINT = old.%s AND n.c1 = '%s'), %s)"
+                        .formatted(type.restore("n.c2"), longNumbers, Rows.ROW, column, read)
+                : read;
+    }
+
+    @Override
+    public void write(Contents rows, Path draft) throws IOException {
+        long count = workspace.count(rows.relation());
+        int width = rows.columns().size();
+        if (count >= Worksheet.MAX_ROWS || width > Worksheet.MAX_COLS) {
+            throw Failure.data("Cannot write " + name + ": it would have " + Wording.count(count, "row") + " and "
+                    + Wording.count(width, "column") + ", but a sheet holds " + Wording.number(Worksheet.MAX_ROWS - 1)
+                    + " rows below its header, and " + Wording.number(Worksheet.MAX_COLS)
+                    + " columns. Write a csv or parquet file.");
+        }
+        try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(draft));
+                ReadableWorkbook before = longNumbers == null ? null : open();
+                Stream<Row> old =
+                        before == null ? Stream.empty() : before.getFirstSheet().openStream()) {
+            Workbook workbook = new Workbook(out, "Qanat", null);
+            fill(workbook.newWorksheet(sheetName), rows, old.iterator());
+            workbook.finish();
+        }
+    }
+
+    private void fill(Worksheet sheet, Contents rows, Iterator<Row> old) {
+        int width = rows.columns().size();
+        XlsxCells cells = new XlsxCells(sheet, rows.columns(), name);
+        cells.header();
+        String items = Sql.each(width, ", ", i -> "w" + i + ", " + Format.text(rows, i));
+        int[] number = {0};
+        workspace.forEach(rows.select(items + ", " + Contents.oldPlace()), row -> {
+            long place = row.getLong(2 * width + 1);
+            Row kept = null;
+            while (place > 0 && (kept == null || kept.getRowNum() < place)) {
+                kept = old.next();
+            }
+            number[0]++;
+            for (int i = 0; i < width; i++) {
+                if (kept == null || row.getBoolean(2 * i + 1)) {
+                    cells.write(number[0], i, row.getString(2 * i + 2));
+                } else if (kept.hasCell(i)) {
+                    cells.copy(number[0], i, kept.getCell(i));
+                }
+            }
+            if (number[0] % ROWS_IN_MEMORY == 0) {
+                sheet.flush();
+            }
+        });
+    }
+}
