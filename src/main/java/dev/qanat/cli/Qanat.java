@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TimeZone;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import picocli.CommandLine;
@@ -78,6 +79,8 @@ public final class Qanat {
         if (List.of(arguments).contains("--verbose")) {
             System.setProperty("org.slf4j.simpleLogger.log.org.apache.camel", "info");
         }
+        // Camel's own components, such as sql, convert times through the default zone.
+        TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
         System.setErr(new Redacting(System.err));
         Warmup.start();
         int code = execute(

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * What one source gave in this run.
  *
  * @param span null unless the source is incremental
- * @param positions each row's {@link Rows#ROW} and its {@code position} on the cursor; null unless it is incremental
+ * @param positions each row's {@link Rows#ROW} and its position on the cursor; null unless it is incremental
  * @param highest the watermark that these rows call for, if any
  * @param absent columns that earlier runs had and no row has now, which were added as nulls
  */

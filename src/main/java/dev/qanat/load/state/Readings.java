@@ -124,9 +124,10 @@ public final class Readings {
     }
 
     private static boolean isEmpty(Table table, DestinationSpec spec, Tables tables) {
-        return spec.scope().isEmpty()
-                        || !spec.scope().keySet().stream()
-                                .allMatch(column -> table.find(column).isPresent())
+        boolean scoped = !spec.scope().isEmpty()
+                && spec.scope().keySet().stream()
+                        .allMatch(column -> table.find(column).isPresent());
+        return !scoped
                 ? tables.estimate(table) == 0
                 : tables.count(table, Filter.of(table, spec.scope(), tables.workspace())) == 0;
     }

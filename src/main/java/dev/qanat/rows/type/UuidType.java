@@ -1,7 +1,5 @@
 package dev.qanat.rows.type;
 
-import java.util.UUID;
-
 /** A GUID, written with or without hyphens and braces. */
 public enum UuidType implements Type {
     UUID;

@@ -1,5 +1,7 @@
 package dev.qanat.source.http;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.qanat.connection.http.Call;
 import dev.qanat.connection.http.Outline;
 import dev.qanat.connection.http.Reply;
@@ -63,7 +65,22 @@ public record HttpSource(SourceSpec spec) implements Source {
             run.options().progress().advance(rows);
             call = pager.after(page, rows);
         }
+        pager.requireFirstPage(call -> withRows(call, api, run.workspace()));
         return Reading.of(Documents.read(documents, spec, run.workspace()));
+    }
+
+    /** The page for a call that the API need not accept. */
+    private Optional<Page> withRows(Call call, WebApi api, Workspace workspace) {
+        try {
+            Reply reply = api.send(call, workspace.file("page"), MOST_BYTES);
+            api.require(reply);
+            Document document = document(reply, List.of());
+            return Optional.ofNullable(document)
+                    .map(found -> Page.of(reply, outline(reply, found), spec.records()))
+                    .filter(page -> count(page, requireNonNull(document), workspace) > 0);
+        } catch (Failure refused) {
+            return Optional.empty();
+        }
     }
 
     /** Null for a reply that says it has no content. An empty body says so only after pages of lines. */

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Leads from page to page. Whatever is neither a way on nor a clear end is a failure, so a part never passes for all. */
@@ -35,6 +36,9 @@ final class Pager {
     private final Map<String, Integer> seen = new HashMap<>();
     /** The offset or the page's number, in the last call. */
     private long position;
+
+    /** Whether a total has shown that no page was missed. */
+    private boolean settled;
 
     private int pages;
     private int empty;
@@ -94,8 +98,7 @@ final class Pager {
     }
 
     private void requireNew(Page page) {
-        Integer earlier =
-                seen.putIfAbsent(page.records() != null ? page.records().digest() : digest(page), pages);
+        Integer earlier = seen.putIfAbsent(digest(page), pages);
         if (earlier != null) {
             throw failure(
                     page,
@@ -104,7 +107,39 @@ final class Pager {
         }
     }
 
+    /**
+     * After the last page: fails if counting from 1 has missed a page 0. Unless a reply settled it, the API is asked
+     * for its first page by leaving the number out.
+     *
+     * @param fetch gives the page for a call, if that has rows
+     */
+    void requireFirstPage(Function<Call, Optional<Page>> fetch) {
+        if (spec == null
+                || spec.page() == null
+                || settled
+                || requests.number(spec.page()).isPresent()) {
+            return;
+        }
+        String counter = spec.page();
+        fetch.apply(requests.first())
+                .filter(first -> !seen.containsKey(digest(first)))
+                // The rows may only have changed in the meantime.
+                .filter(first -> !fetch.apply(requests.with(counter, 1L))
+                        .map(Pager::digest)
+                        .equals(Optional.of(digest(first))))
+                .ifPresent(first -> {
+                    throw failure(first, "with no page number it gives other rows than page 1" + remedy(counter));
+                });
+    }
+
+    private static String remedy(String counter) {
+        return ". If the API counts pages from 0, add params: { " + counter + ": 0 }; if not, { " + counter + ": 1 }";
+    }
+
     private static String digest(Page page) {
+        if (page.records() != null) {
+            return page.records().digest();
+        }
         MessageDigest digest = Outline.sha256();
         try (InputStream in =
                 new DigestInputStream(Files.newInputStream(page.reply().body()), digest)) {
@@ -120,8 +155,7 @@ final class Pager {
         String counter = requireNonNull(counter());
         boolean numbered = paging.page() != null;
         boolean assumed = numbered && requests.number(counter).isEmpty();
-        String remedy =
-                ". If the API counts pages from 0, add params: { " + counter + ": 0 }; if not, { " + counter + ": 1 }";
+        String remedy = remedy(counter);
         if (assumed
                 && pages == 1
                 && (page.flags("(is)?first(page)?").anyMatch(first -> !first)
@@ -137,6 +171,7 @@ final class Pager {
         if (!more) {
             long promised =
                     page.number("total(count|items|elements|results|records)?").orElse(0L);
+            settled = promised > 0;
             if (assumed && read < promised) {
                 throw failure(
                         page,

@@ -82,7 +82,7 @@ class PagingTest extends WebTest {
     void asksForNoPageAfterOneThatSaysItIsTheLast(String field) {
         api.serve(request -> request.json("{'data': [{'id': 1}], " + field + "}"));
         read("records: data, paging: { page: p }").counted("+1");
-        assertThat(api.targets()).containsExactly("/v1/items?p=1");
+        assertThat(api.targets()).containsExactly("/v1/items?p=1", "/v1/items");
     }
 
     @Test
@@ -95,6 +95,11 @@ class PagingTest extends WebTest {
         });
         read("records: data, paging: { page: p }").failedWith("had 3 rows of 5", "params: { p: 0 }");
         read("records: data, params: { p: 0 }, paging: { page: p }").counted("+5");
+        api.serve(request -> {
+            int from = 1 + 2 * Integer.parseInt("0" + request.parameter("p"));
+            request.json("{'data': " + items(from, from + 2) + "}");
+        });
+        read("records: data, paging: { page: p }").failedWith("other rows than page 1", "params: { p: 0 }");
     }
 
     @Test
