@@ -4,12 +4,18 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.UUID;
+import org.junit.jupiter.api.Named;
 
 /** MySQL or MariaDB, with a database for each test. {@code server} is an address, with or without a database. */
 public record MysqlFixture(String name, String server) implements Fixture {
+    public static List<Named<Fixture>> all() {
+        return Fixtures.named("mariadb", "mysql");
+    }
+
     @Override
     public String fresh(Path folder) throws SQLException {
         String database = "t" + UUID.randomUUID().toString().replace("-", "");

@@ -1,10 +1,16 @@
 package dev.qanat.testing;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Named;
 
 /** SQLite, with a file for each test. */
 public record SqliteFixture() implements Fixture {
+    public static List<Named<Fixture>> all() {
+        return Fixtures.named("sqlite");
+    }
+
     @Override
     public String name() {
         return "sqlite";

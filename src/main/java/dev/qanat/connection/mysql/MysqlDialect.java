@@ -66,7 +66,7 @@ public final class MysqlDialect implements Dialect {
         defaults.putAll(credentials);
         Configuration given = Configuration.parse(url, defaults);
         return given.toBuilder()
-                .initSql(SETTINGS)
+                .initSql(given.initSql() == null ? SETTINGS : given.initSql() + "\n;" + SETTINGS)
                 .transactionIsolation("READ_COMMITTED")
                 .useAffectedRows(false)
                 .tinyInt1isBit(false)

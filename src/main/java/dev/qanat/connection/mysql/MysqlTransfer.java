@@ -160,12 +160,16 @@ final class MysqlTransfer implements Transfer {
         List<String> cells = new ArrayList<>();
         List<String> targets = new ArrayList<>();
         StringJoiner assignments = new StringJoiner(", ", " SET ", "").setEmptyValue("");
+        boolean assigns =
+                columns.stream().anyMatch(column -> !decoded(column, "").isEmpty());
         for (int i = 0; i < columns.size(); i++) {
             TableColumn column = columns.get(i);
             cells.add("coalesce(" + Lines.cell(column.type(), encoded(column, i)) + ", 'NULL')");
             String name = session.dialect().quote(column.name());
             String variable = "@qanat_" + i;
-            boolean direct = decoded(column, variable).equals(variable);
+            // A SET that leaves the id out makes MariaDB replace an id of 0, whatever sql_mode says.
+            boolean direct =
+                    decoded(column, variable).equals(variable) && !(assigns && column.is(TableColumn.Trait.IDENTITY));
             targets.add(direct ? name : variable);
             if (!direct) {
                 assignments.add(name + " = " + decoded(column, variable));

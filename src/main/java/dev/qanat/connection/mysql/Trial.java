@@ -29,7 +29,7 @@ final class Trial {
                 };
         session.execute("INSERT IGNORE INTO " + kept + " SELECT c0, " + value + " FROM " + given);
         String answers = transfer.read(
-                List.of(new Transfer.Selected("c0", TEXT), new Transfer.Selected("c1", TEXT)),
+                List.of(new Transfer.Selected("c0", TEXT), new Transfer.Selected("concat(c1)", TEXT)),
                 "FROM " + kept,
                 workspace);
         session.execute("DROP TEMPORARY TABLE " + given + ", " + kept);

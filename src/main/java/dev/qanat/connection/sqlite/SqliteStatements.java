@@ -7,6 +7,8 @@ import dev.qanat.connection.StandardStatements;
 import dev.qanat.connection.Table;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.TableName;
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
 import dev.qanat.rows.Sql;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -58,18 +60,25 @@ final class SqliteStatements extends StandardStatements {
 
     @Override
     public long insert(Table table, List<TableColumn> values, String stage) {
-        return session.execute("INSERT %s INTO %s (%s) SELECT %s FROM %s"
+        long kept = changes("INSERT %s INTO %s (%s) SELECT %s FROM %s"
                 .formatted(
                         onConflict(table),
                         dialect.quote(table.name()),
                         dialect.quote(TableColumn.names(values)),
                         Sql.columns(values.size()),
                         stage));
+        long given = session.number("SELECT count(*) FROM " + stage);
+        if (kept < given) {
+            throw Failure.data(
+                    "Cannot insert rows into " + table.name() + ": a trigger let only " + Wording.number(kept) + " of "
+                            + Wording.count(given, "row") + " in. Filter the others out in a step.");
+        }
+        return kept;
     }
 
     @Override
     public long update(Table table, List<TableColumn> key, List<TableColumn> values, Filter filter, String stage) {
-        return session.execute("UPDATE %s %s AS t SET %s FROM %s AS s WHERE %s"
+        return changes("UPDATE %s %s AS t SET %s FROM %s AS s WHERE %s"
                 .formatted(
                         onConflict(table),
                         dialect.quote(table.name()),
@@ -86,15 +95,17 @@ final class SqliteStatements extends StandardStatements {
     /** EXISTS would read the whole table. */
     @Override
     public long delete(Table table, List<TableColumn> key, Filter filter, @Nullable String stage) {
-        return stage == null
-                ? super.delete(table, key, filter, null)
-                : session.execute("DELETE FROM %s AS t WHERE (%s) IN (SELECT %s FROM %s) AND %s"
-                        .formatted(
-                                dialect.quote(table.name()),
-                                dialect.quote(TableColumn.names(key)),
-                                Sql.columns(key.size()),
-                                stage,
-                                filter.sql(dialect)));
+        String staged = stage == null
+                ? ""
+                : " AND (%s) IN (SELECT %s FROM %s)"
+                        .formatted(dialect.quote(TableColumn.names(key)), Sql.columns(key.size()), stage);
+        return changes("DELETE FROM " + dialect.quote(table.name()) + " AS t WHERE " + filter.sql(dialect) + staged);
+    }
+
+    /** The rows that the statement itself changed, without those of its triggers. */
+    private long changes(String statement) {
+        session.execute(statement);
+        return session.number("SELECT changes()");
     }
 
     /** The driver's other calls run the first of several statements and drop the rest. */
