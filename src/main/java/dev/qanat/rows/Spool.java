@@ -97,10 +97,9 @@ public final class Spool implements AutoCloseable {
         return slot;
     }
 
-    /** The columns with these names, which stand side by side in one document. */
-    public List<Slot> slots(List<String> names) {
+    /** Keeps the columns with exactly these names from being taken for others that the same document spells alike. */
+    public void claim(List<String> names) {
         names.stream().filter(exact::containsKey).forEach(this::slot);
-        return names.stream().map(this::slot).toList();
     }
 
     private Slot added(String name) {

@@ -3,6 +3,7 @@ package dev.qanat.rows;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.spelling.Notation;
+import dev.qanat.rows.spelling.NumberSpelling;
 import dev.qanat.rows.spelling.Spelling;
 import dev.qanat.rows.spelling.Survey;
 import dev.qanat.rows.spelling.TimeSpelling;
@@ -13,6 +14,7 @@ import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.Types;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Looks at every value of a set's text columns, once each, to learn their types and spellings. */
@@ -79,6 +81,10 @@ final class Surveys {
         if (type instanceof TimeType) {
             return respelled(column, TimeSpelling.CLOCK);
         }
+        Optional<String> simple = simply(column, type);
+        if (simple.isPresent()) {
+            return simple.get();
+        }
         Survey survey = of(column);
         if (survey.ambiguity(type, true).isPresent()) {
             survey.ambiguity(type, hasDecimalCommas()).ifPresent(value -> {
@@ -88,6 +94,30 @@ final class Surveys {
         return survey.spelling(type)
                 .map(spelling -> respelled(column, spelling))
                 .orElse(column.text());
+    }
+
+    /** The commonest spellings need neither a survey nor a call into Java for each value. */
+    private Optional<String> simply(Column column, Type type) {
+        Notation notation = rows.notation();
+        String text = column.text();
+        if (Types.isMoment(type)) {
+            return Optional.of(text).filter(same -> notation.dateFormat() == null && all(column, PLAIN_MOMENT));
+        }
+        if (all(column, "-?\\d+")) {
+            return Optional.of(text);
+        }
+        boolean commas = notation.locale() == null
+                ? !all(column, "-?\\d+(,\\d{3})?")
+                : NumberSpelling.of(notation.locale()) == NumberSpelling.COMMA;
+        return Optional.of("replace(" + text + ", ',', '.')")
+                .filter(pointed -> commas && all(column, "-?\\d+(,\\d+)?"));
+    }
+
+    private boolean all(Column column, String pattern) {
+        return rows.workspace()
+                        .count("(FROM %s WHERE NOT regexp_full_match(%s, '%s') LIMIT 1)"
+                                .formatted(rows.relation(), column.text(), pattern))
+                == 0;
     }
 
     private static boolean isPlain(Column column) {

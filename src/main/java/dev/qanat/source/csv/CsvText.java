@@ -7,6 +7,7 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
 import dev.qanat.rows.Spool;
 import dev.qanat.source.file.Line;
 import java.io.BufferedReader;
@@ -146,8 +147,8 @@ record CsvText(Path file, String name, Charset charset) {
         @Override
         protected void handleField(int index, char[] buffer, int offset, int length, boolean quoted) {
             if (index == Spool.MOST_COLUMNS) {
-                throw new CsvParseException(
-                        TOO_MANY + Spool.MOST_COLUMNS + " columns. Check the delimiter and the line ends.");
+                throw new CsvParseException(TOO_MANY + Wording.number(Spool.MOST_COLUMNS)
+                        + " columns. Check the delimiter and the line ends.");
             }
             int start = offset;
             int end = offset + length;

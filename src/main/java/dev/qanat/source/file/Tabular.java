@@ -22,19 +22,34 @@ public final class Tabular {
     private final Spool.@Nullable Slot[] slots;
     private final int fewest;
 
-    private Tabular(Batch batch, List<@Nullable String> names, boolean padded) {
+    private Tabular(Batch batch, List<@Nullable String> names, List<Line> first, boolean padded) {
         this.batch = batch;
         this.names = names;
         this.slots = new Spool.Slot[names.size()];
         List<String> named = names.stream().filter(Tabular::isLoaded).toList();
         batch.expect(named);
-        Iterator<Spool.Slot> found = batch.spool().slots(named).iterator();
+        batch.spool().claim(named);
         int last = 0;
         for (int i = 0; i < slots.length; i++) {
-            slots[i] = isLoaded(names.get(i)) ? found.next() : null;
+            int index = i;
+            if (names.get(i) != null
+                    || first.stream()
+                            .anyMatch(line ->
+                                    line.cell(index) != null && line.cells().size() <= slots.length)) {
+                slot(i);
+            }
             last = names.get(i) == null ? last : i + 1;
         }
         this.fewest = padded ? 0 : last;
+    }
+
+    /** A column with no name is made only once it has a value. */
+    private Spool.@Nullable Slot slot(int index) {
+        if (slots[index] == null) {
+            String name = requireNonNullElse(names.get(index), "column" + (index + 1));
+            slots[index] = isLoaded(name) ? batch.spool().slot(name) : null;
+        }
+        return slots[index];
     }
 
     /**
@@ -61,7 +76,7 @@ public final class Tabular {
         if (spec.nulls().isEmpty()) {
             Header.refuseUnits(first, place);
         }
-        Tabular table = new Tabular(batch, Header.names(header, place), padded);
+        Tabular table = new Tabular(batch, Header.names(header, place), first, padded);
         int skipped = requireNonNullElse(spec.skipFooter(), 0);
         Deque<Line> footer = new ArrayDeque<>();
         Line last = null;
@@ -110,10 +125,7 @@ public final class Tabular {
         }
         for (int i = 0; i < size; i++) {
             String cell = line.cell(i);
-            if (cell != null && slots[i] == null && names.get(i) == null) {
-                slots[i] = batch.spool().slot("column" + (i + 1));
-            }
-            Spool.Slot slot = slots[i];
+            Spool.Slot slot = cell == null ? null : slot(i);
             if (cell == null || slot == null) {
                 continue;
             }

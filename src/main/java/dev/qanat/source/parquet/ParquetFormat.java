@@ -4,11 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.Workspace;
+import dev.qanat.rows.type.DecimalType;
 import dev.qanat.rows.type.TextType;
+import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.Types;
 import dev.qanat.source.file.Batch;
 import dev.qanat.source.file.Packed;
@@ -19,9 +22,12 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /** Parquet files as views. Those with the same columns are read by one scan. */
 public final class ParquetFormat {
@@ -32,7 +38,7 @@ public final class ParquetFormat {
 
     private record Field(String name, String type) {}
 
-    private record Part(Path file, long base) {}
+    private record Part(Path file, String name, long base) {}
 
     public ParquetFormat(Batch batch) {
         this.batch = batch;
@@ -45,14 +51,14 @@ public final class ParquetFormat {
         List<Field> fields;
         try {
             fields = workspace.list(
-                    "DESCRIBE FROM " + scan(Sql.file(file)),
+                    "DESCRIBE FROM " + scan(Sql.file(file), "timestamp", 0),
                     row -> new Field(row.getString("column_name"), row.getString("column_type")));
         } catch (Failure e) {
             throw Packed.damaged(name, e);
         }
         workspace.dependOn(Unchanged.of(file, name));
         batch.expect(fields.stream().map(Field::name).toList());
-        groups.computeIfAbsent(fields, first -> new ArrayList<>()).add(new Part(file, batch.base()));
+        groups.computeIfAbsent(fields, first -> new ArrayList<>()).add(new Part(file, name, batch.base()));
     }
 
     private static void requireWhole(Path file, String name) throws IOException {
@@ -73,44 +79,67 @@ public final class ParquetFormat {
         return bytes.flip().equals(MAGIC);
     }
 
-    private static String scan(String files) {
-        return "read_parquet(" + files + ", hive_partitioning = false)";
+    /** A scan whose first {@code width} columns go by position, so that none hides DuckDB's own. */
+    private static String scan(String files, String int96, int width) {
+        return "read_parquet(%s, hive_partitioning = false, int96_as = '%s') t%s"
+                .formatted(files, int96, width == 0 ? "" : "(" + Sql.columns(width) + ")");
     }
 
     /** Hands the files to the batch. */
     public void finish() {
-        groups.forEach((fields, parts) -> {
-            String files = parts.stream().map(part -> Sql.file(part.file())).collect(joining(", ", "[", "]"));
-            List<Column> columns = new ArrayList<>();
-            List<String> items = new ArrayList<>();
-            for (int i = 0; i < fields.size(); i++) {
-                if (Tabular.isLoaded(fields.get(i).name())) {
-                    Rows.Projection projection = projection(fields.get(i), Sql.column(i));
-                    columns.add(projection.column());
-                    items.add(projection.sql() + " AS " + projection.column().sql());
-                }
-            }
-            String bases = parts.stream().map(part -> part.base() + "::BIGINT").collect(joining(", ", "[", "]"));
-            String query =
-                    "SELECT %s, %s[file_index::BIGINT + 1] + file_row_number + 1 AS %s, NULL::VARCHAR AS %s FROM %s t(%s)"
-                            .formatted(
-                                    String.join(", ", items),
-                                    bases,
-                                    Rows.ROW,
-                                    Rows.PROBLEM,
-                                    scan(files),
-                                    Sql.columns(fields.size()));
-            batch.add(query, columns, Rows.Extent.about(batch.workspace().count(scan(files))));
-        });
+        groups.forEach(this::addGroup);
     }
 
-    /** Nanoseconds go on as text, so that a column with room for fewer digits refuses them and does not cut them. */
-    private static Rows.Projection projection(Field field, String value) {
-        String type = field.type().replaceFirst("^TIMESTAMP_M?S$", "TIMESTAMP");
-        return Types.ofWorkspace(type)
-                .map(known -> new Rows.Projection(Column.of(field.name(), known), value + "::" + type))
-                .orElseGet(() -> new Rows.Projection(
-                        new Column(field.name(), TextType.ANY, type.startsWith("TIMESTAMP"), null),
-                        value + "::VARCHAR"));
+    private void addGroup(List<Field> fields, List<Part> parts) {
+        Workspace workspace = batch.workspace();
+        String files = parts.stream().map(part -> Sql.file(part.file())).collect(joining(", ", "[", "]"));
+        Set<String> int96 = int96Columns(files, parts.get(0).name());
+        Set<Integer> fine = new HashSet<>();
+        List<Column> columns = new ArrayList<>();
+        List<String> items = new ArrayList<>();
+        for (int i = 0; i < fields.size(); i++) {
+            Field field = fields.get(i);
+            boolean old = int96.contains(field.name()) && field.type().equals("TIMESTAMP");
+            if ((old || field.type().endsWith("_NS"))
+                    && workspace.number("SELECT count(*) FROM %s WHERE epoch_ns(c%s%s) %% 1000 <> 0"
+                                    .formatted(scan(files, "struct", fields.size()), i, old ? ".time" : ""))
+                            > 0) {
+                fine.add(i);
+            }
+            if (Tabular.isLoaded(field.name())) {
+                Column column = column(field, fine.contains(i));
+                columns.add(column);
+                items.add("CAST(c" + i + " AS " + column.type().sql() + ") AS " + column.sql());
+            }
+        }
+        // As nanoseconds, times end in 2262, so they are asked for only where there are some.
+        boolean nanoseconds =
+                fine.stream().anyMatch(i -> int96.contains(fields.get(i).name()));
+        String scan = scan(files, nanoseconds ? "timestamp_ns" : "timestamp", fields.size());
+        String bases = parts.stream().map(part -> part.base() + "::BIGINT").collect(joining(", ", "[", "]"));
+        String query = "SELECT %s, %s[file_index::BIGINT + 1] + file_row_number + 1 AS %s, NULL::VARCHAR AS %s FROM %s"
+                .formatted(String.join(", ", items), bases, Rows.ROW, Rows.PROBLEM, scan);
+        batch.add(query, columns, Rows.Extent.about(workspace.count(scan)));
+    }
+
+    /** The columns of times in the old form of Hive and Spark. Fails for decimals that DuckDB reads as doubles. */
+    private Set<String> int96Columns(String files, String name) {
+        Set<String> names = new HashSet<>();
+        String query = "SELECT name, type = 'INT96' FROM parquet_schema(%s) WHERE type = 'INT96' OR precision > %s"
+                .formatted(files, DecimalType.WORKSPACE_DIGITS);
+        batch.workspace().forEach(query, row -> {
+            if (!row.getBoolean(2)) {
+                throw Failure.data("Cannot read column " + Wording.quoted(row.getString(1)) + " of " + name
+                        + " exactly: its decimals have more than 38 digits. Write it with fewer, or as text.");
+            }
+            names.add(row.getString(1));
+        });
+        return names;
+    }
+
+    /** Times with nanoseconds go on as text, so that a column with fewer digits refuses them and does not cut them. */
+    private static Column column(Field field, boolean nanoseconds) {
+        Optional<Type> type = Types.ofWorkspace(field.type().replaceFirst("^(TIME\\w*)_[MN]?S$", "$1"));
+        return Column.of(field.name(), nanoseconds ? TextType.ANY : type.orElse(TextType.ANY));
     }
 }

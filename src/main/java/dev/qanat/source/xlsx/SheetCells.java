@@ -34,6 +34,7 @@ final class SheetCells {
     private static final Pattern LITERALS = Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[(?![hms]+])[^]]*]|general|e[+-]");
 
     private final boolean from1904;
+    private final Uncalculated uncalculated;
     private final Map<Integer, Look> looks = new HashMap<>();
 
     private enum Look {
@@ -46,7 +47,8 @@ final class SheetCells {
         DURATION
     }
 
-    SheetCells(boolean from1904) {
+    SheetCells(boolean from1904, Uncalculated uncalculated) {
+        this.uncalculated = uncalculated;
         this.from1904 = from1904;
     }
 
@@ -84,7 +86,7 @@ final class SheetCells {
                         && value instanceof String text
                         && ERROR.matcher(text).matches())) {
             fault(line, String.valueOf(cell.getRawValue()), "is an error in the sheet (nulls can list it)");
-        } else if (value == null && cell.getFormula() != null && cell.getRawValue() == null) {
+        } else if (value == null && cell.getFormula() != null && uncalculated.found()) {
             fault(line, "=" + cell.getFormula(), "is a formula with no result (open and save the workbook)");
         } else {
             add(line, Cell.STRING, value instanceof String text && !text.isBlank() ? unescaped(text) : null);

@@ -41,7 +41,7 @@ public final class XlsxFormat {
     public static void read(Path file, String name, Batch batch) throws IOException {
         boolean styled = checkedParts(file, name).stream().anyMatch(part -> part.endsWith("styles.xml"));
         try (ReadableWorkbook workbook = new ReadableWorkbook(file.toFile(), new ReadingOptions(styled, true))) {
-            SheetCells cells = new SheetCells(workbook.isDate1904());
+            SheetCells cells = new SheetCells(workbook.isDate1904(), new Uncalculated(file));
             Sheet sheet = sheet(workbook, cells, batch.spec().sheet(), name);
             int first = requireNonNullElse(batch.spec().headerRow(), 1);
             try (Stream<Row> rows = sheet.openStream()) {

@@ -1,5 +1,7 @@
 package dev.qanat.source.file;
 
+import dev.qanat.definition.Project;
+import dev.qanat.definition.SourceSpec;
 import dev.qanat.testing.Outcome;
 import dev.qanat.testing.Sandbox;
 import java.nio.file.Path;
@@ -25,6 +27,12 @@ public record Previews(Sandbox sandbox) {
                 %s
                 destination: { table: t, %s }
                 """.formatted(source, steps.isEmpty() ? "" : "steps: [%s]".formatted(steps), destination));
+    }
+
+    /** A source with these keys, for reading without a route. */
+    public SourceSpec spec(String keys) {
+        define("file: any.csv, " + keys, "", "mode: replace");
+        return new Project(sandbox.folder()).dataflow("flow").queries().get(0).source();
     }
 
     /** The header and the good rows as lines of CSV, and then the bad rows. */

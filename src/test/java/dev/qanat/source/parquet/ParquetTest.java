@@ -1,0 +1,91 @@
+package dev.qanat.source.parquet;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.Workspace;
+import dev.qanat.source.file.Documents;
+import dev.qanat.source.file.Previews;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ParquetTest {
+    private static final String FILE = "file: a.parquet";
+    private Previews files;
+    private Workspace workspace;
+
+    @BeforeEach
+    void open(@TempDir Path folder) {
+        files = new Previews(folder);
+        workspace = new Workspace(folder, "256MB");
+    }
+
+    @AfterEach
+    void close() {
+        workspace.close();
+    }
+
+    private Documents.Document write(String name, String select) {
+        Path file = files.sandbox().folder().resolve(name);
+        workspace.execute("COPY (SELECT " + select + ") TO " + Sql.text(file.toString()) + " (FORMAT parquet)");
+        return new Documents.Document(file, name);
+    }
+
+    /** These were written by Apache Arrow, since DuckDB cannot. */
+    private void copy(String resource) throws IOException {
+        try (InputStream in = ParquetTest.class.getResourceAsStream(resource)) {
+            files.sandbox().write("a.parquet", in.readAllBytes());
+        }
+    }
+
+    @Test
+    void typesAndValuesAreKept() {
+        write("a.parquet", """
+                18446744073709551615::UBIGINT AS u, '007' AS file_row_number, 1.50 AS d, TIMESTAMP_NS '2025-01-01 10:00:00.5' AS at,
+                {'n': 0.12345678901234567891::DECIMAL(20, 20)} AS s, [1, 2] AS l""");
+        assertThat(files.lines(FILE, "unnest: l, select: [u, file_row_number, d, at, s.n, l]"))
+                .contains("18446744073709551615,007,1.50,2025-01-01T10:00:00.5,0.12345678901234567891,2");
+        assertThat(files.lines(FILE, "select: [s]").get(1)).contains(":0.12345678901234567891}");
+    }
+
+    @Test
+    void nanosecondsAreNeverCut() throws IOException {
+        write("a.parquet", "TIMESTAMP_NS '2025-01-01 10:00:00.123456789' AS ns");
+        assertThat(files.lines(FILE, "")).endsWith("2025-01-01 10:00:00.123456789");
+        assertThat(files.lines(FILE, "cast: {ns: timestamp}").get(1))
+                .contains("a.parquet row 1", "more than 6 decimals");
+        copy("int96.parquet");
+        assertThat(files.lines(FILE, "")).endsWith("2025-01-01 10:00:00.123456789");
+    }
+
+    @Test
+    void filesOfDifferentTypesAreUnitedInOrderAndNamesAreNoPatterns() {
+        write("a1.parquet", "9 AS id, 9 AS n");
+        List<Documents.Document> documents = List.of(
+                write("a[1].parquet", "1 AS id, 1 AS n"),
+                write("b.parquet", "2.5 AS n, 2::BIGINT AS \"ID\""),
+                write("c.parquet", "3 AS id, 3 AS n"));
+        assertThat(Documents.read(documents, files.spec("file-column: f"), workspace).stream()
+                        .map(Object::toString))
+                .containsExactly(
+                        "{id=1, n=1.0, f=a[1].parquet}", "{id=2, n=2.5, f=b.parquet}", "{id=3, n=3.0, f=c.parquet}");
+    }
+
+    @Test
+    void whatCannotBeReadExactlyIsRefused() throws IOException {
+        byte[] whole = Files.readAllBytes(write("a.parquet", "1 AS id").path());
+        files.sandbox().write("a.parquet", Arrays.copyOf(whole, whole.length - 9));
+        files.outcome(FILE, "").failedWith("a.parquet: it is cut short");
+        files.refuses("a.parquet", "id\n1\n", "", "not a Parquet file");
+        copy("decimal50.parquet");
+        files.outcome(FILE, "").failedWith("column \"big\" of a.parquet", "38 digits");
+    }
+}
