@@ -1,5 +1,10 @@
 package dev.qanat.connection;
 
+import java.nio.file.Files;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.nio.file.NoSuchFileException;
+
 import dev.qanat.definition.ConnectionSpec;
 import dev.qanat.failure.Failure;
 import java.nio.file.Path;
@@ -61,6 +66,14 @@ public final class Database extends AbstractDataSource {
             requireLoadable();
         }
         return Dialects.of(resolved.get().url(), libraries);
+    }
+
+    /** Fails if this is a file that is not there, which its driver would make. */
+    public void requireExisting() {
+        Matcher file = Pattern.compile("jdbc:(?:sqlite|duckdb):(?!file:|:)([^?;]+).*").matcher(resolved.get().url());
+        if (!name.equals(ConnectionSpec.LOCAL) && file.matches() && Files.notExists(folder.resolve(file.group(1)))) {
+            throw Failure.io("read " + file.group(1) + ", the file of " + name, new NoSuchFileException(file.group(1)));
+        }
     }
 
     private void requireLoadable() {

@@ -29,9 +29,8 @@ public record Lookup(Tables tables, Table table, List<TableColumn> match, List<T
      * @param relation has the columns matched, then those taken
      * @param left the identity of one of the rows, called r
      * @param right the same for a row of the relation, called f
-     * @param unique whether no two rows of the relation have the same identity
      */
-    public record Matches(String rows, List<String> left, String relation, List<String> right, boolean unique) {
+    public record Matches(String rows, List<String> left, String relation, List<String> right) {
         /** The column that says how many rows were found. */
         public static final String COUNT = Rows.HIDDEN + "matches";
 
@@ -41,24 +40,15 @@ public record Lookup(Tables tables, Table table, List<TableColumn> match, List<T
                     .mapToObj(i -> types.get(i).comparable(column.apply(i)))
                     .toList();
             return new Matches(
-                    rows, identity.apply(i -> "r." + keys.get(i)), relation, identity.apply(i -> "f.c" + i), false);
+                    rows, identity.apply(i -> "r." + keys.get(i)), relation, identity.apply(i -> "f.c" + i));
         }
 
         /** Each of the rows once, with {@link #COUNT} and, under {@code names}, the {@code values} of its one match. */
         public String joined(List<String> values, List<String> names) {
-            String identity = Sql.each(right.size(), ", ", i -> right.get(i) + " AS k" + i);
-            String found = "SELECT %s, 1 AS n, %s FROM %s f"
-                    .formatted(identity, Sql.each(values.size(), ", ", i -> values.get(i) + " AS v" + i), relation);
-            if (!unique) {
-                found = "SELECT %s, count(*) AS n, %s FROM (%s) GROUP BY %1$s"
-                        .formatted(
-                                Sql.each(right.size(), ", ", i -> "k" + i),
-                                Sql.each(
-                                        values.size(),
-                                        ", ",
-                                        i -> "CASE WHEN count(*) = 1 THEN first(v" + i + ") END AS v" + i),
-                                found);
-            }
+String found = "SELECT %s, count(*) AS n, %s FROM %s f GROUP BY %s".formatted(
+Sql.each(right.size(), ", ", i -> right.get(i) + " AS k" + i),
+Sql.each(values.size(), ", ", i -> "CASE WHEN count(*) = 1 THEN first(" + values.get(i) + ") END AS v" + i),
+relation, String.join(", ", right));
             return "(SELECT r.*, coalesce(g.n, 0) AS %s, %s FROM %s r LEFT JOIN (%s) g ON %s)"
                     .formatted(
                             COUNT,
@@ -76,11 +66,11 @@ public record Lookup(Tables tables, Table table, List<TableColumn> match, List<T
                 .number("SELECT approx_count_distinct(hash(" + String.join(", ", keys) + ")) FROM " + rows);
         String found = keyMatch.scanMatching(take, Filter.ALL, distinct);
         if (KeyMatch.isLoose(table, match)) {
-            return new Matches(keyMatch.rows(), keyMatch.identity("r"), found, List.of("f." + Tables.MATCH), false);
+            return new Matches(keyMatch.rows(), keyMatch.identity("r"), found, List.of("f." + Tables.MATCH));
         }
-        Matches exact = Matches.among(
+        return Matches.among(
                 rows, keys, found, match.stream().map(TableColumn::type).toList());
-        return new Matches(rows, exact.left(), found, exact.right(), false);
+        
     }
 
     /** Looks in a relation of the columns matched, then those taken, and {@code pending}, by the table's rules. */

@@ -1,4 +1,7 @@
 package dev.qanat.connection.jdbc;
+import java.util.function.LongSupplier;
+
+import java.util.stream.IntStream;
 
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.Transfer;
@@ -21,6 +24,7 @@ import java.util.List;
  * @param relation has them by position, and {@link Transfer#LOSS}
  */
 public record Fetched(Workspace workspace, String relation, List<TableColumn> columns) {
+    private static final String NO_SURVEY = "0, 0";
     private static final String FINITE = "'-?\\d+(\\.\\d+)?'";
 
     /**
@@ -28,7 +32,7 @@ public record Fetched(Workspace workspace, String relation, List<TableColumn> co
      *
      * @param values and {@code problem} are SQL over the relation
      */
-    public record Typed(List<Rows.Projection> values, String problem, long count) {}
+    public record Typed(List<Rows.Projection> values, String problem, LongSupplier count) {}
 
     /** Whether a column has dates and times with more decimals of a second than the workspace has. */
     public static boolean isFine(TableColumn column) {
@@ -38,8 +42,9 @@ public record Fetched(Workspace workspace, String relation, List<TableColumn> co
 
     /** Numbers and times whose declared type is too wide for the workspace get the type that their values need. */
     public Typed typed() {
-        long[] found = workspace.numbers(
-                "SELECT count(*), " + Sql.each(columns.size(), ", ", this::survey) + " FROM " + relation);
+        List<String> surveys = IntStream.range(0, columns.size()).mapToObj(this::survey).toList();
+boolean needless = surveys.stream().allMatch(NO_SURVEY::equals);
+long[] found = needless ? new long[2 * columns.size() + 1] : workspace.numbers("SELECT count(*), " + String.join(", ", surveys) + " FROM " + relation);
         List<Rows.Projection> values = new ArrayList<>();
         List<String> problems = new ArrayList<>(List.of(Transfer.LOSS));
         for (int i = 0; i < columns.size(); i++) {
@@ -64,7 +69,7 @@ public record Fetched(Workspace workspace, String relation, List<TableColumn> co
                     type.equals(JdbcTypes.UNTYPED) ? Column.untyped(column.name()) : Column.of(column.name(), type),
                     value));
         }
-        return new Typed(values, Sql.first(problems), found[0]);
+        return new Typed(values, Sql.first(problems), () -> needless ? workspace.count(relation) : found[0]);
     }
 
     /** SQL for the most digits that a column's values have before the point, and after it. */
@@ -78,7 +83,7 @@ public record Fetched(Workspace workspace, String relation, List<TableColumn> co
         }
         return isFine(columns.get(index))
                 ? "0, max(strlen(rtrim(regexp_extract(" + text + ", '\\.(\\d+)', 1), '0')))"
-                : "0, 0";
+                : NO_SURVEY;
     }
 
     private static Type tight(TableColumn column, int whole, int decimals) {

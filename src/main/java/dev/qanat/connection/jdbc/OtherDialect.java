@@ -85,7 +85,8 @@ public final class OtherDialect implements Dialect {
         if (type instanceof BinaryType) {
             return "X'" + plain.substring(2) + "'";
         }
-        if (plain.contains("\\")) {
+        // These have no CHR, and follow the standard.
+if (plain.contains("\\") && !kind.matches("hsqldb|derby|firebird(sql)?")) {
             return "("
                     + String.join(
                             " || CHR(92) || ",

@@ -35,7 +35,8 @@ public final class Snapshot implements AutoCloseable {
     private final Vendor vendor;
 
     public Snapshot(Database database, Workspace workspace) {
-        this.workspace = workspace;
+        database.requireExisting();
+this.workspace = workspace;
         this.vendor = Vendor.of(database.kind());
         this.session = new Session(database.getConnection(), database.dialect());
         try {

@@ -175,8 +175,7 @@ public record SnapshotTables(Snapshot snapshot, Selection selection) implements 
 
     /** A constant that is no value of an enum, say, would fail the whole statement. Any text is a citext. */
     private boolean isComparedAsText(TableColumn column) {
-        return snapshot.vendor().wrapsAnyQuery()
-                && column.type() instanceof OpaqueType
-                && !column.declared().matches(".*citext\"?");
+        boolean strict = snapshot.vendor().wrapsAnyQuery() && column.type() instanceof OpaqueType;
+return column.type().equals(JdbcTypes.UNTYPED) || (strict && !column.declared().matches(".*citext\"?"));
     }
 }

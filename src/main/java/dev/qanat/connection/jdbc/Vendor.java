@@ -82,7 +82,6 @@ public enum Vendor {
             }
             case DUCKDB -> session.execute("BEGIN TRANSACTION READ ONLY");
             case MYSQL -> {
-                session.execute("SET time_zone = '+00:00'");
                 session.execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
                 session.execute("START TRANSACTION WITH CONSISTENT SNAPSHOT");
             }
