@@ -1,12 +1,9 @@
 package dev.qanat.connection;
 
-import java.nio.file.Files;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.nio.file.NoSuchFileException;
-
 import dev.qanat.definition.ConnectionSpec;
 import dev.qanat.failure.Failure;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -21,6 +18,8 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.AbstractDataSource;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
@@ -70,7 +69,8 @@ public final class Database extends AbstractDataSource {
 
     /** Fails if this is a file that is not there, which its driver would make. */
     public void requireExisting() {
-        Matcher file = Pattern.compile("jdbc:(?:sqlite|duckdb):(?!file:|:)([^?;]+).*").matcher(resolved.get().url());
+        Matcher file = Pattern.compile("jdbc:(?:sqlite|duckdb):(?!file:|:)([^?;]+).*")
+                .matcher(resolved.get().url());
         if (!name.equals(ConnectionSpec.LOCAL) && file.matches() && Files.notExists(folder.resolve(file.group(1)))) {
             throw Failure.io("read " + file.group(1) + ", the file of " + name, new NoSuchFileException(file.group(1)));
         }

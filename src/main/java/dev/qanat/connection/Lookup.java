@@ -39,16 +39,20 @@ public record Lookup(Tables tables, Table table, List<TableColumn> match, List<T
             Function<IntFunction<String>, List<String>> identity = column -> IntStream.range(0, keys.size())
                     .mapToObj(i -> types.get(i).comparable(column.apply(i)))
                     .toList();
-            return new Matches(
-                    rows, identity.apply(i -> "r." + keys.get(i)), relation, identity.apply(i -> "f.c" + i));
+            return new Matches(rows, identity.apply(i -> "r." + keys.get(i)), relation, identity.apply(i -> "f.c" + i));
         }
 
         /** Each of the rows once, with {@link #COUNT} and, under {@code names}, the {@code values} of its one match. */
         public String joined(List<String> values, List<String> names) {
-String found = "SELECT %s, count(*) AS n, %s FROM %s f GROUP BY %s".formatted(
-Sql.each(right.size(), ", ", i -> right.get(i) + " AS k" + i),
-Sql.each(values.size(), ", ", i -> "CASE WHEN count(*) = 1 THEN first(" + values.get(i) + ") END AS v" + i),
-relation, String.join(", ", right));
+            String found = "SELECT %s, count(*) AS n, %s FROM %s f GROUP BY %s"
+                    .formatted(
+                            Sql.each(right.size(), ", ", i -> right.get(i) + " AS k" + i),
+                            Sql.each(
+                                    values.size(),
+                                    ", ",
+                                    i -> "CASE WHEN count(*) = 1 THEN first(" + values.get(i) + ") END AS v" + i),
+                            relation,
+                            String.join(", ", right));
             return "(SELECT r.*, coalesce(g.n, 0) AS %s, %s FROM %s r LEFT JOIN (%s) g ON %s)"
                     .formatted(
                             COUNT,
@@ -70,7 +74,6 @@ relation, String.join(", ", right));
         }
         return Matches.among(
                 rows, keys, found, match.stream().map(TableColumn::type).toList());
-        
     }
 
     /** Looks in a relation of the columns matched, then those taken, and {@code pending}, by the table's rules. */

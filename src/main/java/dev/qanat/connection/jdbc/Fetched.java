@@ -1,7 +1,4 @@
 package dev.qanat.connection.jdbc;
-import java.util.function.LongSupplier;
-
-import java.util.stream.IntStream;
 
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.Transfer;
@@ -17,6 +14,8 @@ import dev.qanat.rows.type.TimestampType;
 import dev.qanat.rows.type.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
 
 /**
  * Values that were read from a database.
@@ -42,9 +41,12 @@ public record Fetched(Workspace workspace, String relation, List<TableColumn> co
 
     /** Numbers and times whose declared type is too wide for the workspace get the type that their values need. */
     public Typed typed() {
-        List<String> surveys = IntStream.range(0, columns.size()).mapToObj(this::survey).toList();
-boolean needless = surveys.stream().allMatch(NO_SURVEY::equals);
-long[] found = needless ? new long[2 * columns.size() + 1] : workspace.numbers("SELECT count(*), " + String.join(", ", surveys) + " FROM " + relation);
+        List<String> surveys =
+                IntStream.range(0, columns.size()).mapToObj(this::survey).toList();
+        boolean needless = surveys.stream().allMatch(NO_SURVEY::equals);
+        long[] found = needless
+                ? new long[2 * columns.size() + 1]
+                : workspace.numbers("SELECT count(*), " + String.join(", ", surveys) + " FROM " + relation);
         List<Rows.Projection> values = new ArrayList<>();
         List<String> problems = new ArrayList<>(List.of(Transfer.LOSS));
         for (int i = 0; i < columns.size(); i++) {

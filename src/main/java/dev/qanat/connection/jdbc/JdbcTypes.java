@@ -110,7 +110,7 @@ final class JdbcTypes {
                     && vendor != Vendor.POSTGRESQL
                     && (vendor != Vendor.OTHER || !result.isCaseSensitive(i) || word.contains("ignorecase"));
             columns.add(TableColumn.of(
-                            name, vague ? DecimalType.ANY : type, type instanceof OpaqueType ? type.label() : declared)
+                            name, vague ? DecimalType.ANY : type, type instanceof OpaqueType ? type.label() : word)
                     .with(TableColumn.Trait.LOOSE, collated || type instanceof OpaqueType));
         }
         return columns;

@@ -86,7 +86,7 @@ public final class OtherDialect implements Dialect {
             return "X'" + plain.substring(2) + "'";
         }
         // These have no CHR, and follow the standard.
-if (plain.contains("\\") && !kind.matches("hsqldb|derby|firebird(sql)?")) {
+        if (plain.contains("\\") && !kind.matches("hsqldb|derby|firebird(sql)?")) {
             return "("
                     + String.join(
                             " || CHR(92) || ",

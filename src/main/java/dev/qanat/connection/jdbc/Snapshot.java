@@ -15,13 +15,16 @@ import dev.qanat.rows.Sql;
 import dev.qanat.rows.TextFile;
 import dev.qanat.rows.Workspace;
 import dev.qanat.rows.type.DecimalType;
+import dev.qanat.rows.type.FloatType;
 import dev.qanat.rows.type.OpaqueType;
+import dev.qanat.rows.type.TextType;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.slf4j.LoggerFactory;
 
@@ -36,7 +39,7 @@ public final class Snapshot implements AutoCloseable {
 
     public Snapshot(Database database, Workspace workspace) {
         database.requireExisting();
-this.workspace = workspace;
+        this.workspace = workspace;
         this.vendor = Vendor.of(database.kind());
         this.session = new Session(database.getConnection(), database.dialect());
         try {
@@ -179,12 +182,12 @@ this.workspace = workspace;
     public Fetched read(Selection selection, Optional<String> condition) {
         String from = "FROM " + selection.from()
                 + condition.map(sql -> " WHERE " + sql).orElse("");
-        if (selection.query() && !vendor.wrapsAnyQuery()) {
+        if (selection.query() && vendor == Vendor.SQLITE) {
             // SQLite knows the type of an expression only once it has a row.
             return run("SELECT * " + from);
         }
         List<Transfer.Selected> values =
-                selection.table().columns().stream().map(this::selected).toList();
+                selection.table().columns().stream().map(this::whole).toList();
         return new Fetched(
                 workspace,
                 read(selection, values, from),
@@ -193,7 +196,49 @@ this.workspace = workspace;
 
     /** All the rows of a query, in its order. */
     public Fetched read(String query) {
-        return vendor.wrapsAnyQuery() ? read(subquery(query).orElseThrow(), Optional.empty()) : run(query);
+        Optional<Selection> wrapped =
+                vendor.wrapsAnyQuery() || vendor == Vendor.MYSQL ? subquery(query) : Optional.empty();
+        // MariaDB drops a subquery's order; but a float has all its digits only if it is asked for in another form.
+        return wrapped.filter(selection -> vendor.wrapsAnyQuery()
+                        || selection.table().columns().stream().anyMatch(column -> column.type() == FloatType.SINGLE))
+                .map(selection -> read(selection, Optional.empty()))
+                .orElseGet(() -> run(query));
+    }
+
+    /** SQL Server's times have a seventh decimal, which only text can carry. */
+    private Transfer.Selected whole(TableColumn column) {
+        if (vendor != Vendor.SQLSERVER || !column.declared().matches("datetime(2|offset)\\(7\\)")) {
+            return selected(column);
+        }
+        String text = column.declared().contains("offset")
+                ? "CONVERT(varchar(27), CAST(SWITCHOFFSET(%s, '+00:00') AS datetime2(7)), 121) + 'Z'"
+                : "CONVERT(varchar(27), %s, 121)";
+        return new Transfer.Selected(
+                text.formatted(sql(column)),
+                TableColumn.of(column.name(), new OpaqueType(column.declared()), column.declared()));
+    }
+
+    /**
+     * Makes constants for a column from plain text. MySQL fails a statement that compares a column with a character which
+     * its character set lacks, so there such a text becomes null.
+     */
+    UnaryOperator<String> constants(Selection selection, TableColumn column) {
+        List<String> coding = new ArrayList<>();
+        if (vendor == Vendor.MYSQL && column.type() instanceof TextType) {
+            String query = "SELECT charset(max(%s)), collation(max(%1$s)) FROM %s WHERE 1 = 0"
+                    .formatted(sql(column), selection.from());
+            session.run(
+                    action(selection),
+                    () -> session.execute(query, row -> {
+                        row.next();
+                        coding.addAll(List.of(row.getString(1), row.getString(2)));
+                    }));
+        }
+        return coding.isEmpty() || coding.get(0).matches("utf8mb4|binary")
+                ? plain -> literal(column, plain)
+                : plain ->
+                        "if(hex(convert(convert(%s USING %s) USING utf8mb4)) = hex(%1$s), convert(%1$s USING %2$s), NULL) COLLATE %s"
+                                .formatted(literal(column, plain), coding.get(0), coding.get(1));
     }
 
     /** PostgreSQL would write money with the symbols of the server's locale. */
@@ -209,7 +254,8 @@ this.workspace = workspace;
     /** See {@link Transfer#read}. */
     String read(Selection selection, List<Transfer.Selected> values, String from) {
         return doing(action(selection), () -> {
-            if (vendor.wrapsAnyQuery() || (vendor != Vendor.OTHER && !selection.query())) {
+            if (vendor != Vendor.OTHER
+                    && !(selection.query() && (vendor == Vendor.SQLITE || vendor == Vendor.SQLSERVER))) {
                 return session.dialect().transfer(session).read(values, from, workspace);
             }
             String list = Sql.each(values.size(), ", ", i -> values.get(i).sql());

@@ -17,6 +17,7 @@ import dev.qanat.rows.type.TextType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -115,12 +116,15 @@ public record SnapshotTables(Snapshot snapshot, Selection selection) implements 
                                 i -> numbered
                                         ? Sql.column(i)
                                         : key.get(i).type().comparable(Sql.column(i))));
+        List<UnaryOperator<String>> literals = key.stream()
+                .map(column -> snapshot.constants(
+                        selection,
+                        isComparedAsText(column) ? TableColumn.of(column.name(), TextType.ANY, "text") : column))
+                .toList();
         workspace().forEach(keys, row -> {
             List<String> constants = new ArrayList<>();
             for (int i = 0; i < key.size(); i++) {
-                constants.add(snapshot.literal(
-                        isComparedAsText(key.get(i)) ? TableColumn.of("", TextType.ANY, "text") : key.get(i),
-                        row.getString(i + 1)));
+                constants.add(literals.get(i).apply(row.getString(i + 1)));
             }
             constants.add(row.getString(key.size() + 1));
             batch.add(constants);
@@ -176,6 +180,7 @@ public record SnapshotTables(Snapshot snapshot, Selection selection) implements 
     /** A constant that is no value of an enum, say, would fail the whole statement. Any text is a citext. */
     private boolean isComparedAsText(TableColumn column) {
         boolean strict = snapshot.vendor().wrapsAnyQuery() && column.type() instanceof OpaqueType;
-return column.type().equals(JdbcTypes.UNTYPED) || (strict && !column.declared().matches(".*citext\"?"));
+        return column.type().equals(JdbcTypes.UNTYPED)
+                || (strict && !column.declared().matches(".*citext\"?"));
     }
 }

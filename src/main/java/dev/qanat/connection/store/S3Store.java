@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.qanat.definition.ConnectionSpec;
 import dev.qanat.failure.Failure;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
@@ -109,7 +110,19 @@ final class S3Store implements FileStore {
 
     @Override
     public InputStream read(String path) throws IOException {
-        return asking(() -> client.getObject(request -> request.bucket(bucket).key(key(path))));
+        InputStream body =
+                asking(() -> client.getObject(request -> request.bucket(bucket).key(key(path))));
+        // The SDK reports a wrong checksum from inside the stream, with an unchecked exception.
+        return new FilterInputStream(body) {
+            @Override
+            public int read(byte[] bytes, int offset, int length) throws IOException {
+                try {
+                    return body.read(bytes, offset, length);
+                } catch (SdkException e) {
+                    throw new IOException(e.getMessage(), e);
+                }
+            }
+        };
     }
 
     @Override

@@ -139,14 +139,9 @@ final class SftpStore implements FileStore {
         return Account.resolve(root, path);
     }
 
-    /** The SSH library takes some characters of a path for wildcards. */
-    private String literal(String path) {
-        return absolute(path).replaceAll("[\\\\*?]", "\\\\$0");
-    }
-
     private List<SftpRemoteFile<?>> ls(String path) throws IOException {
         try {
-            return List.of(operations.listFiles(literal(path)));
+            return List.of(operations.listFiles(absolute(path)));
         } catch (GenericFileOperationFailedException e) {
             if (e.getCause() instanceof SftpException cause && cause.id == ChannelSftp.SSH_FX_NO_SUCH_FILE) {
                 return List.of();
@@ -197,7 +192,7 @@ final class SftpStore implements FileStore {
         GenericFile<SftpRemoteFile> file = operations.newGenericFile();
         exchange.setProperty(FileComponent.FILE_EXCHANGE_FILE, file);
         try {
-            operations.retrieveFile(literal(path), exchange, -1);
+            operations.retrieveFile(absolute(path), exchange, -1);
         } catch (GenericFileOperationFailedException e) {
             throw failed(e);
         }
@@ -209,7 +204,7 @@ final class SftpStore implements FileStore {
         try {
             String target = absolute(to);
             operations.buildDirectory(target.substring(0, Math.max(1, target.lastIndexOf('/'))), true);
-            operations.renameFile(literal(from), literal(to));
+            operations.renameFile(absolute(from), absolute(to));
         } catch (GenericFileOperationFailedException e) {
             throw failed(e);
         }

@@ -98,7 +98,11 @@ public record DatabaseSource(SourceSpec spec) implements Source {
                 .map(part -> Names.require(part, columns, Column::name, name))
                 .toList();
         Origin origin = Origin.of(new KeyPlaces(workspace, relation, name, keyColumns), relation, columns);
-        return Rows.from(workspace, origin, spec.notation(), new Rows.Extent(typed.count().getAsLong(), 1, false));
+        return Rows.from(
+                workspace,
+                origin,
+                spec.notation(),
+                new Rows.Extent(typed.count().getAsLong(), 1, false));
     }
 
     /** The run's snapshot is closed by now, and the answer should be as fresh as it can be. */

@@ -111,7 +111,9 @@ class DatabaseSourceTest extends OnDatabase {
     void copiesWithinOneDatabase() {
         orders();
         sql("INSERT INTO orders (id, stamp) VALUES (4, '2020-03-08 02:00:00')");
-        project.dataflow("flow", "source: { connection: db, table: orders, incremental: stamp }\ndestination: { connection: db, table: t, delete-missing: true }\n");
+        project.dataflow(
+                "flow",
+                "source: { connection: db, table: orders, incremental: stamp }\ndestination: { connection: db, table: t, delete-missing: true }\n");
         project.run().counted("+4");
         sql("DELETE FROM orders WHERE id = 4");
         project.run().counted("-1 =2");

@@ -7,7 +7,6 @@ import dev.qanat.testing.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.TimeZone;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -40,15 +39,8 @@ class OtherDatabaseTest {
         project.dataflow(
                 "flow",
                 "source: { connection: shop, table: orders, incremental: stamp }\nsteps: [add: { cents: price * 100 }]\ndestination: { table: t, delete-missing: true }\n");
-        TimeZone own = TimeZone.getDefault();
-        try {
-            TimeZone.setDefault(TimeZone.getTimeZone("America/Los_Angeles"));
-            project.run().counted("+2");
-            TimeZone.setDefault(TimeZone.getTimeZone("Asia/Tokyo"));
-            project.run().counted("=1");
-        } finally {
-            TimeZone.setDefault(own);
-        }
+        Zones.in("America/Los_Angeles", () -> project.run().counted("+2"));
+        Zones.in("Asia/Tokyo", () -> project.run().counted("=1"));
         assertThat(
                         project.local(
                                 "SELECT concat_ws('|', note, cents::int, stamp, zoned, born, paid, code, hex(raw), tags -> 1, ratio) FROM t WHERE id = 1"))

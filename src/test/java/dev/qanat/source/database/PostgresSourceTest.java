@@ -30,8 +30,8 @@ class PostgresSourceTest extends OnDatabase {
                 "CREATE TABLE t (LIKE s INCLUDING ALL)");
         project.dataflow(
                 "flow", "source: { connection: db, " + from + " }\ndestination: { connection: db, table: t }\n");
-        project.run().counted("+2");
-        project.run().counted("=2");
+        Zones.in("America/Los_Angeles", () -> project.run().counted("+2"));
+        Zones.in("Asia/Tokyo", () -> project.run().counted("=2"));
         sql("UPDATE s SET n = trim_scale(n)", "UPDATE t SET n = trim_scale(n)");
         assertThat(rows("SELECT t::text FROM t ORDER BY id")).isEqualTo(rows("SELECT s::text FROM s ORDER BY id"));
 

@@ -1,16 +1,16 @@
 package dev.qanat.source.database;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.qanat.testing.Fixture;
 import dev.qanat.testing.Fixtures;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
 import dev.qanat.testing.OnDatabase;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.junit.jupiter.params.ParameterizedClass;
-
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @ParameterizedClass(allowZeroInvocations = true)
 @MethodSource("databases")
@@ -22,10 +22,17 @@ class SqliteSourceTest extends OnDatabase {
     @ParameterizedTest
     @ValueSource(strings = {"table: s", "query: 'SELECT id + 0 AS id, stamp FROM s'"})
     void placesTextDatesByTheirInstantAndNotByTheirSpelling(String from) {
-        sql("CREATE TABLE s (id INTEGER PRIMARY KEY, stamp TEXT)", "INSERT INTO s VALUES (1, '2020-03-08T10:00:00Z'), (2, '2020-03-08T10:00:00Z')");
-        project.dataflow("flow", "source: { connection: db, " + from + ", incremental: stamp }\ndestination: { table: t, key: id, delete-missing: true }\n");
+        sql(
+                "CREATE TABLE s (id INTEGER PRIMARY KEY, stamp TEXT)",
+                "INSERT INTO s VALUES (1, '2020-03-08T10:00:00Z'), (2, '2020-03-08T10:00:00Z')");
+        project.dataflow(
+                "flow",
+                "source: { connection: db, " + from
+                        + ", incremental: stamp }\ndestination: { table: t, key: id, delete-missing: true }\n");
         project.run().counted("+2");
-        sql("INSERT INTO s VALUES (3, '2020-03-08 09:30:00Z'), (4, '2020-03-07T23:30:00-10:00'), (5, '2020-03-08T08:00:00Z'), (6, NULL)", "UPDATE s SET stamp = '2019-01-01T00:00:00Z' WHERE id = 2");
+        sql(
+                "INSERT INTO s VALUES (3, '2020-03-08 09:30:00Z'), (4, '2020-03-07T23:30:00-10:00'), (5, '2020-03-08T08:00:00Z'), (6, NULL)",
+                "UPDATE s SET stamp = '2019-01-01T00:00:00Z' WHERE id = 2");
         project.run().counted("+3 =1");
         assertThat(project.local("SELECT id FROM t ORDER BY id")).containsExactly("1", "2", "3", "4", "6");
     }

@@ -2,9 +2,13 @@ package dev.qanat.source.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -99,6 +103,35 @@ class S3FilesTest extends FindingFiles {
                 .map(object -> object.key().substring("out/".length()))
                 .sorted()
                 .toList();
+    }
+
+    @Test
+    void failsWhenADownloadIsCutShort() throws IOException {
+        HttpServer cutting = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        cutting.createContext("/", exchange -> {
+            exchange.getResponseHeaders().add("Last-Modified", "Wed, 01 Jan 2025 00:00:00 GMT");
+            exchange.getResponseHeaders().add("Content-Length", "8");
+            boolean head = exchange.getRequestMethod().equals("HEAD");
+            exchange.sendResponseHeaders(200, head ? -1 : 8);
+            if (!head) {
+                exchange.getResponseBody().write("v\n1\n".getBytes(StandardCharsets.UTF_8));
+                exchange.getResponseBody().flush();
+            }
+            exchange.close();
+        });
+        cutting.start();
+        try {
+            String file = "config/connections.yaml";
+            project.write(
+                    file,
+                    project.read(file)
+                            .replace(
+                                    endpoint,
+                                    "http://127.0.0.1:" + cutting.getAddress().getPort()));
+            run("file: a.csv", "key: v").failedWith("Cannot read a.csv");
+        } finally {
+            cutting.stop(0);
+        }
     }
 
     @Test

@@ -21,6 +21,8 @@ import org.apache.sshd.sftp.server.SftpEventListener;
 import org.apache.sshd.sftp.server.SftpSubsystemFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -102,6 +104,15 @@ class SftpFilesTest extends FindingFiles {
                         .failedWith("Cannot connect to drop", "Check the connection's user")
                         .err())
                 .doesNotContain("not-the-one");
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void takesWildcardsInARemoteNameForThemselves() throws Exception {
+        putNamed("in/a*.csv", "in/ab.csv", "in/c?.csv");
+        run("file: 'in/*.csv', move-to: done", "mode: append").counted("+3");
+        assertThat(loaded()).containsExactly("in/a*.csv", "in/ab.csv", "in/c?.csv");
+        assertThat(paths()).containsExactly("done/a*.csv", "done/ab.csv", "done/c?.csv");
     }
 
     @Test
