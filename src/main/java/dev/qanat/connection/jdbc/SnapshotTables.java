@@ -160,6 +160,18 @@ public record SnapshotTables(Snapshot snapshot, Selection selection) implements 
                     .formatted(selection.from(), compared(key.get(0)), Sql.each(batch.size(), ", ", i -> batch.get(i)
                             .get(0)));
         }
+        if (!numbered && snapshot.vendor() == Vendor.OTHER) {
+            // Not every database has tables of constants.
+            return "FROM " + selection.from() + " WHERE "
+                    + Sql.each(
+                            batch.size(),
+                            " OR ",
+                            n -> Sql.each(
+                                    key.size(),
+                                    " AND ",
+                                    i -> compared(key.get(i)) + " = "
+                                            + batch.get(n).get(i)));
+        }
         List<String> first = Stream.concat(
                         key.stream()
                                 .map(column ->

@@ -112,7 +112,7 @@ public enum Vendor {
     /**
      * Constants as a table called {@code k}, with the columns c0, c1 and so on.
      *
-     * @param first a row that matches nothing, and lends the columns their types and collations
+     * @param first a row that matches nothing, and lends the columns their types and collations where constants lack them
      */
     String constants(List<String> first, List<List<String>> rows) {
         int width = first.size();
@@ -124,6 +124,7 @@ public enum Vendor {
             case SQLITE ->
                 "(SELECT " + Sql.each(width, ", ", i -> "column" + (i + 1) + " AS c" + i) + " FROM (VALUES ("
                         + lists.collect(joining("), (")) + "))) k";
+            case OTHER -> "(VALUES (" + lists.collect(joining("), (")) + ")) k (" + Sql.columns(width) + ")";
             default ->
                 "(VALUES (" + String.join(", ", first) + "), (" + lists.collect(joining("), (")) + ")) k ("
                         + Sql.columns(width) + ")";

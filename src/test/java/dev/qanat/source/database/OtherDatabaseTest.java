@@ -63,10 +63,11 @@ class OtherDatabaseTest {
                 steps:
                   - lookup: { connection: shop, table: orders, match: { said: note }, take: [id] }
                   - lookup: { connection: shop, table: orders, match: { id: id }, take: [paid] }
+                  - lookup: { connection: shop, table: orders, match: { id: id, paid: paid }, take: [born] }
                 destination: { table: t, key: id }
                 """);
         project.run().counted("+1");
-        assertThat(project.local("SELECT * FROM t")).containsExactly("A\\B,1,true");
+        assertThat(project.local("SELECT * FROM t")).containsExactly("A\\B,1,true,0005-06-07");
     }
 
     @Test
