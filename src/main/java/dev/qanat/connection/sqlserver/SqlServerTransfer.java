@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
 /** Bulk copy into the server, and a streamed query out of it. */
 final class SqlServerTransfer implements Transfer {
     private static final TableColumn TEXT = TableColumn.of("c0", TextType.ANY, "nvarchar(max)");
-    private static final Pattern SEVENTH_DIGIT = Pattern.compile("\\.\\d{6}[1-9]$");
+    private static final Pattern SEVENTH_DIGIT = Pattern.compile("\\.\\d{6}[1-9]Z?$");
 
     private final Session session;
     private final BulkRows.Sender sender;
@@ -43,10 +43,12 @@ final class SqlServerTransfer implements Transfer {
     /** The server writes the times, since the driver would take them through the machine's zone. */
     private static String readable(Selected value) {
         Type type = value.column().type();
-        if (type instanceof TimestampType timestamp && timestamp.zoned()) {
-            return "CONVERT(varchar(27), CAST(SWITCHOFFSET(" + value.sql() + ", '+00:00') AS datetime2(7)), 121)";
+        // A source asks for times with seven decimals as text, so the declared type counts too.
+        String base = SqlServerTypes.base(value.column());
+        if (base.equals("datetimeoffset")) {
+            return "CONVERT(varchar(27), CAST(SWITCHOFFSET(" + value.sql() + ", '+00:00') AS datetime2(7)), 121) + 'Z'";
         }
-        if (Types.isMoment(type) || type instanceof TimeType) {
+        if (Types.isMoment(type) || base.matches("time|datetime2")) {
             return "CONVERT(varchar(27), " + value.sql() + ", 121)";
         }
         return type instanceof OpaqueType ? "CAST(" + value.sql() + " AS nvarchar(max))" : value.sql();

@@ -37,8 +37,9 @@ final class JsonLinesFile implements Format {
     @Override
     public void keep(Rows old) throws IOException {
         keeps = true;
-        try (Stream<String> lines = oldLines()) {
-            long objects = lines.map(String::strip)
+        try (Stream<String> lines = Files.lines(path)) {
+            long objects = records(lines)
+                    .map(String::strip)
                     .takeWhile(line -> line.startsWith("{") && line.endsWith("}"))
                     .count();
             if (objects != old.workspace().count(old.relation())) {
@@ -50,9 +51,8 @@ final class JsonLinesFile implements Format {
         }
     }
 
-    private Stream<String> oldLines() throws IOException {
-        return Files.lines(path)
-                .map(line -> line.startsWith("\uFEFF") ? line.substring(1) : line)
+    private static Stream<String> records(Stream<String> lines) {
+        return lines.map(line -> line.startsWith("\uFEFF") ? line.substring(1) : line)
                 .filter(line -> !line.isBlank());
     }
 
@@ -62,9 +62,9 @@ final class JsonLinesFile implements Format {
         String fields = Sql.each(rows.columns().size(), ", ", i -> "CASE WHEN w%s THEN %s || coalesce(%s, 'null') END"
                 .formatted(i, Sql.text(Json.write(rows.columns().get(i).name()) + ":"), json(rows, i)));
         String query = rows.select("'{' || concat_ws(',', " + fields + ") || '}', " + Contents.oldPlace());
-        try (Stream<String> lines = keeps ? oldLines() : Stream.empty();
+        try (Stream<String> lines = keeps ? Files.lines(path) : Stream.empty();
                 Writer out = Files.newBufferedWriter(draft)) {
-            Iterator<String> old = lines.iterator();
+            Iterator<String> old = records(lines).iterator();
             long[] passed = {0};
             rows.workspace().forEach(query, row -> {
                 String kept = null;

@@ -34,6 +34,7 @@ record XlsxCells(Worksheet sheet, List<TableColumn> columns, String file) {
     private static final LocalDateTime DAY_ZERO = LocalDate.of(1899, 12, 30).atStartOfDay();
     private static final String DATE = "yyyy-mm-dd";
     private static final String TIME = "hh:mm:ss";
+    private static final String BUILT_IN_MOMENTS = "1[4-9]|2[0-27-9]|3[0-6]|4[5-7]|5[0-8]";
 
     /** From here on Excel's days are the calendar's, which has no 29 February 1900. */
     private static final String FIRST_DAY = "1900-03-01";
@@ -109,7 +110,7 @@ record XlsxCells(Worksheet sheet, List<TableColumn> columns, String file) {
     private void time(int row, int column, LocalDateTime time, String format) {
         sheet.value(row, column, ChronoUnit.MILLIS.between(DAY_ZERO, time) / DAY_MILLIS);
         sheet.style(row, column)
-                .format(time.getNano() == 0 ? format : format + ".000")
+                .format(time.equals(time.withNano(0)) ? format : format + ".000")
                 .set();
     }
 
@@ -148,6 +149,10 @@ record XlsxCells(Worksheet sheet, List<TableColumn> columns, String file) {
     }
 
     private static Optional<String> format(Cell cell) {
-        return Optional.ofNullable(cell.getDataFormatString()).filter(format -> !format.equalsIgnoreCase("General"));
+        // A workbook gives only the number of a built-in format, and without one a date would become a number.
+        return Optional.ofNullable(cell.getDataFormatString())
+                .or(() -> Optional.of(DATE + " " + TIME)
+                        .filter(any -> String.valueOf(cell.getDataFormatId()).matches(BUILT_IN_MOMENTS)))
+                .filter(format -> !format.equalsIgnoreCase("General"));
     }
 }

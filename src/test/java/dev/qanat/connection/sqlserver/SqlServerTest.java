@@ -159,7 +159,7 @@ class SqlServerTest {
 
     @Test
     void aSeventhDecimalIsNotCutOff() {
-        server.answer("SWITCHOFFSET", "VALUES ('2025-01-01 10:00:00.1234560'), ('2025-01-01 10:00:00.1234567')");
+        server.answer("SWITCHOFFSET", "VALUES ('2025-01-01 10:00:00.1234560Z'), ('2025-01-01 10:00:00.1234567Z')");
 
         String rows = tables.scan(Tables.Scan.of(table, columns("zoned"), Filter.ALL));
 
@@ -325,7 +325,14 @@ class SqlServerTest {
         Path statements = Files.createDirectory(folder.resolve("statements"));
         for (int i = 0; i < all.size(); i++) {
             // The driver names the parameters. This parser lacks "]]" in a name, binary constants and NOT ENFORCED.
-            Files.writeString(statements.resolve(i + ".sql"), all.get(i).replace("?", "@P0").replace("]]", "_").replace("0x00ff", "255").replace(" NOT ENFORCED", "") + "\n");
+            Files.writeString(
+                    statements.resolve(i + ".sql"),
+                    all.get(i)
+                                    .replace("?", "@P0")
+                                    .replace("]]", "_")
+                                    .replace("0x00ff", "255")
+                                    .replace(" NOT ENFORCED", "")
+                            + "\n");
         }
 
         Process lint = new ProcessBuilder(

@@ -196,7 +196,7 @@ class FileDestinationTest {
             sheet.value(1, 2, "7");
             sheet.value(3, 0, 2);
             sheet.value(3, 2, java.time.LocalDate.of(2025, 1, 1));
-            sheet.style(3, 2).format("dd/mm/yyyy").set();
+            sheet.style(3, 2).format("mm-dd-yy").set();
         });
 
         for (String format : List.of("csv", "jsonl", "xlsx")) {
