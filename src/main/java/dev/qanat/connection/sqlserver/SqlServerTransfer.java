@@ -43,12 +43,10 @@ final class SqlServerTransfer implements Transfer {
     /** The server writes the times, since the driver would take them through the machine's zone. */
     private static String readable(Selected value) {
         Type type = value.column().type();
-        // A source asks for times with seven decimals as text, so the declared type counts too.
-        String base = SqlServerTypes.base(value.column());
-        if (base.equals("datetimeoffset")) {
+        if (type instanceof TimestampType timestamp && timestamp.zoned()) {
             return "CONVERT(varchar(27), CAST(SWITCHOFFSET(" + value.sql() + ", '+00:00') AS datetime2(7)), 121) + 'Z'";
         }
-        if (Types.isMoment(type) || base.matches("time|datetime2")) {
+        if (Types.isMoment(type) || type instanceof TimeType) {
             return "CONVERT(varchar(27), " + value.sql() + ", 121)";
         }
         return type instanceof OpaqueType ? "CAST(" + value.sql() + " AS nvarchar(max))" : value.sql();

@@ -33,6 +33,9 @@ import java.util.stream.Stream;
 
 /** The files of a run. Nothing beside them is touched before {@link #commit}. */
 final class FileDestination implements Destination, AutoCloseable {
+    /** How much of a path goes into the name of its turn, which a run that waits for it shows. */
+    private static final int SHOWN = 60;
+
     private final Run run;
     private final FileTables tables;
     private final Map<TableName, OutputFile> files = new LinkedHashMap<>();
@@ -51,10 +54,11 @@ final class FileDestination implements Destination, AutoCloseable {
 
     @Override
     public void lock(TableName table) {
-        UUID id = UUID.nameUUIDFromBytes(table.name().toLowerCase(Locale.ROOT).getBytes(UTF_8));
+        String path = table.name().toLowerCase(Locale.ROOT);
+        String readable = path.substring(Math.max(0, path.length() - SHOWN)).replaceAll("[^\\w.-]", "_");
         // Names that differ only in case may be one file, so they share a turn.
         if (files.keySet().stream().noneMatch(other -> other.name().equalsIgnoreCase(table.name()))) {
-            turns.push(run.turn("file " + id));
+            turns.push(run.turn(readable + " (" + UUID.nameUUIDFromBytes(path.getBytes(UTF_8)) + ")"));
         }
         files.computeIfAbsent(table, name -> new OutputFile(tables.path(name), name, run.workspace()));
     }
