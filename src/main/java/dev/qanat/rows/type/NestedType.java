@@ -14,12 +14,24 @@ public record NestedType(String sql) implements Type {
 
     @Override
     public String parse(String text, Leeway leeway) {
-        return Patterns.when("json_valid(" + text + ")", restore(text));
+        if (equals(JSON)) {
+            return Patterns.when("json_valid(" + text + ")", restore(text));
+        }
+        // The cast to a STRUCT or a list rounds, so each number must be found again in its result.
+        String unquoted = "regexp_replace(" + text + ", '\"([^\"\\\\]|\\\\.)*\"', '', 'g')";
+        return Patterns.when(
+                "list_has_all(" + digits(format(restore(text))) + ", " + digits(unquoted) + ")", restore(text));
+    }
+
+    /** SQL for the significant digits of each number in some text. */
+    private static String digits(String text) {
+        return "list_transform(regexp_extract_all(%s, '([\\d.]+)([eE][+-]?\\d+)?', 1), lambda n: trim(replace(n, '.', ''), '0'))"
+                .formatted(text);
     }
 
     @Override
     public String refusal(String text) {
-        return "'is not JSON of the right shape'";
+        return equals(JSON) ? "'is not JSON'" : "'is not JSON of a shape that the column holds exactly'";
     }
 
     @Override

@@ -61,6 +61,12 @@ public final class Header {
         if (next != null && looksLikeHeader(next) && next.filled().size() == width && lacksNames(header, next)) {
             throw doubt(place, header, next);
         }
+        if (next != null && isLike(header, next)) {
+            throw Failure.data(
+                    "Cannot read " + place + " " + header.number() + ": it looks like data, not like the names"
+                            + " of columns. Add a header, or set the source's header-row to " + header.number()
+                            + " if it is one.");
+        }
         return header;
     }
 
@@ -80,6 +86,17 @@ public final class Header {
 
     private static boolean looksLikeHeader(Line line) {
         return line.filled().stream().noneMatch(cell -> VALUE.matcher(cell).matches());
+    }
+
+    /** Whether a header has numbers, and has them just where the next row does. */
+    private static boolean isLike(Line header, Line next) {
+        return header.filled().stream()
+                        .anyMatch(cell ->
+                                Line.isNumber(cell) && VALUE.matcher(cell).matches())
+                && IntStream.range(0, header.cells().size())
+                        .allMatch(i -> header.cell(i) == null
+                                || next.cell(i) == null
+                                || Line.isNumber(header.cell(i)) == Line.isNumber(next.cell(i)));
     }
 
     private static boolean lacksNames(Line header, Line next) {

@@ -100,10 +100,11 @@ public final class JsonFormat {
 
     private void records(JsonParser parser) throws IOException {
         JsonToken token = parser.currentToken();
-        if (table) {
-            throw Failure.data("Cannot read " + name + " line "
-                    + parser.currentTokenLocation().getLineNr()
-                    + ": more follows a list of lists. Put all the rows in one list.");
+        if (table || (count > 0 && !objects)) {
+            throw Failure.data(
+                    "Cannot read " + name + " line "
+                            + parser.currentTokenLocation().getLineNr()
+                            + ": more follows a list that has no objects. Put all the rows in one list, or make each an object.");
         }
         if (token == JsonToken.START_OBJECT || (objects && token.isScalarValue())) {
             record(parser);

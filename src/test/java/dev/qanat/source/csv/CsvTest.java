@@ -89,6 +89,13 @@ class CsvTest {
     }
 
     @Test
+    void aFirstRowOfDataIsNotTakenForTheHeader() {
+        files.refuses("a.csv", "1,Ann,2.5\n2,Bob,3\n", "", "line 1: it looks like data", "header-row");
+        assertThat(files.of("a.csv", "shoe,38\nboot,1\n", "header-row: 1")).containsExactly("shoe,38", "boot,1");
+        assertThat(files.of("a.csv", "land,2024\nDE,1\n")).containsExactly("land,2024", "DE,1");
+    }
+
+    @Test
     void limitsAreNamed() {
         files.refuses("a.csv", "", "", "not even a header");
         files.refuses("a.csv", "id,ID\n1,2\n", "", "two columns are named");

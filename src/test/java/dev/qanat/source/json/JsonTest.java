@@ -103,6 +103,7 @@ class JsonTest {
 
     @Test
     void brokenFilesAreRefused() {
+        files.refuses("a.jsonl", "[\"id\"]\n[1]\n", "", "line 2", "make each an object");
         files.refuses("a.json", " ", "", "a.json: it is empty");
         files.refuses("a.json", "[{\"id\": 1},\n{\"id\": 2}", "", "a.json line 2", "ends in the middle");
         files.refuses("a.jsonl", "{\"id\": 1}\n{\"id\": 2,}\n", "", "a.jsonl line 2", "not JSON");

@@ -3,6 +3,9 @@ package dev.qanat.source.json;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.qanat.rows.Workspace;
+import dev.qanat.rows.type.NestedType;
+import dev.qanat.rows.type.Type;
 import dev.qanat.source.file.Previews;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
@@ -58,6 +61,17 @@ class NestedTest {
         assertThat(files.types(FILE, "filter: who.id = 2")).containsExactly("who JSON", "tags JSON");
         assertThat(files.sandbox().local("SELECT replace(who::VARCHAR, '\"', '') FROM t"))
                 .containsExactly("\"{id:2,since:2025-01-31,geo:{lat:2},any:{n:0.10000000000000000001}}\"");
+    }
+
+    @Test
+    void aListTypeRefusesNumbersThatItWouldRound() {
+        NestedType type = new NestedType("DECIMAL(4,2)[]");
+        try (Workspace workspace = new Workspace(files.sandbox().folder(), "64MB")) {
+            String query = "SELECT %s FROM (VALUES ('[1.50, 2e1, null]'), ('[]'), ('[1.239]'), ('x')) t(v)"
+                    .formatted(type.format(type.parse("v", Type.Leeway.NONE)));
+            assertThat(workspace.list(query, row -> String.valueOf(row.getString(1))))
+                    .containsExactly("[1.5,20.0,null]", "[]", "null", "null");
+        }
     }
 
     @Test
