@@ -108,6 +108,10 @@ final class PreviewCommand extends Subcommand {
     private void show(Rows untyped) {
         Rows rows = Typing.inferred(untyped.stored());
         List<Column> columns = rows.columns();
+        if (columns.isEmpty()) {
+            qanat.err.println("0 rows in all.");
+            return;
+        }
         Grid grid = new Grid(
                 qanat.out,
                 json ? Grid.Format.JSON : format,

@@ -25,6 +25,9 @@ public final class Maps {
             throw Failure.data(
                     "Cannot pass the rows to a processor that is not Qanat's: " + bad + ". Correct the row.");
         });
+        if (rows.columns().isEmpty()) {
+            return Collections.emptyIterator();
+        }
         String values = rows.columns().stream().map(Values::text).collect(joining(", "));
         Cursor cursor = rows.workspace().open("SELECT " + values + " FROM " + rows.relation());
         return Stream.generate(() -> next(rows, cursor))

@@ -25,7 +25,7 @@ public final class TextFile implements AutoCloseable {
     private final Path path;
     private final int width;
     private final OutputStream out;
-    private final StringBuilder line = new StringBuilder();
+    private StringBuilder line = new StringBuilder();
     private int filled;
     private int longestLine;
     private long count;
@@ -52,7 +52,8 @@ public final class TextFile implements AutoCloseable {
         line.append(++filled == width ? '\n' : '\t');
         if (filled == width) {
             addLine(line.toString().getBytes(UTF_8));
-            line.setLength(0);
+            // A builder that has once held a character beyond Latin-1 stays twice as wide, and slower.
+            line = new StringBuilder(line.length() + line.length() / 2);
             filled = 0;
         }
     }

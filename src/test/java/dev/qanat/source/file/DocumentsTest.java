@@ -124,6 +124,8 @@ class DocumentsTest {
         assertThat(read("").columns()).isEmpty();
         add("a.json", "[]");
         assertThat(read("file-column: file").columns()).isEmpty();
+        assertThat(read("").iterator()).isExhausted();
+        assertThat(files.outcome("file: a.json", "").succeeded().err()).contains("0 rows in all");
     }
 
     @Test
