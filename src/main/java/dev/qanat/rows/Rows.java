@@ -113,9 +113,12 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
     public static List<Projection> describe(Workspace workspace, String query) {
         return workspace.list("DESCRIBE " + Sql.enclosed(query), row -> {
             String name = row.getString("column_name");
-            return Types.ofWorkspace(row.getString("column_type"))
+            String sql = row.getString("column_type");
+            boolean noValues = sql.equals("\"NULL\"");
+            return Types.ofWorkspace(sql)
                     .map(type -> Projection.of(Column.of(name, type)))
-                    .orElseGet(() -> new Projection(Column.of(name, TextType.ANY), Sql.name(name) + "::VARCHAR"));
+                    .orElseGet(() -> new Projection(
+                            new Column(name, TextType.ANY, noValues, null), Sql.name(name) + "::VARCHAR"));
         });
     }
 

@@ -37,6 +37,9 @@ public final class Spool implements AutoCloseable {
     private int width;
     private int document;
     private long count;
+    /** The first row's number while the others follow it without a gap; else -1. */
+    private long first = -1;
+
     private @Nullable String problem;
 
     /** A column, which takes one value in each row. */
@@ -142,6 +145,7 @@ public final class Spool implements AutoCloseable {
             out.add(null);
         }
         problem = null;
+        first = count == 0 ? number : number == first + count ? first : -1;
         count++;
     }
 
@@ -173,7 +177,8 @@ public final class Spool implements AutoCloseable {
         }
         String all = parts.stream().map(part -> "FROM " + part).collect(joining(" UNION ALL BY NAME "));
         String relation = workspace.view("SELECT " + String.join(", ", items) + " FROM (" + all + ")");
-        return Rows.from(workspace, Origin.of(places, relation, columns), notation, Rows.Extent.about(count));
+        return Rows.from(
+                workspace, Origin.of(places, relation, columns), notation, new Rows.Extent(count, first, false));
     }
 
     @Override

@@ -85,6 +85,13 @@ public final class Typing {
                 continue;
             }
             Type type = converter.type(column);
+            if (type instanceof TextType && hasNoValues(converter.rows(), column)) {
+                // A bare NULL fits any expression, which text does not.
+                String none = rows.workspace().name("written");
+                hidden.add(column.sql() + " AS " + none);
+                projections.add(new Rows.Projection(new Column(column.name(), column.type(), false, none), "NULL"));
+                continue;
+            }
             if (type instanceof TextType) {
                 projections.add(Rows.Projection.of(Column.of(column.name(), column.type())));
                 continue;
@@ -98,6 +105,11 @@ public final class Typing {
             }
         }
         return converter.rows().over(converter.relation()).project(projections, hidden, problems);
+    }
+
+    private static boolean hasNoValues(Rows rows, Column column) {
+        return rows.workspace().count("(FROM " + rows.relation() + " WHERE " + column.sql() + " IS NOT NULL LIMIT 1)")
+                == 0;
     }
 
     /** The rows with the named columns converted. A value that does not convert makes its row bad. */

@@ -119,7 +119,11 @@ public final class ParquetFormat {
         String bases = parts.stream().map(part -> part.base() + "::BIGINT").collect(joining(", ", "[", "]"));
         String query = "SELECT %s, %s[file_index::BIGINT + 1] + file_row_number + 1 AS %s, NULL::VARCHAR AS %s FROM %s"
                 .formatted(String.join(", ", items), bases, Rows.ROW, Rows.PROBLEM, scan);
-        batch.add(query, columns, Rows.Extent.about(workspace.count(scan)));
+        batch.add(
+                query,
+                columns,
+                new Rows.Extent(
+                        workspace.count(scan), parts.size() == 1 ? parts.get(0).base() + 1 : -1, false));
     }
 
     /** The columns of times in the old form of Hive and Spark. Fails for decimals that DuckDB reads as doubles. */

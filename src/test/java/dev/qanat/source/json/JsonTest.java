@@ -48,6 +48,13 @@ class JsonTest {
     }
 
     @Test
+    void aFieldThatIsAlwaysNullFitsAnyExpression() {
+        files.sandbox().write("a.json", "[{\"id\": 1, \"n\": null}]");
+        assertThat(files.lines("file: a.json", "sql: FROM input, add: {m: n}, add: {k: 'coalesce(m * 2, id)'}"))
+                .containsExactly("id,n,m,k", "1,,,1");
+    }
+
+    @Test
     void aLocaleLeavesNumbersAlone() {
         assertThat(files.of("a.json", """
                 [{"n": 1.234, "mixed": 1.234}, {"n": 2, "mixed": "1.234,5"}]""", "locale: de-DE", "types: {n: 'decimal(9,3)'}"))
