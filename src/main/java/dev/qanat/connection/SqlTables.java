@@ -123,8 +123,9 @@ public final class SqlTables implements Tables {
 
     private String grouped(Probe probe, String alias) {
         int size = probe.key().size();
-        return "(SELECT %s, min(c%s) AS first_row FROM %s GROUP BY %1$s) %s ON %s"
-                .formatted(Sql.columns(size), size, probe.name(), alias, session.joining(probe.key(), alias));
+        String query = "SELECT %s, min(c%s) AS first_row FROM %s GROUP BY %1$s"
+                .formatted(Sql.columns(size), size, probe.name());
+        return statements.joinable(query, probe.key()) + " " + alias + " ON " + session.joining(probe.key(), alias);
     }
 
     @Override

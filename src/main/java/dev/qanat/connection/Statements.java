@@ -26,6 +26,11 @@ public interface Statements {
     /** Tells the planner about a stage that is now full. */
     default void filled(String stage, int keyed, long rows) {}
 
+    /** A query of a key's columns and then a bigint, first_row, as something that is quick to join on the key. */
+    default String joinable(String query, List<TableColumn> key) {
+        return "(" + query + ")";
+    }
+
     /** Each of these runs its statement, and gives the number of the table's rows that it found. */
     long insert(Table table, List<TableColumn> values, String stage);
 
