@@ -49,18 +49,29 @@ final class MysqlStatements extends StandardStatements {
     @Override
     public String stage(Table table, List<TableColumn> columns, int keyed) {
         List<TableColumn> key = columns.subList(0, keyed);
-        int parts = Math.min(keyed, MOST_INDEX_PARTS);
-        List<String> index = IntStream.range(0, isIndexed(table, key) ? 0 : parts)
+        return temporary(session, definitions(columns) + (isIndexed(table, key) ? "" : index(key)));
+    }
+
+    /** MariaDB cannot index a subquery on long text, and would compare every row with every key. */
+    @Override
+    public String joinable(String query, List<TableColumn> key) {
+        String kept = temporary(session, definitions(key) + ", first_row bigint" + index(key));
+        session.execute("INSERT INTO " + kept + " " + query);
+        return kept;
+    }
+
+    private static String definitions(List<TableColumn> columns) {
+        return Sql.each(
+                columns.size(), ", ", i -> "c" + i + " " + columns.get(i).declared() + " NULL");
+    }
+
+    private static String index(List<TableColumn> key) {
+        int parts = Math.min(key.size(), MOST_INDEX_PARTS);
+        List<String> index = IntStream.range(0, parts)
                 .filter(i -> !Declared.of(key.get(i)).base().equals("json"))
-                .mapToObj(i -> Sql.column(i) + prefix(key.get(i), Declared.INDEXED_CHARACTERS / 4 / parts))
+                .mapToObj(i -> Sql.column(i) + prefix(key.get(i), Declared.INDEXED_CHARACTERS / parts))
                 .toList();
-        return temporary(
-                session,
-                Sql.each(
-                                columns.size(),
-                                ", ",
-                                i -> "c" + i + " " + columns.get(i).declared() + " NULL")
-                        + (index.isEmpty() ? "" : ", INDEX (" + String.join(", ", index) + ")"));
+        return index.isEmpty() ? "" : ", INDEX (" + String.join(", ", index) + ")";
     }
 
     private static String prefix(TableColumn column, int room) {
@@ -73,7 +84,8 @@ final class MysqlStatements extends StandardStatements {
     static String temporary(Session session, String columns) {
         String name = stageName();
         try {
-            session.execute("CREATE TEMPORARY TABLE " + name + " (" + columns + ") ENGINE = InnoDB");
+            session.execute(
+                    "CREATE TEMPORARY TABLE " + name + " (" + columns + ") ENGINE = InnoDB ROW_FORMAT = DYNAMIC");
             return name;
         } catch (DatabaseError e) {
             if (!MysqlCatalogue.isDenial(session, e)) {

@@ -117,6 +117,14 @@ class MysqlServerTest extends OnDatabase {
     }
 
     @Test
+    void longKeysWithNoIndexAreMatchedByTheirCollation() {
+        sql("CREATE TABLE t (k text COLLATE utf8mb4_general_ci, v int)");
+        destination("key: k, delete-missing: true");
+        load(numbered("k,v", 1, 2000, "key#,#")).counted("+2000");
+        load(numbered("k,v", 101, 2100, "KEY#,#")).counted("+100 ~1900 -100");
+    }
+
+    @Test
     void tableRightsAndTemporaryTablesAreEnoughAndAMissingGrantIsNamed() {
         String user = rows("SELECT left(database(), 30)").get(0);
         sql(
