@@ -72,13 +72,8 @@ final class QueryCommand extends Subcommand {
     private static @Nullable Object value(ResultSet rows, ResultSetMetaData columns, int i) throws SQLException {
         String type = columns.getColumnTypeName(i).toLowerCase(Locale.ROOT);
         boolean zoned = type.matches("timestamptz|timestamp with time zone|datetimeoffset");
-        if (zoned
-                || (type.matches("timestamp.*|datetime.*")
-                        && !rows.getStatement()
-                                .getConnection()
-                                .getMetaData()
-                                .getURL()
-                                .startsWith("jdbc:sqlite"))) {
+        if ((zoned || type.matches("timestamp.*|datetime.*"))
+                && !rows.getStatement().getConnection().getMetaData().getURL().startsWith("jdbc:sqlite")) {
             OffsetDateTime instant = zoned ? rows.getObject(i, OffsetDateTime.class) : null;
             LocalDateTime time = instant != null
                     ? LocalDateTime.ofInstant(instant.toInstant(), ZoneOffset.UTC)

@@ -85,8 +85,12 @@ final class RejectsCommand extends Subcommand {
                     .filter(entry -> history.hasRejects(entry.id()))
                     .ifPresentOrElse(
                             entry -> print(history, entry.id()),
-                            () -> qanat.err.println((run == null ? "The last run" : "Run " + run) + " of " + name
-                                    + " has no bad rows."));
+                            () -> qanat.err.println(
+                                    HistoryCommand.find(project, history, name, run, 1)
+                                                    .isEmpty()
+                                            ? name + " has not run yet."
+                                            : (run == null ? "The last run" : "Run " + run) + " of " + name
+                                                    + " has no bad rows."));
         }
         return 0;
     }

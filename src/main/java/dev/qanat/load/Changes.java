@@ -1,6 +1,8 @@
 package dev.qanat.load;
 
 import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.Workspace;
 import java.util.List;
 
 /**
@@ -34,6 +36,18 @@ record Changes(
 
     long deleted() {
         return missing + flagged;
+    }
+
+    /** Less the table's rows with a null in their key, which no update can find. */
+    Changes withWholeKeys(int keySize, Workspace workspace) {
+        String whole = Sql.each(keySize, " AND ", i -> "c" + i + " IS NOT NULL");
+        long keyless =
+                missing == 0 ? 0 : workspace.number("SELECT count(*)" + of(MISSING) + " AND NOT (" + whole + ")");
+        if (keyless == 0) {
+            return this;
+        }
+        String rest = workspace.view("FROM " + relation + " WHERE " + KIND + " <> " + MISSING + " OR (" + whole + ")");
+        return new Changes(rest, ordered, inserted, updated, missing - keyless, flagged, skipped, unchanged, differing);
     }
 
     /** The rest of a query for the changes of some kinds, which it calls {@code m}. */

@@ -8,6 +8,7 @@ import dev.qanat.load.state.Increment;
 import dev.qanat.load.state.Share;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Names;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -57,6 +58,25 @@ final class Drift {
                     + ", so a column may have been renamed. "
                     + remedy(bare.get(), unplaced));
         }
+    }
+
+    /** What the summary says of the source columns that are not loaded. */
+    static List<String> notes(Mapping mapping) {
+        List<String> placeless = new ArrayList<>();
+        List<String> taken = new ArrayList<>();
+        for (Column column : mapping.unplaced()) {
+            (mapping.table().find(column.name()).isPresent() ? taken : placeless).add(column.name());
+        }
+        List<String> notes = new ArrayList<>();
+        if (!placeless.isEmpty()) {
+            notes.add(
+                    "Not loaded, for want of a column: " + Wording.list(placeless) + ". schema: evolve adds columns.");
+        }
+        if (!taken.isEmpty()) {
+            notes.add("Not loaded, as the column of that name is filled otherwise: " + Wording.list(taken)
+                    + ". A rename step gives another name.");
+        }
+        return notes;
     }
 
     private static String remedy(TableColumn column, List<String> unplaced) {

@@ -8,7 +8,7 @@ import dev.qanat.rows.type.Type;
 import org.jspecify.annotations.Nullable;
 
 /** A destination column and what feeds it. */
-record Feed(TableColumn column, Offer.Supply supply, boolean round) {
+record Feed(TableColumn column, Offer.Supply supply, boolean round, boolean insertOnly) {
     Type type() {
         return column.type();
     }
@@ -16,10 +16,6 @@ record Feed(TableColumn column, Offer.Supply supply, boolean round) {
     @Nullable
     LookupSpec lookup() {
         return supply.field().lookup();
-    }
-
-    boolean insertOnly() {
-        return supply.field().insertOnly();
     }
 
     /** SQL for the problem of a row in which {@code value} is null, if the column does not allow that. */

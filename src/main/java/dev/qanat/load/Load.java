@@ -201,11 +201,7 @@ final class Load {
         }
         Fit fit = fitted.get();
         Mapping mapping = fit.mapping();
-        if (!mapping.unplaced().isEmpty()) {
-            notes.add("Not loaded, for want of a column: "
-                    + Wording.list(mapping.unplaced().stream().map(Column::name).toList())
-                    + ". schema: evolve adds columns.");
-        }
+        notes.addAll(Drift.notes(mapping));
         Mapper mapper = new Mapper(mapping, tables, FieldLookups.of(mapping, tables, unwritten));
         Comparison comparison = new Comparison(mapping, tables, plan);
         Origin origin = fit.converter().rows().origin();
@@ -279,7 +275,12 @@ final class Load {
             notes.add(
                     "No missing row was deleted, because the source cannot be asked whether it is really gone. --full deletes them.");
         }
-        Changes found = mapped.comparison().compare(resolved, good, mayDelete, mapped.parents(), overlap);
+        Changes all = mapped.comparison().compare(resolved, good, mayDelete, mapped.parents(), overlap);
+        Changes found = mapping.stamps().retires() ? all.withWholeKeys(mapping.keySize(), run.workspace()) : all;
+        if (found.missing() < all.missing()) {
+            notes.add("Left alone " + Wording.count(all.missing() - found.missing(), "row")
+                    + " of the table with a null in the key.");
+        }
         guard().check(mapping, found, resolved.read(), () -> tables.count(mapping.table(), mapping.current()));
         mapping.requireInsertable(found.inserted());
         changes = found;

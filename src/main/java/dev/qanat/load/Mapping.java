@@ -62,7 +62,10 @@ record Mapping(
                 .map(column -> {
                     Offer.Supply supply = requireNonNull(supplies.get(column));
                     return new Feed(
-                            column, supply, requireNonNullElse(supply.field().round(), spec.round()));
+                            column,
+                            supply,
+                            requireNonNullElse(supply.field().round(), spec.round()),
+                            supply.field().insertOnly() || spec.mode() == Mode.INSERT);
                 })
                 .toList();
         if (feeds.isEmpty()) {
@@ -232,8 +235,9 @@ record Mapping(
         return mode != Mode.UPDATE;
     }
 
+    /** Even where known keys are left alone, a row that returns loses its mark. */
     boolean updates() {
-        return mode != Mode.INSERT;
+        return mode != Mode.INSERT || stamps.mark() != null;
     }
 
     /** The columns that nothing fills, and that the definition does not speak of. */

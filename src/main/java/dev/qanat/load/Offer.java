@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import dev.qanat.connection.Table;
 import dev.qanat.definition.DestinationSpec;
 import dev.qanat.definition.FieldSpec;
+import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Names;
@@ -111,19 +112,20 @@ record Offer(
 
         Offer build() {
             if (spec.deleteWhen() != null) {
-                flag = computed("coalesce(CAST(" + Sql.enclosed(spec.deleteWhen()) + " AS BOOLEAN), false)");
+                flag = computed(
+                        "delete-when", "coalesce(CAST(" + Sql.enclosed(spec.deleteWhen()) + " AS BOOLEAN), false)");
             }
             if (spec.name() != null) {
                 supply(
                         spec.name().field(),
-                        computed(spec.name().from()),
+                        computed("name", spec.name().from()),
                         spec.name().field(),
                         FieldSpec.BY_NAME,
                         false);
             }
             spec.fields().forEach(this::field);
             spec.scope().forEach((column, value) -> {
-                if (!isNamed(column) && own(column).isEmpty()) {
+                if (!isNamed(column) && (own(column).isEmpty() || isLeftAlone(column))) {
                     supply(column, added(Column::untyped, Sql.text(value)), column, FieldSpec.BY_NAME, false);
                 }
             });
@@ -215,9 +217,17 @@ record Offer(
             return "qanat:" + rows.columns().size();
         }
 
-        private String computed(String expression) {
+        private String computed(String key, String expression) {
             String name = freshName();
-            rows = rows.with(name, expression);
+            try {
+                rows = rows.with(name, expression);
+            } catch (Failure e) {
+                throw new Failure(
+                        e.kind(),
+                        "In " + key + ": " + e.message().replace(" Candidate bindings:.", "") + " The columns are "
+                                + Wording.list(ownNames) + ".",
+                        e);
+            }
             return name;
         }
 

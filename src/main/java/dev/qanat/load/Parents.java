@@ -68,6 +68,7 @@ record Parents(Mapping child, Mapped keys, List<Integer> columns, Origin origin,
                             feed.supply().field(),
                             false,
                             null),
+                    false,
                     false));
         }
         Mapper mapper = new Mapper(
@@ -99,7 +100,10 @@ record Parents(Mapping child, Mapped keys, List<Integer> columns, Origin origin,
         return keys.where(Mapped.GOOD);
     }
 
-    /** The children, less those of an earlier version of their parent or of a deleted one; a bad parent's are bad. */
+    /**
+     * The children, less those of an earlier version of their parent or of a deleted one. A bad parent's are bad, and so
+     * are orphans that have no key.
+     */
     Mapped adopt(Mapped children, Origin childOrigin) {
         Mapped rows = children;
         if (superseded.count() > 0 && childOrigin.places().equals(origin.places())) {
@@ -108,7 +112,7 @@ record Parents(Mapping child, Mapped keys, List<Integer> columns, Origin origin,
                     .formatted(Rows.ROW, Math.max(0, shift), superseded.relation()));
         }
         String special = Mapped.FLAGGED + " OR NOT " + Mapped.GOOD;
-        if (keys.workspace().count("(FROM " + keys.relation() + " WHERE " + special + ")") == 0) {
+        if (child.keyed() && keys.workspace().count("(FROM " + keys.relation() + " WHERE " + special + ")") == 0) {
             return rows;
         }
         String same = Sql.each(columns.size(), " AND ", i -> {
@@ -123,6 +127,14 @@ record Parents(Mapping child, Mapped keys, List<Integer> columns, Origin origin,
                         parent + "NOT p." + Mapped.GOOD + ") AND NOT " + parent + "p." + Mapped.GOOD + ")",
                         "belongs to a parent that is a bad row"),
                 true);
+        if (!child.keyed()) {
+            // Nothing would ever replace such a row, so each run would add it again.
+            String pending = Sql.any(columns.stream().map(rows::isPending).toList());
+            revision.flag(
+                    Problem.ofRow(
+                            "NOT (" + pending + ") AND NOT " + parent + "true)", "belongs to no parent that was read"),
+                    true);
+        }
         return revision.apply();
     }
 }

@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.LongConsumer;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A SQL database: rows go by its bulk path into a temporary table, and from there by statements joined on the key. */
 public final class SqlDestination implements Destination {
@@ -65,7 +66,24 @@ public final class SqlDestination implements Destination {
         List<String> statements = new ArrayList<>();
         added.forEach(column -> statements.addAll(tables.catalogue().add(table, column)));
         widened.forEach(wider -> statements.addAll(tables.catalogue().widen(table, table.column(wider.name()), wider)));
-        return reshaping("alter the table " + table.name(), new Ddl(statements, List.of()));
+        Reshaping plain = reshaping("alter the table " + table.name(), new Ddl(statements, List.of()));
+        return new Reshaping(
+                plain.statements(),
+                () -> {
+                    try {
+                        plain.first().run();
+                    } catch (Failure e) {
+                        List<String> wanted = Stream.concat(added.stream(), widened.stream())
+                                .map(column -> column.name() + " " + column.declared())
+                                .toList();
+                        throw new Failure(
+                                e.kind(),
+                                e.message() + " The rows need " + Wording.list(wanted)
+                                        + ": alter the table yourself, or set schema: fixed.",
+                                e);
+                    }
+                },
+                plain.last());
     }
 
     private Reshaping reshaping(String action, Ddl ddl) {

@@ -1,5 +1,6 @@
 package dev.qanat.load;
 
+import dev.qanat.connection.Filter;
 import dev.qanat.connection.Table;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.definition.DestinationSpec;
@@ -80,6 +81,16 @@ record Stamps(
         return mark == null
                 ? "false"
                 : markIsFlag() ? "coalesce(CAST(" + value + " AS BOOLEAN), false)" : value + " IS NOT NULL";
+    }
+
+    /** Leaves out the rows that have the time of an earlier delete, which may share a key with a live one. */
+    Filter notMarkedBefore(Filter rows) {
+        return mark == null || markIsFlag() || validTo != null ? rows : rows.and(mark, "=", null);
+    }
+
+    /** Whether rows are marked or closed, and not removed. */
+    boolean retires() {
+        return mark != null || validTo != null;
     }
 
     /** What a new row gets, as SQL by column. */

@@ -37,6 +37,11 @@ record Writes(List<Write> removals, List<Write> others) {
 
     /** An update of {@code values} in the rows whose keys {@code from} gives, as the feeds' columns of {@code m}. */
     static Write update(Mapping mapping, Map<TableColumn, String> values, String from, long rows) {
+        return update(mapping, mapping.current(), values, from, rows);
+    }
+
+    private static Write update(
+            Mapping mapping, Filter filter, Map<TableColumn, String> values, String from, long rows) {
         String once =
                 mapping.isUnique() ? "" : "DISTINCT ON (" + Sql.each(mapping.keySize(), ", ", i -> "m.c" + i) + ") ";
         return new Write(
@@ -44,7 +49,7 @@ record Writes(List<Write> removals, List<Write> others) {
                 mapping.table(),
                 mapping.key(),
                 List.copyOf(values.keySet()),
-                mapping.current(),
+                filter,
                 "SELECT " + once + items(mapping.keySize(), values.values()) + from,
                 rows,
                 rows);
@@ -69,7 +74,7 @@ record Writes(List<Write> removals, List<Write> others) {
                 long rows = changes.deleted() + changes.updated() == 0
                         ? 0
                         : workspace.number("SELECT count(DISTINCT (" + Sql.columns(mapping.keySize()) + "))" + from);
-                others.add(update(mapping, retired, from, rows));
+                others.add(update(mapping, mapping.stamps().notMarkedBefore(mapping.current()), retired, from, rows));
             } else if (changes.deleted() > 0) {
                 removals.addAll(mapping.keyed() ? deletes(whole, parents) : List.of(deleteAll(parents)));
             }

@@ -143,6 +143,9 @@ public final class Engine implements AutoCloseable {
     private Optional<Failure> add(String file, String text, boolean byHand, boolean save) {
         if (loaded.putIfAbsent(file, Optional.empty()) == null) {
             try {
+                if (byHand) {
+                    wiring.logFailuresBriefly();
+                }
                 wiring.add(file, text);
                 if (byHand) {
                     loadHandWritten(save);

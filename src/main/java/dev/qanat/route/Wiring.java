@@ -22,6 +22,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.ProducerTemplate;
+import org.apache.camel.builder.DefaultErrorHandlerBuilder;
 import org.apache.camel.support.PluginHelper;
 import org.apache.camel.support.ResourceHelper;
 import org.jspecify.annotations.Nullable;
@@ -120,10 +121,19 @@ public final class Wiring {
         return results;
     }
 
+    /** For routes with no error handler of their own, in place of Camel's, which logs a stack trace. */
+    void logFailuresBriefly() {
+        DefaultErrorHandlerBuilder handler = new DefaultErrorHandlerBuilder();
+        handler.logStackTrace(false).logExhaustedMessageHistory(false);
+        context.getCamelContextExtension().setErrorHandlerFactory(handler);
+    }
+
     /** Adds the routes in some YAML, and starts them if the context is running. */
     public void add(String file, String yaml) {
         try {
-            PluginHelper.getRoutesLoader(context).loadRoutes(ResourceHelper.fromBytes(file, yaml.getBytes(UTF_8)));
+            // Camel takes all that follows the first dot for the extension, and "sales.orders" has one of its own.
+            String name = file.replaceAll("\\.(?!(camel\\.)?ya?ml$)", "_");
+            PluginHelper.getRoutesLoader(context).loadRoutes(ResourceHelper.fromBytes(name, yaml.getBytes(UTF_8)));
         } catch (Exception e) {
             throw invalid(file, e);
         }

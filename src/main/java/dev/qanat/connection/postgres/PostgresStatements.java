@@ -55,8 +55,14 @@ final class PostgresStatements extends StandardStatements {
     @Override
     public String stage(Table table, List<TableColumn> columns, int keyed) {
         String stage = "pg_temp." + stageName();
-        session.execute("CREATE TEMPORARY TABLE %s ON COMMIT DROP AS SELECT %s FROM %s t WITH NO DATA"
-                .formatted(stage, stageColumns(columns, "0::bigint"), dialect.quote(table.name())));
+        // In a plan, a key that is to be widened still has its old type.
+        String items = Sql.each(
+                columns.size(),
+                ", ",
+                i -> "c" + i + (i < keyed ? "::" + columns.get(i).declared() : ""));
+        session.execute(
+                "CREATE TEMPORARY TABLE %s ON COMMIT DROP AS SELECT %s FROM (SELECT %s FROM %s t) s WITH NO DATA"
+                        .formatted(stage, items, stageColumns(columns, "0::bigint"), dialect.quote(table.name())));
         return stage;
     }
 

@@ -32,6 +32,9 @@ final class PostgresTransfer implements Transfer {
                  WHEN written ~ '^ *\\[' THEN ARRAY(SELECT json_array_elements_text(written::json))::text
                  ELSE '{' || written || '}' END""";
 
+    /** The server would read 03/04/2025 by its own DateStyle. */
+    private static final String YEAR_LAST = "written ~ '(^|[^0-9:/.-])[0-9]{1,2}[/.-][0-9]{1,2}[/.-][0-9]'";
+
     private final Session session;
 
     PostgresTransfer(Session session) {
@@ -92,10 +95,17 @@ final class PostgresTransfer implements Transfer {
                     BEGIN
                         stored := format('%%s', value);
                         IF NOT (%s) THEN refusal := 'would be rounded in the column'; END IF;
+                        IF NOT (%s) THEN refusal := 'would be changed in the column, to ' || stored; END IF;
+                        IF %s THEN refusal := 'has a date that is not written year first'; END IF;
                     END;
                 EXCEPTION WHEN data_exception OR integrity_constraint_violation OR syntax_error THEN
                     refusal := 'is refused by the database: ' || SQLERRM;
-                END""".formatted(type, type.endsWith("[]") ? ARRAY : "written", unrounded(type));
+                END""".formatted(
+                        type,
+                        type.endsWith("[]") ? ARRAY : "written",
+                        unrounded(type),
+                        uncut(type),
+                        type.matches("(date|ts|timestamp).*(range|\\[])") ? YEAR_LAST : "false");
         session.execute("""
                 CREATE TEMPORARY TABLE qanat_texts (c0 text);
                 CREATE FUNCTION pg_temp.qanat_stored(written text, OUT stored text, OUT refusal text)
@@ -111,12 +121,26 @@ final class PostgresTransfer implements Transfer {
 
     /** The condition that a type which rounds as it reads has not rounded. */
     private static String unrounded(String type) {
-        if (type.matches("numeric\\(.*\\[]")) {
-            return "value::numeric[] = (" + ARRAY + ")::numeric[]";
+        String wide = type.replaceFirst("\\([-\\d,]+\\)", "").replaceFirst("^interval[a-z ]*", "interval");
+        if (!wide.equals(type) && wide.matches("numeric\\[]|(time|interval).*")) {
+            return "value::%s = (%s)::%1$s".formatted(wide, type.endsWith("[]") ? ARRAY : "written");
+        }
+        if (type.equals("real[]")) {
+            return "value::text::float8[] = (" + ARRAY + ")::float8[]";
         }
         return type.matches("money|numeric\\(.*")
                 ? "CASE WHEN written ~ '^-?[0-9.]+$' THEN value::numeric = written::numeric ELSE true END"
                 : "true";
+    }
+
+    /** The condition that a type which drops what it cannot hold has dropped nothing. */
+    private static String uncut(String type) {
+        return switch (type) {
+            case "name", "\"char\"" -> "stored = written";
+            case "oid" -> "stored::numeric = written::numeric";
+            case "date[]" -> "value::timestamp[] = (" + ARRAY + ")::timestamp[]";
+            default -> "true";
+        };
     }
 
     private CopyManager copies() throws SQLException {
