@@ -5,6 +5,7 @@ import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.route.Engine;
 import dev.qanat.run.Options;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,13 +40,7 @@ final class ReadingOptions {
         List<String> declared = dataflows.stream()
                 .flatMap(dataflow -> dataflow.spec().parameters().keySet().stream())
                 .toList();
-        parameters.keySet().stream()
-                .filter(name -> !declared.contains(name))
-                .findFirst()
-                .ifPresent(name -> {
-                    throw Failure.definition("Cannot set the parameter " + Wording.quoted(name)
-                            + ": it is not declared. " + Wording.suggestion(name, declared));
-                });
+        requireDeclared(parameters.keySet(), declared);
         for (Dataflow dataflow : dataflows) {
             if (reach().backfill()
                     && dataflow.queries().stream()
@@ -54,6 +49,13 @@ final class ReadingOptions {
                         + ": --since and --until need a source with incremental. Name only such dataflows.");
             }
         }
+    }
+
+    static void requireDeclared(Collection<String> given, Collection<String> declared) {
+        given.stream().filter(name -> !declared.contains(name)).findFirst().ifPresent(name -> {
+            throw Failure.definition("Cannot set the parameter " + Wording.quoted(name) + ": it is not declared. "
+                    + Wording.suggestion(name, declared));
+        });
     }
 
     Options.Reach reach() {

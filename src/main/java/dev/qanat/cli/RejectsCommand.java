@@ -16,8 +16,10 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -59,6 +61,9 @@ final class RejectsCommand extends Subcommand {
     @Nullable
     String load;
 
+    @Option(names = "--param", paramLabel = "NAME=VALUE", description = "With --load: a parameter, as the run had it.")
+    Map<String, String> parameters = new LinkedHashMap<>();
+
     @Override
     public Integer call() {
         Project project = project();
@@ -66,6 +71,7 @@ final class RejectsCommand extends Subcommand {
             if (load != null) {
                 Dataflow dataflow = engine.wiring().dataflow(name);
                 Query target = Corrections.query(dataflow, query);
+                requireParameters(dataflow, target);
                 Dataflow corrections = engine.wiring()
                         .adHoc(
                                 "corrections",
@@ -73,8 +79,11 @@ final class RejectsCommand extends Subcommand {
                                 Corrections.of(dataflow, target),
                                 dataflow.stateOwner(target));
                 Report report = new Report(qanat, json, false);
-                report.accept(
-                        engine.wiring().send(corrections, project.path(load), Options.of(false, false, progress())));
+                report.accept(engine.wiring()
+                        .send(
+                                corrections,
+                                project.path(load),
+                                Options.of(false, false, progress()).with(parameters)));
                 return report.code();
             }
             History history = engine.wiring().environment().history();
@@ -93,6 +102,22 @@ final class RejectsCommand extends Subcommand {
                                                     + " has no bad rows."));
         }
         return 0;
+    }
+
+    /** The run may not have had the defaults, and with another scope the rows would overwrite the wrong ones. */
+    private void requireParameters(Dataflow dataflow, Query target) {
+        Set<String> declared = dataflow.spec().parameters().keySet();
+        ReadingOptions.requireDeclared(parameters.keySet(), declared);
+        Map<String, Object> definition = new LinkedHashMap<>(Corrections.of(dataflow, target));
+        definition.keySet().retainAll(List.of("steps", "destination"));
+        for (String parameter : declared) {
+            Pattern use = Pattern.compile("(\\{\\{\\s*|\\$)" + Pattern.quote(parameter) + "\\b");
+            if (!parameters.containsKey(parameter)
+                    && use.matcher(definition.toString()).find()) {
+                throw Failure.definition("Cannot load the corrections: the result depends on the parameter " + parameter
+                        + ". Add --param " + parameter + "=VALUE, with the value that the run had.");
+            }
+        }
     }
 
     private void print(History history, long id) {

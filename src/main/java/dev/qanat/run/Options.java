@@ -40,6 +40,10 @@ public record Options(
         return new Options(plan, allowDeletes, null, progress, new Reach(false, null, null), Map.of());
     }
 
+    public Options with(Map<String, String> given) {
+        return new Options(plan, allowDeletes, preview, progress, reach, given);
+    }
+
     /** Whether the run changes tables, and so belongs in the history. */
     public boolean writes() {
         return !plan && preview == null;

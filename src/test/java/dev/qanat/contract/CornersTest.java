@@ -72,4 +72,25 @@ class CornersTest extends OnDatabase {
         destination("key: id, delete-when: \"opp = 'D'\"");
         load("id,op", "1,D").failedWith("In delete-when", "opp", "The columns are id, op");
     }
+
+    @Test
+    void correctionsGoToTheScopeThatIsNamedAndNeverToTheDefault() {
+        project.dataflow("flow", """
+                parameters: { region: EU, path: in.csv }
+                source: { file: "{{path}}" }
+                destination: { connection: db, table: t, key: id, scope: { region: "{{region}}" } }""");
+        load("id,v", "1,a").counted("+1");
+        csv("fix", "id,v", "1,b");
+        project.qanat("rejects", "flow", "--load", "fix.csv").refusedWith("--param region=VALUE");
+        project.qanat("rejects", "flow", "--load", "fix.csv", "--param", "region=US", "--json")
+                .counted("+1");
+        assertThat(rows("SELECT v, region FROM t ORDER BY v")).containsExactly("a|EU", "b|US");
+    }
+
+    @Test
+    void roundingIsNotOfferedForANumberThatWouldStillBeTooLarge() {
+        sql("CREATE TABLE t (id bigint, n decimal(5, 2))");
+        destination("key: id, round: true");
+        load("id,n", "1,999.999").failedWith("is too large for decimal(5,2)");
+    }
 }

@@ -63,7 +63,8 @@ public record DecimalType(int precision, int scale) implements Type {
                 "NOT " + Patterns.matches(text, Patterns.NUMBER),
                 "is not a number",
                 Patterns.either(
-                        Patterns.matches(text, withinScale()),
+                        "(" + Patterns.matches(text, withinScale())
+                                + (carriedAsText() ? "" : " OR " + restore(text) + " IS NULL") + ")",
                         "is too large for " + label(),
                         "'has more than " + scale + " decimals (round: true would round it)'"));
     }
