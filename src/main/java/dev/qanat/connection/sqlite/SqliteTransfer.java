@@ -4,6 +4,7 @@ import dev.qanat.connection.JdbcRows;
 import dev.qanat.connection.Session;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.Transfer;
+import dev.qanat.rows.Problem;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.TextFile;
 import dev.qanat.rows.Workspace;
@@ -35,6 +36,7 @@ final class SqliteTransfer implements Transfer {
         List<JdbcRows.Getter> getters = new ArrayList<>();
         List<String> items = new ArrayList<>();
         List<String> lost = new ArrayList<>();
+        List<String> problems = new ArrayList<>();
         for (int i = 0; i < values.size(); i++) {
             Type type = values.get(i).column().type();
             selected.add(values.get(i).sql());
@@ -47,15 +49,22 @@ final class SqliteTransfer implements Transfer {
             });
             items.add(value(type, Sql.column(i)) + " AS v" + i);
             lost.add("(v" + i + " IS NULL AND c" + i + " IS NOT NULL)");
+            problems.add(Problem.when(
+                    lost.get(i),
+                    values.get(i).column().name(),
+                    type instanceof TextType ? "c" + i + "[2:]" : Sql.column(i),
+                    Sql.text("cannot be read as " + type.label())));
         }
         try (TextFile file = new TextFile(workspace, values.size())) {
             session.execute(
                     "SELECT " + String.join(", ", selected) + " " + from, rows -> JdbcRows.copy(rows, getters, file));
-            return workspace.view("SELECT %s, %s AS %s FROM (SELECT *, %s FROM %s)"
+            return workspace.view("SELECT %s, %s AS %s, %s AS %s FROM (SELECT *, %s FROM %s)"
                     .formatted(
                             Sql.each(values.size(), ", ", i -> "v" + i + " AS c" + i),
                             Sql.any(lost),
                             UNREADABLE,
+                            Sql.first(problems),
+                            LOSS,
                             String.join(", ", items),
                             file.relation()));
         }
