@@ -71,9 +71,17 @@ final class QueryCommand extends Subcommand {
     /** JDBC's own dates and times would pass through this machine's zone. */
     private static @Nullable Object value(ResultSet rows, ResultSetMetaData columns, int i) throws SQLException {
         String type = columns.getColumnTypeName(i).toLowerCase(Locale.ROOT);
+        if (type.equals("money")) {
+            // PostgreSQL's driver would read it as a double, and fails on a separator of thousands.
+            return rows.getString(i);
+        }
         boolean zoned = type.matches("timestamptz|timestamp with time zone|datetimeoffset");
-        if ((zoned || type.matches("timestamp.*|datetime.*"))
+        if ((zoned || type.matches("(timestamp|datetime)[^\\[]*"))
                 && !rows.getStatement().getConnection().getMetaData().getURL().startsWith("jdbc:sqlite")) {
+            String text = rows.getString(i);
+            if (text != null && text.endsWith("infinity")) {
+                return text;
+            }
             OffsetDateTime instant = zoned ? rows.getObject(i, OffsetDateTime.class) : null;
             LocalDateTime time = instant != null
                     ? LocalDateTime.ofInstant(instant.toInstant(), ZoneOffset.UTC)

@@ -38,6 +38,9 @@ public final class Wiring {
     /** Binds everything to a context whose properties are set. Nothing is opened until a route needs it. */
     public Wiring(CamelContext context, Project project) {
         this.context = context;
+        if (context.getApplicationContextClassLoader() == null) {
+            context.setApplicationContextClassLoader(Libraries.loader(project));
+        }
         this.producer = context.createProducerTemplate();
         Settings settings =
                 Settings.of(project, key -> context.getPropertiesComponent().resolveProperty(key));

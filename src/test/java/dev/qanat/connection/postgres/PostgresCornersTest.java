@@ -43,4 +43,17 @@ class PostgresCornersTest extends OnDatabase {
         sql("CREATE VIEW v AS SELECT id FROM t");
         project.run("flow").failedWith("used by a view", "The rows need id bigint");
     }
+
+    @Test
+    void queryPrintsValuesThatTheDriverCannotConvert() {
+        String query = "SELECT 1234567.5::money, 'infinity'::timestamp";
+        assertThat(project.qanat("query", query, "--connection", "db")
+                        .succeeded()
+                        .out())
+                .containsPattern("234.?567.50 +infinity");
+        assertThat(project.local("SELECT [TIMESTAMP '2020-01-01 10:00']"))
+                .singleElement()
+                .asString()
+                .contains("2020-01-01 10:00");
+    }
 }
