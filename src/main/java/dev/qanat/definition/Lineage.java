@@ -1,10 +1,13 @@
 package dev.qanat.definition;
 
 import dev.qanat.rows.Names;
+import dev.qanat.rows.Typing;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -16,6 +19,9 @@ import java.util.stream.IntStream;
 public record Lineage(List<Query> queries) {
     private static final Pattern VOLATILE = Pattern.compile(
             "(?i)\\b((now|today|random|uuid\\w*|gen_random_uuid|get_current_\\w+|transaction_timestamp|nextval)\\s*\\(|current_(date|time)\\w*|localtime\\w*)");
+
+    private static final Pattern VOLATILE_ALIAS =
+            Pattern.compile(VOLATILE.pattern() + "[^,]*?\\bas\\s+(\"[^\"]+\"|\\w++(?!\\s*[()]))");
 
     public static Lineage of(Dataflow dataflow, Query query) {
         List<Query> queries = new ArrayList<>(List.of(query));
@@ -47,18 +53,22 @@ public record Lineage(List<Query> queries) {
                 + 1;
     }
 
-    private static boolean makesRows(StepSpec step) {
+    public static boolean makesRows(StepSpec step) {
         return step.sql() != null || step.route() != null;
     }
 
     /** The source's name for one of the query's columns, if the steps only carry it along. */
     public Optional<String> sourceColumn(String column) {
+        return steps().stream().anyMatch(Lineage::makesRows) ? Optional.empty() : namesake(column);
+    }
+
+    /** Like {@link #sourceColumn}, trusting that the steps which make new rows keep a column's name for its meaning. */
+    public Optional<String> namesake(String column) {
         List<StepSpec> steps = steps();
         String name = column;
         for (int i = steps.size() - 1; i >= 0; i--) {
             StepSpec step = steps.get(i);
-            if (makesRows(step)
-                    || Names.find(name, step.add().keySet(), added -> added).isPresent()) {
+            if (Names.find(name, step.add().keySet(), added -> added).isPresent()) {
                 return Optional.empty();
             }
             name = before(step, name);
@@ -68,21 +78,32 @@ public record Lineage(List<Query> queries) {
 
     /** Whether a column may get another value each time the same row is read, as one made with now() does. */
     public boolean isVolatile(String column) {
-        List<StepSpec> steps = steps();
-        String name = column;
-        for (int i = steps.size() - 1; i >= 0; i--) {
-            StepSpec step = steps.get(i);
-            Optional<String> added = Names.find(name, step.add().keySet(), each -> each);
-            if (added.isPresent()) {
-                return VOLATILE.matcher(step.add().get(added.get())).find();
+        Set<String> changing = new HashSet<>();
+        for (StepSpec step : steps()) {
+            step.add().forEach((name, expression) -> {
+                boolean changes = VOLATILE.matcher(expression).find()
+                        || changing.stream().anyMatch(other -> Typing.mentions(expression, other));
+                changing.removeIf(name::equalsIgnoreCase);
+                if (changes) {
+                    changing.add(name);
+                }
+            });
+            if (step.sql() != null) {
+                VOLATILE_ALIAS
+                        .matcher(step.sql())
+                        .results()
+                        .forEach(found ->
+                                changing.add(found.group(found.groupCount()).replace("\"", "")));
             }
-            String alias = "(?is).*" + VOLATILE.pattern() + "[^,]*?\\bas\\s+\"?" + Pattern.quote(name) + "\\b.*";
-            if (step.sql() != null && step.sql().matches(alias)) {
-                return true;
-            }
-            name = before(step, name);
+            List<String> renamed = changing.stream()
+                    .map(name -> Names.find(name, step.rename().entrySet(), Map.Entry::getKey)
+                            .map(Map.Entry::getValue)
+                            .orElse(name))
+                    .toList();
+            changing.clear();
+            changing.addAll(renamed);
         }
-        return false;
+        return Names.find(column, changing, name -> name).isPresent();
     }
 
     private static String before(StepSpec step, String name) {

@@ -15,6 +15,7 @@ import dev.qanat.rows.Names;
 import dev.qanat.rows.Origin;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
+import dev.qanat.rows.type.Type;
 import dev.qanat.source.Reading;
 import java.util.ArrayList;
 import java.util.List;
@@ -108,19 +109,63 @@ record Overlap(Mapping mapping, Share share, Origin origin, Tables tables) {
                     + tables.scan(Tables.Scan.of(
                             mapping.table(), columns, mapping.scope().and(cursor.orElseThrow(), "=", null)));
         }
-        IntFunction<String> ours = i -> columns.get(i).type().comparable("m.c" + stable.get(i));
-        IntFunction<String> theirs = i -> columns.get(i).type().comparable("c" + i);
-        String matched = tables.workspace().table("""
-                SELECT m.%s FROM (SELECT *, row_number() OVER (PARTITION BY %s ORDER BY %1$s) AS nth FROM %s m WHERE %s) m
+        String matched = matched(rows, present, stable, stable, "");
+        List<Integer> carried = stable.stream()
+                .filter(i -> sourceName(mapping.feeds().get(i)).isPresent())
+                .toList();
+        if (carried.size() < stable.size() && identifies(carried)) {
+            // What a lookup or a parameter adds may have changed since, and the row is still the same one.
+            matched = matched(rows, present, stable, carried, Rows.ROW + " NOT IN (FROM " + matched + "), ");
+        }
+        return rows.where("m." + Rows.ROW + " NOT IN (FROM " + matched + ")");
+    }
+
+    /** The rows that the table's cancel, by the {@code compared} feeds. {@code present} has the {@code scanned} ones. */
+    private String matched(Mapped rows, String present, List<Integer> scanned, List<Integer> compared, String first) {
+        IntFunction<Type> type = i -> mapping.columns().get(compared.get(i)).type();
+        IntFunction<String> ours = i -> type.apply(i).comparable("m.c" + compared.get(i));
+        IntFunction<String> theirs = i -> type.apply(i).comparable("c" + scanned.indexOf(compared.get(i)));
+        return tables.workspace().table("""
+                SELECT m.%s FROM (SELECT *, row_number() OVER (PARTITION BY %s ORDER BY %s%1$s) AS nth FROM %s m WHERE %s) m
                 JOIN (SELECT %s, count(*) AS copies FROM (%s) GROUP BY ALL) d ON %s WHERE nth <= copies""".formatted(
                         Rows.ROW,
-                        Sql.each(columns.size(), ", ", ours),
+                        Sql.each(compared.size(), ", ", ours),
+                        first,
                         rows.relation(),
                         Mapped.GOOD,
-                        Sql.each(columns.size(), ", ", i -> theirs.apply(i) + " AS v" + i),
+                        Sql.each(compared.size(), ", ", i -> theirs.apply(i) + " AS v" + i),
                         present,
-                        Sql.each(columns.size(), " AND ", i -> ours.apply(i) + " IS NOT DISTINCT FROM d.v" + i)));
-        return rows.where("m." + Rows.ROW + " NOT IN (FROM " + matched + ")");
+                        Sql.each(compared.size(), " AND ", i -> ours.apply(i) + " IS NOT DISTINCT FROM d.v" + i)));
+    }
+
+    /** The source's columns that say what a row is, which the name of its file does not. */
+    private List<String> sourceNames() {
+        return share.increment().stream()
+                .flatMap(read -> read.reading().rows().columns().stream())
+                .map(Column::name)
+                .filter(name -> !name.equals(share.lineage().root().source().fileColumn()))
+                .toList();
+    }
+
+    /** The source's column that a feed carries into the table as it is. */
+    private Optional<String> sourceName(Feed feed) {
+        return share.lineage()
+                .sourceColumn(feed.supply().label())
+                .filter(name -> feed.lookup() == null)
+                .flatMap(name -> Names.find(name, sourceNames(), each -> each));
+    }
+
+    /** Whether these feeds tell the source's rows apart as well as the source itself does. */
+    private boolean identifies(List<Integer> feeds) {
+        List<String> loaded = feeds.stream()
+                .flatMap(i -> sourceName(mapping.feeds().get(i)).stream())
+                .toList();
+        List<String> key = share.increment().map(read -> read.reading().key()).orElse(List.of());
+        return !loaded.isEmpty()
+                && (loaded.containsAll(sourceNames())
+                        || (!key.isEmpty()
+                                && loaded.containsAll(key)
+                                && cursor().filter(feeds::contains).isPresent()));
     }
 
     /**

@@ -30,26 +30,28 @@ public final class Steps {
             return rows;
         }
         try {
-            return switch (step.kind()) {
-                case "filter" -> filter(rows, run.parameters().bind(requireNonNull(step.filter())));
-                case "add" -> add(rows, step.add(), run.parameters());
-                case "rename" -> rename(rows.reaching(step.rename().keySet()), step.rename());
-                case "select" ->
-                    rows.project(step.select().stream()
-                            .map(rows::column)
-                            .map(Rows.Projection::of)
-                            .toList());
-                case "drop" -> drop(rows, step.drop());
-                case "cast" -> Typing.cast(rows, Specs.types(step.cast()));
-                case "sql" -> SqlStep.apply(run, query, id, rows);
-                case "check" -> check(rows, requireNonNull(step.check()), run.parameters());
-                case "unnest" -> UnnestStep.apply(rows, requireNonNull(step.unnest()));
-                case "dedupe" -> DedupeStep.apply(rows, requireNonNull(step.dedupe()));
-                case "lookup" -> LookupStep.apply(run, rows, requireNonNull(step.lookup()));
-                case "http" -> HttpStep.apply(run, rows, requireNonNull(step.http()));
-                case "route" -> RouteStep.apply(run, rows, requireNonNull(step.route()));
-                default -> throw new IllegalArgumentException(step.kind());
-            };
+            Rows next =
+                    switch (step.kind()) {
+                        case "filter" -> filter(rows, run.parameters().bind(requireNonNull(step.filter())));
+                        case "add" -> add(rows, step.add(), run.parameters());
+                        case "rename" -> rename(rows.reaching(step.rename().keySet()), step.rename());
+                        case "select" ->
+                            rows.project(step.select().stream()
+                                    .map(rows::column)
+                                    .map(Rows.Projection::of)
+                                    .toList());
+                        case "drop" -> drop(rows, step.drop());
+                        case "cast" -> Typing.cast(rows, Specs.types(step.cast()));
+                        case "sql" -> SqlStep.apply(run, query, id, rows);
+                        case "check" -> check(rows, requireNonNull(step.check()), run.parameters());
+                        case "unnest" -> UnnestStep.apply(rows, requireNonNull(step.unnest()));
+                        case "dedupe" -> DedupeStep.apply(rows, requireNonNull(step.dedupe()));
+                        case "lookup" -> LookupStep.apply(run, rows, requireNonNull(step.lookup()));
+                        case "http" -> HttpStep.apply(run, rows, requireNonNull(step.http()));
+                        case "route" -> RouteStep.apply(run, rows, requireNonNull(step.route()));
+                        default -> throw new IllegalArgumentException(step.kind());
+                    };
+            return Trail.of(run).passed(query, id, next);
         } catch (Failure e) {
             throw new Failure(e.kind(), "In step " + id + ": " + e.message(), e);
         }

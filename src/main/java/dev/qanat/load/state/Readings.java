@@ -32,6 +32,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -102,14 +103,18 @@ public final class Readings {
     /** Looks at a table's bookmark, in a transaction of its own, and decides how much of it still holds. */
     private Share.Marks marks(Query load, SourceSpec source) {
         DestinationSpec spec = requireNonNull(load.destination());
-        String identity = identity(source);
+        String identity = identity(source, load);
         AtomicReference<Share.Marks> found = new AtomicReference<>();
         Destination.opener(run, spec.connectionName()).inTransaction(destination -> {
             Tables tables = destination.tables();
             TableName name = tables.resolve(run.target(load));
             Bookmark stored = stateTable(load, name, destination).read();
-            boolean gone = tables.describe(name)
-                    .map(table -> "true".equals(stored.get(Bookmark.KEYED)) && isEmpty(table, spec, tables))
+            Optional<Table> existing = tables.describe(name);
+            List<String> key = !spec.key().isEmpty() || !"true".equals(stored.get(Bookmark.KEYED))
+                    ? spec.key()
+                    : existing.map(Table::primaryKey).orElse(List.of());
+            boolean gone = existing.map(
+                            table -> "true".equals(stored.get(Bookmark.KEYED)) && isEmpty(table, spec, tables))
                     .orElse(true);
             Bookmark usable = gone || run.options().reach().full()
                     ? Bookmark.NONE
@@ -117,7 +122,7 @@ public final class Readings {
                     : identity.equals(stored.get(Bookmark.SOURCE)) || source.incremental() == null
                             ? stored
                             : stored.only(Bookmark.FILE);
-            found.set(new Share.Marks(stored, usable, identity));
+            found.set(new Share.Marks(stored, usable, identity, key));
             return false;
         });
         return requireNonNull(found.get());
@@ -132,12 +137,17 @@ public final class Readings {
                 : tables.count(table, Filter.of(table, spec.scope(), tables.workspace())) == 0;
     }
 
-    private String identity(SourceSpec spec) {
+    private String identity(SourceSpec spec, Query load) {
         Map<String, Object> tree = Specs.tree(spec);
         tree.keySet().retainAll(IDENTITY);
         String text = Json.write(tree);
         Map<String, String> parameters = run.parameters().texts();
-        parameters.keySet().removeIf(name -> !Typing.mentions(text, name));
+        // A parameter that picks rows in a step has left others behind the watermark.
+        String picking = Lineage.of(run.dataflow(), load).steps().stream()
+                .flatMap(step -> Stream.of(step.filter(), step.sql()))
+                .filter(Objects::nonNull)
+                .collect(joining(" "));
+        parameters.keySet().removeIf(name -> !Typing.mentions(text, name) && !Typing.mentions(picking, "$" + name));
         Connections connections = run.environment().connections();
         String address = spec.connection() == null || spec.connection().equals(ConnectionSpec.LOCAL)
                 ? ""

@@ -1,11 +1,13 @@
 package dev.qanat.load.state;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.qanat.definition.Lineage;
 import dev.qanat.definition.Query;
 import dev.qanat.definition.SourceSpec;
+import dev.qanat.definition.StepSpec;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.BadRows;
@@ -19,12 +21,18 @@ import dev.qanat.rows.Workspace;
 import dev.qanat.run.Run;
 import dev.qanat.source.Source;
 import dev.qanat.step.Steps;
+import dev.qanat.step.Trail;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -36,17 +44,29 @@ public final class Retries {
     /** Each batch of them has a range of row numbers to itself. */
     private static final int BATCH_BITS = 44;
 
+    private final Run run;
+    private final Lineage lineage;
     private final List<Batch> batches = new ArrayList<>();
     private final List<Kept> waiting = new ArrayList<>();
+    /** For the places of the source's rows and of kept ones: how many steps they had been through. */
+    private final Map<LongFunction<String>, Integer> starts = new HashMap<>();
 
-    /** A row as it was at its origin. {@code key} is the text of its key in the table, if that could be read. */
+    /**
+     * A row as it was at its origin.
+     *
+     * @param key the text of its key in the table, if that could be read
+     * @param start how many of the steps it had been through there
+     * @param items which of the rows that unnest makes of it are bad, as in "2.1"; null for all
+     */
     record Kept(
             String place,
             Map<String, String> columns,
             List<@Nullable String> cells,
-            @Nullable String key) {
+            @Nullable String key,
+            int start,
+            @Nullable List<String> items) {
         String json() {
-            return Json.write(Arrays.asList(place, columns, cells, key));
+            return Json.write(Arrays.asList(place, columns, cells, key, start, items));
         }
 
         @SuppressWarnings("unchecked")
@@ -56,27 +76,73 @@ public final class Retries {
                     (String) parts.get(0),
                     (Map<String, String>) parts.get(1),
                     (List<@Nullable String>) parts.get(2),
-                    (String) parts.get(3));
+                    (String) parts.get(3),
+                    Integer.parseInt(String.valueOf(parts.get(4))),
+                    (List<String>) parts.get(5));
+        }
+
+        List<@Nullable String> cells(List<String> wanted) {
+            List<String> names = List.copyOf(columns.keySet());
+            List<@Nullable String> found = new ArrayList<>();
+            wanted.forEach(name -> found.add(names.contains(name) ? cells.get(names.indexOf(name)) : null));
+            return found;
         }
     }
 
-    private record Batch(Rows rows, long first) {}
+    /** {@code stopped} rows were bad before a sql step, so they have none of the query's columns. */
+    private record Batch(Rows rows, long first, boolean stopped) {}
+
+    private record Step(Query query, String id, StepSpec spec) {}
+
+    Retries(Run run, Lineage lineage) {
+        this.run = run;
+        this.lineage = lineage;
+    }
 
     static List<Kept> kept(Bookmark bookmark) {
         return bookmark.all(Bookmark.RETRY).values().stream().map(Kept::of).toList();
     }
 
+    private List<Step> steps() {
+        return lineage.queries().stream()
+                .flatMap(query ->
+                        query.steps().entrySet().stream().map(step -> new Step(query, step.getKey(), step.getValue())))
+                .toList();
+    }
+
+    /** The kept rows for which this run's do not stand. */
+    List<Kept> due(List<Kept> kept, Rows fresh, Arrivals arrivals) {
+        boolean resends = lineage.root().source().incremental() != null;
+        Map<Boolean, List<Kept>> fromSource = kept.stream().collect(Collectors.partitioningBy(row -> row.start() == 0));
+        List<Kept> due = new ArrayList<>(arrivals.unanswered(requireNonNull(fromSource.get(true)), resends));
+        List<Kept> made = requireNonNull(fromSource.get(false));
+        for (Origin origin : Stream.concat(
+                        Stream.of(fresh.origin()),
+                        fresh.origin().earlier().stream().map(BadRows::origin))
+                .toList()) {
+            Optional<Integer> start = start(origin).filter(steps -> resends);
+            List<Kept> peers = made.stream()
+                    .filter(row -> start.equals(Optional.of(row.start())))
+                    .toList();
+            made = made.stream()
+                    .filter(row -> !start.equals(Optional.of(row.start())))
+                    .toList();
+            due.addAll(Arrivals.notIn(peers, origin.columns(), origin.relation(), run.workspace()));
+        }
+        due.addAll(made);
+        return due;
+    }
+
     /** Takes the kept rows through the steps, and gives them together with the new ones. */
-    Rows join(Rows fresh, List<Kept> kept, Run run, Lineage lineage) {
-        List<Kept> due = lineage.root().source().incremental() == null
-                ? kept
-                : notSentAgain(kept, fresh.origin(), run.workspace());
+    Rows join(Rows fresh, List<Kept> due) {
+        List<Batch> parts = new ArrayList<>();
         due.stream()
-                .collect(Collectors.groupingBy(Kept::columns, LinkedHashMap::new, Collectors.toList()))
+                .collect(Collectors.groupingBy(
+                        row -> List.of(row.start(), row.columns()), LinkedHashMap::new, Collectors.toList()))
                 .values()
                 .forEach(alike -> {
                     try {
-                        batches.add(new Batch(shaped(alike, run, lineage).stored(), 0));
+                        parts.addAll(shaped(alike));
                     } catch (Failure e) {
                         // Rows that the steps cannot even work on must not stop the new ones for ever.
                         LoggerFactory.getLogger(Retries.class)
@@ -87,35 +153,13 @@ public final class Retries {
                         waiting.addAll(alike);
                     }
                 });
-        for (int i = 0; i < batches.size(); i++) {
-            batches.set(i, new Batch(batches.get(i).rows(), (long) (i - batches.size()) << BATCH_BITS));
+        for (Batch part : parts) {
+            batches.add(new Batch(part.rows(), (long) (batches.size() - parts.size()) << BATCH_BITS, part.stopped()));
         }
         return batches.isEmpty() ? fresh : union(fresh);
     }
 
-    private static List<Kept> notSentAgain(List<Kept> kept, Origin origin, Workspace workspace) {
-        if (kept.isEmpty() || origin.columns().isEmpty()) {
-            return kept;
-        }
-        try (TextFile file = new TextFile(workspace, 2)) {
-            for (int i = 0; i < kept.size(); i++) {
-                Kept row = kept.get(i);
-                List<String> names = List.copyOf(row.columns().keySet());
-                file.add(Integer.toString(i));
-                file.add(Json.write(origin.columns().stream()
-                        .map(column ->
-                                names.contains(column.name()) ? row.cells().get(names.indexOf(column.name())) : null)
-                        .toList()));
-            }
-            String cells = origin.columns().stream().map(Column::text).collect(joining(", "));
-            return workspace.list(
-                    "SELECT c0::INTEGER FROM %s k ANTI JOIN (SELECT CAST([%s] AS VARCHAR[]) AS cells FROM %s) o ON o.cells = CAST(k.c1::JSON AS VARCHAR[]) ORDER BY 1"
-                            .formatted(file.relation(), cells, origin.relation()),
-                    row -> kept.get(row.getInt(1)));
-        }
-    }
-
-    private static Rows shaped(List<Kept> alike, Run run, Lineage lineage) {
+    private List<Batch> shaped(List<Kept> alike) {
         Workspace workspace = run.workspace();
         List<Column> columns = new ArrayList<>();
         alike.get(0).columns().forEach((name, type) -> columns.add(Fields.column(name, type)));
@@ -143,24 +187,102 @@ public final class Retries {
                 Origin.of(row -> alike.get((int) row).place(), relation, columns),
                 source.notation(),
                 Rows.Extent.about(alike.size()));
-        rows = lineage.restart() == 0 ? Source.typed(rows, source) : rows;
-        int step = 0;
-        for (Query query : lineage.queries()) {
-            for (String id : query.steps().keySet()) {
-                rows = step++ < lineage.restart() ? rows : Steps.apply(run, query, id, rows);
+        int start = alike.get(0).start();
+        starts.put(rows.origin().places(), start);
+        Origin kept = rows.origin();
+        rows = start == 0 ? Source.typed(rows, source) : rows;
+        List<Batch> parts = new ArrayList<>();
+        for (Step step : steps().stream().skip(start).toList()) {
+            if (step.spec().sql() != null && !rows.columns().isEmpty()) {
+                rows = pending(rows, kept, alike).stored();
+                if (rows.badRows().count() > 0) {
+                    parts.add(new Batch(rows.where("false").stored(), 0, true));
+                }
+            }
+            rows = Steps.apply(run, step.query(), step.id(), rows);
+        }
+        parts.add(new Batch(pending(rows, kept, alike).stored(), 0, false));
+        return parts;
+    }
+
+    /** Leaves out the items of a kept row's lists that have loaded, since they would be doubled or stale by now. */
+    private Rows pending(Rows rows, Origin kept, List<Kept> alike) {
+        Origin origin = rows.origin();
+        if (origin.shift() == 0 || !origin.places().equals(kept.places())) {
+            return rows;
+        }
+        try (TextFile file = new TextFile(rows.workspace(), 1)) {
+            for (int i = 0; i < alike.size(); i++) {
+                for (String item : requireNonNullElse(alike.get(i).items(), List.of("all"))) {
+                    file.add(i + ":" + item);
+                }
+            }
+            return rows.derive(
+                    "FROM %s WHERE (%s >> %s) || ':all' IN (SELECT c0 FROM %s) OR (%2$s >> %3$s) || ':' || %s IN (SELECT c0 FROM %4$s) ORDER BY %2$s"
+                            .formatted(rows.relation(), Rows.ROW, origin.shift(), file.relation(), item(origin)),
+                    rows.columns());
+        }
+    }
+
+    /** SQL for a row's position in each list that was unnested. The bits that these take differ from run to run. */
+    private String item(Origin origin) {
+        List<String> positions = new ArrayList<>();
+        int above = 0;
+        for (Step step : steps()) {
+            int shift = Trail.of(run)
+                    .after(step.query(), step.id(), origin)
+                    .map(Origin::shift)
+                    .orElse(0);
+            if (shift > above) {
+                positions.add(
+                        "(%s >> %s) & %s".formatted(Rows.ROW, origin.shift() - shift, (1L << (shift - above)) - 1));
+                above = shift;
             }
         }
-        return rows;
+        return positions.isEmpty() ? "'0'" : "concat_ws('.', " + String.join(", ", positions) + ")";
+    }
+
+    /** How many of the steps the rows of an origin had been through; empty for those of another query. */
+    private Optional<Integer> start(Origin origin) {
+        List<Step> steps = steps();
+        return Optional.ofNullable(starts.get(origin.places())).or(() -> IntStream.range(0, steps.size())
+                .filter(i -> Lineage.makesRows(steps.get(i).spec())
+                        && Trail.of(run)
+                                .after(steps.get(i).query(), steps.get(i).id(), origin)
+                                .isPresent())
+                .mapToObj(i -> i + 1)
+                .findFirst());
+    }
+
+    /**
+     * The bad rows that did not get past a sql step, and can go through it later by themselves. With a key, that takes a
+     * way to see a newer version coming.
+     */
+    List<BadRows> stopped(Rows fresh, Arrivals arrivals, boolean keyed) {
+        starts.put(arrivals.rows().origin().places(), 0);
+        return fresh.origin().earlier().stream()
+                .filter(rows -> lineage.root().source().partial()
+                        && start(rows.origin())
+                                .filter(start -> !keyed
+                                        || (start == 0 && !arrivals.identities().isEmpty()))
+                                .filter(start -> lineage.steps().stream()
+                                        .skip(start)
+                                        .noneMatch(step -> step.partial() || step.route() != null))
+                                .isPresent())
+                .toList();
     }
 
     /** A column whose type differs between the parts goes on as text, which the table's own type then reads. */
     private Rows union(Rows fresh) {
         List<Batch> parts = new ArrayList<>(batches);
-        if (!fresh.columns().isEmpty()) {
-            parts.add(new Batch(fresh, 0));
+        parts.add(new Batch(fresh, 0, false));
+        parts.removeIf(part -> part.rows().columns().isEmpty());
+        List<Batch> whole = parts.stream().filter(part -> !part.stopped()).toList();
+        if (whole.isEmpty()) {
+            return fresh;
         }
-        List<Column> columns = parts.get(parts.size() - 1).rows().columns().stream()
-                .map(column -> parts.stream().allMatch(part -> part.rows()
+        List<Column> columns = whole.get(whole.size() - 1).rows().columns().stream()
+                .map(column -> whole.stream().allMatch(part -> part.rows()
                                 .find(column.name())
                                 .filter(own -> own.written() == null
                                         && own.renamed(column.name()).equals(column))
@@ -177,8 +299,9 @@ public final class Retries {
                                 columns.stream()
                                         .map(column -> part.rows()
                                                         .find(column.name())
+                                                        .filter(own -> !part.stopped())
                                                         .map(own -> column.untyped() ? own.text() : own.sql())
-                                                        .orElse("NULL::VARCHAR")
+                                                        .orElse(column.untyped() ? "NULL::VARCHAR" : "NULL")
                                                 + " AS " + column.sql())
                                         .collect(joining(", ")),
                                 part.rows().relation()))
@@ -206,30 +329,35 @@ public final class Retries {
      *
      * @param key SQL for a row's key as text, in the relations of {@code bad}
      */
-    List<Kept> next(List<BadRows> bad, String key) {
+    List<Kept> next(List<BadRows> bad, String key, List<BadRows> stopped) {
         List<Kept> next = new ArrayList<>(waiting);
-        for (BadRows rows : bad) {
+        for (BadRows rows : Stream.concat(bad.stream(), stopped.stream()).toList()) {
             Origin origin = rows.origin();
             Map<String, String> columns = Fields.describe(origin.columns());
             // Rows made from one source row go back together, and a row whose cells fit no columns can never load.
             String query = """
-                    SELECT n, bad.key, cells FROM (
-                        SELECT %s >> %s AS n, any_value(%s) AS key FROM %s WHERE %s IS NOT NULL AND (%5$s -> 3) IS NULL GROUP BY 1) bad
+                    SELECT n, bad.key, cells, CASE WHEN NOT whole THEN to_json(items) END FROM (
+                        SELECT %s >> %s AS n, CASE WHEN count(*) = 1 THEN any_value(%s) END AS key,
+                               list(%s ORDER BY %1$s) AS items, bool_or(regexp_matches(%4$s, '(^|\\.)0')) AS whole
+                        FROM %s WHERE %s IS NOT NULL AND (%6$s -> 3) IS NULL GROUP BY 1) bad
                     JOIN (SELECT %1$s AS n, to_json(CAST([%s] AS VARCHAR[])) AS cells FROM %s) USING (n) ORDER BY n""".formatted(
                             Rows.ROW,
                             origin.shift(),
-                            key,
+                            stopped.contains(rows) ? "NULL::VARCHAR" : key,
+                            item(origin),
                             rows.relation(),
                             Rows.PROBLEM,
                             origin.columns().stream().map(Column::text).collect(joining(", ")),
                             origin.relation());
+            int start = start(origin).orElseGet(lineage::restart);
             if (rows.count() > 0) {
                 rows.workspace()
                         .forEach(
                                 query,
                                 row -> next.add(Kept.of("["
                                         + Json.write(origin.places().apply(row.getLong(1))) + "," + Json.write(columns)
-                                        + "," + row.getString(3) + "," + Json.write(row.getString(2)) + "]")));
+                                        + "," + row.getString(3) + "," + Json.write(row.getString(2)) + "," + start
+                                        + "," + row.getString(4) + "]")));
             }
         }
         return next;

@@ -116,11 +116,22 @@ enum Scale {
     /** The highest position that a watermark may take, so that a date in the future does not hide the rows before it. */
     @Nullable
     BigDecimal now(String zone) {
-        Instant now = Instant.now();
-        int offset = this == TIME || this == DATE
-                ? ZoneId.of(zone).getRules().getOffset(now).getTotalSeconds()
-                : 0;
-        return isTime() ? seconds(now.plusSeconds(offset)) : null;
+        return isTime() ? local(seconds(Instant.now()), zone) : null;
+    }
+
+    /** Whether a bound that a user wrote is a time ago, or has an offset. */
+    static boolean isInstant(@Nullable String bound) {
+        return bound != null
+                && NumberSpelling.POINT.plain(bound) == null
+                && (Durations.parse(bound).isPresent() || bound.strip().matches(".*[T ].*[Z+-].*"));
+    }
+
+    /** The position of an instant, which for times with no offset is what the clocks of the source's zone show. */
+    BigDecimal local(BigDecimal moment, String zone) {
+        return this == TIME || this == DATE
+                ? moment.add(BigDecimal.valueOf(
+                        ZoneId.of(zone).getRules().getOffset(instant(moment)).getTotalSeconds()))
+                : moment;
     }
 
     /** A position as plain text, in the cursor's own terms. */

@@ -1,7 +1,9 @@
 package dev.qanat.load.state;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.qanat.definition.DestinationSpec;
 import dev.qanat.definition.Lineage;
 import dev.qanat.failure.Failure;
 import dev.qanat.rows.BadRows;
@@ -19,6 +21,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One table's part in what a run read: what its load must know about that, and what it remembers with its rows. */
@@ -28,7 +31,8 @@ public final class Share {
     private final @Nullable Increment increment;
     private final @Nullable Marks marks;
     private final StateTable table;
-    private final Retries retries = new Retries();
+    private final Retries retries;
+    private @Nullable Rows fresh;
     private @Nullable Rows joined;
 
     /**
@@ -36,8 +40,9 @@ public final class Share {
      *
      * @param usable as much of the stored one as still holds
      * @param source a digest of what the source is now
+     * @param key the columns by which rows will be matched, as far as the definition and the table tell
      */
-    record Marks(Bookmark stored, Bookmark usable, String source) {}
+    record Marks(Bookmark stored, Bookmark usable, String source, List<String> key) {}
 
     Share(Run run, Lineage lineage, @Nullable Increment increment, @Nullable Marks marks, StateTable table) {
         this.run = run;
@@ -45,6 +50,7 @@ public final class Share {
         this.increment = increment;
         this.marks = marks;
         this.table = table;
+        this.retries = new Retries(run, lineage);
     }
 
     public Lineage lineage() {
@@ -90,13 +96,40 @@ public final class Share {
 
     /** The rows, after those that earlier runs rejected. */
     public Rows withRetries(Rows rows) {
+        fresh = rows;
         if (marks == null || run.options().reach().backfill()) {
             return rows;
         }
         if (joined == null) {
-            joined = retries.join(rows, Retries.kept(marks.usable()), run, lineage);
+            joined = retries.join(rows, due(Retries.kept(marks.usable())));
         }
         return joined;
+    }
+
+    private Optional<Arrivals> arrivals() {
+        DestinationSpec spec = requireNonNull(
+                lineage.queries().get(lineage.queries().size() - 1).destination());
+        return increment()
+                .map(read -> Arrivals.of(
+                        read.reading(), lineage, spec, requireNonNull(marks).key()));
+    }
+
+    private List<Retries.Kept> due(List<Retries.Kept> kept) {
+        return kept.isEmpty() || fresh == null
+                ? kept
+                : arrivals()
+                        .map(arrived -> retries.due(kept, requireNonNull(fresh), arrived))
+                        .orElse(kept);
+    }
+
+    /** This run's rejects, as they are to be kept. */
+    private List<Retries.Kept> rejects(List<BadRows> bad, @Nullable String key) {
+        List<BadRows> stopped = fresh == null
+                ? List.of()
+                : arrivals()
+                        .map(arrived -> retries.stopped(requireNonNull(fresh), arrived, key != null))
+                        .orElse(List.of());
+        return retries.next(bad, requireNonNullElse(key, "NULL::VARCHAR"), stopped);
     }
 
     /**
@@ -111,7 +144,12 @@ public final class Share {
                 || (marks != null && run.options().reach().backfill());
         if (amends && mapped != null) {
             Bookmark before = table.read();
-            table.write(before, withKept(before, superseded(Retries.kept(before), mapped, key)));
+            List<Retries.Kept> kept = superseded(Retries.kept(before), mapped, key);
+            if (run.dataflow().corrects() == null) {
+                kept = Stream.concat(due(kept).stream(), rejects(bad, key).stream())
+                        .toList();
+            }
+            table.write(before, withKept(before, kept));
         }
         if (amends || marks == null || increment == null) {
             return;
@@ -135,9 +173,7 @@ public final class Share {
             entries.put(Bookmark.WATERMARK, span.scale().plain(watermark, span.spec()));
             entries.put(Bookmark.CURSOR, span.scale().name().toLowerCase(Locale.ROOT));
         }
-        table.write(
-                marks.stored(),
-                withKept(new Bookmark(entries), retries.next(bad, requireNonNullElse(key, "NULL::VARCHAR"))));
+        table.write(marks.stored(), withKept(new Bookmark(entries), rejects(bad, key)));
     }
 
     /** The kept rows, less those of which a backfill or a correction has loaded another version. */
@@ -157,7 +193,9 @@ public final class Share {
         }
         // With no key to go by, corrections stand for all the rows that were rejected.
         return kept.stream()
-                .filter(row -> row.key() == null ? run.dataflow().corrects() == null : open.contains(row.key()))
+                .filter(row -> row.key() == null
+                        ? run.dataflow().corrects() == null || row.start() != lineage.restart()
+                        : open.contains(row.key()))
                 .toList();
     }
 

@@ -1,7 +1,6 @@
 package dev.qanat.load.state;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.qanat.connection.Filter;
 import dev.qanat.connection.TableColumn;
@@ -31,13 +30,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * The stretch of its cursor that a run reads: from {@code since} up to but not including {@code until}. Either may be
  * null. Both are positions on the scale.
+ *
+ * @param sinceIsInstant whether that bound is a moment, such as "2h", and not a time as the cursor writes it
  */
 public record Span(
         IncrementalSpec spec,
         Scale scale,
         @Nullable BigDecimal since,
         @Nullable BigDecimal until,
-        String zone) {
+        String zone,
+        boolean sinceIsInstant,
+        boolean untilIsInstant) {
 
     /** The span for a run whose tables have these bookmarks: the one that is furthest behind decides. */
     static Span of(IncrementalSpec spec, List<Bookmark> bookmarks, Options.Reach reach, String zone) {
@@ -49,6 +52,7 @@ public record Span(
                 .map(kind -> Scale.valueOf(kind.toUpperCase(Locale.ROOT)))
                 .orElseGet(() -> Scale.suggestedBy(from != null ? from : reach.until(), spec));
         BigDecimal since = from == null ? null : Scale.parse(from, reach.since() != null ? "--since" : "start", spec);
+        boolean instant = Scale.isInstant(from);
         boolean resumes = !reach.backfill()
                 && !bookmarks.isEmpty()
                 && bookmarks.stream().allMatch(bookmark -> bookmark.get(Bookmark.WATERMARK) != null);
@@ -61,10 +65,17 @@ public record Span(
             // A start such as 30d moves with the clock, and must not pass over rows that no run has read.
             boolean fixed =
                     since != null && Durations.parse(requireNonNull(from)).isEmpty();
-            since = fixed ? behind.max(since) : behind;
+            since = fixed ? behind.max(instant ? scale.local(requireNonNull(since), zone) : since) : behind;
+            instant = false;
         }
         return new Span(
-                spec, scale, since, reach.until() == null ? null : Scale.parse(reach.until(), "--until", spec), zone);
+                spec,
+                scale,
+                since,
+                reach.until() == null ? null : Scale.parse(reach.until(), "--until", spec),
+                zone,
+                instant,
+                Scale.isInstant(reach.until()));
     }
 
     static BigDecimal watermark(Bookmark bookmark, IncrementalSpec spec) {
@@ -79,7 +90,14 @@ public record Span(
                     + ". Correct start, --since or --until; set format:"
                     + " epoch-seconds if the numbers count time; or run with --full if the column has changed.");
         }
-        return new Span(spec, actual, since, until, zone);
+        return new Span(
+                spec,
+                actual,
+                since != null && sinceIsInstant ? actual.local(since, zone) : since,
+                until != null && untilIsInstant ? actual.local(until, zone) : until,
+                zone,
+                false,
+                false);
     }
 
     public boolean isWhole() {
@@ -94,8 +112,24 @@ public record Span(
                 until == null ? null : scale.plain(until, spec),
                 scale.type() instanceof TimestampType,
                 Map.of(
-                        "since", scale.requested(requireNonNullElse(since, BigDecimal.ZERO), RoundingMode.FLOOR, spec),
-                        "until", scale.requested(requireNonNullElse(until, far), RoundingMode.CEILING, spec)));
+                        "since",
+                                scale.requested(
+                                        since == null
+                                                ? BigDecimal.ZERO
+                                                : since.min(otherReading(since, sinceIsInstant)),
+                                        RoundingMode.FLOOR,
+                                        spec),
+                        "until",
+                                scale.requested(
+                                        until == null ? far : until.max(otherReading(until, untilIsInstant)),
+                                        RoundingMode.CEILING,
+                                        spec)));
+    }
+
+    /** A server whose times have no offset may heed a bound's Z or not, so it is asked for enough either way. */
+    private BigDecimal otherReading(BigDecimal bound, boolean instant) {
+        BigDecimal offset = scale.local(bound, zone).subtract(bound);
+        return instant ? bound.add(offset) : bound.subtract(offset);
     }
 
     /** SQL for whether a position is in the span; null if it is null. */

@@ -1,0 +1,191 @@
+package dev.qanat.load.state;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.qanat.testing.FakeApi;
+import dev.qanat.testing.Outcome;
+import dev.qanat.testing.Sandbox;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Rows that come round a second time, as kept rejects or inside the lookback, are not lost, doubled or stale. */
+class ReadAgainTest {
+    private static final String SOURCE = "source: { file: in.csv, incremental: { column: n, lookback: 0 } }\n";
+    private static final String LOOKUP = "{ lookup: { table: known, match: { c: c }, take: [label] } }";
+    private static final String REJECT = "bad-rows: reject, max-rejects: 100";
+
+    private Sandbox project;
+
+    @BeforeEach
+    void open(@TempDir Path folder) {
+        project = new Sandbox(folder);
+        know("a,A");
+    }
+
+    private void know(String row) {
+        project.write("known.csv", "c,label\n" + row + "\n");
+        project.qanat("load", "known.csv", "--table", "known", "--key", "c").succeeded();
+    }
+
+    private Outcome load(String text, String... options) {
+        project.write("in.csv", text);
+        return project.run(options);
+    }
+
+    private void flow(String steps, String destination) {
+        project.dataflow("flow", SOURCE + "steps: [ " + steps + " ]\ndestination: { table: t, " + destination + " }");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                LOOKUP,
+                LOOKUP + ", { sql: 'select id, n, label from input' }",
+                "{ sql: 'select * from input' }, " + LOOKUP
+            })
+    void aRejectIsRetriedThoughTheFileStillHasItBeforeTheWindow(String steps) {
+        flow(steps, "key: id, " + REJECT);
+        load("id,n,c\n1,1,b\n2,1,b\n3,2,a\n").counted("+1 !2");
+        project.run().counted("=1 !2");
+        load("id,n,c\n1,1,b\n2,3,a\n").counted("+1 !1");
+        know("b,B");
+        project.run().counted("+1 =1");
+        project.run().counted("=1");
+        assertThat(project.local("SELECT id, label FROM t ORDER BY id")).containsExactly("1,B", "2,A", "3,A");
+    }
+
+    @Test
+    void aNewerVersionEndsTheRetryEvenIfAStepDropsIt() {
+        flow("{ filter: \"c <> 'x'\" }, " + LOOKUP, "key: id, " + REJECT);
+        load("id,n,c\n1,1,b\n2,2,a\n").counted("+1 !1");
+        know("b,B");
+        load("id,n,c\n1,3,x\n").counted("");
+        assertThat(project.local("SELECT id FROM t")).containsExactly("2");
+    }
+
+    @Test
+    void aRejectOfABackfillIsRetried() {
+        flow(LOOKUP, "key: id, " + REJECT);
+        load("id,n,c\n2,9,a\n").counted("+1");
+        load("id,n,c\n1,1,b\n2,9,a\n", "--since", "0", "--until", "5").counted("!1");
+        know("b,B");
+        project.run().counted("+1 =1");
+    }
+
+    @Test
+    void aRejectThatHasLeftADatabaseIsNotBroughtBack() {
+        project.write("s.csv", "id,n,c\n1,1,b\n2,1,b\n3,2,a\n");
+        project.qanat("load", "s.csv", "--table", "s", "--key", "id").succeeded();
+        project.dataflow("flow", """
+                source: { table: s, incremental: { column: n, lookback: 0 } }
+                steps: [ %s ]
+                destination: { table: t, delete-missing: true, %s }""".formatted(LOOKUP, REJECT));
+        project.run().counted("+1 !2");
+        project.write("s.csv", "id,n,c\n2,1,b\n3,2,a\n");
+        project.qanat("load", "s.csv", "--table", "s", "--key", "id", "--delete-missing")
+                .succeeded();
+        know("b,B");
+        project.run().counted("+1 =1");
+        assertThat(project.local("SELECT id FROM t ORDER BY id")).containsExactly("2", "3");
+    }
+
+    @Test
+    void onlyTheBadItemsOfAListAreRetried() {
+        project.dataflow("flow", """
+                source: { file: '*.jsonl', pick: new }
+                steps: [ { unnest: boxes }, { unnest: items }, %s ]
+                destination: { table: t, %s }""".formatted(LOOKUP, REJECT));
+        project.write("1.jsonl", """
+                {"id": 1, "boxes": [{"items": [{"c": "a"}]}, {"items": [{"c": "b"}]}, {"items": [{"c": "d"}]}]}
+                {"id": 2, "boxes": [{"items": [{"c": "a"}, {"c": "a"}, {"c": "a"}, {"c": "a"}]}]}
+                """);
+        project.run().counted("+5 !2");
+        know("b,B");
+        project.run().counted("+1 !1");
+        know("d,D");
+        project.run().counted("+1");
+        assertThat(project.local("SELECT c FROM t WHERE id = 1 ORDER BY c")).containsExactly("a", "b", "d");
+    }
+
+    @Test
+    void theChildrenOfAnOldVersionOfAParentAreNotRetried() {
+        project.dataflow("flow", """
+                queries:
+                  orders:
+                    source: { file: in.jsonl, incremental: { column: n, lookback: 0 } }
+                    destination: { table: orders, key: id, fields: { lines: null } }
+                  lines:
+                    source: { from: orders }
+                    steps: [ { select: [id, lines] }, { rename: { id: order_id } }, { unnest: lines }, %s ]
+                    destination: { table: t, key: [order_id, c], parent: { query: orders, key: order_id }, %s }
+                """.formatted(LOOKUP, REJECT));
+        for (String line : List.of(
+                "{'id': 1, 'n': 1, 'lines': [{'c': 'a', 'qty': 1}, {'c': 'b', 'qty': 1}]}",
+                "{'id': 1, 'n': 2, 'lines': [{'c': 'a', 'qty': 9}]}")) {
+            project.write("in.jsonl", line.replace('\'', '"'));
+            project.run().succeeded();
+        }
+        know("b,B");
+        project.write("in.jsonl", "{\"id\": 2, \"n\": 3, \"lines\": []}");
+        project.run().succeeded();
+        assertThat(project.local("SELECT order_id, c, qty FROM t")).containsExactly("1,a,9");
+    }
+
+    @Test
+    void aRowWithNoKeyIsNotAppendedAgainWhenWhatStepsAddHasChanged() {
+        flow(LOOKUP, "mode: append");
+        load("n,c\n1,a\n").counted("+1");
+        know("a,Z");
+        load("n,c\n1,a\n1,a\n").counted("+1 =1");
+        assertThat(project.local("SELECT label FROM t ORDER BY 1")).containsExactly("A", "Z");
+    }
+
+    @Test
+    void aColumnMadeFromTheClockAtSecondHandIsNotCompared() {
+        flow("{ add: { seen: now(), stamp: 'seen::text' } }, { drop: c }", "mode: append");
+        load("n,c\n1,a\n").counted("+1");
+        project.run().counted("=1");
+    }
+
+    @Test
+    void anotherValueForAFiltersParameterMeansAFullRead() {
+        project.dataflow(
+                "flow",
+                "parameters: { c: a }\n" + SOURCE + "steps: [ { filter: c = $c } ]\ndestination: { table: t, key: n }");
+        load("n,c\n1,b\n2,a\n").counted("+1");
+        project.run("--param", "c=b").counted("+1");
+    }
+
+    @Test
+    void aBoundThatIsAnInstantIsComparedInTheSourcesZone() {
+        project.dataflow("flow", """
+                source: { file: in.csv, zone: America/Los_Angeles, incremental: at_ }
+                destination: { table: t, key: id }""");
+        load(
+                        "id,at_\n1,2025-01-01 09:00:00\n2,2025-01-01 10:00:00\n3,2025-01-01 11:00:00\n",
+                        "--since",
+                        "2025-01-01T18:00:00Z",
+                        "--until",
+                        "2025-01-01T19:00:00Z")
+                .counted("+1");
+        assertThat(project.local("SELECT id FROM t")).containsExactly("2");
+    }
+
+    @Test
+    void sinceIsNotAheadOfAWatermarkEastOfGreenwich() {
+        try (FakeApi api = new FakeApi()) {
+            api.serve(asked -> asked.json("[{\"id\": 1, \"at\": \"2025-01-01T10:00:00\"}]"));
+            project.dataflow("flow", """
+                    source: { http: '%s/x', params: { from: '{{since}}' }, zone: Asia/Tokyo, incremental: at }
+                    destination: { table: t, key: id }""".formatted(api.url()));
+            project.run().counted("+1");
+            project.run().counted("=1");
+            assertThat(api.asked().get(1).parameter("from")).isEqualTo("2025-01-01T00:00:00Z");
+        }
+    }
+}
