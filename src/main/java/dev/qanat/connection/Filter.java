@@ -15,10 +15,13 @@ import org.jspecify.annotations.Nullable;
 public record Filter(List<Condition> conditions, boolean inverted) {
     public static final Filter ALL = new Filter(List.of(), false);
 
+    /** The operator for a column that has a value or is null. */
+    public static final String NULL_OR = "null or";
+
     /**
      * A comparison of a column with a value.
      *
-     * @param operator one of {@code = >= <= <}
+     * @param operator one of {@code = >= <= <}, or {@link #NULL_OR}
      * @param value plain text that the column's type holds; null, with {@code =}, asks for null
      */
     public record Condition(
@@ -28,9 +31,12 @@ public record Filter(List<Condition> conditions, boolean inverted) {
             Type type = column.type();
             return value == null
                     ? "(" + actual + " IS NULL)"
-                    : "coalesce(%s %s %s, false)"
+                    : "coalesce(%s %s %s, %s)"
                             .formatted(
-                                    type.comparable(actual), operator, type.comparable(type.restore(Sql.text(value))));
+                                    type.comparable(actual),
+                                    operator.equals(NULL_OR) ? "=" : operator,
+                                    type.comparable(type.restore(Sql.text(value))),
+                                    operator.equals(NULL_OR));
         }
     }
 
@@ -75,10 +81,13 @@ public record Filter(List<Condition> conditions, boolean inverted) {
                     String column = condition.column().is(TableColumn.Trait.PLANNED)
                             ? "NULL"
                             : "t." + dialect.quote(condition.column().name());
-                    return condition.value() == null
-                            ? column + " IS NULL"
-                            : column + " " + condition.operator() + " "
-                                    + dialect.literal(condition.column(), condition.value());
+                    if (condition.value() == null) {
+                        return column + " IS NULL";
+                    }
+                    String value = dialect.literal(condition.column(), condition.value());
+                    return condition.operator().equals(NULL_OR)
+                            ? "(" + column + " IS NULL OR " + column + " = " + value + ")"
+                            : column + " " + condition.operator() + " " + value;
                 })
                 .reduce((one, other) -> one + " AND " + other)
                 .orElse("1 = 1");

@@ -82,11 +82,15 @@ public final class KeyMatch {
                 .toList();
     }
 
+    /** Like {@link #identity}, for the rows of a scan that match. */
+    public List<String> identityInScan(String alias) {
+        return isLoose(table, key) ? List.of(alias + "." + Tables.MATCH) : comparable(alias, Sql::column);
+    }
+
     /** The condition that joins one of the rows to a row of one of this class's scans. */
     public String on(String rowAlias, String scanAlias) {
         List<String> left = identity(rowAlias);
-        List<String> right =
-                isLoose(table, key) ? List.of(scanAlias + "." + Tables.MATCH) : comparable(scanAlias, Sql::column);
+        List<String> right = identityInScan(scanAlias);
         return Sql.each(left.size(), " AND ", i -> left.get(i) + " = " + right.get(i));
     }
 

@@ -94,7 +94,8 @@ final class Comparison {
                         : keys.scanMatching(beyondKey(), mapping.current(), good);
         String query = differences(
                 mapped,
-                keys.rows() + " m " + (whole ? "FULL" : "LEFT") + " JOIN " + current + " d ON " + keys.on("m", "d"),
+                keys.rows() + " m " + (whole ? "FULL" : "LEFT") + " JOIN " + withoutOldTwins(current, keys) + " d ON "
+                        + keys.on("m", "d"),
                 "true");
         if (parents != null && mayDelete) {
             String siblings = keys.scanWithin(
@@ -118,6 +119,16 @@ final class Comparison {
         String changes = workspace.table(query);
         window.ifPresent(found -> overlap.spare(changes));
         return counted(changes, good);
+    }
+
+    /** A row that was marked as deleted stays so if a live row has its key. */
+    private String withoutOldTwins(String current, KeyMatch keys) {
+        if (mapping.stamps().mark() == null || mapping.isUnique()) {
+            return current;
+        }
+        String marked = mapping.stamps().marked("d.c" + mapping.feeds().size());
+        return "(FROM %s d QUALIFY NOT %s OR bool_and(%2$s) OVER (PARTITION BY %s))"
+                .formatted(current, marked, String.join(", ", keys.identityInScan("d")));
     }
 
     /** How many rows a load with no key deletes before it inserts its own. */
@@ -169,7 +180,7 @@ final class Comparison {
             }
         }
         return """
-                SELECT * EXCLUDE (bad, flagged, present, marked) FROM (
+                SELECT * EXCLUDE (bad, flagged, present) FROM (
                     SELECT *, CASE
                         WHEN %s IS NULL THEN CASE WHEN NOT marked THEN %s END
                         WHEN bad THEN NULL

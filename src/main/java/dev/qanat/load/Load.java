@@ -10,13 +10,10 @@ import dev.qanat.connection.TableName;
 import dev.qanat.connection.Tables;
 import dev.qanat.definition.DestinationSpec;
 import dev.qanat.definition.Query;
-import dev.qanat.definition.Specs;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.load.state.Readings;
 import dev.qanat.load.state.Share;
-import dev.qanat.rows.Column;
-import dev.qanat.rows.Converter;
 import dev.qanat.rows.Origin;
 import dev.qanat.rows.Rows;
 import dev.qanat.run.Progress;
@@ -26,10 +23,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -45,8 +40,7 @@ final class Load {
     private final Share share;
     private final boolean plan;
     private final List<String> notes = new ArrayList<>();
-    private final List<String> statements = new ArrayList<>();
-    private final List<Runnable> afterRows = new ArrayList<>();
+    private final Fitting fitting;
     private final Map<String, Long> cascades = new LinkedHashMap<>();
     private @Nullable Ready ready;
     private @Nullable Changes changes;
@@ -54,9 +48,6 @@ final class Load {
     private boolean idle;
     /** Set while the load is {@link Express}. */
     private @Nullable Runnable ifBetIsLost;
-
-    /** The rows and the table, once both have their shape. */
-    private record Fit(Offer offer, Mapping mapping, Converter converter) {}
 
     /** What mapping leaves for the later stages. */
     private record Ready(
@@ -74,30 +65,13 @@ final class Load {
     Load(Run run, Query query, Destination destination) {
         this.run = run;
         this.query = query;
-        this.spec = bound(requireNonNull(query.destination()), run);
+        this.spec = Fitting.bound(requireNonNull(query.destination()), run);
         this.destination = destination;
         this.tables = destination.tables();
         this.name = tables.resolve(run.target(query));
         this.share = Readings.of(run).share(query, name, destination);
         this.plan = run.options().plan();
-    }
-
-    /** The destination with the run's parameters in its scope and expressions. */
-    private static DestinationSpec bound(DestinationSpec spec, Run run) {
-        Map<String, String> scope = new LinkedHashMap<>(spec.scope());
-        scope.replaceAll((column, value) -> run.fill(value));
-        DestinationSpec bound = scope.equals(spec.scope()) ? spec : Specs.with(spec, "scope", scope);
-        bound = spec.deleteWhen() == null
-                ? bound
-                : Specs.with(bound, "delete-when", run.parameters().bind(spec.deleteWhen()));
-        return spec.name() == null
-                ? bound
-                : Specs.with(
-                        bound,
-                        "name",
-                        new DestinationSpec.Name(
-                                spec.name().field(),
-                                run.parameters().bind(spec.name().from())));
+        this.fitting = new Fitting(run, query, spec, name, share, destination);
     }
 
     void begin() {
@@ -129,64 +103,7 @@ final class Load {
 
     /** Creates the table or evolves it, if it has to be. */
     void reshape(Rows rows) {
-        fit(rows);
-    }
-
-    private Optional<Fit> fit(Rows read) {
-        Rows given = share.withRetries(read);
-        destination.expect(name, spec, given, () -> Shape.columns(spec, name, given, destination));
-        Optional<Table> existing = tables.describe(name);
-        boolean shapeless = given.columns().stream().allMatch(Column::untyped) && given.estimate() == 0;
-        boolean quiet = given.columns().isEmpty()
-                && !spec.deletesMissing()
-                && spec.mode() != DestinationSpec.Mode.REPLACE
-                && spec.parent() == null;
-        if (shapeless
-                && given.origin().earlier().isEmpty()
-                && (existing.isEmpty() ? !Boolean.FALSE.equals(spec.create()) : quiet)) {
-            if (existing.isEmpty() && notes.isEmpty()) {
-                notes.add("The table was not created, because there are no rows to tell its columns' types from.");
-            }
-            return Optional.empty();
-        }
-        Offer offer = given.columns().isEmpty()
-                ? Offer.nothing(existing.orElseGet(() -> tables.table(run.target(query))), run.workspace())
-                : Offer.of(given, spec);
-        DestinationSpec keyed = SourceKey.adopt(spec, share, offer, existing, destination);
-        AtomicReference<Converter> surveying = new AtomicReference<>();
-        Shape shape = Shape.of(
-                keyed,
-                name,
-                existing,
-                offer,
-                () -> surveying.updateAndGet(made -> made != null ? made : Converter.surveying(offer.rows())),
-                destination);
-        Mapping.Reach reach = share.window().isPresent()
-                ? Mapping.Reach.WINDOW
-                : share.partial() || run.dataflow().corrects() != null ? Mapping.Reach.NEW_ROWS : Mapping.Reach.WHOLE;
-        Mapping mapping = Mapping.of(keyed, offer, shape.table(), destination, reach);
-        if (existing.isPresent() && !shapeless) {
-            Drift.check(mapping, offer, run.journal().lastColumns(target()), share);
-        }
-        if (!shape.reshaping().statements().isEmpty()) {
-            shape.reshaping().statements().stream()
-                    .filter(statement -> !statements.contains(statement))
-                    .forEach(statements::add);
-            if (!plan) {
-                shape.reshaping().first().run();
-                afterRows.add(shape.reshaping().last());
-                Table made = tables.describe(name).orElseThrow();
-                mapping = Mapping.of(
-                        keyed, offer, existing.isPresent() ? made : made.withKeysOf(shape.table()), destination, reach);
-            }
-        }
-        return Optional.of(new Fit(
-                offer, mapping, Objects.requireNonNullElseGet(surveying.get(), () -> Converter.hopeful(offer.rows()))));
-    }
-
-    /** What the history calls this load's table. */
-    private String target() {
-        return spec.connectionName() + "/" + name + (query.id().isEmpty() ? "" : "/" + query.name());
+        fitting.fit(rows);
     }
 
     /** Makes the rows ready for the table, and gives their number. */
@@ -194,12 +111,15 @@ final class Load {
             Rows rows,
             Function<TableName, Optional<FieldLookups.Prospect>> unwritten,
             Function<Mapper, Optional<Parents>> parentsOf) {
-        Optional<Fit> fitted = fit(rows);
+        Optional<Fitting.Fit> fitted = fitting.fit(rows);
         if (fitted.isEmpty()) {
             idle = true;
+            if (tables.describe(name).isEmpty()) {
+                notes.add("The table was not created, because there are no rows to tell its columns' types from.");
+            }
             return 0;
         }
-        Fit fit = fitted.get();
+        Fitting.Fit fit = fitted.get();
         Mapping mapping = fit.mapping();
         notes.addAll(Drift.notes(mapping));
         Mapper mapper = new Mapper(mapping, tables, FieldLookups.of(mapping, tables, unwritten));
@@ -218,7 +138,7 @@ final class Load {
         if (alone
                 && !plan
                 && destination.undoes()
-                && afterRows.isEmpty()
+                && fitting.statements().isEmpty()
                 && Express.suits(mapping, fit.converter().rows(), comparison)) {
             Mapped stream = mapper.stream(fit.converter());
             KeyMatch keys = mapping.keyed() ? stream.keyMatch(tables, mapping.table(), mapping.key()) : null;
@@ -365,7 +285,7 @@ final class Load {
 
     void write() {
         writes.others().forEach(destination::apply);
-        afterRows.forEach(Runnable::run);
+        fitting.finish();
     }
 
     /** Fills in the values that were not known until the rows they refer to were written. */
@@ -405,14 +325,15 @@ final class Load {
                 ready.rejects().count(),
                 cascades,
                 all,
-                plan ? statements : List.of(),
+                plan ? fitting.statements() : List.of(),
                 plan ? Samples.of(ready.mapping(), changes, run.workspace()) : List.of());
     }
 
     /** Tells the history which columns were loaded. */
     void remember() {
         if (ready != null && ready.resolved().read() > 0 && !run.dataflow().adHoc()) {
-            run.journal().loaded(target(), TableColumn.names(ready.mapping().columns()));
+            run.journal()
+                    .loaded(fitting.target(), TableColumn.names(ready.mapping().columns()));
         }
     }
 }

@@ -83,9 +83,14 @@ record Stamps(
                 : markIsFlag() ? "coalesce(CAST(" + value + " AS BOOLEAN), false)" : value + " IS NOT NULL";
     }
 
-    /** Leaves out the rows that have the time of an earlier delete, which may share a key with a live one. */
+    /** Leaves out the rows that were deleted earlier, which may share a key with a live one. */
     Filter notMarkedBefore(Filter rows) {
-        return mark == null || markIsFlag() || validTo != null ? rows : rows.and(mark, "=", null);
+        if (mark == null || validTo != null) {
+            return rows;
+        }
+        return markIsFlag()
+                ? rows.and(mark, Filter.NULL_OR, mark.type() instanceof BooleanType ? "false" : "0")
+                : rows.and(mark, "=", null);
     }
 
     /** Whether rows are marked or closed, and not removed. */

@@ -80,15 +80,32 @@ record Writes(List<Write> removals, List<Write> others) {
             }
             Map<TableColumn, String> changed = values(changes.differing().stream());
             changed.putAll(mapping.stamps().onUpdate(now));
-            Write update = update(mapping, changed, changes.of(Changes.UPDATE), history ? 0 : changes.updated());
+            List<Write> updates = history || changes.updated() == 0 ? List.of() : updates(changed);
             List<Write> inserts = history
                     ? inserts(changes.inserted() + changes.updated(), Changes.INSERT, Changes.UPDATE)
                     : inserts(changes.inserted(), Changes.INSERT);
             // An update may free a unique value for a new row, or may point at a new row of the same table.
             others.addAll(inserts);
-            others.add(selfReferences().isEmpty() ? others.size() - inserts.size() : others.size(), update);
+            others.addAll(selfReferences().isEmpty() ? others.size() - inserts.size() : others.size(), updates);
             others.removeIf(write -> write.rows() == 0);
             return new Writes(removals, others);
+        }
+
+        /** Where a key may also be in rows that were marked as deleted, a live row's update must pass those by. */
+        private List<Write> updates(Map<TableColumn, String> values) {
+            String from = changes.of(Changes.UPDATE);
+            if (mapping.stamps().mark() == null || mapping.isUnique()) {
+                return List.of(update(mapping, values, from, changes.updated()));
+            }
+            long back = workspace.number("SELECT count(DISTINCT " + Rows.ROW + ")" + from + " AND marked");
+            return List.of(
+                    update(
+                            mapping,
+                            mapping.stamps().notMarkedBefore(mapping.current()),
+                            values,
+                            from + " AND NOT marked",
+                            changes.updated() - back),
+                    update(mapping, values, from + " AND marked", back));
         }
 
         private Map<TableColumn, String> values(Stream<Integer> feeds) {

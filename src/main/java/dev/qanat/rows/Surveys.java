@@ -13,6 +13,7 @@ import dev.qanat.rows.type.TimeType;
 import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.Types;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -22,16 +23,39 @@ final class Surveys {
     /** A look at this many rows shows most text columns for what they are, and spares them the full pass. */
     private static final int GLANCE = 200;
 
+    private static final int WIDE = 16;
+    /** With more rows than this for each column, copying them costs more than the planning that it saves. */
+    private static final int ROWS_PER_COLUMN = 1000;
+
     private static final String PLAIN_NUMBER = "-?\\d+([.,]\\d+)?";
     static final String PLAIN_MOMENT =
             "[12]\\d{3}-\\d\\d-\\d\\d([T ]([01]\\d|2[0-3]):\\d\\d:\\d\\d(\\.\\d{1,6})?(Z|[+-]\\d\\d(:\\d\\d)?)?)?";
 
     private final Rows rows;
     private final Map<Column, Survey> surveys = new HashMap<>();
+    private final Map<String, String> copied = new HashMap<>();
     private @Nullable Boolean decimalCommas;
 
     Surveys(Rows rows) {
         this.rows = rows;
+    }
+
+    /**
+     * A relation of a column's texts, as v. Each query on a view plans all of its columns, so those of a wide set with
+     * few rows are first copied to a table.
+     */
+    private String texts(Column column) {
+        List<Column> columns = rows.columns();
+        if (copied.isEmpty() && columns.size() > WIDE && rows.estimate() < (long) ROWS_PER_COLUMN * columns.size()) {
+            String table = rows.workspace()
+                    .table("SELECT "
+                            + Sql.each(columns.size(), ", ", i -> columns.get(i).text() + " AS c" + i) + " FROM "
+                            + rows.relation());
+            for (int i = 0; i < columns.size(); i++) {
+                copied.put(columns.get(i).text(), "(SELECT c" + i + " AS v FROM " + table + ")");
+            }
+        }
+        return copied.getOrDefault(column.text(), "(SELECT " + column.text() + " AS v FROM " + rows.relation() + ")");
     }
 
     /** The tightest type that holds every value of a text column. */
@@ -44,7 +68,7 @@ final class Surveys {
 
     private boolean isText(Column column) {
         Survey glance = new Survey(rows.notation());
-        String first = "SELECT " + column.text() + " AS v FROM " + rows.relation() + " LIMIT " + GLANCE;
+        String first = "FROM " + texts(column) + " LIMIT " + GLANCE;
         rows.workspace().forEach("SELECT DISTINCT v FROM (" + first + ") WHERE v IS NOT NULL", row -> {
             if (!glance.provesText()) {
                 glance.add(row.getString(1));
@@ -57,8 +81,9 @@ final class Surveys {
     Survey of(Column column) {
         return surveys.computeIfAbsent(column, unseen -> {
             Survey survey = new Survey(isPlain(column) ? Notation.PLAIN : rows.notation());
-            String query = """
-                    SELECT min(v) FROM (SELECT %s AS v FROM %s) WHERE v IS NOT NULL
+            String query =
+                    """
+                    SELECT min(v) FROM %s WHERE v IS NOT NULL
                     GROUP BY strlen(v), CASE
                         WHEN %s THEN v
                         WHEN regexp_full_match(v, '%s')
@@ -66,8 +91,7 @@ final class Surveys {
                                 + starts_with(v, '-')::INT * 2 + (starts_with(v, '0') OR starts_with(v, '-0'))::INT || ''
                         WHEN regexp_full_match(v, '%s') AND TRY_CAST(v AS TIMESTAMP) IS NOT NULL
                             THEN CASE WHEN regexp_matches(v, ':.*[Z+-]') THEN 'Z' ELSE 'T' END
-                        ELSE ' ' || v END""".formatted(
-                    column.text(), rows.relation(), rows.notation().dateFormat() != null, PLAIN_NUMBER, PLAIN_MOMENT);
+                        ELSE ' ' || v END""".formatted(texts(column), rows.notation().dateFormat() != null, PLAIN_NUMBER, PLAIN_MOMENT);
             rows.workspace().forEach(query, row -> survey.add(row.getString(1)));
             return survey;
         });
@@ -115,8 +139,8 @@ final class Surveys {
 
     private boolean all(Column column, String pattern) {
         return rows.workspace()
-                        .count("(FROM %s WHERE NOT regexp_full_match(%s, '%s') LIMIT 1)"
-                                .formatted(rows.relation(), column.text(), pattern))
+                        .count("(FROM %s WHERE NOT regexp_full_match(v, '%s') LIMIT 1)"
+                                .formatted(texts(column), pattern))
                 == 0;
     }
 

@@ -123,6 +123,17 @@ class ModesTest extends OnDatabase {
     }
 
     @Test
+    void aRowThatWasMarkedStaysSoBesideALiveOneWithItsKey() {
+        sql(
+                "CREATE TABLE t (id bigint, v varchar(9), gone integer)",
+                "INSERT INTO t VALUES (1, 'old', 1), (1, 'live', NULL), (2, 'old', 1)");
+        destination("key: id, delete-missing: { mark: gone }");
+        load("id,v", "1,live").counted("=1");
+        load("id,v", "1,new", "2,back").counted("~2");
+        assertThat(rows("SELECT * FROM t ORDER BY id, gone")).containsExactly("1|new|0", "1|old|1", "2|back|0");
+    }
+
+    @Test
     void aScopeLimitsTheLoadToItsShare() {
         destination("key: id, scope: { region: EU }, delete-missing: true");
         load("id,name", "1,a", "2,b").counted("+2");

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.qanat.testing.Outcome;
 import dev.qanat.testing.Sandbox;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -73,6 +74,18 @@ class StepsTest {
                 "f",
                 "source: { file: in.csv }\nsteps: [ { add: { total: price * qty, loud: upper(note) } } ]\ndestination: { table: t, key: id }");
         project.run().counted("");
+    }
+
+    @Test
+    void aStructColumnDropsNoFieldAndRoundsNoNumber() {
+        project.qanat("query", "create table s (id int primary key, v struct(a int, b text))")
+                .succeeded();
+        for (String bad : List.of("{'a': 1, 'c': 'x'}", "{'a': 1.5}")) {
+            project.write("s.csv", "id,v\n1,\"" + bad.replace("'", "\"\"") + "\"\n");
+            project.qanat("load", "s.csv", "--table", "s").failedWith("s.csv line 2", "holds exactly");
+        }
+        project.write("s.csv", "id,v\n1,\"{\"\"b\"\": \"\"x\"\", \"\"a\"\": 1}\"\n");
+        project.qanat("load", "s.csv", "--table", "s", "--json").counted("+1");
     }
 
     @Test

@@ -17,10 +17,17 @@ public record NestedType(String sql) implements Type {
         if (equals(JSON)) {
             return Patterns.when("json_valid(" + text + ")", restore(text));
         }
-        // The cast to a STRUCT or a list rounds, so each number must be found again in its result.
+        // The cast to a STRUCT or a list rounds and drops fields, so each number and key must be found again in its
+        // result.
         String unquoted = "regexp_replace(" + text + ", '\"([^\"\\\\]|\\\\.)*\"', '', 'g')";
         return Patterns.when(
-                "list_has_all(" + digits(format(restore(text))) + ", " + digits(unquoted) + ")", restore(text));
+                "list_has_all(" + digits(format(restore(text))) + ", " + digits(unquoted) + ") AND list_has_all("
+                        + keys(format(restore(text))) + ", " + keys(text) + ")",
+                restore(text));
+    }
+
+    private static String keys(String json) {
+        return "regexp_extract_all(lower(json(TRY_CAST(" + json + " AS JSON))), '[{,](\"([^\"\\\\]|\\\\.)*\"):', 1)";
     }
 
     /** SQL for the significant digits of each number in some text. */

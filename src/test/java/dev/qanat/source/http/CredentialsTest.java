@@ -71,7 +71,7 @@ class CredentialsTest extends WebTest {
                 request.json(request.number() < 5 ? "[{'id': " + request.number() + "}]" : "[]");
             }
         });
-        read("paging: { page: p }").counted("+3");
+        read("params: { p: 1 }, paging: { page: p }").counted("+3");
         assertThat(api.asked())
                 .extracting(request -> request.header("Authorization"))
                 .containsExactly("Bearer tok1", "Bearer tok1", "Bearer tok1", "Bearer tok2", "Bearer tok2");
@@ -91,7 +91,7 @@ class CredentialsTest extends WebTest {
             }
         });
         api.serve(request -> request.json(request.number() == 1 ? ROW : "[]"));
-        read("paging: { page: p }").counted("+1");
+        read("params: { p: 1 }, paging: { page: p }").counted("+1");
         assertThat(api.asked())
                 .extracting(request -> request.header("Authorization"))
                 .containsExactly("Bearer tok2", "Bearer tok4");

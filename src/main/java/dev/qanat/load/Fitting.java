@@ -1,0 +1,129 @@
+package dev.qanat.load;
+
+import dev.qanat.connection.Table;
+import dev.qanat.connection.TableName;
+import dev.qanat.connection.Tables;
+import dev.qanat.definition.DestinationSpec;
+import dev.qanat.definition.Query;
+import dev.qanat.definition.Specs;
+import dev.qanat.load.state.Share;
+import dev.qanat.rows.Column;
+import dev.qanat.rows.Converter;
+import dev.qanat.rows.Rows;
+import dev.qanat.run.Run;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** Fits a query's rows and their table to each other: creates or evolves the table, and says what feeds each column. */
+final class Fitting {
+    private final Run run;
+    private final Query query;
+    private final DestinationSpec spec;
+    private final TableName name;
+    private final Share share;
+    private final Destination destination;
+    private final Tables tables;
+    private final List<String> statements = new ArrayList<>();
+    private final List<Runnable> afterRows = new ArrayList<>();
+
+    /** The rows and the table, once both have their shape. */
+    record Fit(Offer offer, Mapping mapping, Converter converter) {}
+
+    Fitting(Run run, Query query, DestinationSpec spec, TableName name, Share share, Destination destination) {
+        this.run = run;
+        this.query = query;
+        this.spec = spec;
+        this.name = name;
+        this.share = share;
+        this.destination = destination;
+        this.tables = destination.tables();
+    }
+
+    /** The destination with the run's parameters in its scope and expressions. */
+    static DestinationSpec bound(DestinationSpec spec, Run run) {
+        Map<String, String> scope = new LinkedHashMap<>(spec.scope());
+        scope.replaceAll((column, value) -> run.fill(value));
+        DestinationSpec bound = scope.equals(spec.scope()) ? spec : Specs.with(spec, "scope", scope);
+        bound = spec.deleteWhen() == null
+                ? bound
+                : Specs.with(bound, "delete-when", run.parameters().bind(spec.deleteWhen()));
+        return spec.name() == null
+                ? bound
+                : Specs.with(
+                        bound,
+                        "name",
+                        new DestinationSpec.Name(
+                                spec.name().field(),
+                                run.parameters().bind(spec.name().from())));
+    }
+
+    /** Empty if there are no rows, and nothing to do about that. May be called again, as after a user's SQL. */
+    Optional<Fit> fit(Rows read) {
+        Rows given = share.withRetries(read);
+        destination.expect(name, spec, given, () -> Shape.columns(spec, name, given, destination));
+        Optional<Table> existing = tables.describe(name);
+        boolean shapeless = given.columns().stream().allMatch(Column::untyped) && given.estimate() == 0;
+        boolean quiet = given.columns().isEmpty()
+                && !spec.deletesMissing()
+                && spec.mode() != DestinationSpec.Mode.REPLACE
+                && spec.parent() == null;
+        if (shapeless
+                && given.origin().earlier().isEmpty()
+                && (existing.isEmpty() ? !Boolean.FALSE.equals(spec.create()) : quiet)) {
+            return Optional.empty();
+        }
+        Offer offer = given.columns().isEmpty()
+                ? Offer.nothing(existing.orElseGet(() -> tables.table(run.target(query))), run.workspace())
+                : Offer.of(given, spec);
+        DestinationSpec keyed = SourceKey.adopt(spec, share, offer, existing, destination);
+        AtomicReference<Converter> surveying = new AtomicReference<>();
+        Shape shape = Shape.of(
+                keyed,
+                name,
+                existing,
+                offer,
+                () -> surveying.updateAndGet(made -> made != null ? made : Converter.surveying(offer.rows())),
+                destination);
+        Mapping.Reach reach = share.window().isPresent()
+                ? Mapping.Reach.WINDOW
+                : share.partial() || run.dataflow().corrects() != null ? Mapping.Reach.NEW_ROWS : Mapping.Reach.WHOLE;
+        Mapping mapping = Mapping.of(keyed, offer, shape.table(), destination, reach);
+        if (existing.isPresent() && !shapeless) {
+            Drift.check(mapping, offer, run.journal().lastColumns(target()), share);
+        }
+        if (!shape.reshaping().statements().isEmpty()) {
+            shape.reshaping().statements().stream()
+                    .filter(statement -> !statements.contains(statement))
+                    .forEach(statements::add);
+            if (!run.options().plan()) {
+                shape.reshaping().first().run();
+                afterRows.add(shape.reshaping().last());
+                Table made = tables.describe(name).orElseThrow();
+                mapping = Mapping.of(
+                        keyed, offer, existing.isPresent() ? made : made.withKeysOf(shape.table()), destination, reach);
+            }
+        }
+        return Optional.of(new Fit(
+                offer, mapping, Objects.requireNonNullElseGet(surveying.get(), () -> Converter.hopeful(offer.rows()))));
+    }
+
+    /** What the history calls this load's table. */
+    String target() {
+        return spec.connectionName() + "/" + name + (query.id().isEmpty() ? "" : "/" + query.name());
+    }
+
+    /** The DDL that was run, or that a plan would run. */
+    List<String> statements() {
+        return statements;
+    }
+
+    /** Does what waited for the rows, such as building a new table's key. */
+    void finish() {
+        afterRows.forEach(Runnable::run);
+    }
+}
