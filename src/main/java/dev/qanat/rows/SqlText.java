@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class SqlText {
     private static final Pattern FUNCTION = Pattern.compile("\"function_name\":\"(\\w+)\"");
     private static final Pattern COMBINING = Pattern.compile(
-            "\"error\":true|\"class\":\"WINDOW\"|\"group_expressions\"|FORCE_AGGREGATES|\"distinct_on_targets\"|\"type\":\"LIMIT_|\"setop_type\":\"(EXCEPT|INTERSECT)"
+            "\"error\":true|\"class\":\"WINDOW\"|\"group_expressions\"|FORCE_AGGREGATES|\"sample_size\"|\"distinct_on_targets\"|\"type\":\"LIMIT_|\"setop_type\":\"(EXCEPT|INTERSECT)"
                     + "|\"table_name\":\"(?i:input)\".*\"table_name\":\"(?i:input)\"");
 
     private static @Nullable Connection parser;

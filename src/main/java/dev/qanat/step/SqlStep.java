@@ -34,7 +34,7 @@ final class SqlStep {
         Set<BadRows> earlier = new LinkedHashSet<>();
         List<String> tables = new ArrayList<>();
         inputs.forEach((name, untyped) -> {
-            Rows input = Typing.inferredFor(Typing.inferred(untyped.stored()), sql);
+            Rows input = Trail.of(run).typedFor(query, untyped.stored(), sql, Typing::inferred);
             earlier.addAll(input.origin().earlier());
             if (input.badRows().count() > 0) {
                 earlier.add(input.badRows());

@@ -17,6 +17,7 @@ import dev.qanat.run.Run;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 
 /** Applies a step to a set of rows. */
 public final class Steps {
@@ -29,11 +30,13 @@ public final class Steps {
             // A source that found nothing new has not even columns for a step to name.
             return rows;
         }
+        Trail trail = Trail.of(run);
+        BiFunction<Rows, String, Rows> typing = (given, expression) -> trail.typedFor(query, given, expression);
         try {
             Rows next =
                     switch (step.kind()) {
-                        case "filter" -> filter(rows, run.parameters().bind(requireNonNull(step.filter())));
-                        case "add" -> add(rows, step.add(), run.parameters());
+                        case "filter" -> filter(rows, run.parameters().bind(requireNonNull(step.filter())), typing);
+                        case "add" -> add(rows, step.add(), run.parameters(), typing);
                         case "rename" -> rename(rows.reaching(step.rename().keySet()), step.rename());
                         case "select" ->
                             rows.project(step.select().stream()
@@ -43,36 +46,43 @@ public final class Steps {
                         case "drop" -> drop(rows, step.drop());
                         case "cast" -> Typing.cast(rows, Specs.types(step.cast()));
                         case "sql" -> SqlStep.apply(run, query, id, rows);
-                        case "check" -> check(rows, requireNonNull(step.check()), run.parameters());
-                        case "unnest" -> UnnestStep.apply(rows, requireNonNull(step.unnest()));
+                        case "check" -> check(rows, requireNonNull(step.check()), run.parameters(), typing);
+                        case "unnest" ->
+                            trail.padded(
+                                    query,
+                                    requireNonNull(step.unnest()).column(),
+                                    rows,
+                                    UnnestStep.apply(rows, step.unnest()));
                         case "dedupe" -> DedupeStep.apply(rows, requireNonNull(step.dedupe()));
                         case "lookup" -> LookupStep.apply(run, rows, requireNonNull(step.lookup()));
                         case "http" -> HttpStep.apply(run, rows, requireNonNull(step.http()));
                         case "route" -> RouteStep.apply(run, rows, requireNonNull(step.route()));
                         default -> throw new IllegalArgumentException(step.kind());
                     };
-            return Trail.of(run).passed(query, id, next);
+            return trail.passed(query, id, next);
         } catch (Failure e) {
             throw new Failure(e.kind(), "In step " + id + ": " + e.message(), e);
         }
     }
 
-    private static Rows filter(Rows rows, String condition) {
-        return Typing.inferredFor(rows, condition).where(condition);
+    private static Rows filter(Rows rows, String condition, BiFunction<Rows, String, Rows> typing) {
+        return typing.apply(rows, condition).where(condition);
     }
 
     /** A condition that is null is not met. */
-    private static Rows check(Rows rows, String written, Parameters parameters) {
+    private static Rows check(Rows rows, String written, Parameters parameters, BiFunction<Rows, String, Rows> typing) {
         String condition = parameters.bind(written);
-        Rows typed = Typing.inferredFor(rows.stored(), condition);
+        Rows typed = typing.apply(rows.stored(), condition);
         return typed.flagged(Problem.ofRow(
                 Sql.enclosed(condition) + " IS NOT true", "fails the check " + Wording.printable(written.strip())));
     }
 
-    private static Rows add(Rows rows, Map<String, String> expressions, Parameters parameters) {
+    private static Rows add(
+            Rows rows, Map<String, String> expressions, Parameters parameters, BiFunction<Rows, String, Rows> typing) {
         Rows result = rows;
         for (Map.Entry<String, String> entry : expressions.entrySet()) {
-            result = result.with(entry.getKey(), parameters.bind(entry.getValue()));
+            String expression = parameters.bind(entry.getValue());
+            result = typing.apply(result, expression).with(entry.getKey(), expression);
         }
         return result;
     }

@@ -1,16 +1,35 @@
 package dev.qanat.step;
 
 import dev.qanat.definition.Query;
+import dev.qanat.rows.Column;
 import dev.qanat.rows.Origin;
 import dev.qanat.rows.Rows;
+import dev.qanat.rows.Typing;
+import dev.qanat.rows.type.NestedType;
+import dev.qanat.rows.type.TextType;
+import dev.qanat.rows.type.Types;
 import dev.qanat.run.Run;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
-/** Where the rows stood after each step of a run, so that a bad row's number can be read again by a later run. */
+/**
+ * What a run's steps met, for a later run to go by: how rows were numbered, and the types of columns that its few rows
+ * may lack or leave empty.
+ */
 public final class Trail {
     private final List<Stop> stops = new CopyOnWriteArrayList<>();
+    /** By query, then by step: the types of the columns that the step looked at or unnested. */
+    private final Map<String, Map<String, Map<String, String>>> types = new ConcurrentHashMap<>();
+
+    private final Map<String, List<String>> absent = new ConcurrentHashMap<>();
 
     private record Stop(String query, String step, Origin origin) {}
 
@@ -32,5 +51,74 @@ public final class Trail {
                 .map(Stop::origin)
                 .filter(found -> found.places().equals(origin.places()))
                 .findFirst();
+    }
+
+    /** What is known of a query's columns, to be saved, or filled from what was saved. */
+    public Map<String, Map<String, String>> types(Query query) {
+        return types.computeIfAbsent(query.name(), name -> new TreeMap<>());
+    }
+
+    /** The fields that a query's unnest steps met in earlier runs and not in this one. */
+    public List<String> absent(Query query) {
+        return absent.computeIfAbsent(query.name(), name -> new ArrayList<>());
+    }
+
+    /** {@link Typing#inferredFor}, where a column with no value has the type that it had in an earlier run. */
+    Rows typedFor(Query query, Rows rows, String expression) {
+        return typedFor(query, rows, expression, UnaryOperator.identity());
+    }
+
+    /** {@code first} types other columns too. */
+    Rows typedFor(Query query, Rows rows, String expression, UnaryOperator<Rows> first) {
+        Map<String, String> known = types(query).computeIfAbsent("expressions", step -> new TreeMap<>());
+        Predicate<Column> recalled = column -> column.untyped()
+                && column.type() instanceof TextType
+                && known.containsKey(column.name())
+                && Typing.mentions(expression, column.name());
+        Rows given = rows;
+        if (rows.columns().stream().anyMatch(recalled)) {
+            Rows stored = rows.stored();
+            given = stored.project(stored.columns().stream()
+                    .map(column -> recalled.test(column) && isEmpty(stored, column)
+                            ? nulls(column.name(), known.getOrDefault(column.name(), ""))
+                            : Rows.Projection.of(column))
+                    .toList());
+        }
+        Rows typed = Typing.inferredFor(first.apply(given), expression);
+        typed.columns().stream()
+                .filter(column -> !(column.type() instanceof TextType) && Typing.mentions(expression, column.name()))
+                .filter(column -> !column.type().equals(NestedType.JSON))
+                .forEach(column -> known.put(column.name(), column.type().sql()));
+        return typed;
+    }
+
+    /** Unnested rows with the fields that earlier runs saw in the list, since JSON leaves out those with no value. */
+    Rows padded(Query query, String list, Rows before, Rows after) {
+        Map<String, String> known = types(query).computeIfAbsent("unnest " + list, step -> new TreeMap<>());
+        after.columns().stream()
+                .filter(column -> before.find(column.name()).isEmpty())
+                .forEach(column -> known.put(
+                        column.name(), column.untyped() ? "" : column.type().sql()));
+        List<String> missing = known.keySet().stream()
+                .filter(name -> !after.columns().isEmpty() && after.find(name).isEmpty())
+                .toList();
+        absent(query).addAll(missing);
+        return missing.isEmpty()
+                ? after
+                : after.project(Stream.concat(
+                                after.columns().stream().map(Rows.Projection::of),
+                                missing.stream().map(name -> nulls(name, known.getOrDefault(name, ""))))
+                        .toList());
+    }
+
+    /** A column of nulls, whose type is as SQL writes it, or empty if it is not known. */
+    public static Rows.Projection nulls(String name, String type) {
+        Column column =
+                Types.ofWorkspace(type).map(known -> Column.of(name, known)).orElseGet(() -> Column.untyped(name));
+        return new Rows.Projection(column, "CAST(NULL AS " + column.type().sql() + ")");
+    }
+
+    private static boolean isEmpty(Rows rows, Column column) {
+        return rows.workspace().number("SELECT count(" + column.sql() + ") FROM " + rows.relation()) == 0;
     }
 }

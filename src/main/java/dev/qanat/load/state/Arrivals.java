@@ -3,6 +3,7 @@ package dev.qanat.load.state;
 import static java.util.stream.Collectors.joining;
 
 import dev.qanat.definition.DestinationSpec;
+import dev.qanat.definition.FieldSpec;
 import dev.qanat.definition.Lineage;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Json;
@@ -16,6 +17,7 @@ import dev.qanat.source.Reading;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -37,10 +39,7 @@ record Arrivals(Rows rows, List<List<String>> identities, List<String> sourceKey
                 unnests ? List.<String>of() : key,
                 spec.parent() == null ? List.<String>of() : spec.parent().key())) {
             List<String> traced = columns.stream()
-                    .map(column -> Names.find(column, spec.fields().keySet(), name -> name)
-                            .map(spec.fields()::get)
-                            .map(field -> field.from())
-                            .orElse(column))
+                    .map(column -> field(spec, column).map(FieldSpec::from).orElse(column))
                     .flatMap(column -> lineage.namesake(column).stream())
                     .toList();
             identities.add(traced.size() == columns.size() ? traced : List.of());
@@ -51,17 +50,21 @@ record Arrivals(Rows rows, List<List<String>> identities, List<String> sourceKey
                 reading.rows(), identities, reading.key(), spec.deletesMissing() ? reading.recheck() : null);
     }
 
+    static Optional<FieldSpec> field(DestinationSpec spec, String column) {
+        return Names.find(column, spec.fields().keySet(), name -> name).map(spec.fields()::get);
+    }
+
     private static boolean has(List<Column> columns, List<String> names) {
         return names.stream()
                 .allMatch(name -> Names.find(name, columns, Column::name).isPresent());
     }
 
     /** Of kept rows that are as the source gave them, those that it has not replaced, sent again or deleted. */
-    List<Retries.Kept> unanswered(List<Retries.Kept> kept, boolean resends) {
+    List<Kept> unanswered(List<Kept> kept, boolean resends) {
         Origin origin = rows.origin();
         // The origin also has the rows outside the window, which no step sees.
         String arrived = "%s WHERE %s IN (SELECT %2$s FROM %s)".formatted(origin.relation(), Rows.ROW, rows.relation());
-        List<Retries.Kept> open = resends ? notIn(kept, origin.columns(), arrived, rows.workspace()) : kept;
+        List<Kept> open = resends ? notIn(kept, origin.columns(), arrived, rows.workspace()) : kept;
         for (List<String> identity : identities) {
             List<Column> columns = identity.stream()
                     .map(name -> Names.require(name, origin.columns(), Column::name, "the rows"))
@@ -73,10 +76,10 @@ record Arrivals(Rows rows, List<List<String>> identities, List<String> sourceKey
         return recheck == null || sourceKey.isEmpty() || open.isEmpty() ? open : stillThere(open, recheck);
     }
 
-    private List<Retries.Kept> stillThere(List<Retries.Kept> kept, Reading.Recheck source) {
+    private List<Kept> stillThere(List<Kept> kept, Reading.Recheck source) {
         Set<List<@Nullable String>> gone = new HashSet<>();
         try (TextFile file = new TextFile(rows.workspace(), sourceKey.size())) {
-            for (Retries.Kept row : kept) {
+            for (Kept row : kept) {
                 List<@Nullable String> key = row.cells(sourceKey);
                 if (!key.contains(null) && gone.add(key)) {
                     key.forEach(file::add);
@@ -93,7 +96,7 @@ record Arrivals(Rows rows, List<List<String>> identities, List<String> sourceKey
     }
 
     /** The kept rows whose cells in these columns are those of no row of a relation. */
-    static List<Retries.Kept> notIn(List<Retries.Kept> kept, List<Column> columns, String from, Workspace workspace) {
+    static List<Kept> notIn(List<Kept> kept, List<Column> columns, String from, Workspace workspace) {
         if (kept.isEmpty() || columns.isEmpty()) {
             return kept;
         }

@@ -7,7 +7,7 @@ import dev.qanat.definition.SourceSpec;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Json;
 import dev.qanat.rows.Rows;
-import dev.qanat.rows.type.Types;
+import dev.qanat.step.Trail;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,11 +30,7 @@ record Fields(Rows rows, List<String> absent) {
         known.keySet().removeIf(name -> rows.find(name).isPresent());
         List<Rows.Projection> projections =
                 new ArrayList<>(rows.columns().stream().map(Rows.Projection::of).toList());
-        known.forEach((name, type) -> {
-            Column column = column(name, type);
-            projections.add(
-                    new Rows.Projection(column, "CAST(NULL AS " + column.type().sql() + ")"));
-        });
+        known.forEach((name, type) -> projections.add(Trail.nulls(name, type)));
         return new Fields(known.isEmpty() ? rows : rows.project(projections), List.copyOf(known.keySet()));
     }
 
@@ -53,7 +49,7 @@ record Fields(Rows rows, List<String> absent) {
     }
 
     static Column column(String name, String type) {
-        return Types.ofWorkspace(type).map(known -> Column.of(name, known)).orElseGet(() -> Column.untyped(name));
+        return Trail.nulls(name, type).column();
     }
 
     private static Map<String, String> known(Bookmark bookmark) {

@@ -25,6 +25,7 @@ import dev.qanat.run.Run;
 import dev.qanat.source.Reading;
 import dev.qanat.source.Request;
 import dev.qanat.source.Source;
+import dev.qanat.step.Trail;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -77,6 +78,7 @@ public final class Readings {
             Share.Marks found = marks(load, spec);
             marks.put(load.name(), found);
             bookmarks.add(found.usable());
+            recall(found.usable());
         }
         Span span = spec.incremental() == null
                 ? null
@@ -98,6 +100,15 @@ public final class Readings {
         return span == null
                 ? Increment.whole(reading.with(fields.rows()), fields.absent())
                 : Increment.within(reading.with(fields.rows()), span, fields.absent());
+    }
+
+    @SuppressWarnings("unchecked")
+    private void recall(Bookmark bookmark) {
+        Map<String, String> saved = bookmark.all(Bookmark.STEPS);
+        for (Query query : run.dataflow().queries()) {
+            Trail.of(run).types(query).putAll((Map<String, Map<String, String>>)
+                    requireNonNull(Json.read(saved.getOrDefault(query.name(), "{}"))));
+        }
     }
 
     /** Looks at a table's bookmark, in a transaction of its own, and decides how much of it still holds. */
@@ -122,7 +133,12 @@ public final class Readings {
                     : identity.equals(stored.get(Bookmark.SOURCE)) || source.incremental() == null
                             ? stored
                             : stored.only(Bookmark.FILE);
-            found.set(new Share.Marks(stored, usable, identity, key));
+            found.set(new Share.Marks(
+                    stored,
+                    usable,
+                    identity,
+                    key,
+                    Spellings.of(existing.orElse(null), Lineage.of(run.dataflow(), load), spec)));
             return false;
         });
         return requireNonNull(found.get());

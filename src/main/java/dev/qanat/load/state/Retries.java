@@ -12,18 +12,21 @@ import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.BadRows;
 import dev.qanat.rows.Column;
+import dev.qanat.rows.Converter;
 import dev.qanat.rows.Json;
 import dev.qanat.rows.Origin;
+import dev.qanat.rows.PlainText;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.TextFile;
 import dev.qanat.rows.Workspace;
+import dev.qanat.rows.spelling.Notation;
+import dev.qanat.rows.type.TextType;
 import dev.qanat.run.Run;
 import dev.qanat.source.Source;
 import dev.qanat.step.Steps;
 import dev.qanat.step.Trail;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,7 +36,6 @@ import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -50,44 +52,6 @@ public final class Retries {
     private final List<Kept> waiting = new ArrayList<>();
     /** For the places of the source's rows and of kept ones: how many steps they had been through. */
     private final Map<LongFunction<String>, Integer> starts = new HashMap<>();
-
-    /**
-     * A row as it was at its origin.
-     *
-     * @param key the text of its key in the table, if that could be read
-     * @param start how many of the steps it had been through there
-     * @param items which of the rows that unnest makes of it are bad, as in "2.1"; null for all
-     */
-    record Kept(
-            String place,
-            Map<String, String> columns,
-            List<@Nullable String> cells,
-            @Nullable String key,
-            int start,
-            @Nullable List<String> items) {
-        String json() {
-            return Json.write(Arrays.asList(place, columns, cells, key, start, items));
-        }
-
-        @SuppressWarnings("unchecked")
-        static Kept of(String json) {
-            List<?> parts = (List<?>) requireNonNull(Json.read(json));
-            return new Kept(
-                    (String) parts.get(0),
-                    (Map<String, String>) parts.get(1),
-                    (List<@Nullable String>) parts.get(2),
-                    (String) parts.get(3),
-                    Integer.parseInt(String.valueOf(parts.get(4))),
-                    (List<String>) parts.get(5));
-        }
-
-        List<@Nullable String> cells(List<String> wanted) {
-            List<String> names = List.copyOf(columns.keySet());
-            List<@Nullable String> found = new ArrayList<>();
-            wanted.forEach(name -> found.add(names.contains(name) ? cells.get(names.indexOf(name)) : null));
-            return found;
-        }
-    }
 
     /** {@code stopped} rows were bad before a sql step, so they have none of the query's columns. */
     private record Batch(Rows rows, long first, boolean stopped) {}
@@ -134,15 +98,21 @@ public final class Retries {
     }
 
     /** Takes the kept rows through the steps, and gives them together with the new ones. */
-    Rows join(Rows fresh, List<Kept> due) {
+    Rows join(Rows fresh, List<Kept> due, Spellings spellings) {
         List<Batch> parts = new ArrayList<>();
         due.stream()
+                .map(row -> row.settled(spellings))
                 .collect(Collectors.groupingBy(
                         row -> List.of(row.start(), row.columns()), LinkedHashMap::new, Collectors.toList()))
                 .values()
                 .forEach(alike -> {
                     try {
-                        parts.addAll(shaped(alike));
+                        List<Batch> shaped = shaped(alike);
+                        // A value with two meanings must show now, while its row can still be named.
+                        shaped.stream().filter(part -> !part.stopped()).forEach(part -> part.rows()
+                                .columns()
+                                .forEach(column -> text(part.rows(), column, spellings)));
+                        parts.addAll(shaped);
                     } catch (Failure e) {
                         // Rows that the steps cannot even work on must not stop the new ones for ever.
                         LoggerFactory.getLogger(Retries.class)
@@ -156,7 +126,7 @@ public final class Retries {
         for (Batch part : parts) {
             batches.add(new Batch(part.rows(), (long) (batches.size() - parts.size()) << BATCH_BITS, part.stopped()));
         }
-        return batches.isEmpty() ? fresh : union(fresh);
+        return batches.isEmpty() ? fresh : union(fresh, spellings);
     }
 
     private List<Batch> shaped(List<Kept> alike) {
@@ -272,24 +242,37 @@ public final class Retries {
                 .toList();
     }
 
+    /** SQL for a column as text: plain, by the spelling of these rows alone, if it is to be a number or a time. */
+    private static String text(Rows rows, Column column, Spellings spellings) {
+        return spellings
+                .spelled(column.name())
+                .map(type -> Converter.surveying(rows).plain(column, type))
+                .orElseGet(column::text);
+    }
+
     /** A column whose type differs between the parts goes on as text, which the table's own type then reads. */
-    private Rows union(Rows fresh) {
+    private Rows union(Rows fresh, Spellings spellings) {
         List<Batch> parts = new ArrayList<>(batches);
-        parts.add(new Batch(fresh, 0, false));
+        parts.add(new Batch(fresh.columns().isEmpty() ? fresh : fresh.stored(), 0, false));
         parts.removeIf(part -> part.rows().columns().isEmpty());
         List<Batch> whole = parts.stream().filter(part -> !part.stopped()).toList();
         if (whole.isEmpty()) {
             return fresh;
         }
-        List<Column> columns = whole.get(whole.size() - 1).rows().columns().stream()
-                .map(column -> whole.stream().allMatch(part -> part.rows()
-                                .find(column.name())
-                                .filter(own -> own.written() == null
-                                        && own.renamed(column.name()).equals(column))
-                                .isPresent())
-                        ? column
-                        : Column.untyped(column.name()))
-                .toList();
+        List<Column> columns = new ArrayList<>();
+        for (Column column : whole.get(whole.size() - 1).rows().columns()) {
+            boolean same = whole.stream().allMatch(part -> part.rows()
+                    .find(column.name())
+                    .filter(own ->
+                            own.written() == null && own.renamed(column.name()).equals(column))
+                    .isPresent());
+            boolean plain =
+                    spellings.spelled(column.name()).isPresent() && (!same || column.type() instanceof TextType);
+            columns.add(
+                    plain
+                            ? PlainText.column(column.name(), run.workspace())
+                            : same ? column : Column.untyped(column.name()));
+        }
         String query = parts.stream()
                 .map(part -> "SELECT %s + %s AS %1$s, %s, %s FROM %s"
                         .formatted(
@@ -297,16 +280,22 @@ public final class Retries {
                                 part.first(),
                                 Rows.PROBLEM,
                                 columns.stream()
-                                        .map(column -> part.rows()
-                                                        .find(column.name())
-                                                        .filter(own -> !part.stopped())
-                                                        .map(own -> column.untyped() ? own.text() : own.sql())
-                                                        .orElse(column.untyped() ? "NULL::VARCHAR" : "NULL")
-                                                + " AS " + column.sql())
+                                        .map(column -> item(part, column, spellings))
                                         .collect(joining(", ")),
                                 part.rows().relation()))
                 .collect(joining(" UNION ALL "));
         return fresh.derive(query, columns).stored();
+    }
+
+    private static String item(Batch part, Column column, Spellings spellings) {
+        boolean text = column.untyped() && column.type() instanceof TextType;
+        String value = part.rows()
+                .find(column.name())
+                .filter(own -> !part.stopped())
+                .map(own -> text ? text(part.rows(), own, spellings) : own.sql())
+                .orElse("CAST(NULL AS " + column.type().sql() + ")");
+        return value + " AS " + column.sql()
+                + (column.written() == null ? "" : ", " + value + " AS " + column.written());
     }
 
     /** The retried rows that are bad again, in a relation of mapped rows. */
@@ -329,18 +318,19 @@ public final class Retries {
      *
      * @param key SQL for a row's key as text, in the relations of {@code bad}
      */
-    List<Kept> next(List<BadRows> bad, String key, List<BadRows> stopped) {
+    List<Kept> next(List<BadRows> bad, String key, List<BadRows> stopped, Notation notation) {
         List<Kept> next = new ArrayList<>(waiting);
         for (BadRows rows : Stream.concat(bad.stream(), stopped.stream()).toList()) {
             Origin origin = rows.origin();
             Map<String, String> columns = Fields.describe(origin.columns());
             // Rows made from one source row go back together, and a row whose cells fit no columns can never load.
             String query = """
-                    SELECT n, bad.key, cells, CASE WHEN NOT whole THEN to_json(items) END FROM (
+                    SELECT n, bad.key, cells, CASE WHEN NOT whole THEN to_json(items) END, meant FROM (
                         SELECT %s >> %s AS n, CASE WHEN count(*) = 1 THEN any_value(%s) END AS key,
                                list(%s ORDER BY %1$s) AS items, bool_or(regexp_matches(%4$s, '(^|\\.)0')) AS whole
                         FROM %s WHERE %s IS NOT NULL AND (%6$s -> 3) IS NULL GROUP BY 1) bad
-                    JOIN (SELECT %1$s AS n, to_json(CAST([%s] AS VARCHAR[])) AS cells FROM %s) USING (n) ORDER BY n""".formatted(
+                    JOIN (SELECT %1$s AS n, to_json(CAST([%s] AS VARCHAR[])) AS cells FROM %s) USING (n)
+                    JOIN (%s) USING (n) ORDER BY n""".formatted(
                             Rows.ROW,
                             origin.shift(),
                             stopped.contains(rows) ? "NULL::VARCHAR" : key,
@@ -348,7 +338,8 @@ public final class Retries {
                             rows.relation(),
                             Rows.PROBLEM,
                             origin.columns().stream().map(Column::text).collect(joining(", ")),
-                            origin.relation());
+                            origin.relation(),
+                            Spellings.meanings(origin, notation, rows.workspace()));
             int start = start(origin).orElseGet(lineage::restart);
             if (rows.count() > 0) {
                 rows.workspace()
@@ -357,7 +348,7 @@ public final class Retries {
                                 row -> next.add(Kept.of("["
                                         + Json.write(origin.places().apply(row.getLong(1))) + "," + Json.write(columns)
                                         + "," + row.getString(3) + "," + Json.write(row.getString(2)) + "," + start
-                                        + "," + row.getString(4) + "]")));
+                                        + "," + row.getString(4) + "," + row.getString(5) + "]")));
             }
         }
         return next;

@@ -42,6 +42,7 @@ enum Scale {
 
     static final DecimalType POSITION = new DecimalType(38, 9);
 
+    private static final BigDecimal LIMIT = BigDecimal.TEN.pow(29);
     private static final BigDecimal DAY = BigDecimal.valueOf(86_400);
 
     /** The scale of a cursor whose values have this type. */
@@ -78,7 +79,7 @@ enum Scale {
     /** The position that a user wrote for {@code option}: a number, a date and time, or a time ago such as 30d. */
     static BigDecimal parse(String text, String option, IncrementalSpec spec) {
         String number = NumberSpelling.POINT.plain(text);
-        if (number != null) {
+        if (number != null && new BigDecimal(number).abs().compareTo(LIMIT) < 0) {
             return new BigDecimal(number).movePointLeft(spec.format() == Format.EPOCH_MILLIS ? 3 : 0);
         }
         Optional<Duration> ago = Durations.parse(text);

@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.qanat.definition.DestinationSpec;
 import dev.qanat.definition.Lineage;
+import dev.qanat.definition.Query;
 import dev.qanat.failure.Failure;
 import dev.qanat.rows.BadRows;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Json;
 import dev.qanat.rows.Rows;
 import dev.qanat.run.Run;
+import dev.qanat.step.Trail;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -42,7 +44,7 @@ public final class Share {
      * @param source a digest of what the source is now
      * @param key the columns by which rows will be matched, as far as the definition and the table tell
      */
-    record Marks(Bookmark stored, Bookmark usable, String source, List<String> key) {}
+    record Marks(Bookmark stored, Bookmark usable, String source, List<String> key, Spellings spellings) {}
 
     Share(Run run, Lineage lineage, @Nullable Increment increment, @Nullable Marks marks, StateTable table) {
         this.run = run;
@@ -59,7 +61,14 @@ public final class Share {
 
     /** Empty if an edited route supplies the rows by other means. */
     public Optional<Increment> increment() {
-        return Optional.ofNullable(increment);
+        Stream<String> unnested = lineage.queries().stream().flatMap(query -> Trail.of(run).absent(query).stream());
+        return Optional.ofNullable(increment)
+                .map(read -> new Increment(
+                        read.reading(),
+                        read.span(),
+                        read.positions(),
+                        read.highest(),
+                        Stream.concat(read.absent().stream(), unnested).toList()));
     }
 
     /** Whether the source gives only what is new, so that rows with no key are appended. */
@@ -101,7 +110,7 @@ public final class Share {
             return rows;
         }
         if (joined == null) {
-            joined = retries.join(rows, due(Retries.kept(marks.usable())));
+            joined = retries.join(rows, due(Retries.kept(marks.usable())), marks.spellings());
         }
         return joined;
     }
@@ -114,7 +123,7 @@ public final class Share {
                         read.reading(), lineage, spec, requireNonNull(marks).key()));
     }
 
-    private List<Retries.Kept> due(List<Retries.Kept> kept) {
+    private List<Kept> due(List<Kept> kept) {
         return kept.isEmpty() || fresh == null
                 ? kept
                 : arrivals()
@@ -123,13 +132,17 @@ public final class Share {
     }
 
     /** This run's rejects, as they are to be kept. */
-    private List<Retries.Kept> rejects(List<BadRows> bad, @Nullable String key) {
+    private List<Kept> rejects(List<BadRows> bad, @Nullable String key) {
         List<BadRows> stopped = fresh == null
                 ? List.of()
                 : arrivals()
                         .map(arrived -> retries.stopped(requireNonNull(fresh), arrived, key != null))
                         .orElse(List.of());
-        return retries.next(bad, requireNonNullElse(key, "NULL::VARCHAR"), stopped);
+        return retries.next(
+                bad,
+                requireNonNullElse(key, "NULL::VARCHAR"),
+                stopped,
+                fresh == null ? lineage.root().source().notation() : fresh.notation());
     }
 
     /**
@@ -144,7 +157,7 @@ public final class Share {
                 || (marks != null && run.options().reach().backfill());
         if (amends && mapped != null) {
             Bookmark before = table.read();
-            List<Retries.Kept> kept = superseded(Retries.kept(before), mapped, key);
+            List<Kept> kept = superseded(Retries.kept(before), mapped, key);
             if (run.dataflow().corrects() == null) {
                 kept = Stream.concat(due(kept).stream(), rejects(bad, key).stream())
                         .toList();
@@ -164,6 +177,12 @@ public final class Share {
         if (Fields.isJson(lineage.root().source()) && !columns.isEmpty()) {
             entries.put(Bookmark.COLUMNS, Json.write(Fields.describe(columns)));
         }
+        for (Query query : lineage.queries()) {
+            Map<String, Map<String, String>> types = Trail.of(run).types(query);
+            if (!types.isEmpty()) {
+                entries.put(Bookmark.STEPS + query.name(), Json.write(types));
+            }
+        }
         Span span = increment.span();
         BigDecimal highest = increment.highest();
         if (span != null && highest != null) {
@@ -177,14 +196,12 @@ public final class Share {
     }
 
     /** The kept rows, less those of which a backfill or a correction has loaded another version. */
-    private List<Retries.Kept> superseded(List<Retries.Kept> kept, String mapped, @Nullable String key) {
+    private List<Kept> superseded(List<Kept> kept, String mapped, @Nullable String key) {
         if (kept.isEmpty()) {
             return kept;
         }
-        Set<String> open = kept.stream()
-                .map(Retries.Kept::key)
-                .filter(Objects::nonNull)
-                .collect(Collectors.toCollection(HashSet::new));
+        Set<String> open =
+                kept.stream().map(Kept::key).filter(Objects::nonNull).collect(Collectors.toCollection(HashSet::new));
         if (key != null) {
             run.workspace()
                     .forEach(
@@ -199,7 +216,7 @@ public final class Share {
                 .toList();
     }
 
-    private static Bookmark withKept(Bookmark bookmark, List<Retries.Kept> kept) {
+    private static Bookmark withKept(Bookmark bookmark, List<Kept> kept) {
         Map<String, String> entries = new HashMap<>(bookmark.entries());
         entries.keySet().removeIf(name -> name.startsWith(Bookmark.RETRY));
         for (int i = 0; i < kept.size(); i++) {

@@ -188,4 +188,44 @@ class ReadAgainTest {
             assertThat(api.asked().get(1).parameter("from")).isEqualTo("2025-01-01T00:00:00Z");
         }
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {LOOKUP, "{ check: q > 0 }, " + LOOKUP})
+    void aRejectKeepsTheMeaningThatItsFileGaveItsNumbersAndDates(String steps) {
+        project.dataflow("flow", """
+                source: { file: 'in*.csv', pick: new }
+                steps: [ %s ]
+                destination: { table: t, key: id, %s }""".formatted(steps, REJECT));
+        project.write("in1.csv", "id;q;d;c\n1;1,250;05/03/2025;b\n2;2,25;25/03/2025;a\n");
+        project.run().counted("+1 !1");
+        project.run().counted("!1");
+        know("b,B");
+        project.write("in2.csv", "id,q,d,c\n3,\"1,000.5\",03/26/2025,a\n");
+        project.run().counted("+2");
+        assertThat(project.local("SELECT q::DOUBLE, d FROM t ORDER BY id"))
+                .containsExactly("1.25,2025-03-05", "2.25,2025-03-25", "1000.5,2025-03-26");
+    }
+
+    @Test
+    void stepsWorkOnNewRowsThatLackWhatEarlierOnesHad() {
+        project.dataflow("flow", """
+                source: { file: '*.jsonl', pick: new }
+                steps: [ { unnest: lines }, { add: { y: year(ts), town: address.city, twice: qty * 2 } } ]
+                destination: { table: t, key: id }""");
+        project.write("1.jsonl", """
+                {"id": 1, "ts": "2025-01-01T10:00:00Z", "address": {"city": "Yazd"}, "lines": [{"sku": "a", "qty": 2, "note": "x"}]}""");
+        project.run().counted("+1");
+        project.write("2.jsonl", "{\"id\": 2, \"lines\": [{\"sku\": \"b\"}]}");
+        project.run().counted("+1");
+        assertThat(project.local("SELECT y, town, twice, note FROM t ORDER BY id"))
+                .containsExactly("2025,Yazd,4,x", ",,,");
+        project.write("3.jsonl", "{\"id\": 3, \"lines\": [{\"sku\": \"b\", \"remark\": \"y\"}]}");
+        project.run().failedWith("renamed");
+    }
+
+    @Test
+    void aBoundBeyondEveryCursorIsRefused() {
+        flow(LOOKUP, "key: n");
+        assertThat(load("n,c\n1,a\n", "--since", "9".repeat(40)).err()).contains("Cannot read --since");
+    }
 }
