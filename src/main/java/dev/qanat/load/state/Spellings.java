@@ -81,7 +81,6 @@ record Spellings(Map<String, Type> targets) {
                 }
             } catch (Failure twoMeanings) {
                 // Nothing has used the column as a number or a date, or the run would have stopped.
-                continue;
             }
         }
         return "SELECT %s AS n, json_object(%s) AS meant FROM %s"
