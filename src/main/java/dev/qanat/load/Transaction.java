@@ -125,9 +125,12 @@ public final class Transaction {
     }
 
     private Optional<Parents> parents(Load load, Mapper child) {
-        return Optional.ofNullable(load.spec().parent()).map(parent -> Optional.ofNullable(loads.get(parent.query()))
-                .flatMap(owner -> owner.asParentsOf(child))
-                .orElseGet(() -> Parents.ofRows(child, run.held(parent.query()))));
+        return Optional.ofNullable(load.spec().parent())
+                .flatMap(parent -> Optional.ofNullable(loads.get(parent.query()))
+                        .flatMap(owner -> owner.asParentsOf(child))
+                        .or(() -> Optional.of(run.held(parent.query()))
+                                .filter(rows -> !rows.columns().isEmpty())
+                                .map(rows -> Parents.ofRows(child, rows))));
     }
 
     public long compare(Query query) {

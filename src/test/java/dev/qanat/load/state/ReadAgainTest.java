@@ -228,4 +228,22 @@ class ReadAgainTest {
         flow(LOOKUP, "key: n");
         assertThat(load("n,c\n1,a\n", "--since", "9".repeat(40)).err()).contains("Cannot read --since");
     }
+
+    @Test
+    void findingNoNewFileIsASuccessForChildrenToo() {
+        project.dataflow("flow", """
+                queries:
+                  orders:
+                    source: { file: '*.jsonl', pick: new }
+                    destination: { table: orders, key: id, fields: { lines: null } }
+                  lines:
+                    source: { from: orders }
+                    steps: [ { unnest: lines } ]
+                    destination: { table: t, parent: { query: orders, key: id } }
+                """);
+        project.write("1.jsonl", "{\"id\": 1, \"lines\": [{\"sku\": \"a\"}]}");
+        project.run().succeeded();
+        project.run().succeeded();
+        assertThat(project.local("SELECT id, sku FROM t")).containsExactly("1,a");
+    }
 }
