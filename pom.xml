@@ -78,6 +78,13 @@
     <dependency>
       <groupId>org.apache.camel</groupId>
       <artifactId>camel-aws2-s3</artifactId>
+      <exclusions>
+        <!-- Only the blocking client is used, and every jar slows the start. -->
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.microsoft.azure</groupId>
@@ -242,7 +249,7 @@
         <version>3.6.1</version>
         <configuration>
           <!-- An odd zone and locale, since no result may depend on either. -->
-          <argLine>-Duser.timezone=America/Los_Angeles -Duser.language=tr -Duser.country=TR -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <argLine>-Duser.timezone=America/Los_Angeles -Duser.language=tr -Duser.country=TR -Dsun.net.httpserver.nodelay=true -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
           </environmentVariables>

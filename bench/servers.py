@@ -71,7 +71,7 @@ def start_mariadb(stack: ExitStack, folder: Path) -> tuple[str, list[str]]:
     serve(
         stack,
         home(folder),
-        [program("mariadb-install-db"), *common, "--auth-root-authentication-method=normal"],
+        [program("mariadb-install-db"), *common, "--auth-root-authentication-method=normal", "--skip-test-db"],
         [program("mariadbd"), *common, f"--port={port}", "--bind-address=127.0.0.1", f"--socket={folder}/socket"],
         [*client, "-e", "CREATE DATABASE bench CHARACTER SET utf8mb4 COLLATE utf8mb4_general_ci"],
     )

@@ -45,7 +45,7 @@ public final class Lines {
             unsent[0] = 0;
             chunk.reset();
         };
-        workspace.forEach(line, row -> {
+        workspace.stream(line, row -> {
             chunk.writeBytes(row.getBytes(1));
             unsent[0]++;
             if (chunk.size() >= CHUNK) {

@@ -159,6 +159,20 @@ public final class Workspace implements AutoCloseable {
         }
     }
 
+    /**
+     * Like {@link #forEach}, for many rows that go to a server as fast as it takes them. This thread makes them itself:
+     * it would spin while it waited for others to, on a core that the server may need.
+     */
+    public void stream(String query, Cursor.Action action) {
+        long threads = number("SELECT current_setting('threads')");
+        execute("SET threads = 1");
+        try {
+            forEach(query, action);
+        } finally {
+            execute("SET threads = " + threads);
+        }
+    }
+
     public <T> List<T> list(String query, Cursor.Reading<T> reading) {
         List<T> values = new ArrayList<>();
         forEach(query, row -> values.add(reading.from(row)));
