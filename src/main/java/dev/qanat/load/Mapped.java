@@ -100,9 +100,7 @@ record Mapped(Workspace workspace, String relation, boolean ordered, Set<Integer
                             pending.values().stream().map(item -> ", " + item).collect(joining()),
                             before.relation,
                             String.join("", joins)));
-            // A join mostly keeps the order, and seeing that it has costs far less than a sort.
-            String backwards = "(SELECT 1 FROM %s QUALIFY lag(%s) OVER () > %2$s LIMIT 1)".formatted(table, Rows.ROW);
-            return new Mapped(before.workspace, table, before.workspace.count(backwards) == 0, all);
+            return new Mapped(before.workspace, table, false, all);
         }
     }
 }

@@ -62,6 +62,8 @@ record Writes(List<Write> removals, List<Write> others) {
     }
 
     private record Planner(Mapping mapping, Changes changes, Workspace workspace, Instant now) {
+        private static final long MANY = 200_000;
+
         Writes plan(@Nullable Parents parents) {
             List<Write> removals = new ArrayList<>();
             List<Write> others = new ArrayList<>();
@@ -154,10 +156,18 @@ record Writes(List<Write> removals, List<Write> others) {
                     List.copyOf(values.keySet()),
                     Filter.ALL,
                     "SELECT " + once + items(0, values.values()) + from
-                            + (changes.ordered() ? "" : " ORDER BY m." + Rows.ROW),
+                            + (changes.ordered() || !needsOrder(rows) ? "" : " ORDER BY m." + Rows.ROW),
                     rows,
                     0);
             return later.isEmpty() ? List.of(insert) : List.of(insert, update(mapping, later, from, rows));
+        }
+
+        /** Many rows with a key are not worth a sort, unless their order decides their ids or their place in a file. */
+        private boolean needsOrder(long rows) {
+            return rows < MANY
+                    || !mapping.keyed()
+                    || mapping.spec().file() != null
+                    || mapping.table().columns().stream().anyMatch(column -> column.is(TableColumn.Trait.IDENTITY));
         }
 
         private List<Write> deletes(String whole, @Nullable Parents parents) {
