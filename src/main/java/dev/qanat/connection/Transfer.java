@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongConsumer;
+import java.util.function.Predicate;
 
 /** A database's bulk paths, to and from the workspace. Relations on both sides have columns c0, c1 and so on. */
 public interface Transfer {
@@ -57,13 +58,18 @@ public interface Transfer {
 
     /** The result of {@link #read}, from a file of the values' plain text. */
     static String restored(TextFile file, List<Selected> values, Workspace workspace) {
+        return restored(file, values, type -> false, workspace);
+    }
+
+    /** The same, but faster for the types of which every value in the file is {@code sure} to be readable. */
+    static String restored(TextFile file, List<Selected> values, Predicate<Type> sure, Workspace workspace) {
         List<String> items = new ArrayList<>();
         List<String> problems = new ArrayList<>();
         List<String> lost = new ArrayList<>();
         for (int i = 0; i < values.size(); i++) {
             Type type = values.get(i).column().type();
             items.add(type.restore(Sql.column(i)) + " AS v" + i);
-            if (!type.sql().equals("VARCHAR")) {
+            if (!type.sql().equals("VARCHAR") && !sure.test(type)) {
                 String gone = "(v" + i + " IS NULL AND c" + i + " IS NOT NULL)";
                 lost.add(gone);
                 problems.add(Problem.when(
@@ -81,6 +87,9 @@ public interface Transfer {
                         Sql.first(problems),
                         LOSS,
                         String.join(", ", items),
-                        file.relation()));
+                        file.relation(i -> Optional.of(values.get(i).column().type())
+                                .filter(sure)
+                                .map(Type::sql)
+                                .orElse("VARCHAR"))));
     }
 }

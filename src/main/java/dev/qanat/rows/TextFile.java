@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -90,9 +91,15 @@ public final class TextFile implements AutoCloseable {
 
     /** Ends the file, and gives a relation over it whose columns are text and go by position. */
     public String relation() {
+        return relation(i -> "VARCHAR");
+    }
+
+    /** The same, with a workspace type for each column. A value that is not of its type fails the query that reads it. */
+    public String relation(IntFunction<String> types) {
         close();
         if (count == 0) {
-            return workspace.view("SELECT " + Sql.each(width, ", ", i -> "NULL::VARCHAR AS c" + i) + " LIMIT 0");
+            return workspace.view(
+                    "SELECT " + Sql.each(width, ", ", i -> "NULL::" + types.apply(i) + " AS c" + i) + " LIMIT 0");
         }
         String unescape = workspace.function(TextFile::unescape);
         long limit = Math.max(USUAL_LINE_LIMIT, longestLine + 16L);
@@ -100,12 +107,17 @@ public final class TextFile implements AutoCloseable {
                 SELECT %s FROM read_csv(%s, columns = {lead: 'VARCHAR', %s}, auto_detect = false, header = false,
                     delim = '\t', quote = '', escape = '', new_line = '\\n', nullstr = '\\N', compression = 'none',
                     hive_partitioning = false, max_line_size = %s, buffer_size = %s)""".formatted(
-                Sql.each(width, ", ", i -> "CASE WHEN contains(c%s, '\\') THEN %s(c%1$s) ELSE c%1$s END AS c%1$s"
-                        .formatted(i, unescape)),
-                Sql.file(path),
-                Sql.each(width, ", ", i -> Sql.column(i) + ": 'VARCHAR'"),
-                limit,
-                limit * (limit == USUAL_LINE_LIMIT ? 8 : 2)));
+                        Sql.each(
+                                width,
+                                ", ",
+                                i -> !types.apply(i).equals("VARCHAR")
+                                        ? Sql.column(i)
+                                        : "CASE WHEN contains(c%s, '\\') THEN %s(c%1$s) ELSE c%1$s END AS c%1$s"
+                                                .formatted(i, unescape)),
+                        Sql.file(path),
+                        Sql.each(width, ", ", i -> Sql.column(i) + ": '" + types.apply(i) + "'"),
+                        limit,
+                        limit * (limit == USUAL_LINE_LIMIT ? 8 : 2)));
     }
 
     private static String unescape(String escaped) {

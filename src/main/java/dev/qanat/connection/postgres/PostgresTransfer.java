@@ -11,7 +11,11 @@ import dev.qanat.failure.Failure;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.TextFile;
 import dev.qanat.rows.Workspace;
+import dev.qanat.rows.type.BooleanType;
+import dev.qanat.rows.type.FloatType;
 import dev.qanat.rows.type.TextType;
+import dev.qanat.rows.type.Types;
+import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.LongConsumer;
@@ -46,17 +50,33 @@ final class PostgresTransfer implements Transfer {
         String list = values.stream().map(Selected::sql).collect(joining(", "));
         try (TextFile file = new TextFile(workspace, values.size())) {
             CopyOut copy = copies().copyOut("COPY (SELECT " + list + " " + from + ") TO STDOUT");
+            boolean ordinary = true;
             try {
                 for (byte[] line = copy.readFromCopy(); line != null; line = copy.readFromCopy()) {
                     file.addLine(line);
+                    ordinary = ordinary && isOrdinary(line);
                 }
             } finally {
                 cancel(copy);
             }
-            return Transfer.restored(file, values, workspace);
+            boolean all = ordinary;
+            return Transfer.restored(
+                    file,
+                    values,
+                    type -> type instanceof BooleanType
+                            || (all
+                                    && (Types.isMoment(type)
+                                            || (Types.isNumber(type) && !(type instanceof FloatType)))),
+                    workspace);
         } catch (SQLException e) {
             throw new DatabaseError(e);
         }
+    }
+
+    /** Whether a line surely has none of the numbers and dates that the workspace cannot carry. */
+    private static boolean isOrdinary(byte[] line) {
+        String text = new String(line, StandardCharsets.ISO_8859_1);
+        return !text.contains("NaN") && !text.contains(" BC") && !text.contains("Infinity");
     }
 
     @Override
