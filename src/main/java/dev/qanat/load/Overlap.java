@@ -109,15 +109,44 @@ record Overlap(Mapping mapping, Share share, Origin origin, Tables tables) {
                     + tables.scan(Tables.Scan.of(
                             mapping.table(), columns, mapping.scope().and(cursor.orElseThrow(), "=", null)));
         }
-        String matched = matched(rows, present, stable, stable, "");
-        List<Integer> carried = stable.stream()
+        List<Integer> compared = filledBefore(rows, present, stable);
+        String matched = matched(rows, present, stable, compared, "");
+        List<Integer> carried = compared.stream()
                 .filter(i -> sourceName(mapping.feeds().get(i)).isPresent())
                 .toList();
-        if (carried.size() < stable.size() && identifies(carried)) {
+        if (carried.size() < compared.size() && identifies(carried)) {
             // What a lookup or a parameter adds may have changed since, and the row is still the same one.
             matched = matched(rows, present, stable, carried, Rows.ROW + " NOT IN (FROM " + matched + "), ");
         }
         return rows.where("m." + Rows.ROW + " NOT IN (FROM " + matched + ")");
+    }
+
+    /**
+     * The feeds, less those of columns that {@code schema: evolve} added after some of these rows were loaded: the
+     * table's rows with the same cursors have more nulls there than the source's.
+     */
+    private List<Integer> filledBefore(Mapped rows, String present, List<Integer> feeds) {
+        if (mapping.spec().schema() != DestinationSpec.Schema.EVOLVE) {
+            return feeds;
+        }
+        Optional<Integer> cursor = cursor().filter(feeds::contains);
+        String again = cursor.map(feed -> {
+                    Type type = mapping.feeds().get(feed).type();
+                    return " d SEMI JOIN " + rows.relation() + " m ON " + type.comparable("m.c" + feed)
+                            + " IS NOT DISTINCT FROM " + type.comparable("d.c" + feeds.indexOf(feed));
+                })
+                .orElse("");
+        IntFunction<String> nulls = column -> "count(*) - count(c" + column + ")";
+        long[] theirs = tables.workspace()
+                .numbers("SELECT " + Sql.each(feeds.size(), ", ", nulls) + " FROM (" + present + ")" + again);
+        long[] ours = tables.workspace()
+                .numbers("SELECT " + Sql.each(feeds.size(), ", ", i -> nulls.apply(feeds.get(i))) + " FROM "
+                        + rows.relation());
+        List<Integer> filled = IntStream.range(0, feeds.size())
+                .filter(i -> theirs[i] <= ours[i] || cursor.equals(Optional.of(feeds.get(i))))
+                .mapToObj(feeds::get)
+                .toList();
+        return filled.isEmpty() ? feeds : filled;
     }
 
     /** The rows that the table's cancel, by the {@code compared} feeds. {@code present} has the {@code scanned} ones. */

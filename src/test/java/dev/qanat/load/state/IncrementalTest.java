@@ -54,6 +54,17 @@ class IncrementalTest extends OnDatabase {
     }
 
     @Test
+    void aColumnThatEvolveAddsDoesNotMakeOldRowsNew() {
+        flow("column: n", "schema: evolve");
+        load("n,v", "1,a", "2,b").counted("+2");
+        csv("in", "n,v,extra", "1,a,x", "2,b,y", "3,c,z");
+        project.qanat("plan", "--json").counted("+1 =2");
+        project.run().counted("+1 =2");
+        project.run().counted("=3");
+        assertThat(rows("SELECT n, extra FROM t ORDER BY n")).containsExactly("1|null", "2|null", "3|z");
+    }
+
+    @Test
     void anEmptyRunKeepsTheWatermarkAndAFutureDateDoesNotMoveIt() {
         flow("column: at_, lookback: 0", "key: id");
         load("id,at_", "1,2025-01-01T10:00:00.1234567Z", "2,2999-01-01T00:00:00Z")
