@@ -79,17 +79,28 @@ public interface Transfer {
                         Sql.text("cannot be read as " + type.label())));
             }
         }
-        return workspace.view("SELECT %s, %s AS %s, %s AS %s FROM (SELECT *, %s FROM %s)"
+        String cells = file.relation(i -> Optional.of(values.get(i).column().type())
+                .filter(sure)
+                .map(Type::sql)
+                .orElse("VARCHAR"));
+        return workspace.view(result(items, lost, problems, cells));
+    }
+
+    /**
+     * The query for a result of {@link #read}.
+     *
+     * @param items make v0, v1 and so on from the relation of {@code cells}
+     * @param lost conditions that a value could not be read, each with its entry in {@code problems}
+     */
+    static String result(List<String> items, List<String> lost, List<String> problems, String cells) {
+        return "SELECT %s, %s AS %s, %s AS %s FROM (SELECT *, %s FROM %s)"
                 .formatted(
-                        Sql.each(values.size(), ", ", i -> "v" + i + " AS c" + i),
+                        Sql.each(items.size(), ", ", i -> "v" + i + " AS c" + i),
                         Sql.any(lost),
                         UNREADABLE,
                         Sql.first(problems),
                         LOSS,
                         String.join(", ", items),
-                        file.relation(i -> Optional.of(values.get(i).column().type())
-                                .filter(sure)
-                                .map(Type::sql)
-                                .orElse("VARCHAR"))));
+                        cells);
     }
 }

@@ -58,15 +58,7 @@ final class SqliteTransfer implements Transfer {
         try (TextFile file = new TextFile(workspace, values.size())) {
             session.execute(
                     "SELECT " + String.join(", ", selected) + " " + from, rows -> JdbcRows.copy(rows, getters, file));
-            return workspace.view("SELECT %s, %s AS %s, %s AS %s FROM (SELECT *, %s FROM %s)"
-                    .formatted(
-                            Sql.each(values.size(), ", ", i -> "v" + i + " AS c" + i),
-                            Sql.any(lost),
-                            UNREADABLE,
-                            Sql.first(problems),
-                            LOSS,
-                            String.join(", ", items),
-                            file.relation()));
+            return workspace.view(Transfer.result(items, lost, problems, file.relation()));
         }
     }
 
