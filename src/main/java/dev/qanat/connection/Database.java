@@ -15,7 +15,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -137,16 +136,6 @@ public final class Database extends AbstractDataSource {
             return dialect().connect(resolved.get().url(), credentials, folder);
         } catch (SQLException e) {
             throw new DatabaseError(e).failure("connect to " + name, dialect());
-        }
-    }
-
-    /** Does some work on a connection of its own, where each statement commits by itself. */
-    public <T> T withSession(String action, Function<Session, T> work) {
-        try (Connection connection = getConnection()) {
-            Session session = new Session(connection, dialect());
-            return session.doing(action, () -> work.apply(session));
-        } catch (SQLException e) {
-            throw new DatabaseError(e).failure(action, dialect());
         }
     }
 
