@@ -56,6 +56,11 @@ public final class Engine implements AutoCloseable {
         return name.equals("#shared") || name.equals("#sections") || library.find(name) != null;
     }
 
+    /** Makes sorts, joins and groups go to temporary files before they need so many bytes. */
+    public void useMemory(long bytes) {
+        host.useMemory(bytes);
+    }
+
     /** Makes the members of the document's sections known, and evaluates nothing. */
     public void load(MDocument document) {
         queries.load(document);

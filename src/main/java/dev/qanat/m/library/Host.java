@@ -26,6 +26,7 @@ public final class Host implements AutoCloseable, SharedTable.Keeper {
     private final Instant started = Instant.now();
     private final Set<AutoCloseable> resources = new LinkedHashSet<>();
     private final Set<AutoCloseable> idle = new LinkedHashSet<>();
+    private long room;
     private int depth;
     private @Nullable Place site;
 
@@ -36,6 +37,17 @@ public final class Host implements AutoCloseable, SharedTable.Keeper {
     public Host(String culture, Path scratch) {
         this.culture = culture;
         this.scratch = scratch;
+        useMemory(512L << 20);
+    }
+
+    /** Sets the evaluation's budget in bytes. Several steps hold rows at once, so each gets a part. */
+    public void useMemory(long bytes) {
+        room = Math.min(bytes / 4, Runtime.getRuntime().maxMemory() / 12);
+    }
+
+    @Override
+    public long room() {
+        return room;
     }
 
     public String culture() {

@@ -48,8 +48,7 @@ public final class DeepStack extends Thread {
             return Failure.data("Cannot evaluate the M: its values depend on each other too deeply. "
                     + "Check for a value that contains itself, or use List.Buffer or Table.Buffer in long loops.");
         } else if (thrown instanceof OutOfMemoryError) {
-            return Failure.data("Cannot evaluate the M: it needs more memory than Java has. "
-                    + "Sort, join or buffer fewer rows, or give Java more with -Xmx in QANAT_JAVA_OPTS.");
+            return MLimits.outOfMemory();
         }
         return thrown instanceof RuntimeException unchecked ? unchecked : Failure.of(thrown);
     }

@@ -11,7 +11,33 @@ public final class MLimits {
     /** Items of a list, or rows of a table, held at once. */
     public static final int ITEMS = 50_000_000;
 
+    private static final int CALLS_PER_LOOK = 1024;
+
+    /** Threads may miss each other's counts, which only moves a look. */
+    private static int calls;
+
     private MLimits() {}
+
+    /** Stops M while the heap still has room for the rest of the process, which may be the service. */
+    static void checkHeap() {
+        if (++calls % CALLS_PER_LOOK == 0 && heapInUse() > 0.7) {
+            System.gc();
+            if (heapInUse() > 0.6) {
+                throw outOfMemory();
+            }
+        }
+    }
+
+    private static double heapInUse() {
+        Runtime java = Runtime.getRuntime();
+        return (double) (java.totalMemory() - java.freeMemory()) / java.maxMemory();
+    }
+
+    static Failure outOfMemory() {
+        return Failure.data(
+                "Cannot evaluate the M: it needs more memory than Java has. Keep fewer rows in lists, pivots"
+                        + " and nested tables, or give Java more with -Xmx in QANAT_JAVA_OPTS.");
+    }
 
     public static void checkItems(long count) {
         if (count >= ITEMS) {

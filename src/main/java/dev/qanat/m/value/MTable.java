@@ -146,11 +146,7 @@ public abstract class MTable {
     }
 
     public final void forEach(Consumer<Object[]> action) {
-        try (RowCursor rows = rows()) {
-            for (Object[] row = rows.next(); row != null; row = rows.next()) {
-                action.accept(row);
-            }
-        }
+        rows().drain(action);
     }
 
     /** A new list of all the rows. */

@@ -109,8 +109,9 @@ public final class MValues {
                 : List.of(text(value));
     }
 
-    /** Ends the evaluation if its thread was interrupted. Loops that call no M function call this. */
+    /** Ends the evaluation if its thread was interrupted or memory is short. Loops that call no M function call this. */
     public static void checkInterrupt() {
+        MLimits.checkHeap();
         if (Thread.currentThread().isInterrupted()) {
             throw Failure.outside("Cannot go on evaluating the M: the run was stopped.");
         }

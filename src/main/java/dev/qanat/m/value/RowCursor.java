@@ -2,8 +2,10 @@ package dev.qanat.m.value;
 
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +56,21 @@ public interface RowCursor extends AutoCloseable {
     interface Parts {
         @Nullable
         RowCursor next();
+    }
+
+    /** Hands over every row, and closes. */
+    default void drain(Consumer<Object[]> action) {
+        try (RowCursor rows = this) {
+            for (Object[] row = rows.next(); row != null; row = rows.next()) {
+                action.accept(row);
+            }
+        }
+    }
+
+    /** These rows, and then those of a cursor that is asked for after them. */
+    default RowCursor then(Supplier<RowCursor> rest) {
+        int[] parts = {0};
+        return feeding(chain(() -> parts[0]++ == 0 ? this : parts[0] == 2 ? rest.get() : null));
     }
 
     /** A changed copy of each row. */

@@ -9,13 +9,13 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 
@@ -38,10 +38,12 @@ final class RowFile {
         DATE,
         DATETIME,
         DATETIMEZONE,
+        TIME,
+        DURATION,
         KEPT
     }
 
-    private record Block(long offset, int bytes, int rows, int width, List<Object> kept) {}
+    private record Block(long offset, int bytes, int rows, List<Object> kept) {}
 
     RowFile(Path path) {
         this.path = path;
@@ -53,6 +55,7 @@ final class RowFile {
         try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
             DataOutputStream out = new DataOutputStream(bytes);
             for (Object[] row : rows) {
+                out.writeInt(row.length);
                 for (Object cell : row) {
                     write(cell instanceof Lazy lazy ? lazy.peek() : cell, out, kept);
                 }
@@ -62,8 +65,18 @@ final class RowFile {
         } catch (IOException e) {
             throw Failure.io("keep rows in " + path, e);
         }
-        blocks.add(new Block(length, bytes.size(), rows.size(), rows.get(0).length, kept));
+        blocks.add(new Block(length, bytes.size(), rows.size(), kept));
         length += bytes.size();
+    }
+
+    int blocks() {
+        return blocks.size();
+    }
+
+    /** The rows of the blocks from one number up to another. */
+    RowCursor read(int from, int to) {
+        int[] next = {from};
+        return RowCursor.chain(() -> next[0] < to ? RowCursor.over(read(next[0]++)) : null);
     }
 
     List<Object[]> read(int number) {
@@ -74,13 +87,15 @@ final class RowFile {
             file.readFully(bytes);
             DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
             Iterator<Object> kept = block.kept.iterator();
-            Object[][] rows = new Object[block.rows][block.width];
-            for (Object[] row : rows) {
+            List<Object[]> rows = new ArrayList<>(block.rows);
+            while (rows.size() < block.rows) {
+                Object[] row = new Object[in.readInt()];
                 for (int i = 0; i < row.length; i++) {
                     row[i] = read(in, kept);
                 }
+                rows.add(row);
             }
-            return Arrays.asList(rows);
+            return rows;
         } catch (IOException e) {
             throw Failure.io("read the rows kept in " + path, e);
         }
@@ -104,6 +119,11 @@ final class RowFile {
         } else if (cell instanceof OffsetDateTime time) {
             writeTime(time.toLocalDateTime(), tag(Tag.DATETIMEZONE, out));
             out.writeInt(time.getOffset().getTotalSeconds());
+        } else if (cell instanceof LocalTime time) {
+            tag(Tag.TIME, out).writeLong(time.toNanoOfDay());
+        } else if (cell instanceof Duration span) {
+            tag(Tag.DURATION, out).writeLong(span.toSeconds());
+            out.writeInt(span.toNanosPart());
         } else if (cell == Null.NULL) {
             tag(Tag.NULL, out);
         } else {
@@ -123,6 +143,8 @@ final class RowFile {
             case DATE -> LocalDate.ofEpochDay(in.readLong());
             case DATETIME -> readTime(in);
             case DATETIMEZONE -> readTime(in).atOffset(ZoneOffset.ofTotalSeconds(in.readInt()));
+            case TIME -> LocalTime.ofNanoOfDay(in.readLong());
+            case DURATION -> Duration.ofSeconds(in.readLong(), in.readInt());
             case KEPT -> kept.next();
         };
     }

@@ -36,6 +36,9 @@ public final class SharedTable extends MTable implements AutoCloseable {
     public interface Keeper {
         Path temporaryFile();
 
+        /** The bytes of rows that one step may hold in memory. */
+        long room();
+
         void closeAtEnd(AutoCloseable resource);
 
         /** Marks a resource that nobody is using, and that may be closed to make room for others. */

@@ -34,6 +34,7 @@ final class Evaluation implements AutoCloseable {
                 culture,
                 run.workspace().file("m"),
                 List.of(new Connectors(run, spec.connection()), new ReaderFamilies()));
+        engine.useMemory(run.workspace().number("SELECT parse_formatted_bytes(current_setting('memory_limit'))"));
         engine.load(document);
         setParameters(run);
     }

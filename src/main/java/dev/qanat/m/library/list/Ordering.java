@@ -1,10 +1,10 @@
 package dev.qanat.m.library.list;
 
-import dev.qanat.m.value.MError;
-import dev.qanat.m.value.MValues;
+import dev.qanat.m.value.RowSorter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -13,9 +13,6 @@ import org.jspecify.annotations.Nullable;
 public final class Ordering {
     private final Criterion[] criteria;
     private final int direction;
-
-    /** An item, with what it is sorted by. */
-    public record Keyed<T>(T item, List<Object> keys) {}
 
     public Ordering(Object given) {
         this(Criterion.parse(given).toArray(Criterion[]::new), 1);
@@ -34,16 +31,20 @@ public final class Ordering {
         return Criterion.columns(List.of(criteria));
     }
 
-    /** The item with its keys, taken from {@code value}: the item as M sees it. */
-    public <T> Keyed<T> keyed(T item, Object value) {
-        Object[] keys = new Object[criteria.length];
-        Arrays.setAll(keys, i -> criteria[i].select(value));
-        return new Keyed<>(item, List.of(keys));
+    /** The cells, followed by what they are sorted by, which is taken from {@code value}: the item as M sees it. */
+    public Object[] keyed(Object[] cells, Object value) {
+        Object[] keyed = Arrays.copyOf(cells, cells.length + criteria.length);
+        for (int i = 0; i < criteria.length; i++) {
+            keyed[cells.length + i] = criteria[i].select(value);
+        }
+        return keyed;
     }
 
-    public int compare(Keyed<?> left, Keyed<?> right) {
+    /** Compares what {@link #keyed} gave. */
+    public int compare(Object[] left, Object[] right) {
+        int first = left.length - criteria.length;
         for (int i = 0; i < criteria.length; i++) {
-            int order = criteria[i].compare(left.keys.get(i), right.keys.get(i));
+            int order = criteria[i].compare(left[first + i], right[first + i]);
             if (order != 0) {
                 return direction * order;
             }
@@ -51,31 +52,20 @@ public final class Ordering {
         return 0;
     }
 
-    public <T> List<Keyed<T>> rank(List<T> items, Function<T, Object> value) {
-        List<Keyed<T>> keyed = new ArrayList<>(items.size());
-        items.forEach(item -> keyed.add(keyed(item, value.apply(item))));
-        try {
-            keyed.sort((left, right) -> {
-                MValues.checkInterrupt();
-                return compare(left, right);
-            });
-        } catch (IllegalArgumentException e) {
-            throw MError.expression("The comparer's answers contradict each other, so there is no order to sort in.");
-        }
-        return keyed;
-    }
-
     public <T> List<T> sort(List<T> items, Function<T, Object> value) {
-        return rank(items, value).stream().map(Keyed::item).toList();
+        List<Map.Entry<T, Object[]>> keyed = new ArrayList<>(items.size());
+        items.forEach(item -> keyed.add(Map.entry(item, keyed(new Object[0], value.apply(item)))));
+        RowSorter.sort(keyed, Map.Entry.comparingByValue(this::compare));
+        return keyed.stream().map(Map.Entry::getKey).toList();
     }
 
     /** The first of the values in this order, or null if there are none. */
     public @Nullable Object least(Iterable<Object> values) {
-        Keyed<Object> best = null;
+        Object[] best = null;
         for (Object value : values) {
-            Keyed<Object> keyed = keyed(value, value);
+            Object[] keyed = keyed(new Object[] {value}, value);
             best = best == null || compare(keyed, best) < 0 ? keyed : best;
         }
-        return best == null ? null : best.item();
+        return best == null ? null : best[0];
     }
 }

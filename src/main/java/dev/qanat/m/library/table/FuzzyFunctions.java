@@ -113,34 +113,31 @@ final class FuzzyFunctions {
         int[] rightKey = TableJoins.rightKey(a, right);
         Columns columns = withSimilarity(right.columns(), options);
         return new Join(
-                a.table(0), a.texts(1), columns, kind, () -> new Alike(right.toList(), rightKey, columns, options));
+                a.table(0),
+                a.texts(1),
+                columns,
+                kind,
+                () -> new Alike(right.toList(), rightKey, columns, kind, options));
     }
 
     /** Gives the best matches first. */
     private static final class Alike implements Join.Lookup {
         private final List<Object[]> plain;
-        private final List<Object[]> rows;
         private final Columns columns;
+        private final JoinKind kind;
         private final Similarity similarity;
         private final int most;
         private final List<@Nullable List<Similarity.Form>> forms = new ArrayList<>();
         private final Map<Object, MTable> answers = new HashMap<>();
         private final BitSet matched = new BitSet();
 
-        Alike(List<Object[]> plain, int[] key, Columns columns, MRecord options) {
+        Alike(List<Object[]> plain, int[] key, Columns columns, JoinKind kind, MRecord options) {
             this.plain = plain;
-            this.rows = plain.stream()
-                    .map(row -> row.length < columns.size() ? Projection.plus(row, Null.NULL) : row)
-                    .toList();
             this.columns = columns;
+            this.kind = kind;
             this.similarity = new Similarity(options);
             this.most = MValues.count(options.get("NumberOfMatches", (long) Integer.MAX_VALUE));
             plain.forEach(row -> forms.add(similarity.forms(row, key)));
-        }
-
-        @Override
-        public List<Object[]> rows() {
-            return rows;
         }
 
         @Override
@@ -163,8 +160,14 @@ final class FuzzyFunctions {
         }
 
         @Override
-        public boolean wasMatched(int position) {
-            return matched.get(position);
+        public MTable alone() {
+            return MTable.of(
+                    columns,
+                    IntStream.range(0, plain.size())
+                            .filter(i -> kind.keepsRightAlone(matched.get(i)))
+                            .mapToObj(plain::get)
+                            .map(row -> row.length < columns.size() ? Projection.plus(row, Null.NULL) : row)
+                            .toList());
         }
     }
 }

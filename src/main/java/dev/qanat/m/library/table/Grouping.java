@@ -17,6 +17,7 @@ import dev.qanat.m.value.MType;
 import dev.qanat.m.value.MValues;
 import dev.qanat.m.value.Null;
 import dev.qanat.m.value.Projection;
+import dev.qanat.m.value.RowSorter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -89,6 +90,16 @@ final class Grouping {
         return key;
     }
 
+    /** Whether a group holds its rows, and not just totals. */
+    boolean keepsRows() {
+        return totals.size() < functions.size();
+    }
+
+    /** About how many bytes of the heap a new group takes. */
+    long weigh(Object[] row) {
+        return RowSorter.weigh(Projection.pick(row, key)) + 128 + 64L * totals.size();
+    }
+
     /** An empty group with the key of that row. */
     Group start(Object[] row) {
         return new Group(Projection.pick(row, key));
@@ -97,7 +108,7 @@ final class Grouping {
     /** The rows of one key. */
     final class Group {
         private final Object[] keyCells;
-        private final @Nullable List<Object[]> rows = totals.size() < functions.size() ? new ArrayList<>(2) : null;
+        private final @Nullable List<Object[]> rows = keepsRows() ? new ArrayList<>(2) : null;
         private final Tally[] tallies = new Tally[rows == null ? totals.size() : 0];
 
         private Group(Object[] keyCells) {
@@ -112,6 +123,10 @@ final class Grouping {
             for (int i = 0; i < tallies.length; i++) {
                 tallies[i].add(row[totals.get(i).position]);
             }
+        }
+
+        List<Object[]> rows() {
+            return requireNonNullElse(rows, List.of());
         }
 
         Object[] result() {

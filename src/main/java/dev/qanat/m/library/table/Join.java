@@ -14,9 +14,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
-/** A join that holds the right table in memory and streams the left one, whose order it keeps. */
+/** A join that searches the right table for each row of the left one, whose order it keeps. */
 final class Join {
     private final MTable left;
     private final List<String> leftKey;
@@ -26,13 +25,16 @@ final class Join {
 
     /** The right table, ready to be searched. */
     interface Lookup {
-        List<Object[]> rows();
+        /** Sees the left rows before any is matched, and gives them back. */
+        default RowCursor begin(RowCursor left, int[] key) {
+            return left;
+        }
 
-        /** The rows that match a left row whose key is at those positions. */
+        /** The rows that match the next left row, whose key is at those positions. */
         MTable matches(Object[] row, int[] key);
 
-        /** Whether the row at that position in {@link #rows} has been matched. */
-        boolean wasMatched(int position);
+        /** The rows that come out with no left row, once all of those were matched. */
+        MTable alone();
     }
 
     /** @param lookups reads the right table, once for each pass */
@@ -58,7 +60,7 @@ final class Join {
         Lookup lookup = lookups.get();
         int[] key = source.columns().positions(leftKey);
         MTable none = MTable.of(rightColumns, List.of());
-        RowCursor rows = source.rows();
+        RowCursor rows = lookup.begin(source.rows(), key);
         boolean[] ended = {false};
         return rows.feeding(() -> {
             if (ended[0]) {
@@ -71,14 +73,10 @@ final class Join {
                 }
             }
             ended[0] = true;
-            List<Object[]> alone = IntStream.range(
-                            0, kind.hasRowsWithoutLeft() ? lookup.rows().size() : 0)
-                    .filter(i -> kind.keepsRightAlone(lookup.wasMatched(i)))
-                    .mapToObj(lookup.rows()::get)
-                    .toList();
-            return alone.isEmpty()
+            MTable alone = kind.hasRowsWithoutLeft() ? lookup.alone() : none;
+            return alone.row(0) == null
                     ? null
-                    : Projection.plus(nulls(source.columns().size()), MTable.of(rightColumns, alone));
+                    : Projection.plus(nulls(source.columns().size()), alone);
         });
     }
 
@@ -96,7 +94,7 @@ final class Join {
         List<Object[]> absent = List.<Object[]>of(nulls(rightColumns.size()));
         return MTable.streamed(Columns.of(fields), () -> pass(left).flatMap(row -> {
             MTable matches = (MTable) row[width];
-            return (matches.count() == 0 ? RowCursor.over(absent) : matches.rows()).map(match -> {
+            return (matches.row(0) == null ? RowCursor.over(absent) : matches.rows()).map(match -> {
                 Object[] pair = Arrays.copyOf(row, width + positions.length);
                 for (int i = 0; i < positions.length; i++) {
                     pair[width + i] = match[positions[i]];

@@ -1,7 +1,6 @@
 package dev.qanat.m.library.table;
 
 import dev.qanat.m.library.Args;
-import dev.qanat.m.library.Conversion;
 import dev.qanat.m.library.Declarations;
 import dev.qanat.m.library.MissingField;
 import dev.qanat.m.library.Operands;
@@ -11,10 +10,7 @@ import dev.qanat.m.library.list.ListFunctions;
 import dev.qanat.m.value.Appended;
 import dev.qanat.m.value.Columns;
 import dev.qanat.m.value.FieldNames;
-import dev.qanat.m.value.MError;
-import dev.qanat.m.value.MKind;
 import dev.qanat.m.value.MList;
-import dev.qanat.m.value.MRecord;
 import dev.qanat.m.value.MTable;
 import dev.qanat.m.value.MType;
 import dev.qanat.m.value.MValues;
@@ -22,11 +18,9 @@ import dev.qanat.m.value.Null;
 import dev.qanat.m.value.Projection;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** The Table functions that choose, name and order columns. */
@@ -71,8 +65,7 @@ final class TableColumns {
         into.function(
                 "Table.TransformColumnNames(table as table, nameGenerator as function, optional options as record) as table",
                 TableColumns::transformNames);
-        into.function(
-                "Table.PromoteHeaders(table as table, optional options as record) as table", TableColumns::promote);
+        into.function("Table.PromoteHeaders(table as table, optional options as record) as table", Promoted::of);
         into.function("Table.DemoteHeaders(table as table) as table", a -> {
             Columns columns = Columns.numbered(names(a).size());
             MTable header = MTable.of(columns, List.<Object[]>of(names(a).list().toArray()));
@@ -93,7 +86,7 @@ final class TableColumns {
                 && (!wanted.hasOwnName() || wanted.name().equals(column.name()));
     }
 
-    private static MTable rename(MTable table, List<String> names) {
+    static MTable rename(MTable table, List<String> names) {
         Columns old = table.columns();
         List<MType.Field> fields = IntStream.range(0, names.size())
                 .mapToObj(i -> new MType.Field(names.get(i), old.type(i), false))
@@ -130,28 +123,4 @@ final class TableColumns {
     }
 
     /** A name that is taken gets a suffix, _1, _2 and so on, which counts through the whole row. */
-    private static MTable promote(Args a) {
-        MRecord header = a.table(0).row(0);
-        if (header == null) {
-            return a.table(0);
-        }
-        boolean all = MValues.logical(a.options(1).get("PromoteAllScalars", false));
-        UnaryOperator<Object> toText = Conversion.to(
-                MType.TEXT, MValues.text(a.options(1).get("Culture", a.host().culture())));
-        Set<String> names = new LinkedHashSet<>();
-        int suffix = 0;
-        for (Object cell : header.cells()) {
-            Object value = MValues.settle(cell);
-            boolean scalar = !(value instanceof MError)
-                    && value != Null.NULL
-                    && MKind.of(value).compareTo(MKind.BINARY) < 0;
-            boolean promoted = value instanceof String || value instanceof Number || (all && scalar);
-            String wanted = promoted ? MValues.text(toText.apply(value)) : "Column" + (names.size() + 1);
-            String name = wanted;
-            while (!names.add(name)) {
-                name = wanted + "_" + ++suffix;
-            }
-        }
-        return rename(TableRows.slice(a.table(0), 1, Long.MAX_VALUE), List.copyOf(names));
-    }
 }

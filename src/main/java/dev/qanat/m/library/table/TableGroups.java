@@ -2,6 +2,7 @@ package dev.qanat.m.library.table;
 
 import dev.qanat.m.library.Args;
 import dev.qanat.m.library.Declarations;
+import dev.qanat.m.library.Host;
 import dev.qanat.m.library.list.Equating;
 import dev.qanat.m.value.FieldNames;
 import dev.qanat.m.value.MRecord;
@@ -9,6 +10,7 @@ import dev.qanat.m.value.MTable;
 import dev.qanat.m.value.MValues;
 import dev.qanat.m.value.Projection;
 import dev.qanat.m.value.RowCursor;
+import dev.qanat.m.value.RowSorter;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,7 +34,9 @@ final class TableGroups {
                     Grouping grouping = new Grouping(a);
                     Function<Object[], Object> key = key(a, grouping.key());
                     boolean local = a.choice(3, GroupKind.GLOBAL) == GroupKind.LOCAL;
-                    return MTable.streamed(grouping.columns(), () -> local ? runs(grouping, key) : all(grouping, key));
+                    return MTable.streamed(
+                            grouping.columns(),
+                            () -> local ? runs(grouping.source().rows(), grouping, key) : all(grouping, key, a.host()));
                 });
     }
 
@@ -49,24 +53,37 @@ final class TableGroups {
                         : new MRecord(names, Projection.pick(row, positions)));
     }
 
-    private static RowCursor all(Grouping grouping, Function<Object[], Object> key) {
+    /** Once memory is used up, totals go on for the keys so far, and all other rows are brought together on disk. */
+    private static RowCursor all(Grouping grouping, Function<Object[], Object> key, Host host) {
         Map<Object, Grouping.Group> groups = new LinkedHashMap<>();
+        Clusters rest = new Clusters(key, host);
+        long[] bytes = {0};
         grouping.source().forEach(row -> {
+            boolean full = bytes[0] > host.room();
+            if (full && grouping.keepsRows() && !groups.isEmpty()) {
+                groups.values().forEach(held -> held.rows().forEach(rest::add));
+                groups.clear();
+            }
             Object found = key.apply(row);
             Grouping.Group group = groups.get(found);
-            if (group == null) {
+            if (group == null && full) {
+                rest.add(row);
+                return;
+            } else if (group == null) {
                 group = grouping.start(row);
                 groups.put(found, group);
+                bytes[0] += grouping.weigh(row);
             }
             group.add(row);
+            bytes[0] += grouping.keepsRows() ? RowSorter.weigh(row) : 0;
         });
         Iterator<Grouping.Group> each = groups.values().iterator();
-        return () -> each.hasNext() ? each.next().result() : null;
+        RowCursor held = () -> each.hasNext() ? each.next().result() : null;
+        return held.then(() -> runs(rest.all(), grouping, key));
     }
 
     /** A group ends at the first row whose key differs from that of the group's first row. */
-    private static RowCursor runs(Grouping grouping, Function<Object[], Object> key) {
-        RowCursor rows = grouping.source().rows();
+    private static RowCursor runs(RowCursor rows, Grouping grouping, Function<Object[], Object> key) {
         return rows.feeding(new RowCursor() {
             private Object @Nullable [] ahead;
             private boolean started;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.qanat.m.library.Args;
 import dev.qanat.m.library.Declarations;
+import dev.qanat.m.library.Host;
 import dev.qanat.m.library.list.Equating;
 import dev.qanat.m.value.Columns;
 import dev.qanat.m.value.CompositeKey;
@@ -13,6 +14,8 @@ import dev.qanat.m.value.MList;
 import dev.qanat.m.value.MTable;
 import dev.qanat.m.value.MValues;
 import dev.qanat.m.value.Null;
+import dev.qanat.m.value.RowCursor;
+import dev.qanat.m.value.RowSorter;
 import dev.qanat.m.value.ValueOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,6 +27,8 @@ import java.util.Set;
 /** Joins on equal keys. As in Power Query, a null matches a null. */
 final class TableJoins {
     private static final String KEYED = "(table1 as table, key1, table2, key2, ";
+
+    private static final int BUCKET_BYTES = 128;
 
     private TableJoins() {}
 
@@ -65,7 +70,27 @@ final class TableJoins {
         List<Equating> manners = comparers instanceof MList list
                 ? list.values().stream().map(Equating::new).toList()
                 : List.of();
-        return new Join(a.table(0), a.texts(1), right.columns(), kind, () -> new Hashed(right, key, manners));
+        return new Join(
+                a.table(0), a.texts(1), right.columns(), kind, () -> lookup(right, key, manners, kind, a.host()));
+    }
+
+    private static Join.Lookup lookup(MTable right, int[] key, List<Equating> manners, JoinKind kind, Host host) {
+        List<Object[]> held = new ArrayList<>();
+        try (RowCursor rows = right.rows()) {
+            long bytes = 0;
+            for (Object[] row = rows.next(); row != null; row = rows.next()) {
+                held.add(row);
+                bytes += RowSorter.weigh(row) + BUCKET_BYTES;
+                if (bytes > 2 * host.room()) {
+                    SpilledLookup spilled = new SpilledLookup(right.columns(), key, manners, kind, host);
+                    held.forEach(spilled::addRight);
+                    held.clear();
+                    rows.drain(spilled::addRight);
+                    return spilled;
+                }
+            }
+        }
+        return new Hashed(right.columns(), held, key, manners, kind);
     }
 
     /** A hash key for some of a row's cells, each compared in its manner, if it has one. */
@@ -85,24 +110,21 @@ final class TableJoins {
         private final List<Object[]> rows;
         private final int[] rightKey;
         private final List<Equating> manners;
+        private final JoinKind kind;
         private final Map<Object, Bucket> buckets = new HashMap<>();
         private final MTable none;
 
-        Hashed(MTable right, int[] rightKey, List<Equating> manners) {
-            this.rows = right.toList();
+        Hashed(Columns columns, List<Object[]> rows, int[] rightKey, List<Equating> manners, JoinKind kind) {
+            this.rows = rows;
+            this.kind = kind;
             this.rightKey = rightKey;
             this.manners = manners;
-            this.none = MTable.of(right.columns(), List.of());
+            this.none = MTable.of(columns, List.of());
             for (Object[] row : rows) {
-                buckets.computeIfAbsent(key(row, rightKey, manners), key -> new Bucket(none.columns()))
+                buckets.computeIfAbsent(key(row, rightKey, manners), key -> new Bucket(columns))
                         .rows
                         .add(row);
             }
-        }
-
-        @Override
-        public List<Object[]> rows() {
-            return rows;
         }
 
         @Override
@@ -116,8 +138,13 @@ final class TableJoins {
         }
 
         @Override
-        public boolean wasMatched(int position) {
-            return requireNonNull(buckets.get(key(rows.get(position), rightKey, manners))).matched;
+        public MTable alone() {
+            return MTable.of(
+                    none.columns(),
+                    rows.stream()
+                            .filter(row -> kind.keepsRightAlone(
+                                    requireNonNull(buckets.get(key(row, rightKey, manners))).matched))
+                            .toList());
         }
     }
 

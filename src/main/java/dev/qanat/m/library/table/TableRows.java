@@ -13,10 +13,13 @@ import dev.qanat.m.value.MList;
 import dev.qanat.m.value.MRecord;
 import dev.qanat.m.value.MTable;
 import dev.qanat.m.value.MValues;
+import dev.qanat.m.value.Projection;
 import dev.qanat.m.value.RowCursor;
+import dev.qanat.m.value.RowSorter;
 import dev.qanat.m.value.SharedTable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
@@ -66,9 +69,10 @@ final class TableRows {
         into.function(
                 "Table.ReverseRows(table as table) as table",
                 a -> RowStep.commuting(a.table(0), List.of(), source -> {
-                    List<Object[]> rows = source.toList();
-                    Collections.reverse(rows);
-                    return RowCursor.over(rows);
+                    RowSorter sorter = RowSorter.byTag(a.host());
+                    long[] place = {0};
+                    source.forEach(row -> sorter.add(Projection.plus(row, place[0]--)));
+                    return sorter.sorted().map(row -> Arrays.copyOf(row, row.length - 1));
                 }));
         into.function("Table.Repeat(table as table, count as number) as table", a -> {
             MTable once = MValues.table(SharedTable.share(a.table(0), a.host()));

@@ -1,5 +1,7 @@
 package dev.qanat.m.library.table;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.qanat.m.library.Args;
 import dev.qanat.m.library.Declarations;
 import dev.qanat.m.library.MissingField;
@@ -22,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** The Table functions that choose rows by their values. */
@@ -50,10 +53,11 @@ final class TableSearches {
         into.function(
                 "Table.RemoveRowsWithErrors(table as table, optional columns as list) as table",
                 a -> byErrors(a, false));
-        into.function("Table.Distinct(table as table" + CRITERIA + " as table", a -> byNovelty(a, true));
-        into.function(
-                "Table.IsDistinct(table as table, optional comparisonCriteria) as logical",
-                a -> byNovelty(a, false).row(0) == null);
+        into.function("Table.Distinct(table as table" + CRITERIA + " as table", a -> distinct(a.table(0), a));
+        into.function("Table.IsDistinct(table as table, optional comparisonCriteria) as logical", a -> {
+            MTable once = MValues.table(SharedTable.share(a.table(0), a.host()));
+            return distinct(once, a).count() == once.count();
+        });
     }
 
     private static void matching(Declarations into) {
@@ -132,15 +136,30 @@ final class TableSearches {
         return false;
     }
 
-    /** The rows that are the first of their kind, or else those that are not. */
-    private static MTable byNovelty(Args a, boolean first) {
+    /** The rows that are the first of their kind. Once the keys fill the memory, new ones are told apart on disk. */
+    private static MTable distinct(MTable table, Args a) {
         Equating equating = new Equating(
-                a.has(1) ? a.get(1) : MList.from(a.table(0).columns().names().list()));
-        return RowStep.ordered(a.table(0), equating.columns(), source -> {
+                a.has(1) ? a.get(1) : MList.from(table.columns().names().list()));
+        return RowStep.ordered(table, equating.columns(), source -> {
+            FieldNames names = source.columns().names();
+            Function<Object[], Object> key = row -> equating.key(new MRecord(names, row));
+            long most = a.host().room()
+                    / (64
+                            + 56L
+                                    * requireNonNullElse(equating.columns(), names.list())
+                                            .size());
             Set<Object> seen = new HashSet<>();
+            Clusters rest = new Clusters(key, a.host());
             return source.rows()
-                    .filter(row ->
-                            seen.add(equating.key(new MRecord(source.columns().names(), row))) == first);
+                    .filter(row -> {
+                        if (seen.size() < most) {
+                            return seen.add(key.apply(row));
+                        } else if (!seen.contains(key.apply(row))) {
+                            rest.add(row);
+                        }
+                        return false;
+                    })
+                    .then(rest::firsts);
         });
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.qanat.m.library.Args;
 import dev.qanat.m.library.Declarations;
+import dev.qanat.m.library.Host;
 import dev.qanat.m.library.list.Ordering;
 import dev.qanat.m.value.FieldNames;
 import dev.qanat.m.value.MRecord;
@@ -12,9 +13,10 @@ import dev.qanat.m.value.MType;
 import dev.qanat.m.value.Null;
 import dev.qanat.m.value.Projection;
 import dev.qanat.m.value.RowCursor;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.Function;
+import dev.qanat.m.value.RowSorter;
+import java.util.Arrays;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The Table functions that order rows. */
 final class TableSorts {
@@ -28,28 +30,31 @@ final class TableSorts {
 
     static void declare(Declarations into) {
         String ordered = "(table as table, comparisonCriteria";
-        into.function("Table.Sort" + ordered + ") as table", a -> sort(a.table(0), new Ordering(a.get(1))));
+        into.function("Table.Sort" + ordered + ") as table", a -> sort(a, new Ordering(a.get(1))));
         into.function("Table.Min" + ordered + ", optional default)", a -> least(a, new Ordering(a.get(1))));
         into.function("Table.Max" + ordered + ", optional default)", a -> least(a, new Ordering(a.get(1)).reversed()));
         into.function(
                 "Table.MinN" + ordered + ", countOrCondition) as table",
-                a -> TableRows.first(sort(a.table(0), new Ordering(a.get(1))), a.get(2)));
+                a -> TableRows.first(sort(a, new Ordering(a.get(1))), a.get(2)));
         into.function(
                 "Table.MaxN" + ordered + ", countOrCondition) as table",
-                a -> TableRows.first(sort(a.table(0), new Ordering(a.get(1)).reversed()), a.get(2)));
+                a -> TableRows.first(sort(a, new Ordering(a.get(1)).reversed()), a.get(2)));
         into.function(
                 "Table.AddRankColumn(table as table, newColumnName as text, comparisonCriteria, optional options as record) as table",
                 TableSorts::rank);
     }
 
-    private static Function<Object[], Object> asRecord(MTable table) {
+    /** The rows in order, each followed by its keys. */
+    private static RowCursor keyed(MTable table, Ordering ordering, Host host) {
         FieldNames names = table.columns().names();
-        return row -> new MRecord(names, row);
+        RowSorter sorter = new RowSorter(ordering::compare, host);
+        table.forEach(row -> sorter.add(ordering.keyed(row, new MRecord(names, row))));
+        return sorter.sorted();
     }
 
-    private static MTable sort(MTable table, Ordering ordering) {
-        return RowStep.commuting(
-                table, ordering.columns(), source -> RowCursor.over(ordering.sort(source.toList(), asRecord(source))));
+    private static MTable sort(Args a, Ordering ordering) {
+        return RowStep.commuting(a.table(0), ordering.columns(), source -> keyed(source, ordering, a.host())
+                .map(row -> Arrays.copyOf(row, source.columns().size())));
     }
 
     private static Object least(Args a, Ordering ordering) {
@@ -60,17 +65,22 @@ final class TableSorts {
         MTable table = a.table(0);
         Ordering ordering = new Ordering(a.get(2));
         RankKind kind = Args.member(a.options(3).get("RankKind", Null.NULL), RankKind.COMPETITION);
-        return MTable.streamed(table.columns().plus(a.text(1), MType.INT64), () -> {
-            List<Ordering.Keyed<Object[]>> sorted = ordering.rank(table.toList(), asRecord(table));
-            List<Object[]> rows = new ArrayList<>();
-            long rank = 0;
-            for (int i = 0; i < sorted.size(); i++) {
-                if (i == 0 || kind == RankKind.ORDINAL || ordering.compare(sorted.get(i - 1), sorted.get(i)) != 0) {
-                    rank = kind == RankKind.DENSE ? rank + 1 : i + 1L;
-                }
-                rows.add(Projection.plus(sorted.get(i).item(), rank));
-            }
-            return RowCursor.over(rows);
-        });
+        int width = table.columns().size();
+        return MTable.streamed(table.columns().plus(a.text(1), MType.INT64), () -> keyed(table, ordering, a.host())
+                .map(new UnaryOperator<>() {
+                    private Object @Nullable [] last;
+                    private long count;
+                    private long rank;
+
+                    @Override
+                    public Object[] apply(Object[] row) {
+                        count++;
+                        if (last == null || kind == RankKind.ORDINAL || ordering.compare(last, row) != 0) {
+                            rank = kind == RankKind.DENSE ? rank + 1 : count;
+                        }
+                        last = row;
+                        return Projection.plus(Arrays.copyOf(row, width), rank);
+                    }
+                }));
     }
 }
