@@ -14,7 +14,6 @@ import dev.qanat.rows.Names;
 import dev.qanat.rows.Rows;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Stops a load whose source or table seems to have changed shape without anyone saying so. */
@@ -61,15 +60,13 @@ final class Drift {
                 unfed = Stream.concat(Stream.of(feed.column()), unfed.stream()).toList();
             }
         }
-        Optional<TableColumn> bare = unfed.stream()
+        List<TableColumn> bare = unfed.stream()
                 .filter(column -> !column.is(TableColumn.Trait.DEFAULTED))
-                .findFirst();
-        if (!unplaced.isEmpty() && bare.isPresent()) {
+                .toList();
+        if (!unplaced.isEmpty() && !bare.isEmpty()) {
             throw Failure.data("Cannot load " + table.name() + ": the source's " + Wording.list(unplaced)
-                    + " has no place in it, and"
-                    + " nothing feeds its " + Wording.list(TableColumn.names(unfed))
-                    + ", so a column may have been renamed. "
-                    + remedy(bare.get(), unplaced));
+                    + " has no place in it, and nothing feeds its " + Wording.list(TableColumn.names(bare))
+                    + ", so a column may have been renamed. " + remedy(bare.get(0), unplaced));
         }
     }
 

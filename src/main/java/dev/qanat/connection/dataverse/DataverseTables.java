@@ -28,6 +28,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An environment's tables. Rows are matched in the workspace, where text keys are equal whatever their letter case and
@@ -45,6 +46,7 @@ public final class DataverseTables implements Tables {
     private final Set<TableName> named = ConcurrentHashMap.newKeySet();
     private final Set<TableName> cascaded = ConcurrentHashMap.newKeySet();
     private final Map<TableName, String> doomed = new ConcurrentHashMap<>();
+    private final Map<TableName, String> aside = new ConcurrentHashMap<>();
 
     public DataverseTables(Entities metadata) {
         this.metadata = metadata;
@@ -62,6 +64,11 @@ public final class DataverseTables implements Tables {
     /** Leaves out of every scan the rows whose ids a query gives, since they will be deleted. */
     public void hide(TableName table, String ids) {
         doomed.merge(table, ids, (one, other) -> one + " UNION ALL " + other);
+    }
+
+    /** Leaves those rows out too, in place of any that were set aside before; with null, none. */
+    public void setAside(TableName table, @Nullable String ids) {
+        aside.compute(table, (same, old) -> ids);
     }
 
     public Entity entity(TableName table) {
@@ -334,8 +341,10 @@ public final class DataverseTables implements Tables {
                                 .collect(joining(", "))
                         + " LIMIT 0)"
                 : mirror(entity).rows(attributes.apply(columns), filter, keys);
-        String hidden = doomed.get(table.name());
-        return hidden == null
+        String hidden = Stream.of(doomed, aside)
+                .flatMap(ids -> Stream.ofNullable(ids.get(table.name())))
+                .collect(joining(" UNION ALL "));
+        return hidden.isEmpty()
                 ? rows
                 : "(FROM " + rows + " WHERE " + Sql.name(entity.id().name()) + " NOT IN (" + hidden + "))";
     }

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The tables of an environment, as one run finds them. */
@@ -19,6 +20,7 @@ public final class Entities {
     private final Api api;
     private final Map<String, Optional<Entity>> entities = new HashMap<>();
     private final Map<Integer, Integer> moneyScales = new ConcurrentHashMap<>();
+    private final Map<String, Answer> ahead = new ConcurrentHashMap<>();
     private @Nullable List<Property> all;
 
     /** Set once this run has changed a definition, which Dataverse's caches may not show yet. */
@@ -37,7 +39,25 @@ public final class Entities {
     }
 
     private Answer get(String path) {
-        return api.send("GET", path, changed ? Map.of("Consistency", "Strong") : Map.of(), null);
+        Answer known = ahead.remove(path);
+        return known != null && !changed
+                ? known
+                : api.send("GET", path, changed ? Map.of("Consistency", "Strong") : Map.of(), null);
+    }
+
+    /** Asks in one request for what will be wanted. Whatever fails there is asked for again in its turn. */
+    void fetchAhead(List<String> paths) {
+        List<String> wanted =
+                paths.stream().filter(path -> !ahead.containsKey(path)).toList();
+        if (changed || wanted.size() < 2) {
+            return;
+        }
+        List<Answer> answers = Multipart.read(api, wanted, "read the metadata");
+        for (int i = 0; i < answers.size(); i++) {
+            if (answers.get(i).succeeded() || answers.get(i).status() == 404) {
+                ahead.put(wanted.get(i), answers.get(i));
+            }
+        }
     }
 
     public List<Property> list(String path, String action) {
@@ -54,8 +74,14 @@ public final class Entities {
 
     public synchronized Optional<Entity> entity(String logicalName) {
         return entities.computeIfAbsent(logicalName, name -> {
-            Answer answer = NAME.matcher(name).matches() ? get(path(name)) : null;
-            if (answer == null || answer.status() == 404) {
+            if (!NAME.matcher(name).matches()) {
+                return Optional.empty();
+            }
+            fetchAhead(Stream.of("", "/Attributes", "/Keys", "/ManyToOneRelationships")
+                    .map(part -> path(name) + part)
+                    .toList());
+            Answer answer = get(path(name));
+            if (answer.status() == 404) {
                 return Optional.empty();
             }
             if (!answer.json().get("EntitySetName").isPresent()) {

@@ -141,13 +141,33 @@ public final class Entity {
                 metadata::moneyScale);
     }
 
+    private static boolean needsCast(AttributeKind kind, Property listed) {
+        return !kind.isDetailed(listed)
+                && !UNIFORM.contains(listed.get("LogicalName").text());
+    }
+
+    private static String cast(AttributeKind kind) {
+        return "Attributes/" + kind.metadataType();
+    }
+
+    /** Asks at once for the details and choices of all columns, as a load needs most of them. */
+    public synchronized void expectLoad() {
+        metadata.fetchAhead(attributes().stream()
+                .flatMap(column -> column.kind().hasOptions()
+                        ? Stream.of(cast(column.kind()) + "?$expand=OptionSet")
+                        : Stream.of(cast(column.kind())).filter(any -> needsCast(column.kind(), column.listed())))
+                .distinct()
+                .filter(part -> !parts.containsKey(part))
+                .map(part -> Entities.path(name()) + "/" + part)
+                .toList());
+    }
+
     private Property detailed(AttributeKind kind, Property listed) {
-        if (kind.isDetailed(listed)
-                || UNIFORM.contains(listed.get("LogicalName").text())) {
+        if (!needsCast(kind, listed)) {
             return listed;
         }
         Map<Object, Object> both = new HashMap<>((Map<?, ?>) requireNonNull(listed.value()));
-        named(listed.get("LogicalName").text(), optionalPart("Attributes/" + kind.metadataType()))
+        named(listed.get("LogicalName").text(), optionalPart(cast(kind)))
                 .ifPresent(cast -> both.putAll((Map<?, ?>) requireNonNull(cast.value())));
         return new Property(both);
     }
@@ -195,7 +215,7 @@ public final class Entity {
     }
 
     public List<Option> options(Attribute attribute) {
-        String path = "Attributes/" + attribute.kind().metadataType() + "?$expand=";
+        String path = cast(attribute.kind()) + "?$expand=";
         Property own = named(attribute.name(), optionalPart(path + "OptionSet")).orElse(Property.NONE);
         Property set = own.isPresent()
                         && !own.get("OptionSet").isPresent()

@@ -95,6 +95,12 @@ public final class Multipart {
         }
     }
 
+    /** The answers to some reads, as far as they were given. */
+    static List<Answer> read(Api api, List<String> paths, String action) {
+        return once(
+                api, paths.stream().map(path -> new Part("GET", path, "", null)).toList(), true, action);
+    }
+
     public static boolean isDone(Part part, Answer answer) {
         return answer.succeeded() || (answer.status() == 404 && part.method().equals("DELETE"));
     }

@@ -154,6 +154,20 @@ final class Bodies {
         return body;
     }
 
+    /** For a row that an earlier run created, from values that may have changed since. */
+    Map<String, @Nullable Object> renew(Staged.Row row) {
+        Map<String, @Nullable Object> body = plain(row, cell -> cell.column().updatable());
+        status(row).values().forEach(cell -> put(body, cell));
+        return body;
+    }
+
+    /** Whether an update may have to follow the create. An empty lookup may be waiting for a row of the same run. */
+    boolean takesTwoSteps(Staged.Row row) {
+        return !complete(row).isEmpty()
+                || row.cells().stream()
+                        .anyMatch(cell -> cell.value() == null && cell.column().kind() == AttributeKind.LOOKUP);
+    }
+
     /** Only what differs, since Dataverse audits, and runs logic for, every column that it is sent. */
     Map<String, @Nullable Object> update(Staged.Row row) {
         Map<String, @Nullable Object> body = plain(row, Staged.Cell::differs);

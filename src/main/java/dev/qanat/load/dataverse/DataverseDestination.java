@@ -13,7 +13,6 @@ import dev.qanat.connection.dataverse.Entities;
 import dev.qanat.connection.dataverse.Entity;
 import dev.qanat.definition.DestinationSpec;
 import dev.qanat.definition.FieldSpec;
-import dev.qanat.definition.Lineage;
 import dev.qanat.definition.Query;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
@@ -26,6 +25,7 @@ import dev.qanat.rows.type.Type;
 import dev.qanat.run.Parameters;
 import dev.qanat.run.Run;
 import dev.qanat.source.dataverse.DataverseService;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -55,8 +55,10 @@ final class DataverseDestination implements Destination, AutoCloseable {
     private final Map<TableName, Map<Long, String>> refusals = new HashMap<>();
     private final Map<TableName, DestinationSpec> specs = new HashMap<>();
     private final List<NewIds> ids = new ArrayList<>();
-    /** The tables in which a rerun sees the rows of a failed run, even with no key. */
-    private final Set<TableName> compared = new HashSet<>();
+    /** The tables whose loads delete what they do not have, so that nothing of a failed run is left even with no key. */
+    private final Set<TableName> owned = new HashSet<>();
+
+    private final Map<TableName, Unfinished> unfinished = new HashMap<>();
 
     private final Deque<Runnable> turns = new ArrayDeque<>();
     private @Nullable Blueprint blueprint;
@@ -69,11 +71,10 @@ final class DataverseDestination implements Destination, AutoCloseable {
         for (Query query : run.dataflow().loads().getOrDefault(connection, List.of())) {
             DestinationSpec spec = requireNonNull(query.destination());
             TableName name = tables.resolve(run.target(query));
-            boolean owned = spec.mode() == DestinationSpec.Mode.REPLACE || spec.parent() != null;
-            tables.loads(name, owned || spec.deletesMissing() || spec.deleteWhen() != null);
-            if (Lineage.of(run.dataflow(), query).root().source().incremental() != null || owned) {
-                compared.add(name);
+            if (spec.mode() == DestinationSpec.Mode.REPLACE || spec.parent() != null) {
+                owned.add(name);
             }
+            tables.loads(name, owned.contains(name) || spec.deletesMissing() || spec.deleteWhen() != null);
         }
     }
 
@@ -95,10 +96,14 @@ final class DataverseDestination implements Destination, AutoCloseable {
     @Override
     public Terms interpret(TableName table, DestinationSpec spec, Rows rows) {
         ColumnNames naming = ColumnNames.of(metadata, table.name());
+        naming.entity().ifPresent(Entity::expectLoad);
         Terms terms = new Translation(naming, spec, rows).terms();
         blueprint = new Blueprint(naming, terms.spec(), terms.rows());
         specs.put(table, terms.spec());
         naming.entity().ifPresent(entity -> readOnce(entity, terms.spec()));
+        unfinished
+                .computeIfAbsent(table, missing -> new Unfinished(tables, table, kept(table, "rows")))
+                .expect(terms.spec(), naming.id(), owned.contains(table));
         return terms;
     }
 
@@ -171,25 +176,30 @@ final class DataverseDestination implements Destination, AutoCloseable {
     public void stage(Write write, boolean next, LongConsumer progress) {
         TableName name = write.table().name();
         if (!name.name().equals(Entity.STATE)) {
-            stages.put(write, Staged.of(write, tables, () -> newIds(name), progress));
+            stages.put(write, Staged.of(write, tables, () -> newIds(name), unfinished(name), progress));
         }
+    }
+
+    private Unfinished unfinished(TableName table) {
+        return requireNonNull(unfinished.get(table));
+    }
+
+    /** A file in which a run leaves something for the next, in case it fails. */
+    private Path kept(TableName table, String ending) {
+        return run.environment()
+                .settings()
+                .home()
+                .resolve("dataverse")
+                .resolve(run.dataflow().name() + "." + table.name() + "." + ending);
     }
 
     /** Each insert has a seed of its own, since two queries may append the same rows. */
     private NewIds newIds(TableName table) {
-        DestinationSpec spec = requireNonNull(specs.get(table));
-        String insert = run.dataflow().name() + "." + table.name() + "."
-                + ids.stream().filter(other -> other.table().equals(table)).count();
+        long earlier = ids.stream().filter(other -> other.table().equals(table)).count();
         NewIds fresh = NewIds.of(
                 table,
-                spec,
-                spec.key().isEmpty() && !compared.contains(table)
-                        ? run.environment()
-                                .settings()
-                                .home()
-                                .resolve("dataverse")
-                                .resolve(insert)
-                        : null);
+                requireNonNull(specs.get(table)),
+                unfinished(table).appends() ? kept(table, Long.toString(earlier)) : null);
         ids.add(fresh);
         return fresh;
     }
@@ -215,7 +225,7 @@ final class DataverseDestination implements Destination, AutoCloseable {
             deletes.add(staged);
         } else {
             refusals.computeIfAbsent(name, missing -> new TreeMap<>())
-                    .putAll(new Shipment(metadata, tables, staged).write());
+                    .putAll(new Shipment(metadata, tables, staged, unfinished(name)).write());
             tables.changed(staged.entity());
         }
     }
@@ -243,8 +253,14 @@ final class DataverseDestination implements Destination, AutoCloseable {
     }
 
     void finish() {
-        deletes.forEach(staged -> new Shipment(metadata, tables, staged).delete());
+        deletes.forEach(staged -> new Shipment(
+                        metadata,
+                        tables,
+                        staged,
+                        unfinished(staged.write().table().name()))
+                .delete());
         state.save();
+        unfinished.values().forEach(Unfinished::done);
         ids.forEach(NewIds::done);
     }
 

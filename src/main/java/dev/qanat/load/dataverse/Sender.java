@@ -75,7 +75,8 @@ final class Sender implements AutoCloseable {
         if (kind == Write.Kind.UPDATE && body.isEmpty()) {
             return;
         }
-        gathered.add(new Change(new Staged.Row(row.id(), row.partition(), row.number(), false, List.of()), body));
+        gathered.add(
+                new Change(new Staged.Row(row.id(), row.partition(), row.number(), false, false, List.of()), body));
         length += body.values().stream()
                 .mapToLong(value -> value instanceof String text ? text.length() : 0)
                 .sum();

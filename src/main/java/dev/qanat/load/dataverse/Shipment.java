@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
 /** Makes one staged write, and finds the rows that Dataverse refuses. */
-record Shipment(Entities metadata, DataverseTables tables, Staged staged) {
+record Shipment(Entities metadata, DataverseTables tables, Staged staged, Unfinished unfinished) {
     private static final String REFUSED = "was refused by Dataverse: ";
 
     /** Inserts or updates. Gives the reason for each source row that is not in the table as it should be. */
@@ -28,13 +28,18 @@ record Shipment(Entities metadata, DataverseTables tables, Staged staged) {
             reasons.put(row.number(), reason);
         };
         boolean inserts = staged.write().kind() == Write.Kind.INSERT;
+        if (inserts) {
+            unfinished.note(staged, bodies);
+        }
         Sender.Outcome first = send(
                 staged.write().kind(),
                 staged.progress(),
                 sender -> staged.forEach(tables.workspace(), row -> bodies.refusal(row)
-                        .ifPresentOrElse(
-                                reason -> refuse.accept(row, reason),
-                                () -> sender.add(row, inserts ? bodies.create(row) : bodies.update(row)))));
+                        .ifPresentOrElse(reason -> refuse.accept(row, reason), () -> {
+                            if (!row.resumed()) {
+                                sender.add(row, inserts ? bodies.create(row) : bodies.update(row));
+                            }
+                        })));
         first.refused().forEach((row, answer) -> refuse.accept(row, REFUSED + answer.reason()));
         if (inserts) {
             Sender.Outcome second = send(
@@ -43,7 +48,8 @@ record Shipment(Entities metadata, DataverseTables tables, Staged staged) {
                     sender -> staged.forEach(tables.workspace(), row -> {
                         if (!reasons.containsKey(row.number())) {
                             sender.add(
-                                    row.with(first.renamed().getOrDefault(row.id(), row.id())), bodies.complete(row));
+                                    row.with(first.renamed().getOrDefault(row.id(), row.id())),
+                                    row.resumed() && unfinished.updates() ? bodies.renew(row) : bodies.complete(row));
                         }
                     }));
             second.refused().forEach((row, answer) -> refuse.accept(row, REFUSED + answer.reason()));

@@ -28,23 +28,29 @@ import org.jspecify.annotations.Nullable;
  * A write's rows, each with its id.
  *
  * @param relation has id; part, an elastic table's partition; n, the source row's number; taken, whether an insert's id
- *     is another row's; and for each column its plain text (v0…), that in the table (o0…) and whether they differ (d0…)
+ * is another row's; resumed, whether a failed run has created the row; and for each column its plain text (v0…), that in the table (o0…) and whether they differ (d0…)
  */
 record Staged(Write write, Entity entity, List<Attribute> columns, String relation, LongConsumer progress) {
 
-    static Staged of(Write write, DataverseTables tables, Supplier<NewIds> ids, LongConsumer progress) {
+    static Staged of(
+            Write write, DataverseTables tables, Supplier<NewIds> ids, Unfinished unfinished, LongConsumer progress) {
         Entity entity = tables.entity(write.table().name());
         List<Attribute> columns = new ArrayList<>(write.values().stream()
                 .map(column -> entity.attribute(column.name()))
                 .toList());
         String relation = write.kind() == Write.Kind.INSERT
-                ? inserts(write, entity, columns, tables, ids.get())
+                ? inserts(write, entity, columns, tables, ids.get(), unfinished)
                 : matches(write, entity, columns, tables);
         return new Staged(write, entity, columns, relation, progress);
     }
 
     private static String inserts(
-            Write write, Entity entity, List<Attribute> columns, DataverseTables tables, NewIds ids) {
+            Write write,
+            Entity entity,
+            List<Attribute> columns,
+            DataverseTables tables,
+            NewIds ids,
+            Unfinished unfinished) {
         Workspace workspace = tables.workspace();
         IntFunction<String> text = i -> write.values().get(i).type().format("c" + i);
         int given = columns.indexOf(entity.id());
@@ -56,7 +62,7 @@ record Staged(Write write, Entity entity, List<Attribute> columns, String relati
                         .filter(i -> !ids.stamps().contains(columns.get(i).name()))
                         .mapToObj(text)
                         .toList());
-        String rows = workspace.table("SELECT %s AS id, %s AS part, %s AS n%s FROM (%s) ORDER BY n"
+        String fresh = workspace.table("SELECT %s AS id, %s AS part, %s AS n%s FROM (%s) ORDER BY n"
                 .formatted(
                         id,
                         partition < 0 ? "NULL::VARCHAR" : text.apply(partition),
@@ -64,10 +70,11 @@ record Staged(Write write, Entity entity, List<Attribute> columns, String relati
                         Sql.each(columns.size(), "", i -> ", %s AS v%s, NULL::VARCHAR AS o%2$s, true AS d%2$s"
                                 .formatted(text.apply(i), i)),
                         write.query()));
+        String rows = unfinished.resume(write, fresh);
         String taken = given < 0
                 ? "false"
-                : "id IN (" + tables.existing(entity, "SELECT DISTINCT id FROM " + rows)
-                        + ") OR n > min(n) OVER (PARTITION BY id)";
+                : "(NOT resumed AND id IN (" + tables.existing(entity, "SELECT DISTINCT id FROM " + rows)
+                        + ")) OR n > min(n) OVER (PARTITION BY id)";
         return workspace.table("SELECT *, " + taken + " AS taken FROM " + rows + " ORDER BY n");
     }
 
@@ -111,7 +118,7 @@ record Staged(Write write, Entity entity, List<Attribute> columns, String relati
                                             + Transfer.UNREADABLE + "))");
         });
         return workspace.table(
-                "SELECT DISTINCT ON (id, part) CAST(d.c0 AS VARCHAR) AS id, %s AS part, %s AS n%s, false AS taken FROM %s d%s ORDER BY n"
+                "SELECT DISTINCT ON (id, part) CAST(d.c0 AS VARCHAR) AS id, %s AS part, %s AS n%s, false AS taken, false AS resumed FROM %s d%s ORDER BY n"
                         .formatted(
                                 entity.identity().size() > 1 ? "d.c1" : "NULL::VARCHAR",
                                 write.kind() == Write.Kind.UPDATE ? "w." + Rows.ROW : "NULL::BIGINT",
@@ -136,24 +143,34 @@ record Staged(Write write, Entity entity, List<Attribute> columns, String relati
 
     /** A change to one row. {@code number} is null if no source row asks for it. */
     record Row(
-            String id, @Nullable String partition, @Nullable Long number, boolean taken, List<Cell> cells) {
+            String id,
+            @Nullable String partition,
+            @Nullable Long number,
+            boolean taken,
+            boolean resumed,
+            List<Cell> cells) {
         Row with(String otherId) {
-            return new Row(otherId, partition, number, taken, cells);
+            return new Row(otherId, partition, number, taken, resumed, cells);
         }
     }
 
     void forEach(Workspace workspace, Consumer<Row> action) {
         workspace.forEach(
-                "SELECT id, part, n, taken" + Sql.each(columns.size(), "", i -> ", v%s, o%1$s, d%1$s".formatted(i))
-                        + " FROM " + relation,
+                "SELECT id, part, n, taken, resumed"
+                        + Sql.each(columns.size(), "", i -> ", v%s, o%1$s, d%1$s".formatted(i)) + " FROM " + relation,
                 row -> {
                     List<Cell> cells = new ArrayList<>();
                     for (Attribute column : columns) {
-                        int at = 5 + 3 * cells.size();
+                        int at = 6 + 3 * cells.size();
                         cells.add(new Cell(column, row.getString(at), row.getString(at + 1), row.getBoolean(at + 2)));
                     }
                     action.accept(new Row(
-                            row.getString(1), row.getString(2), (Long) row.getObject(3), row.getBoolean(4), cells));
+                            row.getString(1),
+                            row.getString(2),
+                            (Long) row.getObject(3),
+                            row.getBoolean(4),
+                            row.getBoolean(5),
+                            cells));
                 });
     }
 }

@@ -12,6 +12,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DataverseFaultsTest extends OnDataverse {
     private static final String SYNC = "table: qt_row, key: code, delete-missing: true";
@@ -147,6 +149,43 @@ class DataverseFaultsTest extends OnDataverse {
         refuse("none");
         project().run().counted("+7");
         assertThat(rows("qt_row", "qt_code")).containsExactly("k0", "k0", "k1", "k2", "k3", "k4", "k5");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+                    file: in.csv                 | key: code, mode: insert                                                    | a
+                    file: in.csv                 | key: code, fields: { statecode: { insert-only: true }, up: { insert-only: true } } | b
+                    file: in.csv, incremental: n | mode: append                                                               | a
+                    """)
+    void finishesTheRowsThatAStoppedRunCreated(String source, String destination, String text) {
+        boolean keyed = destination.contains("key");
+        table("qt_node", "qt_code", "qt_text", "qt_n:Integer");
+        lookup("qt_node", "qt_up", "qt_node", "RemoveLink");
+        project()
+                .dataflow(
+                        "flow",
+                        "source: { %s }\ndestination: { connection: crm, table: qt_node, %s }"
+                                .formatted(source, destination));
+        String csv = "code,text,n,statecode,up\nx,a,1,Inactive,\ny,a,2,Active," + (keyed ? "x" : "") + "\n";
+        project().write("in.csv", csv);
+        AtomicInteger updates = new AtomicInteger();
+        fake().gate = request -> {
+            // The first run stops before the status, and the second before the lookup.
+            if (request.endsWith("UpdateMultiple") && Set.of(1, 3).contains(updates.incrementAndGet())) {
+                throw new Fault(403, "0x80040220", "Not now.");
+            }
+        };
+        project().run().failedWith("Not now");
+        if (keyed) {
+            project().write("in.csv", csv.replace(",a,", ",b,"));
+            project().run().failedWith("Not now");
+        }
+        project().run().counted("+2");
+        assertThat(rows("qt_node", "qt_code,qt_text,statecode"))
+                .containsExactly("x|" + text + "|1", "y|" + text + "|0");
+        assertThat(links("qt_node", "qt_code", "qt_up", "qt_code", "qt_node"))
+                .containsExactly("x>", keyed ? "y>x" : "y>");
+        project().run().counted("=2");
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.qanat.load.dataverse;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -11,9 +12,9 @@ class DataverseRequestsTest extends OnDataverse {
     private static final String SYNC = "table: qt_order, key: code, delete-missing: true";
 
     private static String csv(IntStream numbers, int changedEvery) {
-        return numbers.mapToObj(i -> "K%s,%s.25,%s,2025-01-01,%s,A%4$s\n"
+        return numbers.mapToObj(i -> "K%s,%s.25,%s,2025-01-01,%s,A%4$s,A%4$s,A%4$s\n"
                         .formatted(i, i % 1000, i % changedEvery == 1 ? "Shipped" : "Open", i % 50))
-                .collect(joining("", "code,total,stage,day,count,account.accountnumber\n", ""));
+                .collect(joining("", "code,total,stage,day,count,account.accountnumber,contact,team\n", ""));
     }
 
     private void report(String label, int most) {
@@ -65,12 +66,15 @@ class DataverseRequestsTest extends OnDataverse {
                 "qt_count:Integer");
         key("qt_order", "qt_bycode", "qt_code");
         lookup("qt_order", "qt_account", "account", "RemoveLink");
-        load(
-                        IntStream.range(0, 50)
-                                .mapToObj(i -> "A" + i + "\n")
-                                .collect(joining("", "accountnumber\n", "")),
-                        "table: account, key: accountnumber")
-                .counted("+50");
+        lookup("qt_order", "qt_contact", "contact", "RemoveLink");
+        lookup("qt_order", "qt_team", "team", "RemoveLink");
+        Map.of("account", "accountnumber", "contact", "lastname", "team", "name")
+                .forEach((table, column) -> load(
+                                IntStream.range(0, 50)
+                                        .mapToObj(i -> "A" + i + "\n")
+                                        .collect(joining("", column + "\n", "")),
+                                "table: " + table + ", key: " + column)
+                        .counted("+50"));
         fake().requests.clear();
         load(csv(IntStream.range(0, rows), 1), SYNC).counted("+" + rows);
         report("first load", rows / 1000 + 20);
@@ -80,7 +84,7 @@ class DataverseRequestsTest extends OnDataverse {
         load(csv(IntStream.range(few, rows + few), 100), SYNC)
                 .counted("+%s ~%s -%1$s =%s".formatted(few, changed, rows - few - changed));
         assertThat(fake().data.writes).hasSize(changed + 2 * few).containsOnly("create", "update qt_stage", "delete");
-        report("1% changed", 39);
+        report("1% changed", 36);
 
         load(csv(IntStream.range(500, 510), 2), "table: qt_order, key: code").counted("~4 =6");
         assertThat(fake().requests).noneMatch(request -> request.contains("skiptoken"));
