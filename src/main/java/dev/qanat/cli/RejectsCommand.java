@@ -8,6 +8,7 @@ import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.route.Engine;
 import dev.qanat.route.queue.Queues;
+import dev.qanat.rows.Json;
 import dev.qanat.rows.Rows;
 import dev.qanat.run.History;
 import dev.qanat.run.OptionRules;
@@ -162,10 +163,13 @@ final class RejectsCommand extends Subcommand {
             export(rejects);
             return;
         }
-        boolean full = json || format == Grid.Format.JSON;
+        if (json || format == Grid.Format.JSON) {
+            rejects.accept(reject -> qanat.out.println(Json.write(reject.json())));
+            return;
+        }
         // The whole row, which comes last, is too wide for a table.
-        int width = History.Reject.NAMES.size() - (full ? 0 : 1);
-        Grid grid = new Grid(qanat.out, full ? Grid.Format.JSON : format, History.Reject.NAMES.subList(0, width));
+        int width = History.Reject.NAMES.size() - 1;
+        Grid grid = new Grid(qanat.out, format, History.Reject.NAMES.subList(0, width));
         rejects.accept(reject -> grid.add(reject.values().subList(0, width)));
         grid.end();
     }

@@ -4,10 +4,11 @@ import dev.qanat.failure.Failure;
 import dev.qanat.run.Progress;
 import dev.qanat.run.RunResult;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.LongStream;
+import org.slf4j.LoggerFactory;
+import org.springframework.util.backoff.ExponentialBackOff;
 
 /** One try at a run, which notes whether trying again could add the same rows twice. */
 public final class Attempt implements Progress {
@@ -34,9 +35,13 @@ public final class Attempt implements Progress {
                 || !Set.of(Failure.Kind.OUTSIDE, Failure.Kind.COMMIT_UNKNOWN).contains(failure.kind())) {
             return Optional.empty();
         }
-        Duration pause =
-                Collections.min(List.of(FIRST_PAUSE.multipliedBy(1L << Math.min(number - 1, 20)), LONGEST_PAUSE));
-        org.slf4j.LoggerFactory.getLogger(Attempt.class)
+        ExponentialBackOff backOff = new ExponentialBackOff(FIRST_PAUSE.toMillis(), 2);
+        backOff.setMaxInterval(LONGEST_PAUSE.toMillis());
+        Duration pause = Duration.ofMillis(LongStream.generate(backOff.start()::nextBackOff)
+                .limit(number)
+                .max()
+                .orElseThrow());
+        LoggerFactory.getLogger(Attempt.class)
                 .warn(
                         "{}: {} Trying again in {} s ({} of {}).",
                         result.dataflow(),
@@ -49,8 +54,9 @@ public final class Attempt implements Progress {
 
     @Override
     public void unrepeatable() {
-        repeatable = false;
+        // If this cannot be put on record, nothing is committed, and so the run may be tried again.
         progress.unrepeatable();
+        repeatable = false;
     }
 
     @Override

@@ -6,7 +6,10 @@ import dev.qanat.run.Environment;
 import dev.qanat.run.Options;
 import dev.qanat.run.Run;
 import dev.qanat.run.RunResult;
+import dev.qanat.source.queue.Delivery;
+import java.util.Collections;
 import java.util.Map;
+import java.util.SortedSet;
 import java.util.function.Function;
 import org.apache.camel.NamedNode;
 import org.apache.camel.Processor;
@@ -26,7 +29,10 @@ record RunPolicy(Environment environment, Function<String, Dataflow> dataflows) 
         return exchange -> {
             Options options = Exchanges.options(exchange);
             Object body = exchange.getMessage().getBody();
-            RunResult result = Run.execute(environment, dataflow, options, run -> {
+            SortedSet<Integer> parts = body instanceof Delivery messages && locksTables(dataflow)
+                    ? messages.partitions()
+                    : Collections.emptySortedSet();
+            RunResult result = Run.execute(environment, dataflow, options, parts, run -> {
                 Exchanges.process(steps, exchange, run, Map.of(Exchanges.RUN, run, Exchanges.PLAN, options.plan()));
                 if (run.committed()) {
                     Readings.of(run).committed();
@@ -37,5 +43,12 @@ record RunPolicy(Environment environment, Function<String, Dataflow> dataflows) 
             Exchanges.report(exchange, result);
             exchange.setException(result.failure());
         };
+    }
+
+    /** Whether loads on other machines wait for each table, as they do not for a file, a lakehouse or Dataverse. */
+    private boolean locksTables(Dataflow dataflow) {
+        return dataflow.loads().keySet().stream()
+                .map(environment.project().connections()::get)
+                .allMatch(connection -> connection != null && connection.url() != null);
     }
 }

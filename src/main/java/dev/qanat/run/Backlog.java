@@ -8,7 +8,6 @@ import dev.qanat.rows.Json;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,7 +68,7 @@ public final class Backlog {
         });
     }
 
-    private static long ask(JdbcTemplate jdbc, String dataflow, Options options) {
+    static long ask(JdbcTemplate jdbc, String dataflow, Options options) {
         return number(jdbc, """
                 INSERT INTO qanat_requests (dataflow, options, cause, state) VALUES (?, ?, ?, 'WAITING')
                 ON CONFLICT (dataflow, options) WHERE state = 'WAITING' DO UPDATE SET cancelled = 0 RETURNING id""", dataflow, write(options), options.cause());
@@ -79,59 +78,13 @@ public final class Backlog {
         return requireNonNull(jdbc.queryForObject(query, Long.class, values));
     }
 
-    /** What each of a dataflow's triggers last saw, by the trigger's words. */
-    public Map<String, Map<String, String>> marks() {
-        Map<String, Map<String, String>> marks = new HashMap<>();
-        return store.use(jdbc -> {
-            jdbc.query("SELECT dataflow, name, mark FROM qanat_trigger_marks", row -> {
-                marks.computeIfAbsent(row.getString(1), name -> new HashMap<>())
-                        .put(row.getString(2), row.getString(3));
-            });
-            return marks;
-        });
+    /** Asks for a run that nobody waits for. */
+    public void signal(String dataflow, String cause) {
+        store.use(jdbc -> ask(jdbc, dataflow, Options.RUN.because(cause)));
     }
 
-    /** Gives a first mark to those of these triggers, by dataflow, that have none, and forgets all but those of the {@code spared}. */
-    public void keepMarks(Map<String, Map<String, String>> first, List<String> spared) {
-        Map<String, Map<String, String>> known = marks();
-        known.keySet().removeAll(spared);
-        store.use(jdbc -> {
-            known.forEach((dataflow, marks) -> marks.keySet().stream()
-                    .filter(trigger -> !first.getOrDefault(dataflow, Map.of()).containsKey(trigger))
-                    .forEach(trigger -> jdbc.update(
-                            "DELETE FROM qanat_trigger_marks WHERE dataflow = ? AND name = ?", dataflow, trigger)));
-            new TreeMap<>(first).forEach((dataflow, marks) -> new TreeMap<>(marks)
-                    .forEach((trigger, mark) -> jdbc.update(
-                            "INSERT INTO qanat_trigger_marks VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
-                            dataflow,
-                            trigger,
-                            mark)));
-            return true;
-        });
-    }
-
-    /** Moves a trigger's mark and, with {@code run}, asks for a run. Of those who bring the same mark, only one does. */
-    public boolean fire(String dataflow, String trigger, String mark, boolean run) {
-        return move(dataflow, trigger, mark, "qanat_trigger_marks.mark <> excluded.mark", run);
-    }
-
-    /** The same for a mark that only counts up, so that a replica with older news does not move it back. */
-    public boolean advance(String dataflow, String trigger, long mark) {
-        return move(
-                dataflow,
-                trigger,
-                Long.toString(mark),
-                "CAST(qanat_trigger_marks.mark AS bigint) < CAST(excluded.mark AS bigint)",
-                mark > 0);
-    }
-
-    private boolean move(String dataflow, String trigger, String mark, String condition, boolean run) {
-        String statement =
-                "INSERT INTO qanat_trigger_marks VALUES (?, ?, ?) ON CONFLICT (dataflow, name) DO UPDATE SET mark = excluded.mark WHERE "
-                        + condition;
-        return store.use(jdbc -> jdbc.update(statement, dataflow, trigger, mark) > 0
-                && run
-                && ask(jdbc, dataflow, Options.RUN.because(trigger)) > 0);
+    public Marks marks() {
+        return new Marks(store);
     }
 
     /** The number of a dataflow's last run that succeeded, in any process. */
@@ -178,35 +131,69 @@ public final class Backlog {
 
     /** The sole right to work on a dataflow's requests, if nobody has it. It ends with its process. */
     public Optional<Cancellation.Scope> claim(String dataflow) {
-        return store.claim(dataflow);
+        return store.shared()
+                ? StoreLock.claim(store, dataflow).map(lock -> lock)
+                : RunLock.ifFree(store.home(), "." + dataflow + ".requests");
     }
 
-    public void begin(Entry request) {
-        update("UPDATE qanat_requests SET state = 'RUNNING', attempts = attempts + 1 WHERE id = ?", request.id());
+    /**
+     * Counts an attempt, unless the request has changed since it was read. The result stands for that attempt: a replica
+     * that loses its claim, as when the store restarts, cannot change the request once another has begun.
+     */
+    public Optional<Entry> begin(Entry request) {
+        int changed = update(
+                "UPDATE qanat_requests SET state = 'RUNNING', attempts = attempts + 1 WHERE id = ? AND attempts = ? AND state = ? AND cancelled = ?",
+                request.id(),
+                request.attempts(),
+                request.state().name(),
+                request.cancelled() ? 1 : 0);
+        return Optional.of(new Entry(
+                        request.id(),
+                        request.dataflow(),
+                        request.options(),
+                        State.RUNNING,
+                        request.attempts() + 1,
+                        request.due(),
+                        request.cancelled()))
+                .filter(begun -> changed > 0);
     }
 
+    /** Fails if another replica has taken the request over. */
     public void writing(Entry request) {
-        update("UPDATE qanat_requests SET state = 'WRITING' WHERE id = ?", request.id());
+        if (!change(request, "state = 'WRITING'")) {
+            throw Journal.overtaken();
+        }
     }
 
     /** Leaves a request for later, with so many attempts counted. */
     public void postpone(Entry request, int attempts, Instant due) {
-        update(
-                "UPDATE qanat_requests SET state = 'RETRYING', attempts = ?, due_millis = ? WHERE id = ?",
+        change(
+                request,
+                "state = 'RETRYING', attempts = ?, due_millis = CASE cancelled WHEN 0 THEN ? ELSE 0 END",
                 attempts,
-                due.toEpochMilli(),
-                request.id());
+                due.toEpochMilli());
     }
 
-    public void end(Entry request, Map<String, ?> result) {
+    /** False if another replica has taken the request over. */
+    public boolean end(Entry request, Map<String, ?> result) {
         long now = System.currentTimeMillis();
-        store.use(jdbc -> jdbc.update(
-                        "DELETE FROM qanat_requests WHERE state = 'ENDED' AND due_millis < ?", now - KEPT.toMillis())
-                + jdbc.update(
-                        "UPDATE qanat_requests SET state = 'ENDED', options = '', due_millis = ?, result = ? WHERE id = ?",
-                        now,
-                        Json.write(result),
-                        request.id()));
+        return store.use(jdbc -> {
+            jdbc.update("DELETE FROM qanat_requests WHERE state = 'ENDED' AND due_millis < ?", now - KEPT.toMillis());
+            return jdbc.update(
+                            changing(request, "state = 'ENDED', options = '', due_millis = ?, result = ?"),
+                            now,
+                            Json.write(result))
+                    > 0;
+        });
+    }
+
+    private boolean change(Entry request, String assignments, Object... values) {
+        return update(changing(request, assignments), values) > 0;
+    }
+
+    private static String changing(Entry request, String assignments) {
+        return "UPDATE qanat_requests SET %s WHERE id = %s AND attempts = %s AND state <> 'ENDED'"
+                .formatted(assignments, request.id(), request.attempts());
     }
 
     /** The JSON of a request's run, once it has ended. */
@@ -232,8 +219,8 @@ public final class Backlog {
                 dataflow);
     }
 
-    private void update(String statement, Object... values) {
-        store.use(jdbc -> jdbc.update(statement, values));
+    private int update(String statement, Object... values) {
+        return store.use(jdbc -> jdbc.update(statement, values));
     }
 
     private static String write(Options options) {

@@ -86,8 +86,15 @@ public final class History {
      * A bad row of a run.
      *
      * @param reloadable whether it can be loaded by itself, which one that a {@code sql} step kept out cannot
+     * @param body the message that the row came in, if it has just come in one
      */
-    public record Reject(long run, String query, String table, boolean reloadable, BadRow row) {
+    public record Reject(
+            long run,
+            String query,
+            String table,
+            boolean reloadable,
+            BadRow row,
+            @Nullable String body) {
         /** The keys of {@link #values}. */
         public static final List<String> NAMES = List.of("run", "table", "place", "column", "value", "reason", "row");
 
@@ -104,6 +111,9 @@ public final class History {
         public Map<String, @Nullable Object> json() {
             Map<String, @Nullable Object> json = new LinkedHashMap<>();
             values().forEach(value -> json.put(NAMES.get(json.size()), value));
+            if (body != null) {
+                json.put("body", body);
+            }
             return json;
         }
     }
@@ -214,12 +224,13 @@ public final class History {
             jdbc.query(
                     query,
                     row -> {
-                        action.accept(new Reject(
+                        action.accept(Journal.readReject(
                                 run,
                                 row.getString(1),
                                 row.getString(2),
                                 row.getInt(3) == 1,
-                                Journal.badRow(row.getString(4), row.getString(5))));
+                                row.getString(4),
+                                row.getString(5)));
                     },
                     run,
                     limit,

@@ -7,7 +7,7 @@ import dev.qanat.rows.BadRow;
 import dev.qanat.rows.BadRows;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Json;
-import java.sql.Connection;
+import dev.qanat.rows.Origin;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -19,6 +19,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 
@@ -30,11 +32,12 @@ public final class Journal implements AutoCloseable {
     private final String dataflow;
     private final boolean writes;
     private final int retentionDays;
-    private final Optional<Connection> turn;
+    private final Optional<StoreLock> turn;
     private final CompletableFuture<Map<String, List<String>>> lastColumns;
     private final CompletableFuture<Long> id;
     private final Map<String, List<String>> loadedColumns = new LinkedHashMap<>();
     private final CompletableFuture<Boolean> wanted = new CompletableFuture<>();
+    private final Map<LongFunction<String>, Function<String, Optional<String>>> bodies = new HashMap<>();
     private int rejectSets;
 
     Journal(Store store, LiveRun run, int retentionDays) {
@@ -42,7 +45,8 @@ public final class Journal implements AutoCloseable {
         this.dataflow = run.dataflow();
         this.writes = !run.plan();
         this.retentionDays = retentionDays;
-        this.turn = writes ? store.lock(dataflow) : Optional.empty();
+        this.turn =
+                writes && store.shared() ? Optional.of(StoreLock.turn(store, dataflow, run.parts())) : Optional.empty();
         long started = System.currentTimeMillis();
         this.lastColumns = store.isNew()
                 ? CompletableFuture.completedFuture(Map.of())
@@ -71,19 +75,25 @@ public final class Journal implements AutoCloseable {
         return columns;
     }
 
-    /** This run has the dataflow's turn, so any other that still says it is running was killed. */
+    /** Any other run that still says it is running was killed, unless it has a turn at other parts of the source. */
     private long begin(JdbcTemplate jdbc, LiveRun run, long started) {
-        jdbc.update("UPDATE qanat_runs SET status = 'interrupted' WHERE dataflow = ? AND status = 'running'", dataflow);
+        Optional<StoreLock> partial = turn.filter(held -> !run.parts().isEmpty());
+        jdbc.update(
+                "UPDATE qanat_runs SET status = 'interrupted' WHERE dataflow = ? AND status = 'running'"
+                        + (partial.isPresent() ? " AND " + StoreLock.forsaken("id") : ""),
+                dataflow);
         jdbc.update(
                 "DELETE FROM qanat_runs WHERE dataflow = ? AND started_millis < ?",
                 dataflow,
                 started - TimeUnit.DAYS.toMillis(retentionDays));
-        return requireNonNull(jdbc.queryForObject(
+        long number = requireNonNull(jdbc.queryForObject(
                 "INSERT INTO qanat_runs (dataflow, status, started_millis, tables, cause) VALUES (?, 'running', ?, '[]', ?) RETURNING id",
                 Long.class,
                 dataflow,
                 started,
                 run.cause()));
+        partial.ifPresent(held -> held.vouchFor(number));
+        return number;
     }
 
     /** The columns that the dataflow last loaded into a target, such as "warehouse/sales.orders". */
@@ -96,9 +106,28 @@ public final class Journal implements AutoCloseable {
         loadedColumns.put(target, columns);
     }
 
-    /** Fails unless the run is on record. Called before a commit, so that no change goes unrecorded. */
+    /**
+     * Fails unless the run is on record, and still has its turn. Called before a commit, so that no change goes unrecorded,
+     * and older rows never overwrite those of a run that began when this one's connection to the store was cut.
+     */
     public void requireOpen() {
-        id();
+        long run = id();
+        if (turn.isPresent()
+                && store.use(jdbc ->
+                                jdbc.queryForList("SELECT 1 FROM qanat_runs WHERE id = ? AND status = 'running'", run))
+                        .isEmpty()) {
+            throw overtaken();
+        }
+    }
+
+    static Failure overtaken() {
+        return Failure.outside(
+                "Cannot commit: the run lost its connection to the store, and another has begun since. Run again.");
+    }
+
+    /** Has the bad rows of an origin kept with the message that each came in, which {@code byPlace} gives. */
+    public void quote(Origin origin, Function<String, Optional<String>> byPlace) {
+        bodies.put(origin.places(), byPlace);
     }
 
     /** Keeps the first {@code limit} bad rows at once, so that they outlast a failure, or a kill after the commit. */
@@ -126,8 +155,11 @@ public final class Journal implements AutoCloseable {
                 batch.clear();
             };
             rows.forEach(limit, row -> {
-                String detail =
-                        Json.write(Arrays.asList(row.place(), row.column(), row.value(), row.reason(), row.cells()));
+                String body = Optional.ofNullable(bodies.get(rows.origin().places()))
+                        .flatMap(byPlace -> byPlace.apply(row.place()))
+                        .orElse(null);
+                String detail = Json.write(
+                        Arrays.asList(row.place(), row.column(), row.value(), row.reason(), row.cells(), body));
                 batch.add(new Object[] {run, set, ordinal.incrementAndGet(), detail});
                 if (batch.size() == BATCH) {
                     flush.run();
@@ -147,15 +179,18 @@ public final class Journal implements AutoCloseable {
         }
     }
 
-    static BadRow badRow(String columns, String detail) {
+    /** Reads what {@link #reject} wrote. Version 0.2 kept no body. */
+    static History.Reject readReject(
+            long run, String query, String table, boolean reloadable, String columns, String detail) {
         List<?> parts = (List<?>) requireNonNull(Json.read(detail));
-        return new BadRow(
+        BadRow row = new BadRow(
                 (String) parts.get(0),
                 (String) parts.get(1),
                 (String) parts.get(2),
                 (String) parts.get(3),
                 texts(Json.read(columns)),
                 texts(parts.get(4)));
+        return new History.Reject(run, query, table, reloadable, row, parts.size() > 5 ? (String) parts.get(5) : null);
     }
 
     private static List<String> texts(@Nullable Object list) {
@@ -214,6 +249,6 @@ public final class Journal implements AutoCloseable {
     @Override
     public void close() {
         // If the connection was cut, the turn has ended with it.
-        turn.ifPresent(org.springframework.jdbc.support.JdbcUtils::closeConnection);
+        turn.ifPresent(StoreLock::close);
     }
 }

@@ -6,12 +6,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
 
 /** A run that is under way, as other threads see it. */
 public final class LiveRun implements Progress {
     private final String dataflow;
     private final Options options;
+    private final SortedSet<Integer> parts;
     private final Instant started = Instant.now();
     private final Cancellation cancellation = new Cancellation();
     private final Map<String, Activity> activities = new LinkedHashMap<>();
@@ -21,13 +23,18 @@ public final class LiveRun implements Progress {
     /** The activity under way; {@code total} is 0 if the number of its rows is not known. */
     public record Current(String activity, long done, long total) {}
 
-    LiveRun(String dataflow, Options options) {
+    LiveRun(String dataflow, Options options, SortedSet<Integer> parts) {
+        this.parts = parts;
         this.dataflow = dataflow;
         this.options = options;
     }
 
     public String dataflow() {
         return dataflow;
+    }
+
+    SortedSet<Integer> parts() {
+        return parts;
     }
 
     /** What asked for it, such as "cron" or "api". */

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.SortedSet;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -65,7 +66,17 @@ public final class Run {
 
     /** Waits for the dataflow's turn, lets {@code route} work with the run, and records how it ended. */
     public static RunResult execute(Environment environment, Dataflow dataflow, Options options, Consumer<Run> route) {
-        LiveRun live = new LiveRun(dataflow.name(), options);
+        return execute(environment, dataflow, options, Collections.emptySortedSet(), route);
+    }
+
+    /** The same for a run of some {@code parts} of the source, beside which other machines may load the others. */
+    public static RunResult execute(
+            Environment environment,
+            Dataflow dataflow,
+            Options options,
+            SortedSet<Integer> parts,
+            Consumer<Run> route) {
+        LiveRun live = new LiveRun(dataflow.name(), options, parts);
         return environment.runs().track(live, () -> {
             try (Cancellation.Scope entered = live.cancellation().enter();
                     Cancellation.Scope timed = timeout(dataflow.spec().timeout(), live.cancellation())) {

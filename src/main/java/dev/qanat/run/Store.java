@@ -8,9 +8,7 @@ import dev.qanat.connection.Connections;
 import dev.qanat.connection.Database;
 import dev.qanat.connection.DatabaseError;
 import dev.qanat.connection.Session;
-import dev.qanat.connection.TableName;
 import dev.qanat.definition.Settings;
-import dev.qanat.failure.Cancellation;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import java.io.IOException;
@@ -118,30 +116,12 @@ final class Store {
         Optional.ofNullable(pool).ifPresent(HikariDataSource::close);
     }
 
-    /** See {@link Backlog#claim}. */
-    Optional<Cancellation.Scope> claim(String dataflow) {
-        if (!shared()) {
-            return RunLock.ifFree(settings.home(), "." + dataflow + ".requests");
-        }
-        Session session = session();
-        boolean won = false;
-        try {
-            won = session.doing(
-                    "use the history",
-                    () -> session.number(
-                                    "SELECT pg_try_advisory_xact_lock(hashtextextended(?, 0))::int",
-                                    "qanat requests " + dataflow)
-                            == 1);
-            return won ? Optional.of(() -> JdbcUtils.closeConnection(session.connection())) : Optional.empty();
-        } finally {
-            if (!won) {
-                JdbcUtils.closeConnection(session.connection());
-            }
-        }
+    Path home() {
+        return settings.home();
     }
 
     /** A transaction that may stay open, for the locks that end with it. */
-    private Session session() {
+    Session session() {
         Connection connection = null;
         try {
             connection = source().getConnection();
@@ -155,23 +135,6 @@ final class Store {
             JdbcUtils.closeConnection(connection);
             throw failure(e);
         }
-    }
-
-    /** Where machines share the store, waits for the dataflow's turn among them. Closing the result ends the turn. */
-    Optional<Connection> lock(String dataflow) {
-        if (!shared()) {
-            return Optional.empty();
-        }
-        Session session = session();
-        try {
-            session.run(
-                    "wait for the turn of " + dataflow,
-                    () -> session.dialect().statements(session).lock(new TableName("qanat run", dataflow)));
-        } catch (Failure e) {
-            JdbcUtils.closeConnection(session.connection());
-            throw e;
-        }
-        return Optional.of(session.connection());
     }
 
     boolean shared() {

@@ -22,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import org.apache.activemq.ActiveMQConnection;
 import org.apache.activemq.ActiveMQSslConnectionFactory;
 import org.apache.activemq.RedeliveryPolicy;
@@ -46,6 +47,7 @@ final class ActiveMqSubscription implements Subscription {
     private final Session session;
     private final @Nullable MessageConsumer consumer;
     private final Enumeration<?> browsed;
+    private final UUID reader = UUID.randomUUID();
     private final long opened = System.currentTimeMillis();
     private Duration silence = Duration.ZERO;
     private boolean caughtUp;
@@ -126,7 +128,8 @@ final class ActiveMqSubscription implements Subscription {
             caughtUp |= next.getJMSTimestamp() > opened + Duration.ofMinutes(1).toMillis();
             return List.of(new Message(
                     body(next),
-                    new Message.Tag(interest.queue(), next.getJMSMessageID(), ++polled, next.getJMSRedelivered())));
+                    new Message.Tag(
+                            interest.queue(), next.getJMSMessageID(), reader, ++polled, next.getJMSRedelivered())));
         } catch (JMSException e) {
             throw broker.failure(interest, e);
         }

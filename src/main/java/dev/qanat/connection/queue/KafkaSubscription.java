@@ -151,9 +151,14 @@ final class KafkaSubscription implements Subscription, ConsumerRebalanceListener
         consumer.beginningOffsets(partitions).forEach((partition, beginning) -> {
             long position = consumer.position(partition);
             warnOfLoss(partition, position, beginning);
+            // Kafka would otherwise go by auto.offset.reset, and might skip the messages that it still has.
+            if (position < beginning) {
+                consumer.seek(partition, beginning);
+            }
             long from = position <= beginning ? 0 : position;
             positions.put(partition, from);
-            if (from > 0 && interest.purpose() != Purpose.SIGNAL) {
+            // "From now on" has to be put on record even for an empty partition, or the next start would be "now".
+            if ((from > 0 || !startsAtBeginning()) && interest.purpose() != Purpose.SIGNAL) {
                 starts.add(new Message(null, new Message.Offset(named(partition), from, from - 1)));
             }
         });

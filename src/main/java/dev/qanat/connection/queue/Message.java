@@ -1,6 +1,7 @@
 package dev.qanat.connection.queue;
 
 import dev.qanat.failure.Wording;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** What a subscription gives. Two messages are never equal, whatever they hold. */
@@ -28,9 +29,11 @@ public final class Message {
      * A message of a queue.
      *
      * @param id null if its sender gave it none
+     * @param reader tells the subscription from all others
      * @param number counts the messages of one subscription
      */
-    public record Tag(String queue, @Nullable String id, long number, boolean redelivered) implements Label {}
+    public record Tag(String queue, @Nullable String id, UUID reader, long number, boolean redelivered)
+            implements Label {}
 
     /** {@code topicId} tells a topic from an earlier one of its name, whose offsets mean nothing now. */
     public record Partition(String topic, String topicId, int number) {}

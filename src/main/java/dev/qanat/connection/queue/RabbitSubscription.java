@@ -14,6 +14,7 @@ import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -25,10 +26,14 @@ final class RabbitSubscription implements Subscription {
     private static final int BATCH = 10_000;
     private static final int MOST_PREFETCHED = 65_535;
 
+    /** How long a message that is known to be waiting may take to come. */
+    private static final Duration UNDER_WAY = Duration.ofSeconds(1);
+
     private final Broker broker;
     private final Broker.Interest interest;
     private final Connection connection;
     private final BlockingQueue<Message> delivered = new LinkedBlockingQueue<>();
+    private final UUID reader = UUID.randomUUID();
     private Channel channel;
     private volatile boolean cancelled;
     private long waiting;
@@ -115,7 +120,7 @@ final class RabbitSubscription implements Subscription {
     }
 
     private void consume(boolean exclusive) throws IOException {
-        channel.basicQos(Math.min(batchSize(), MOST_PREFETCHED));
+        channel.basicQos(Math.max(batchSize(), LOOK_AHEAD));
         // Only in a transaction does the broker say that it has an acknowledgement.
         channel.txSelect();
         channel.basicConsume(
@@ -130,6 +135,7 @@ final class RabbitSubscription implements Subscription {
                         new Message.Tag(
                                 interest.queue(),
                                 next.getProperties().getMessageId(),
+                                reader,
                                 next.getEnvelope().getDeliveryTag(),
                                 next.getEnvelope().isRedeliver()))),
                 tag -> cancelled = true);
@@ -138,11 +144,14 @@ final class RabbitSubscription implements Subscription {
     @Override
     public List<Message> poll(Duration patience) {
         try {
-            Message next = delivered.poll(patience.toNanos(), TimeUnit.NANOSECONDS);
+            // A batch that is redelivered is known only as a whole, so a short wait must not cut it in two.
+            boolean expected = waiting > 0 && interest.purpose() == Purpose.FOLLOW;
+            Message next = delivered.poll((expected ? UNDER_WAY : patience).toNanos(), TimeUnit.NANOSECONDS);
             if (next != null) {
                 waiting--;
                 return List.of(next);
             }
+            waiting = expected ? 0 : waiting;
             if (cancelled || !channel.isOpen()) {
                 confirm();
             }
@@ -186,7 +195,7 @@ final class RabbitSubscription implements Subscription {
 
     @Override
     public int batchSize() {
-        return requireNonNullElse(interest.size(), BATCH);
+        return Math.min(requireNonNullElse(interest.size(), BATCH), MOST_PREFETCHED);
     }
 
     @Override

@@ -12,6 +12,9 @@ import java.util.List;
  * holds.
  */
 public interface Subscription extends AutoCloseable {
+    /** So many messages can be had without acknowledging any, however small the batches are. */
+    int LOOK_AHEAD = 20;
+
     /** What the messages are read for. */
     enum Purpose {
         /** To load them as they come, beside other replicas. */

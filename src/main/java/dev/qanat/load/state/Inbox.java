@@ -24,6 +24,7 @@ import dev.qanat.run.Options;
 import dev.qanat.run.Run;
 import dev.qanat.source.Reading;
 import dev.qanat.source.queue.Delivery;
+import dev.qanat.source.queue.QueueSource;
 import dev.qanat.source.queue.Receipts;
 import dev.qanat.source.queue.Received;
 import java.util.HashMap;
@@ -183,12 +184,11 @@ public final class Inbox {
 
     /** Whether an earlier batch did without a field of the source, so that its absence is no sign of a rename. */
     public boolean isOptional(String field) {
-        return optional().contains(field);
+        return optional(marks.usable()).contains(field);
     }
 
-    private List<?> optional() {
-        return (List<?>)
-                requireNonNull(Json.read(requireNonNullElse(marks.usable().get(Bookmark.OPTIONAL), "[]")));
+    private static List<?> optional(Bookmark bookmark) {
+        return (List<?>) requireNonNull(Json.read(requireNonNullElse(bookmark.get(Bookmark.OPTIONAL), "[]")));
     }
 
     /** Whether one of the query's columns is made by a step, or was in an earlier batch. */
@@ -207,18 +207,31 @@ public final class Inbox {
     boolean stillHolds(Bookmark now) {
         return Stream.of(now, marks.stored())
                 .flatMap(bookmark -> bookmark.entries().keySet().stream())
-                .filter(name -> (Receipts.isEntry(name) && !received.ignores(name)) || name.startsWith(Bookmark.RETRY))
+                .filter(name -> Receipts.isEntry(name) && !received.ignores(name))
                 .allMatch(name -> Objects.equals(now.get(name), marks.stored().get(name)));
+    }
+
+    /** The rows to retry, which another replica may have changed since the read. */
+    List<Kept> kept(Bookmark now) {
+        boolean changed = !now.only(Bookmark.RETRY).equals(marks.stored().only(Bookmark.RETRY));
+        return Retries.kept(changed ? now : marks.usable());
     }
 
     /** Puts the messages and the fields {@code absent} from them in a new bookmark's entries, and what other replicas have stored since the read. */
     void note(Map<String, String> entries, List<String> absent, Bookmark now) {
-        if (!absent.isEmpty()) {
-            entries.put(
-                    Bookmark.OPTIONAL,
-                    Json.write(Stream.concat(optional().stream(), absent.stream())
-                            .distinct()
-                            .toList()));
+        // The fields of both count, if another replica has loaded a batch since the read.
+        Bookmark theirs = now.equals(marks.stored()) ? Bookmark.NONE : now;
+        List<?> optional = Stream.of(optional(marks.usable()), optional(theirs), absent)
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
+        if (!optional.isEmpty()) {
+            entries.put(Bookmark.OPTIONAL, Json.write(optional));
+        }
+        Map<String, String> fields = Fields.known(new Bookmark(entries));
+        Fields.known(theirs).forEach(fields::putIfAbsent);
+        if (!fields.isEmpty() && fields.size() <= QueueSource.MOST_FIELDS) {
+            entries.put(Bookmark.COLUMNS, Json.write(fields));
         }
         entries.keySet().removeIf(Receipts::isEntry);
         entries.putAll(received.entries(load.name()));
@@ -232,7 +245,7 @@ public final class Inbox {
     /** Acknowledges the messages, and then forgets those that have no id, so that the same bodies may come again. */
     void acknowledge(StateTable table, TableName loaded) {
         String stored = received.entries(load.name()).getOrDefault(Receipts.UNACKNOWLEDGED, "");
-        String left = received.stillExpected(load.name());
+        String left = received.stillExpected(load.name()).orElse(stored);
         if (stored.equals(left)) {
             return;
         }

@@ -1,8 +1,11 @@
 package dev.qanat.route.queue;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.qanat.connection.queue.Message;
 import dev.qanat.connection.queue.Subscription;
 import dev.qanat.definition.SourceSpec;
+import dev.qanat.failure.Failure;
 import dev.qanat.run.RunResult;
 import dev.qanat.source.queue.Bodies;
 import dev.qanat.source.queue.Delivery;
@@ -27,15 +30,19 @@ final class Hand {
     private final Subscription subscription;
     private final BooleanSupplier wanted;
     private final List<Message> messages = new ArrayList<>();
+    private int room;
     private long bytes;
     private long firstCame;
     private @Nullable Bodies early;
-    private @Nullable RuntimeException broken;
+
+    /** Why reading ahead failed. Messages may have gone missing then, so the subscription is of no more use. */
+    private @Nullable Failure broken;
 
     /** {@code wanted} turns false when its consumer is to stop. */
     Hand(Subscription subscription, BooleanSupplier wanted) {
         this.subscription = subscription;
         this.wanted = wanted;
+        this.room = subscription.batchSize();
     }
 
     boolean isWanted() {
@@ -51,14 +58,24 @@ final class Hand {
     }
 
     boolean isFull() {
-        return messages.size() >= subscription.batchSize() || bytes >= MOST_BYTES;
+        return messages.size() >= room || bytes >= MOST_BYTES;
+    }
+
+    /** Fails unless the subscription can go on. */
+    void confirm() {
+        requireWhole();
+        subscription.confirm();
+    }
+
+    private void requireWhole() {
+        if (broken != null) {
+            throw broken;
+        }
     }
 
     /** Says whether any came. */
     boolean poll(Duration patience) {
-        if (broken != null) {
-            throw broken;
-        }
+        requireWhole();
         List<Message> more = subscription.poll(patience);
         if (messages.isEmpty()) {
             firstCame = System.nanoTime();
@@ -93,9 +110,23 @@ final class Hand {
         }
     }
 
+    /** Lets further messages join a small batch that is full, until some are dropped. Says whether any did. */
+    boolean stretch() {
+        int before = batch();
+        if (room >= Subscription.LOOK_AHEAD || before < room) {
+            return false;
+        }
+        room = Subscription.LOOK_AHEAD;
+        boolean more = true;
+        while (more && !isFull()) {
+            more = poll(GLANCE);
+        }
+        return batch() > before;
+    }
+
     /** The oldest messages, to be given to a run. */
     Delivery deliver(int count, Map<Message, String> refusals, Delivery.Aim aim) {
-        Delivery delivery = new Delivery(subscription, messages.subList(0, count), refusals, aim, early);
+        Delivery delivery = new Delivery(subscription, messages, count, refusals, aim, early);
         early = null;
         return delivery;
     }
@@ -111,39 +142,37 @@ final class Hand {
         next.messages.addAll(beyond);
         next.bytes = size(beyond);
         drop(beyond);
-        CompletableFuture<Void> reading =
-                CompletableFuture.runAsync(() -> next.prepare(source), task -> new Thread(task, "read ahead").start());
+        CompletableFuture<@Nullable Throwable> reading = CompletableFuture.runAsync(
+                        () -> next.prepare(source), task -> new Thread(task, "read ahead").start())
+                .handle((done, thrown) -> thrown);
         try {
             return run.get();
         } finally {
             running.set(false);
-            reading.join();
+            Throwable thrown = reading.join();
             messages.addAll(next.messages);
             bytes += next.bytes;
             early = next.early;
-            broken = broken == null ? next.broken : broken;
+            broken = thrown == null ? broken : Failure.of(requireNonNullElse(thrown.getCause(), thrown));
         }
     }
 
     private void prepare(SourceSpec source) {
-        try {
-            while (!isFull() && isWanted()) {
-                poll(GLANCE);
-            }
-        } catch (RuntimeException e) {
-            broken = e;
+        while (!isFull() && isWanted()) {
+            poll(GLANCE);
         }
         early = isFull() ? Bodies.ahead(List.copyOf(messages.subList(0, batch())), source) : null;
     }
 
     /** How many messages the first batch has. */
     int batch() {
-        return Math.min(messages.size(), subscription.batchSize());
+        return Math.min(messages.size(), room);
     }
 
     /** Forgets the oldest messages. */
     void drop(int count) {
         drop(messages.subList(0, count));
+        room = subscription.batchSize();
     }
 
     private void drop(List<Message> done) {

@@ -102,7 +102,7 @@ final class Listener implements AutoCloseable {
         for (int idle = 1; isOpen(); idle++) {
             if (hand.messages().isEmpty() && !hand.poll(Hand.GLANCE)) {
                 if (idle % POLLS_BETWEEN_CHECKS == 0) {
-                    hand.subscription().confirm();
+                    hand.confirm();
                 }
                 continue;
             }
@@ -119,7 +119,7 @@ final class Listener implements AutoCloseable {
                 report(e);
                 pauses = pauses == null ? pauses(LONGEST_FOR_RUN) : pauses;
                 if (isOpen()) {
-                    hand.subscription().confirm();
+                    hand.confirm();
                     pause(pauses);
                 }
             }

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -61,6 +62,18 @@ final class Loader {
      * goes on until a run succeeds, or until a whole batch is done if that had to be halved.
      */
     void load(Hand hand) {
+        try {
+            loadBatch(hand);
+        } catch (Failure e) {
+            // Some failures end when a good message joins the batch, and a full one would wait for ever.
+            if (!Set.of(Failure.Kind.DATA, Failure.Kind.DEFINITION).contains(e.kind()) || !hand.stretch()) {
+                throw e;
+            }
+            loadBatch(hand);
+        }
+    }
+
+    private void loadBatch(Hand hand) {
         boolean due = System.nanoTime() - nextRetry >= 0;
         int left = hand.batch();
         Delivery delivery = hand.deliver(left, Map.of(), due ? Delivery.Aim.RETRY : Delivery.Aim.LOAD);

@@ -26,6 +26,7 @@ import org.quartz.Trigger;
 import org.quartz.TriggerBuilder;
 import org.quartz.TriggerKey;
 import org.quartz.impl.matchers.GroupMatcher;
+import org.slf4j.LoggerFactory;
 
 /**
  * The dataflows' schedules, in Quartz. They all fire one route, which only adds to the backlog. Every replica has that
@@ -76,8 +77,8 @@ final class Clock {
         }
     }
 
-    /** Makes these the schedules, by dataflow. One that Quartz has already keeps its next time. */
-    void keep(Map<String, List<Schedule>> schedules) {
+    /** Makes these the schedules, by dataflow. One that Quartz has already keeps its next time, as do those of the {@code spared}. */
+    void keep(Map<String, List<Schedule>> schedules, List<String> spared) {
         Map<TriggerKey, Trigger> wanted = new HashMap<>();
         Map<TriggerKey, String> owners = new HashMap<>();
         schedules.forEach((dataflow, each) -> each.forEach(schedule -> {
@@ -87,8 +88,13 @@ final class Clock {
         }));
         try {
             Set<TriggerKey> known = scheduler.getTriggerKeys(GroupMatcher.triggerGroupEquals(GROUP));
-            scheduler.unscheduleJobs(
-                    known.stream().filter(key -> !wanted.containsKey(key)).toList());
+            for (TriggerKey key : known) {
+                Trigger unwanted = wanted.containsKey(key) ? null : scheduler.getTrigger(key);
+                if (unwanted != null
+                        && !spared.contains(unwanted.getJobDataMap().getString(DATAFLOW))) {
+                    scheduler.unscheduleJob(key);
+                }
+            }
             wanted.keySet().removeAll(known);
             for (Trigger trigger : wanted.values()) {
                 add(trigger);
@@ -107,8 +113,7 @@ final class Clock {
         try {
             scheduler.scheduleJob(trigger);
         } catch (ObjectAlreadyExistsException e) {
-            org.slf4j.LoggerFactory.getLogger(Clock.class)
-                    .debug("Another replica added {} first.", trigger.getDescription());
+            LoggerFactory.getLogger(Clock.class).debug("Another replica added {} first.", trigger.getDescription());
         }
     }
 

@@ -14,7 +14,6 @@ import dev.qanat.run.Options;
 import dev.qanat.run.Progress;
 import dev.qanat.run.RunResult;
 import dev.qanat.run.Runs;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -22,11 +21,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,10 +34,12 @@ import org.slf4j.LoggerFactory;
 final class Dispatcher {
     private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
     private static final int RETRIES = 3;
+    private static final String BACKLOG = "backlog";
 
     private final Backlog backlog;
     private final Editions editions;
     private final Runs runs;
+    private final Troubles troubles;
     private final Semaphore slots;
     private final boolean consuming;
     private final ExecutorService workers;
@@ -55,6 +56,7 @@ final class Dispatcher {
             Backlog backlog,
             Editions editions,
             Runs runs,
+            Troubles troubles,
             int concurrency,
             boolean consuming,
             ExecutorService workers) {
@@ -62,6 +64,7 @@ final class Dispatcher {
         this.backlog = backlog;
         this.editions = editions;
         this.runs = runs;
+        this.troubles = troubles;
         this.slots = new Semaphore(concurrency, true);
         this.workers = workers;
     }
@@ -76,14 +79,16 @@ final class Dispatcher {
 
     /** Asks for a run that nobody waits for. */
     void signal(String name, String cause) {
-        backlog.fire(name, cause, UUID.randomUUID().toString(), true);
+        backlog.signal(name, cause);
         wake(name);
     }
 
     /** Looks for requests that are due, were left by a process that is gone, or have ended or been cancelled elsewhere. */
     void poll() {
         List<Long> waitedFor = List.copyOf(awaited.keySet());
-        backlog.heads().forEach((name, head) -> {
+        Map<String, Entry> heads = backlog.heads();
+        troubles.forget(topic -> topic.aspect().equals(BACKLOG) && !heads.containsKey(topic.subject()));
+        heads.forEach((name, head) -> {
             if (head.cancelled() && Objects.equals(working.get(name), head.id())) {
                 cancelLive(name);
             } else if (!working.containsKey(name) && isDue(head)) {
@@ -113,16 +118,15 @@ final class Dispatcher {
     }
 
     private void work(String name) {
-        boolean worked = false;
+        AtomicBoolean worked = new AtomicBoolean();
         try {
-            worked = inSlot(() -> takeNext(name));
-        } catch (RuntimeException e) {
-            // The request stays, and the next poll comes back to it.
-            LOG.debug("{}: Cannot work on the backlog.", name, e);
+            // If this fails the request stays, and the next poll comes back to it.
+            troubles.guard(
+                    new Troubles.Topic(name, BACKLOG), () -> worked.set(withSlot(() -> !stopping && takeNext(name))));
         } finally {
             working.remove(name);
             synchronized (taken) {
-                if (Objects.equals(taken.remove(name), true) || worked) {
+                if (Objects.equals(taken.remove(name), true) || worked.get()) {
                     wake(name);
                 }
             }
@@ -131,11 +135,17 @@ final class Dispatcher {
 
     /** Does some work when fewer runs are under way than may be. */
     <T> T inSlot(Supplier<T> work) {
-        slots.acquireUninterruptibly();
-        try {
+        return withSlot(() -> {
             if (stopping) {
                 throw Service.stopping();
             }
+            return work.get();
+        });
+    }
+
+    private <T> T withSlot(Supplier<T> work) {
+        slots.acquireUninterruptibly();
+        try {
             return work.get();
         } finally {
             slots.release();
@@ -149,31 +159,40 @@ final class Dispatcher {
         }
         try (Cancellation.Scope held = claim.get()) {
             Optional<Entry> head = backlog.head(name).filter(this::isDue);
-            head.ifPresent(request -> editions.use(generation -> take(request, generation)));
+            head.ifPresent(request -> editions.use(generation -> {
+                take(request, generation);
+                return true;
+            }));
             return head.isPresent();
         }
     }
 
-    private boolean take(Entry request, Generation generation) {
+    private void take(Entry request, Generation generation) {
         String name = request.dataflow();
         if (request.cancelled()) {
-            return end(request, RunResult.refused(name, cancelled()), generation);
+            // Beginning fails if a firing has joined the request since, which must not be cancelled with it.
+            backlog.begin(request).ifPresent(begun -> end(begun, RunResult.refused(name, cancelled()), generation));
+            return;
         }
         int retries =
                 requireNonNullElse(generation.edition().dataflow(name).spec().retries(), RETRIES);
         if (request.state() == Backlog.State.WRITING) {
-            return abandon(
+            abandon(
                     request,
                     "it may have committed, and a second run would append its rows again. Look at the table",
                     generation);
-        }
-        if (request.state() == Backlog.State.RUNNING && request.attempts() > Math.max(retries, RETRIES)) {
-            return abandon(
+        } else if (request.state() == Backlog.State.RUNNING && request.attempts() > Math.max(retries, RETRIES)) {
+            abandon(
                     request,
                     "it has been tried " + request.attempts() + " times. Check that the process has enough memory",
                     generation);
+        } else {
+            backlog.begin(request).ifPresent(begun -> attempt(begun, retries, generation));
         }
-        backlog.begin(request);
+    }
+
+    private void attempt(Entry request, int retries, Generation generation) {
+        String name = request.dataflow();
         working.put(name, request.id());
         Attempt attempt = new Attempt(new Progress() {
             @Override
@@ -184,15 +203,14 @@ final class Dispatcher {
         RunResult result = run(name, request.options().with(attempt), generation);
         if (result.status().equals("interrupted") && attempt.repeatable()) {
             LOG.warn("{}: Rolled back, to be run again after the restart or by another replica.", name);
-            backlog.postpone(request, request.attempts(), Instant.EPOCH);
-            return true;
+            backlog.postpone(request, request.attempts() - 1, Instant.EPOCH);
+            return;
         }
-        Optional<Duration> pause = attempt.pause(result, request.attempts() + 1, retries);
-        if (pause.isPresent()) {
-            backlog.postpone(request, request.attempts() + 1, Instant.now().plus(pause.get()));
-            return true;
-        }
-        return end(request, result, generation);
+        attempt.pause(result, request.attempts(), retries)
+                .ifPresentOrElse(
+                        pause -> backlog.postpone(
+                                request, request.attempts(), Instant.now().plus(pause)),
+                        () -> end(request, result, generation));
     }
 
     /** While a consumer has a dataflow's queue, a run that is asked for gets no messages, and only retries its rejects. */
@@ -204,20 +222,20 @@ final class Dispatcher {
         return Engine.outcome(name, consumed ? engine.send(name, null, options) : engine.runOnce(name, options));
     }
 
-    private boolean abandon(Entry request, String why, Generation generation) {
+    private void abandon(Entry request, String why, Generation generation) {
         Failure failure = new Failure(
                 Failure.Kind.COMMIT_UNKNOWN,
                 "Cannot take up the run whose process was killed: " + why + ", then run it by hand.",
                 null);
-        return end(request, RunResult.refused(request.dataflow(), failure), generation);
+        end(request, RunResult.refused(request.dataflow(), failure), generation);
     }
 
-    private boolean end(Entry request, RunResult result, Generation generation) {
+    private void end(Entry request, RunResult result, Generation generation) {
         Service.log(result);
-        backlog.end(request, result.json());
-        answer(request.id(), Json.write(result.json()));
-        generation.engine().reportFailure(result);
-        return true;
+        if (backlog.end(request, result.json())) {
+            answer(request.id(), Json.write(result.json()));
+            generation.engine().reportFailure(result);
+        }
     }
 
     /** Cancels a dataflow's run under way, on whichever replica, or else the one that is next. Says if there was one. */

@@ -74,6 +74,7 @@ public final class Service implements AutoCloseable {
                     backlog,
                     editions,
                     runs(),
+                    troubles,
                     concurrency,
                     triggered,
                     Executors.newFixedThreadPool(concurrency, work -> threads.newThread("run", work)));
@@ -90,19 +91,15 @@ public final class Service implements AutoCloseable {
 
     /** Starts the triggers, takes up the backlog, and follows the project's files. */
     public void start() {
+        runs().listen(this::ended);
         if (triggered) {
             triggers.follow();
             subscriptions.follow();
             startRoutes();
-            runs().listen((run, result) -> {
-                if (result.failure() == null) {
-                    troubles.guard(Troubles.STORE, () -> triggers.pollSuccesses(run.dataflow()::equals));
-                }
-            });
-            every(2 * POLL_MILLIS, "watch", triggers::pollFiles);
-            every(8 * POLL_MILLIS, "after", () -> triggers.pollSuccesses(any -> true));
+            every(2 * POLL_MILLIS, new Troubles.Topic("watch", ""), triggers::pollFiles);
+            every(8 * POLL_MILLIS, new Troubles.Topic("after", ""), triggers::pollSuccesses);
         }
-        every(POLL_MILLIS, "reload", this::reload);
+        every(POLL_MILLIS, new Troubles.Topic("reload", ""), this::reload);
         every(POLL_MILLIS, Troubles.STORE, () -> {
             if (triggered) {
                 triggers.follow();
@@ -113,9 +110,22 @@ public final class Service implements AutoCloseable {
         started = true;
     }
 
+    private void ended(LiveRun run, RunResult result) {
+        if (result.failure() != null) {
+            return;
+        }
+        // The dispatcher logs its own runs, and consumers their failures.
+        if (List.of(Subscriptions.CAUSE, "route").contains(run.cause())) {
+            log(result);
+        }
+        if (triggered) {
+            troubles.guard(Troubles.STORE, () -> triggers.succeeded(run));
+        }
+    }
+
     @SuppressWarnings("FutureReturnValueIgnored")
-    private void every(int millis, String subject, Runnable work) {
-        polls.scheduleWithFixedDelay(() -> troubles.guard(subject, work), 0, millis, TimeUnit.MILLISECONDS);
+    private void every(int millis, Troubles.Topic topic, Runnable work) {
+        polls.scheduleWithFixedDelay(() -> troubles.guard(topic, work), 0, millis, TimeUnit.MILLISECONDS);
     }
 
     private void reload() {
@@ -123,7 +133,7 @@ public final class Service implements AutoCloseable {
             try {
                 Set<String> gone = new HashSet<>(last.edition().versions().keySet());
                 gone.removeAll(editions.current().edition().versions().keySet());
-                troubles.forgetExcept(subscriptions::has);
+                troubles.forget(topic -> !subscriptions.has(topic.subject()));
                 if (triggered) {
                     subscriptions.follow();
                     last.stopRoutes(Duration.ofDays(1));
@@ -163,7 +173,7 @@ public final class Service implements AutoCloseable {
 
     /** Whether it has started, is not stopping, and can reach its store. */
     public boolean ready() {
-        return started && !stopping && !troubles.all().containsKey(Troubles.STORE);
+        return started && !stopping && !troubles.has(Troubles.STORE);
     }
 
     /** Whether it shares its store, and so its work, with other replicas. */
@@ -297,7 +307,7 @@ public final class Service implements AutoCloseable {
         Duration patience = grace.multipliedBy(4).dividedBy(5);
         Instant rollBack = Instant.now().plus(patience);
         polls.shutdown();
-        troubles.guard("schedules", triggers::stop);
+        troubles.guard(new Troubles.Topic("schedules", ""), triggers::stop);
         dispatcher.stop();
         Thread consumers = new Thread(() -> {
             subscriptions.close();

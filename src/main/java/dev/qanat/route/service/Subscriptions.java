@@ -17,9 +17,14 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import org.slf4j.LoggerFactory;
 
 /** The consumers of the dataflows' queues. An edit restarts only those that it concerns. */
 final class Subscriptions {
+    /** What the history says asked for the run of a batch. */
+    static final String CAUSE = "messages";
+
     private final Editions editions;
     private final Dispatcher dispatcher;
     private final Troubles troubles;
@@ -48,7 +53,7 @@ final class Subscriptions {
         edition.versions().forEach((name, version) -> {
             Dataflow dataflow = version.dataflow();
             if (!closed && (isConsumed(dataflow) || !signals(dataflow).isEmpty())) {
-                wanted.put(name, dataflow + edition.connections());
+                wanted.put(name, basis(edition, name));
             }
         });
         // All at once, since each waits for the batch in its hand.
@@ -64,6 +69,11 @@ final class Subscriptions {
         });
     }
 
+    private static String basis(Edition edition, String name) {
+        Edition.Version version = edition.versions().get(name);
+        return version == null ? "" : version.dataflow() + edition.connections();
+    }
+
     private static List<TriggerSpec> signals(Dataflow dataflow) {
         return dataflow.spec().trigger().stream()
                 .filter(trigger -> trigger.queue() != null)
@@ -73,16 +83,18 @@ final class Subscriptions {
     private List<AutoCloseable> start(Dataflow dataflow, Generation generation) {
         String name = dataflow.name();
         Wiring wiring = generation.engine().wiring();
-        Consumer<Optional<Failure>> health = failure -> {
-            boolean known = troubles.all().containsKey(name);
-            troubles.note(name, failure);
-            if (failure.isPresent() && !known) {
-                generation.engine().reportFailure(RunResult.refused(name, failure.get()));
+        Function<String, Consumer<Optional<Failure>>> health = queue -> failure -> {
+            if (troubles.note(new Troubles.Topic(name, "queue " + queue), failure)) {
+                generation.engine().reportFailure(RunResult.refused(name, failure.orElseThrow()));
             }
         };
         if (isConsumed(dataflow)) {
             return List.of(Queues.consume(
-                    wiring.context(), wiring.environment(), dataflow, batch -> load(name, batch), health));
+                    wiring.context(),
+                    wiring.environment(),
+                    dataflow,
+                    batch -> load(name, batch, generation),
+                    health.apply("")));
         }
         return signals(dataflow).stream()
                 .map(trigger -> Queues.listen(
@@ -92,13 +104,16 @@ final class Subscriptions {
                         requireNonNull(trigger.connection()),
                         requireNonNull(trigger.queue()),
                         () -> dispatcher.signal(name, "queue " + trigger.queue()),
-                        health))
+                        health.apply(trigger.connection() + "/" + trigger.queue())))
                 .toList();
     }
 
-    private RunResult load(String name, Object batch) {
-        return dispatcher.inSlot(() -> editions.use(generation ->
-                Engine.outcome(name, generation.engine().send(name, batch, Options.RUN.because("messages")))));
+    /** An edit may have given the dataflow another queue and table, which must not get the last batch of the old one. */
+    private RunResult load(String name, Object batch, Generation own) {
+        return dispatcher.inSlot(() -> editions.use(current -> {
+            boolean same = current.equals(own) || basis(current.edition(), name).equals(basis(own.edition(), name));
+            return Engine.outcome(name, (same ? current : own).engine().send(name, batch, Options.RUN.because(CAUSE)));
+        }));
     }
 
     private void stop(String name) {
@@ -107,11 +122,10 @@ final class Subscriptions {
             try {
                 consumer.close();
             } catch (Exception e) {
-                org.slf4j.LoggerFactory.getLogger(Subscriptions.class)
-                        .debug("{}: A consumer did not stop cleanly.", name, e);
+                LoggerFactory.getLogger(Subscriptions.class).debug("{}: A consumer did not stop cleanly.", name, e);
             }
         }
-        troubles.note(name, Optional.empty());
+        troubles.forget(topic -> topic.subject().equals(name));
         stopping.generation().release();
     }
 

@@ -4,12 +4,17 @@ import dev.qanat.definition.Dataflow;
 import dev.qanat.definition.Durations;
 import dev.qanat.definition.TriggerSpec;
 import dev.qanat.run.Backlog;
+import dev.qanat.run.LiveRun;
+import dev.qanat.run.Marks;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 import org.apache.camel.CamelContext;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** What asks for runs by itself: schedules, watched files, and other dataflows' successes. */
 final class Triggers {
     private static final String WATCH = "watch";
+    private static final String AFTER = "after ";
 
     private final CamelContext context;
     private final Backlog backlog;
@@ -52,13 +58,12 @@ final class Triggers {
         Instant now = Instant.now();
         Map<String, Map<String, String>> first = new HashMap<>();
         edition.versions().forEach((name, version) -> first.put(name, firstMarks(version.dataflow(), now)));
-        // A dataflow with a mistake keeps its marks, and catches up when it is mended.
-        backlog.keepMarks(
-                first,
-                editions.errors().keySet().stream()
-                        .filter(name -> !first.containsKey(name))
-                        .toList());
-        Map<String, Map<String, String>> stored = backlog.marks();
+        // A dataflow with a mistake catches up when it is mended, and other replicas may have a sound version of it.
+        List<String> spared = editions.errors().keySet().stream()
+                .filter(name -> !first.containsKey(name))
+                .toList();
+        backlog.marks().keep(first, spared);
+        Map<String, Map<String, String>> stored = backlog.marks().all();
         Map<String, List<Schedule>> schedules = new HashMap<>();
         edition.versions()
                 .forEach((name, version) -> schedules.put(
@@ -75,7 +80,7 @@ final class Triggers {
                 && (backlog.shared().isPresent() || schedules.values().stream().anyMatch(each -> !each.isEmpty()))) {
             clock = new Clock(context, backlog.shared(), this::ring, () -> followed = null);
         }
-        Optional.ofNullable(clock).ifPresent(running -> running.keep(schedules));
+        Optional.ofNullable(clock).ifPresent(running -> running.keep(schedules, spared));
         marks.clear();
         watches.keySet().retainAll(edition.versions().keySet());
         followed = generation;
@@ -97,66 +102,90 @@ final class Triggers {
             if (trigger.watch()) {
                 first.put(WATCH, Watch.NONE);
             }
-            trigger.after().forEach(other -> first.put("after " + other, Long.toString(backlog.lastSuccess(other))));
+            trigger.after().forEach(other -> first.put(AFTER + other, Long.toString(backlog.lastSuccess(other))));
         }
         return first;
     }
 
     private void ring(String dataflow, String words, Instant scheduled) {
-        firings.put(List.of(dataflow, words), scheduled);
+        firings.merge(List.of(dataflow, words), scheduled, BinaryOperator.maxBy(Comparator.naturalOrder()));
         troubles.guard(Troubles.STORE, this::handOver);
     }
 
     /** Gives the store the firings that it does not have yet. */
     void handOver() {
         firings.forEach((trigger, scheduled) -> {
-            fire(trigger.get(0), trigger.get(1), scheduled.toString(), true);
+            // Quartz repeats the firing of a replica that died, perhaps after later ones.
+            fire(
+                    trigger.get(0),
+                    trigger.get(1),
+                    scheduled.toString(),
+                    stored -> Instant.parse(stored).isBefore(scheduled),
+                    true);
             firings.remove(trigger, scheduled);
         });
     }
 
     /** Starts the dataflows that come after one that has succeeded since, in this process or in any other. */
-    synchronized void pollSuccesses(Predicate<String> upstream) {
+    synchronized void pollSuccesses() {
+        eachAfter((name, other) -> pollSuccess(name, other, backlog.lastSuccess(other)));
+    }
+
+    /** Starts the dataflows that come after a run of this process. */
+    synchronized void succeeded(LiveRun run) {
+        eachAfter((name, other) -> {
+            if (other.equals(run.dataflow())) {
+                long last = backlog.lastSuccess(other);
+                // A run of other partitions that began later has ended first, and has moved the mark past this one.
+                if (!pollSuccess(name, other, last)
+                        && run.id().filter(id -> id < last).isPresent()) {
+                    dispatcher.signal(name, AFTER + other);
+                }
+            }
+        });
+    }
+
+    private boolean pollSuccess(String name, String other, long run) {
+        return fire(name, AFTER + other, Long.toString(run), stored -> Long.parseLong(stored) < run, run > 0);
+    }
+
+    private void eachAfter(BiConsumer<String, String> action) {
         Optional.ofNullable(followed).map(Generation::edition).ifPresent(edition -> edition.versions()
                 .forEach((name, version) -> version.dataflow().spec().trigger().stream()
                         .flatMap(trigger -> trigger.after().stream())
-                        .filter(upstream)
-                        .forEach(other -> {
-                            long run = backlog.lastSuccess(other);
-                            fire(
-                                    name,
-                                    "after " + other,
-                                    Long.toString(run),
-                                    () -> backlog.advance(name, "after " + other, run));
-                        })));
+                        .forEach(other -> action.accept(name, other))));
     }
 
     void pollFiles() {
         editions.use(generation -> {
             generation.edition().versions().forEach((name, version) -> {
                 if (version.dataflow().isWatched() && generation.equals(followed)) {
-                    troubles.guard(name, () -> watches.computeIfAbsent(name, key -> new Watch())
-                            .look(
-                                    version.dataflow(),
-                                    generation.engine().wiring().environment())
-                            .ifPresent(digest -> fire(name, WATCH, digest, !digest.equals(Watch.NONE))));
+                    troubles.guard(
+                            new Troubles.Topic(name, WATCH), () -> watches.computeIfAbsent(name, key -> new Watch())
+                                    .look(
+                                            version.dataflow(),
+                                            generation.engine().wiring().environment())
+                                    .ifPresent(digest -> fire(
+                                            name,
+                                            WATCH,
+                                            digest,
+                                            stored -> !stored.equals(digest),
+                                            !digest.equals(Watch.NONE))));
                 }
             });
             return true;
         });
     }
 
-    private void fire(String dataflow, String words, String mark, boolean run) {
-        fire(dataflow, words, mark, () -> backlog.fire(dataflow, words, mark, run));
-    }
-
-    private void fire(String dataflow, String words, String mark, java.util.function.BooleanSupplier storing) {
-        if (!mark.equals(marks.get(List.of(dataflow, words)))) {
-            if (storing.getAsBoolean()) {
-                dispatcher.wake(dataflow);
-            }
-            marks.put(List.of(dataflow, words), mark);
+    /** Says whether it asked for a run; see {@link Marks#move}. */
+    private boolean fire(String dataflow, String words, String mark, Predicate<String> outdated, boolean run) {
+        List<String> trigger = List.of(dataflow, words);
+        boolean asked = !mark.equals(marks.get(trigger)) && backlog.marks().move(dataflow, words, mark, outdated, run);
+        marks.put(trigger, mark);
+        if (asked) {
+            dispatcher.wake(dataflow);
         }
+        return asked;
     }
 
     Map<String, Instant> next() {

@@ -35,6 +35,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Makes rows of messages. A message gives all its rows or none. */
@@ -54,6 +55,7 @@ public final class Bodies {
     private final boolean wary;
     private @Nullable String flaw;
     private @Nullable Rows rows;
+    private @Nullable Map<String, List<Message>> byPlace;
 
     /** One that is {@code wary} looks through each message before it takes any of it. Another fails at a bad one. */
     private Bodies(List<Message> messages, Map<Message, String> refusals, SourceSpec spec, boolean wary) {
@@ -246,6 +248,19 @@ public final class Bodies {
         return byRow.get((int) row - 1);
     }
 
+    /** The body of the message at a place, unless its sender gave several the same id. */
+    Optional<String> at(String place) {
+        byPlace = byPlace != null ? byPlace : messages.stream().collect(Collectors.groupingBy(Message::place));
+        return Optional.ofNullable(byPlace.get(place))
+                .filter(found -> found.size() == 1)
+                .map(found -> found.get(0).body())
+                .map(Bodies::shown);
+    }
+
+    private static String shown(byte[] bytes) {
+        return text(bytes).orElseGet(() -> "base64:" + Base64.getEncoder().encodeToString(bytes));
+    }
+
     Rows rows() {
         return requireNonNull(rows);
     }
@@ -262,12 +277,7 @@ public final class Bodies {
         try (Spool bad = new Spool(workspace, Notation.PLAIN, List.of())) {
             unreadable.forEach((message, reason) -> {
                 byte[] bytes = requireNonNullElse(message.body(), requireNonNullElse(message.key(), new byte[0]));
-                bad.slot(BODY)
-                        .put(
-                                Cell.TEXT,
-                                text(bytes)
-                                        .orElseGet(() ->
-                                                "base64:" + Base64.getEncoder().encodeToString(bytes)));
+                bad.slot(BODY).put(Cell.TEXT, shown(bytes));
                 bad.refuse(Json.write(Arrays.asList(null, null, reason)));
                 bad.end(bad.count());
             });

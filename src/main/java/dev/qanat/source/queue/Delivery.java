@@ -6,6 +6,8 @@ import dev.qanat.failure.Wording;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Delivery {
     private final Subscription subscription;
+    private final List<Message> hand;
     private final List<Message> messages;
     private final Map<Message, String> refusals;
     private final Aim aim;
@@ -35,16 +38,18 @@ public final class Delivery {
         PROVE
     }
 
-    /** {@code refusals} has the messages that are to go straight to the rejects, each with its reason. {@code early} may have them all read already. */
+    /** Of the first {@code count} messages in a hand. {@code refusals} has the messages that are to go straight to the rejects, each with its reason. {@code early} may have them all read already. */
     public Delivery(
             Subscription subscription,
-            List<Message> messages,
+            List<Message> hand,
+            int count,
             Map<Message, String> refusals,
             Aim aim,
             @Nullable Bodies early) {
         this.early = early;
         this.subscription = subscription;
-        this.messages = List.copyOf(messages);
+        this.hand = List.copyOf(hand);
+        this.messages = this.hand.subList(0, count);
         this.refusals = Map.copyOf(refusals);
         this.aim = aim;
     }
@@ -55,6 +60,22 @@ public final class Delivery {
 
     List<Message> messages() {
         return messages;
+    }
+
+    /** All that the consumer has not acknowledged, which begins with the messages. */
+    List<Message> hand() {
+        return hand;
+    }
+
+    /** The numbers of the Kafka partitions that the messages are from. */
+    public SortedSet<Integer> partitions() {
+        SortedSet<Integer> partitions = new TreeSet<>();
+        for (Message message : messages) {
+            if (message.label() instanceof Message.Offset at) {
+                partitions.add(at.partition().number());
+            }
+        }
+        return partitions;
     }
 
     Map<Message, String> refusals() {

@@ -32,7 +32,7 @@ public record QueueSource(SourceSpec spec, @Nullable Object message) implements 
         }
         Delivery delivery = (Delivery) message;
         Map<String, Receipts> receipts = new LinkedHashMap<>();
-        request.bookmarks().forEach((load, entries) -> receipts.put(load, new Receipts(entries)));
+        request.bookmarks().forEach((load, entries) -> receipts.put(load, new Receipts(entries, delivery)));
         List<Message> fresh = List.of();
         if (delivery != null) {
             // Nobody else had these messages before the bookmarks were read, and a later change fails the run.
@@ -42,6 +42,7 @@ public record QueueSource(SourceSpec spec, @Nullable Object message) implements 
         Bodies bodies = delivery == null
                 ? Bodies.of(fresh, Map.of(), null, spec, run.workspace())
                 : Bodies.of(fresh, delivery.refusals(), delivery.early(), spec, run.workspace());
+        run.journal().quote(bodies.rows().origin(), bodies::at);
         return Reading.of(bodies.rows(), new Received(delivery, receipts, bodies));
     }
 

@@ -2,7 +2,6 @@ package dev.qanat.source.queue;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.qanat.connection.queue.Message;
 import dev.qanat.rows.Digests;
@@ -12,13 +11,13 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which messages a table has, as entries of its bookmark: for Kafka the next offset of each partition, and for a queue
@@ -30,10 +29,7 @@ public final class Receipts {
     /** Pages of the digests of messages with ids, so that a small batch rewrites only the last. */
     private static final String IDS = "ids:";
 
-    /**
-     * The digests of messages with no id. Only their bodies tell these apart, and a sender may well repeat one, so they
-     * are kept just from the commit until the broker has the acknowledgement.
-     */
+    /** The digests of messages with no id, from the commit until the broker has the acknowledgement; see {@link Nameless}. */
     public static final String UNACKNOWLEDGED = "unacknowledged";
 
     private static final int DIGEST_BYTES = 12;
@@ -45,12 +41,11 @@ public final class Receipts {
     private final Map<Message.Partition, Long> next = new HashMap<>();
     private final Set<String> ids = new HashSet<>();
     private final List<String> newIds = new ArrayList<>();
-    private final Map<String, Integer> expected = new LinkedHashMap<>();
-    private final StringBuilder nameless = new StringBuilder();
+    private final Nameless nameless;
     private final MessageDigest sha = Digests.sha256();
     private boolean lacked;
 
-    Receipts(Map<String, String> bookmark) {
+    Receipts(Map<String, String> bookmark, @Nullable Delivery delivery) {
         this.entries = new TreeMap<>(bookmark);
         entries.keySet().removeIf(name -> !isEntry(name));
         entries.forEach((name, value) -> {
@@ -58,11 +53,20 @@ public final class Receipts {
                 ids.addAll(digests(value));
             }
         });
-        digests(entries.getOrDefault(UNACKNOWLEDGED, "")).forEach(digest -> expected.merge(digest, 1, Integer::sum));
+        nameless = new Nameless(
+                delivery == null ? List.of() : delivery.hand(),
+                delivery != null
+                        && delivery.hand().size() >= delivery.subscription().batchSize(),
+                entries.getOrDefault(Nameless.DELIVERED, ""),
+                digests(entries.getOrDefault(UNACKNOWLEDGED, "")),
+                this::digest);
     }
 
     public static boolean isEntry(String name) {
-        return name.startsWith(OFFSET) || name.startsWith(IDS) || name.equals(UNACKNOWLEDGED);
+        return name.startsWith(OFFSET)
+                || name.startsWith(IDS)
+                || name.equals(UNACKNOWLEDGED)
+                || name.equals(Nameless.DELIVERED);
     }
 
     private static List<String> digests(String joined) {
@@ -72,7 +76,8 @@ public final class Receipts {
     }
 
     /** The body counts too, since some senders give all the messages about one thing the same id. */
-    private String digest(Message message, Message.Tag tag) {
+    private String digest(Message message) {
+        Message.Tag tag = (Message.Tag) message.label();
         sha.update((tag.id() == null ? "" : tag.id() + "\0").getBytes(UTF_8));
         byte[] digest = sha.digest(requireNonNull(message.body()));
         return Base64.getEncoder().encodeToString(Arrays.copyOf(digest, DIGEST_BYTES));
@@ -91,10 +96,7 @@ public final class Receipts {
         if (message.label() instanceof Message.Offset at) {
             return at.offset() < next(at.partition());
         }
-        Message.Tag tag = (Message.Tag) message.label();
-        return tag.id() != null
-                ? ids.contains(digest(message, tag))
-                : tag.redelivered() && !lacked && expected.getOrDefault(digest(message, tag), 0) > 0;
+        return Nameless.is(message) ? nameless.has(message) : ids.contains(digest(message));
     }
 
     /** Notes that the table has a message, once this run has committed. */
@@ -102,14 +104,11 @@ public final class Receipts {
         lacked |= !had && !message.isStart();
         if (message.label() instanceof Message.Offset at) {
             next.merge(at.partition(), at.offset() + 1, Math::max);
-            return;
-        }
-        Message.Tag tag = (Message.Tag) message.label();
-        String digest = digest(message, tag);
-        if (tag.id() == null) {
-            nameless.append(digest);
-            expected.computeIfPresent(digest, (same, copies) -> copies > 1 ? copies - 1 : null);
-        } else if (ids.add(digest)) {
+        } else if (Nameless.is(message)) {
+            nameless.add(message);
+        } else if (!had) {
+            String digest = digest(message);
+            ids.add(digest);
             newIds.add(digest);
         }
     }
@@ -146,17 +145,12 @@ public final class Receipts {
                 after.put(entry(partition), offset.toString());
             }
         });
-        after.put(UNACKNOWLEDGED, nameless + stillExpected());
+        after.putAll(nameless.entries());
         after.remove(UNACKNOWLEDGED, "");
         return after;
     }
 
-    /** The unacknowledged messages that this run has not seen. They would have come before any new one. */
-    String stillExpected() {
-        return lacked
-                ? ""
-                : expected.entrySet().stream()
-                        .map(digest -> digest.getKey().repeat(digest.getValue()))
-                        .collect(joining());
+    Nameless nameless() {
+        return nameless;
     }
 }

@@ -57,9 +57,9 @@ public final class Received {
         return receipts.values().stream().allMatch(each -> each.ignores(entry));
     }
 
-    /** What is left of a load's {@link Receipts#UNACKNOWLEDGED} once the broker has this run's acknowledgement. */
-    public String stillExpected(String load) {
-        return receipts(load).stillExpected();
+    /** What is left of a load's {@link Receipts#UNACKNOWLEDGED} once the broker has this run's acknowledgement; empty if that changes nothing. */
+    public Optional<String> stillExpected(String load) {
+        return receipts(load).nameless().left();
     }
 
     private Receipts receipts(String load) {

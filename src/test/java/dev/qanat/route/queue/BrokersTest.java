@@ -236,6 +236,45 @@ class BrokersTest extends Messaging {
     }
 
     @Test
+    void rabbitMqMessagesWithoutIdsAreNeitherDoubledNorMistaken() throws Exception {
+        use("rabbitmq");
+        flow("""
+                queries:
+                  a: { source: { SOURCE, batch: { wait: 10ms } }, destination: { table: a } }
+                  b: { source: { from: a }, destination: { connection: db, table: t, after: SELECT * FROM mended } }
+                """);
+        send("{'n':1}", "{'n':2}");
+        consume(project, Supplier::get);
+        await(() -> troubles.size() > 1);
+        sql("CREATE TABLE mended ()");
+        await(() -> table("t").size() == 2);
+        stop();
+        assertThat(project.local("SELECT n FROM a ORDER BY n")).containsExactly("1", "2");
+
+        // As if the process died after the broker had the acknowledgement.
+        into("mode: append");
+        sql("CREATE RULE dies AS ON DELETE TO qanat_state WHERE old.name = 'unacknowledged' DO INSTEAD NOTHING");
+        send("{'n':3}", "{'n':4}");
+        project.run("flow").counted("+2");
+        sql("DROP RULE dies ON qanat_state");
+        assertThat(sql("SELECT name FROM qanat_state")).contains("unacknowledged");
+        send("{'n':3}", "{'n':5}");
+        project.qanat("plan", "flow", "--json").counted("+2");
+        assertThat(broker.unacknowledged(queue)).isEqualTo(2);
+        project.run("flow").counted("+2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"kafka", "rabbitmq"})
+    void aFirstMessageWithoutTheKeyBlocksNoFullBatch(String kind) throws Exception {
+        use(kind);
+        flow("source: { SOURCE, batch: { size: 1 } }\ndestination: { connection: db, table: t, key: id }");
+        send("{ 'v':  'keyless' }", "{'id':1,'v':'a'}");
+        project.run("flow").counted("+1 !1");
+        assertThat(rejects()).contains("\"body\":" + Json.write("{ \"v\":  \"keyless\" }"));
+    }
+
+    @Test
     void rabbitMqGivesEveryKindOfQueueToOneConsumer() throws Exception {
         use("rabbitmq");
         sql("CREATE TABLE t (id int PRIMARY KEY)");

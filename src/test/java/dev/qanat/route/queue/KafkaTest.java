@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.qanat.run.RunResult;
 import dev.qanat.testing.PostgresFixture;
+import dev.qanat.testing.Sandbox;
 import java.net.URI;
 import java.sql.Connection;
 import java.util.List;
@@ -169,6 +170,18 @@ class KafkaTest extends Messaging {
     }
 
     @Test
+    void latestMeansTheFirstRunEvenOfAnEmptyTopic() throws Exception {
+        project.write(
+                "config/connections.yaml",
+                "db: { url: '%s' }\nbus: { url: 'kafka://%s', options: { auto.offset.reset: latest } }"
+                        .formatted(url, broker.server()));
+        into("key: id");
+        project.run("flow").counted("");
+        send("{'id':1}");
+        project.run("flow").counted("+1");
+    }
+
+    @Test
     void twoReplicasLoseDoubleAndReorderNothingThroughAnOutage() throws Exception {
         queue = kafka.create(TestBroker.name(), 4);
         sql("CREATE TABLE log (id int, n int); CREATE TABLE t (id int PRIMARY KEY, n int)");
@@ -181,6 +194,12 @@ class KafkaTest extends Messaging {
         Relay database = kept(Relay.plain(server));
         String relayed = url.replace(server, "localhost:" + database.port());
         connect(project, relayed, broker.server());
+        Sandbox other = replica(relayed, broker.server());
+        for (Sandbox each : List.of(project, other)) {
+            each.write("config/application.properties", "qanat.store=store");
+            each.write(
+                    "config/connections.yaml", each.read("config/connections.yaml") + "store: { url: '" + url + "' }");
+        }
         Set<String> busy = ConcurrentHashMap.newKeySet();
         BiFunction<String, Supplier<RunResult>, RunResult> noting = (replica, run) -> {
             RunResult result = run.get();
@@ -191,13 +210,22 @@ class KafkaTest extends Messaging {
             return result;
         };
         AutoCloseable first = consume(project, run -> noting.apply("first", run));
-        consume(replica(relayed, broker.server()), run -> noting.apply("second", run));
+        consume(other, run -> noting.apply("second", run));
         int sent = 0;
         while (busy.size() < 2) {
             sent = sendRound(sent, 20);
             awaitLog(sent);
         }
 
+        try (Connection gate = PostgresFixture.EMBEDDED.connect(url)) {
+            gate.setAutoCommit(false);
+            gate.createStatement().execute("LOCK TABLE t");
+            sent = sendRound(sent, 20);
+            await(() ->
+                    sql("SELECT id FROM qanat_runs WHERE status = 'running'").size() == 2);
+        }
+        awaitLog(sent);
+        assertThat(troubles).isEmpty();
         database.cut();
         sent = sendRound(sent, 400);
         await(() -> !troubles.isEmpty());

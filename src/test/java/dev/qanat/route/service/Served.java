@@ -110,7 +110,7 @@ abstract class Served {
 
     /** Holds up every run whose {@code after} is {@link #GATED}, until the result is closed. */
     Connection closeGate() throws SQLException {
-        sql("CREATE TABLE IF NOT EXISTS gate (n int)");
+        sql("CREATE TABLE IF NOT EXISTS gate (n int, m int)");
         Connection holder = DriverManager.getConnection(url);
         opened.add(holder);
         holder.setAutoCommit(false);

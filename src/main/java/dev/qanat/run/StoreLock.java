@@ -1,0 +1,81 @@
+package dev.qanat.run;
+
+import dev.qanat.connection.Session;
+import dev.qanat.connection.TableName;
+import dev.qanat.failure.Cancellation;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.function.Predicate;
+import org.springframework.jdbc.support.JdbcUtils;
+
+/** Advisory locks in a store that machines share. They end when this is closed, or with its process or its connection. */
+final class StoreLock implements Cancellation.Scope {
+    private final Session session;
+
+    private StoreLock(Session session) {
+        this.session = session;
+    }
+
+    /** The sole right to work on a dataflow's requests, if nobody has it. */
+    static Optional<StoreLock> claim(Store store, String dataflow) {
+        return take(
+                store,
+                "use the history",
+                session -> session.number(
+                                "SELECT pg_try_advisory_xact_lock(hashtextextended(?, 0))::int",
+                                "qanat requests " + dataflow)
+                        == 1);
+    }
+
+    /** Waits for a dataflow's turn: at these {@code parts} of its source or, with none, at all of it. */
+    static StoreLock turn(Store store, String dataflow, SortedSet<Integer> parts) {
+        return take(store, "wait for the turn of " + dataflow, session -> {
+                    String whole = "qanat " + session.dialect().quote(new TableName("qanat run", dataflow));
+                    String function = parts.isEmpty() ? "pg_advisory_xact_lock" : "pg_advisory_xact_lock_shared";
+                    session.list("SELECT " + function + "(hashtextextended(lower(?), 0))", row -> true, whole);
+                    if (!parts.isEmpty()) {
+                        session.list(
+                                "SELECT pg_advisory_xact_lock(hashtextextended(? || part, 0)) FROM unnest(ARRAY" + parts
+                                        + ") part",
+                                row -> true,
+                                whole);
+                    }
+                    return true;
+                })
+                .orElseThrow();
+    }
+
+    private static Optional<StoreLock> take(Store store, String action, Predicate<Session> locking) {
+        Session session = store.session();
+        boolean won = false;
+        try {
+            won = session.doing(action, () -> locking.test(session));
+            return won ? Optional.of(new StoreLock(session)) : Optional.empty();
+        } finally {
+            if (!won) {
+                JdbcUtils.closeConnection(session.connection());
+            }
+        }
+    }
+
+    /** Shows, to those who have turns at other parts, that a run is alive. */
+    void vouchFor(long run) {
+        session.run(
+                "use the history",
+                () -> session.list("SELECT pg_advisory_xact_lock(" + sign(Long.toString(run)) + ")", row -> true));
+    }
+
+    /** SQL for whether nobody vouches for the run whose number is {@code id}. */
+    static String forsaken(String id) {
+        return "pg_try_advisory_xact_lock(" + sign(id) + ")";
+    }
+
+    private static String sign(String id) {
+        return "hashtextextended('qanat alive ' || " + id + ", 0)";
+    }
+
+    @Override
+    public void close() {
+        JdbcUtils.closeConnection(session.connection());
+    }
+}
