@@ -27,6 +27,9 @@ final class GenerateCommand extends Subcommand {
     public Integer call() {
         Project project = project();
         RouteFiles files = new RouteFiles(project);
+        if (!Files.isDirectory(project.path("config")) && !Files.isDirectory(project.path("routes"))) {
+            throw noDataflows();
+        }
         int code = 0;
         try {
             for (String name : project.dataflowNames()) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.qanat.failure.Bom;
 import dev.qanat.failure.Failure;
 import dev.qanat.m.Engine;
 import dev.qanat.m.library.Families;
@@ -27,7 +28,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code qanat m}. */
-@Command(description = "Evaluate Power Query M, and print the value as M.")
+@Command(
+        description = "Evaluate Power Query M, and print the value as M.",
+        footer = "%nExample: qanat m \"List.Sum({1..10})\"")
 final class MCommand extends Subcommand {
     @Parameters(arity = "0..1", paramLabel = "EXPR", description = "The M; standard input if it is left out.")
     @Nullable
@@ -77,7 +80,7 @@ final class MCommand extends Subcommand {
 
     private static String decode(byte[] bytes) {
         try {
-            return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString().replaceFirst("^\ufeff", "");
+            return Bom.strip(UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString());
         } catch (CharacterCodingException e) {
             throw Failure.definition("Cannot read the M: it is not UTF-8. Save it as UTF-8.");
         }

@@ -29,7 +29,7 @@ public final class Qanat {
     static final int FAILED = 1;
     static final int INVALID = 2;
 
-    private static final Map<String, Supplier<Subcommand>> COMMANDS = commands();
+    static final Map<String, Supplier<Subcommand>> COMMANDS = commands();
 
     @Option(
             names = "-C",
@@ -77,6 +77,7 @@ public final class Qanat {
         commands.put("import", ImportCommand::new);
         commands.put("m", MCommand::new);
         commands.put("completion", CompletionCommand::new);
+        commands.put("help", HelpCommand::new);
         return commands;
     }
 

@@ -34,7 +34,7 @@ public final class DatabaseError extends RuntimeException {
         boolean outside = state.matches("(08|40|53|55|57|58|HYT).*");
         return new Failure(
                 outside ? Failure.Kind.OUTSIDE : Failure.Kind.DATA,
-                "Cannot " + action + ": " + dialect.reason(error).replaceFirst("[.!\\s]+$", "") + "." + remedy,
+                "Cannot " + action + ": " + dialect.reason(error).replaceFirst("(?<![?.!\\s])[.!\\s]*$", ".") + remedy,
                 error);
     }
 

@@ -48,7 +48,7 @@ final class Binder {
             return wrong(path, "This is nested too deeply.");
         }
         if (raw == List.class) {
-            return list(Key.content(type), node, path);
+            return list(Key.content(type), node, path, "");
         }
         if (raw == Map.class) {
             return map(Key.content(type), node, path);
@@ -57,7 +57,7 @@ final class Binder {
             return record(raw, node, path);
         }
         if (raw == Object.class && !(node instanceof ScalarNode)) {
-            return node instanceof SequenceNode ? list(type, node, path) : map(type, node, path);
+            return node instanceof SequenceNode ? list(type, node, path, "") : map(type, node, path);
         }
         if (!(node instanceof ScalarNode scalar) || isNull(node)) {
             return wrong(path, name(path) + " takes a single value. Put it in quotes if it starts with { or [.");
@@ -94,9 +94,16 @@ final class Binder {
                 : text;
     }
 
-    private @Nullable Object list(AnnotatedType item, Node node, String path) {
+    private @Nullable Object value(Key key, Node node, String path) {
+        return key.doc().single().isEmpty()
+                ? value(key.type(), node, path)
+                : list(Key.content(key.type()), node, path, key.doc().single());
+    }
+
+    /** {@code single} is as in {@link Doc#single}. */
+    private @Nullable Object list(AnnotatedType item, Node node, String path, String single) {
         List<Node> nodes = node instanceof SequenceNode sequence ? sequence.getValue() : List.of(node);
-        if (node instanceof MappingNode && Key.raw(item) != TriggerSpec.class) {
+        if (node instanceof MappingNode && single.isEmpty()) {
             return wrong(path, name(path) + " takes a list. Start each item with \"- \".");
         }
         List<Object> items = new ArrayList<>();
@@ -104,7 +111,9 @@ final class Binder {
             // Items are numbered as they are kept, so that later checks find their places.
             String at = path + "/" + items.size();
             document.place(at, each);
-            Object value = value(item, each, at);
+            Object value = single.isEmpty() || each instanceof MappingNode
+                    ? value(item, each, at)
+                    : wrong(at, "A " + name(path) + " has keys, as in " + single + ".");
             if (value != null) {
                 items.add(value);
             }
@@ -145,9 +154,6 @@ final class Binder {
     }
 
     private @Nullable Object record(Class<?> type, Node node, String path) {
-        if (type == TriggerSpec.class && !(node instanceof MappingNode)) {
-            return wrong(path, "A trigger has keys, as in { every: 5m } or { cron: \"0 6 * * *\" }.");
-        }
         List<Key> keys = Key.of(type);
         Map<String, Node> entries = node instanceof ScalarNode && !isNull(node)
                 ? keys.stream()
@@ -170,7 +176,9 @@ final class Binder {
             if (entry != null && isNull(entry) && key.absent() == null) {
                 wrong(at, key.name() + " has no value. Give it one, or remove it.");
             }
-            Object value = entry == null || isNull(entry) ? null : value(key.type(), entry, at);
+            // A shorthand's mistake is named after the key that the user wrote.
+            Object value =
+                    entry == null || isNull(entry) ? null : value(key, entry, node instanceof ScalarNode ? path : at);
             if (value == null && key.required()) {
                 whole = false;
                 if (!isBroken(path)) {

@@ -12,7 +12,9 @@ public record DataflowSpec(
         @Doc("Defaults for {{name}} in paths and addresses, and $name in SQL; --param overrides them.")
         Map<String, Object> parameters,
 
-        @Doc("What starts it under qanat serve: one trigger, or a list.")
+        @Doc(
+                value = "What starts it under qanat serve: one trigger, or a list.",
+                single = "{ every: 5m } or { cron: \"0 6 * * *\" }")
         List<TriggerSpec> trigger,
 
         @Doc("How long a run may take before it is rolled back, such as 30m.") @Nullable
@@ -30,6 +32,11 @@ public record DataflowSpec(
 
         @Doc("Several named queries, in place of source, steps and destination.")
         Map<String, QuerySpec> queries) {
+    /** The dataflows that this one comes after. */
+    List<String> after() {
+        return trigger.stream().flatMap(each -> each.after().stream()).toList();
+    }
+
     Stream<SourceSpec> sources() {
         return Stream.concat(
                 Stream.ofNullable(source), queries.values().stream().map(QuerySpec::source));

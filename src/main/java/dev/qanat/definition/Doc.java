@@ -16,4 +16,7 @@ import java.lang.annotation.Target;
 
     /** Whether a bare value in place of the whole record means this key. */
     boolean shorthand() default false;
+
+    /** For a list of mappings in which one may stand for the whole list: an example of one. */
+    String single() default "";
 }

@@ -55,11 +55,15 @@ public final class JsonSchema {
         ObjectNode properties =
                 schema.put("type", "object").put("additionalProperties", false).putObject("properties");
         for (Key key : keys) {
-            describe(
-                    key.type(),
-                    properties
-                            .putObject(key.name())
-                            .put("description", key.doc().value()));
+            ObjectNode property = properties
+                    .putObject(key.name())
+                    .put("description", key.doc().value());
+            describe(key.type(), property);
+            if (!key.doc().single().isEmpty()) {
+                describe(
+                        Key.content(key.type()),
+                        property.withArrayProperty("anyOf").addObject());
+            }
             if (key.required()) {
                 schema.withArrayProperty("required").add(key.name());
             }

@@ -1,5 +1,6 @@
 package dev.qanat.definition;
 
+import dev.qanat.failure.Bom;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.m.syntax.MDocument;
@@ -27,7 +28,7 @@ public final class PowerQueryFile {
             if (Files.size(file) > LARGEST) {
                 throw Failure.definition(action + "it is larger than 64 MB, the most that a document may be.");
             }
-            String text = Files.readString(file).replaceFirst("^\uFEFF", "");
+            String text = Bom.strip(Files.readString(file));
             MDocument document = last.get();
             if (document == null
                     || !document.source().file().equals(name)

@@ -1,9 +1,11 @@
 package dev.qanat.definition;
 
+import dev.qanat.failure.Bom;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Mistake;
 import dev.qanat.failure.Wording;
 import java.io.IOException;
+import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -34,8 +36,7 @@ public final class Project {
         Path properties = path("config/application.properties");
         if (Files.exists(properties)) {
             try {
-                settings.load(
-                        new java.io.StringReader(Files.readString(properties).replaceFirst("^\uFEFF", "")));
+                settings.load(new StringReader(Bom.strip(Files.readString(properties))));
             } catch (IOException e) {
                 throw Failure.io("read config/application.properties", e);
             }
@@ -162,8 +163,7 @@ public final class Project {
                             .flatMap(root -> new Binder(document).bind(DataflowSpec.class, root, ""))
                             .stream();
                 })
-                .flatMap(spec -> spec.trigger().stream())
-                .flatMap(trigger -> trigger.after().stream())
+                .flatMap(spec -> spec.after().stream())
                 .toList();
     }
 

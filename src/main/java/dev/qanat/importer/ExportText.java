@@ -3,6 +3,7 @@ package dev.qanat.importer;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.qanat.failure.Bom;
 import dev.qanat.failure.Failure;
 import dev.qanat.rows.Json;
 import java.io.ByteArrayOutputStream;
@@ -42,7 +43,7 @@ public final class ExportText {
                     .newDecoder()
                     .decode(ByteBuffer.wrap(bytes))
                     .toString();
-            return text.startsWith("\uFEFF") ? text.substring(1) : text;
+            return Bom.strip(text);
         } catch (CharacterCodingException e) {
             throw Imported.damaged(place, "it is not UTF-8 text");
         } catch (IOException e) {

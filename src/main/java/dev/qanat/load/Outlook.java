@@ -6,11 +6,13 @@ import dev.qanat.connection.Table;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.Tables;
 import dev.qanat.connection.Transfer;
+import dev.qanat.definition.DestinationSpec;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -71,28 +73,58 @@ record Outlook(Tables tables, Mapping mapping, Mapped mapped, Predicate<Integer>
         int offset = mapping.keySize();
         String present = "d." + Transfer.UNREADABLE + " IS NOT NULL";
         String loaded = "(m." + Rows.ROW + " IS NOT NULL AND m." + Mapped.GOOD + ")";
+        boolean versions = mapping.mode() == DestinationSpec.Mode.HISTORY && !written;
+        List<TableColumn> scanned = versions
+                ? Stream.concat(columns.stream(), mapping.columns().stream()).toList()
+                : columns;
+        String fresh = versions
+                ? "(NOT %s OR (%s AND %s))".formatted(present, loaded, differs(offset + columns.size()))
+                : "NOT " + present;
         String items = Sql.each(columns.size(), ", ", i -> {
             int feed = feed(columns.get(i));
+            boolean kept = feed >= 0
+                    && mapping.feeds().get(feed).insertOnly()
+                    && !mapping.feeds().get(feed).supply().invented();
             boolean overwritten =
                     feed >= 0 && mapping.updates() && !mapping.feeds().get(feed).insertOnly();
-            return "CASE WHEN NOT %s OR (%s AND %s) THEN %s ELSE d.c%s END AS c%s"
-                    .formatted(present, loaded, overwritten, incoming(columns.get(i)), offset + i, i);
+            return "CASE WHEN %s OR (%s AND %s) THEN %s ELSE d.c%s END AS c%s"
+                    .formatted(
+                            kept ? "NOT " + present : fresh,
+                            loaded,
+                            overwritten,
+                            incoming(columns.get(i)),
+                            offset + i,
+                            i);
         });
         boolean removes = mapping.stamps().mark() == null;
         return """
-                SELECT %s, NOT %s AS fresh FROM %s m FULL JOIN %s d ON %s
-                WHERE CASE WHEN m.%s IS NULL THEN %s WHEN NOT %s THEN %2$s WHEN m.%s THEN %2$s AND %s ELSE %2$s OR %s END""".formatted(
+                SELECT %s, %12$s AS fresh FROM %3$s m FULL JOIN %4$s d ON %5$s
+                WHERE CASE WHEN m.%6$s IS NULL THEN %7$s WHEN NOT %8$s THEN %2$s WHEN m.%9$s THEN %2$s AND %10$s ELSE %2$s OR %11$s END""".formatted(
                         items,
                         "(" + present + ")",
                         keys.rows(),
-                        keys.scanAll(columns, mapping.current()),
+                        keys.scanAll(scanned, mapping.current()),
                         keys.on("m", "d"),
                         Rows.ROW,
                         !(removes && mapping.deletesMissing()),
                         loaded,
                         Mapped.FLAGGED,
                         !removes,
-                        mapping.inserts());
+                        mapping.inserts(),
+                        fresh);
+    }
+
+    /** SQL for whether the row {@code m} gets a new version, as far as is known. The feeds are in {@code d} from {@code first}. */
+    private String differs(int first) {
+        return Sql.any(IntStream.range(0, mapping.feeds().size())
+                .filter(i -> !mapping.feeds().get(i).insertOnly()
+                        && (known.test(i) || mapped.pending().contains(i)))
+                .mapToObj(i -> "(%s OR d.%s OR %s)"
+                        .formatted(
+                                mapping.feeds().get(i).type().differ("m.c" + i, "d.c" + (first + i)),
+                                Transfer.UNREADABLE,
+                                mapped.isPending(i)))
+                .toList());
     }
 
     private int feed(TableColumn column) {

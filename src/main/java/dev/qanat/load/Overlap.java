@@ -21,6 +21,7 @@ import dev.qanat.source.Reading;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -244,6 +245,12 @@ record Overlap(Mapping mapping, Share share, Origin origin, Tables tables) {
 
     boolean canRecheck() {
         return hasRecheck() && sourceKey().size() == mapping.keySize();
+    }
+
+    /** Whether the source is a table with just one row for each of the load's keys. */
+    boolean hasOneVersion() {
+        List<String> own = share.increment().map(read -> read.reading().key()).orElse(List.of());
+        return !own.isEmpty() && canRecheck() && Set.copyOf(own).equals(Set.copyOf(sourceKey()));
     }
 
     /** The source's columns for those of the key that come from it unchanged. */

@@ -15,10 +15,11 @@ import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows that give way to another with the same key.
+ * The rows that give way to another with the same key, in the source or in the table.
  *
  * @param relation has their {@link Rows#ROW}
  * @param outdated if messages have several versions of a key: the numbers of these rows, and of the bad ones before a
@@ -92,6 +93,13 @@ record Repeats(String relation, long count, @Nullable String outdated) {
                     + Wording.printable(row.getString(3))
                     + ". Correct one of them, or set duplicates: first or last.");
         });
+    }
+
+    /** These, and the rows of a query that give way to the table's own. */
+    Repeats and(Optional<String> stale, Workspace workspace) {
+        return stale.map(query -> workspace.table("SELECT " + Rows.ROW + " FROM " + relation + " UNION " + query))
+                .map(all -> new Repeats(all, workspace.count(all), outdated))
+                .orElse(this);
     }
 
     Mapped removeFrom(Mapped rows) {

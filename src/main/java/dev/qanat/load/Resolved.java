@@ -29,7 +29,10 @@ record Resolved(Mapped rows, @Nullable KeyMatch keys, Mapped inputs, Repeats rep
         rows = parents == null ? rows : parents.adopt(rows, overlap.origin());
         long read = tables.workspace().count(rows.relation());
         KeyMatch keys = mapping.keyed() ? rows.keyMatch(tables, mapping.table(), mapping.key()) : null;
-        Repeats repeats = keys == null ? Repeats.NONE : Repeats.find(mapping, keys, overlap, tables.workspace());
+        Repeats repeats = keys == null
+                ? Repeats.NONE
+                : Repeats.find(mapping, keys, overlap, tables.workspace())
+                        .and(Stale.among(keys, read, overlap), tables.workspace());
         Mapped done =
                 inward.isEmpty() ? repeats.removeFrom(rows) : lookInward(mapper, repeats.removeFrom(rows), inward);
         return new Resolved(
@@ -57,7 +60,10 @@ record Resolved(Mapped rows, @Nullable KeyMatch keys, Mapped inputs, Repeats rep
                 .collect(Collectors.toSet());
     }
 
-    /** A row that turns out bad cannot be found by the others, so they are looked up again until no more do. */
+    /**
+     * A row that turns out bad cannot be found by the others, and one that gets a new version in a history may have a new
+     * id, so they are looked up again until nothing more changes.
+     */
     private static Mapped lookInward(Mapper mapper, Mapped rows, Set<Integer> inward) {
         Mapping mapping = mapper.mapping();
         Tables tables = mapper.tables();
@@ -67,11 +73,18 @@ record Resolved(Mapped rows, @Nullable KeyMatch keys, Mapped inputs, Repeats rep
             FieldLookups lookups = mapper.lookups().with(own);
             Mapped next =
                     mapper.check(new Mapper(mapping, tables, lookups).lookUp(rows, inward::contains), inward::contains);
-            if (mapping.spec().badRows() != DestinationSpec.OnBadRows.REJECT || bad(next) <= bad(last)) {
+            boolean rejected = mapping.spec().badRows() == DestinationSpec.OnBadRows.REJECT && bad(next) > bad(last);
+            boolean renewed =
+                    mapping.mode() == DestinationSpec.Mode.HISTORY && (last.equals(rows) || differ(last, next));
+            if (!rejected && !renewed) {
                 return next;
             }
             last = next;
         }
+    }
+
+    private static boolean differ(Mapped one, Mapped other) {
+        return one.workspace().count("(FROM " + one.relation() + " EXCEPT FROM " + other.relation() + ")") > 0;
     }
 
     private static long bad(Mapped rows) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.qanat.definition.Dataflow;
 import dev.qanat.definition.Project;
+import dev.qanat.definition.RunOrder;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.route.queue.Queues;
@@ -83,7 +84,7 @@ public final class Engine implements AutoCloseable {
 
     /** Runs every dataflow, and then, unless this is a plan, every hand-written route that has a clock. */
     public void runAll(Options options, Consumer<RunResult> results) {
-        definitions.dataflowNames().forEach(name -> run(name, options).forEach(results));
+        RunOrder.of(definitions.project()).forEach(name -> run(name, options).forEach(results));
         if (options.writes()) {
             loadHandWritten(true).forEach((file, failure) -> results.accept(RunResult.refused(file, failure)));
             onDemand.clocked().forEach(name -> run(name, options).forEach(results));

@@ -7,6 +7,7 @@ import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
 import dev.qanat.definition.Dataflow;
 import dev.qanat.definition.Project;
+import dev.qanat.failure.Bom;
 import dev.qanat.failure.Failure;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -147,7 +148,7 @@ public record RouteFiles(Project project) implements Definitions {
     /** A file's text, the same whatever an editor or git did to its line ends. */
     public String read(String file) {
         try {
-            return Files.readString(project.path(file)).replace("\r\n", "\n").replaceFirst("^\uFEFF", "");
+            return Bom.strip(Files.readString(project.path(file))).replace("\r\n", "\n");
         } catch (IOException e) {
             throw Failure.io("read " + file, e);
         }

@@ -1,5 +1,6 @@
 package dev.qanat.source;
 
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -27,5 +28,9 @@ public record Request(
             @Nullable String since,
             @Nullable String until,
             boolean time,
-            Map<String, String> placeholders) {}
+            Map<String, String> placeholders,
+            @Nullable Versions versions) {}
+
+    /** Later versions of a window's rows, which are wanted too: those with the same values in one of the {@code keys}. */
+    public record Versions(List<List<String>> keys, String until) {}
 }

@@ -38,6 +38,30 @@ class CommandsTest {
     }
 
     @Test
+    void runTakesEachDataflowAfterThoseThatItNeeds() {
+        String into = "\ndestination: { key: order_id, table: ";
+        project.write("a.pq", "section S; shared Q = Lakehouse.Contents(){[Id = \"copy\"]}[Data];");
+        project.dataflow("a", "source: { m: a.pq, query: Q }" + into + "a }");
+        project.dataflow("b", "trigger: { after: a }\nsource: { file: data/orders.csv }" + into + "b }");
+        project.dataflow("c", "source: { query: select * from main.orders }" + into + "copy }");
+        project.dataflow("d", "source: 7");
+
+        assertThat(project.qanat("run", "--json").json())
+                .extracting(line -> line.get("dataflow"))
+                .containsExactly("orders", "c", "a", "b", "d");
+    }
+
+    @Test
+    void everyCommandHasAnExampleAndIsCompleted() {
+        String completion = project.qanat("completion").succeeded().out();
+        for (String command : Qanat.COMMANDS.keySet()) {
+            assertThat(project.qanat(command, "--help").succeeded().out())
+                    .containsPattern("Examples?:\\s.*qanat " + command);
+            assertThat(completion).contains("_picocli_qanat_" + command);
+        }
+    }
+
+    @Test
     void aNewProjectRuns() {
         assertThat(project.qanat("run").succeeded().out())
                 .startsWith("orders: 4 read, 4 inserted, 0 updated, 0 deleted, 0 unchanged (");

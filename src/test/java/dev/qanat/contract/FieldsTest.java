@@ -124,6 +124,18 @@ class FieldsTest extends OnDatabase {
     }
 
     @Test
+    void aLookupIntoAHistoryFindsTheVersionsOfTheSameRun() {
+        fields(
+                "key: login\nmode: history\nid: id\nfields: { boss_id: { from: boss, lookup: { table: t, match: login, take: id, where: { valid_to: null } } } }");
+        load("login,name,boss", "a,Ann,a", "b,Bob,a", "c,Cy,b", "d,Di,").counted("+4");
+        load("login,name,boss", "a,Anna,a", "b,Bob,a", "c,Cy,b", "d,Di,").counted("~3 =1");
+        assertThat(
+                        rows(
+                                "SELECT e.name, b.name FROM t e JOIN t b ON b.id = e.boss_id WHERE e.valid_to IS NULL AND b.valid_to IS NULL ORDER BY e.login"))
+                .containsExactly("Anna|Anna", "Bob|Anna", "Cy|Bob");
+    }
+
+    @Test
     void aLookupIntoANewTableFindsItsGuids() {
         fields("key: login\nid: id\nfields: { boss_id: { from: boss, lookup: { table: t, match: login, take: id } } }");
         load("login,boss", "b,a", "a,").counted("+2");

@@ -2,6 +2,7 @@ package dev.qanat.connection.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.qanat.failure.Bom;
 import dev.qanat.failure.Failure;
 import java.io.IOException;
 import java.io.InputStream;
@@ -45,7 +46,7 @@ public record Reply(Call call, int status, Map<String, String> headers, Path bod
     /** Like {@link #start()}, for any file. */
     public static String start(Path file, String name) {
         try (InputStream in = Files.newInputStream(file)) {
-            return new String(in.readNBytes(START), UTF_8).replaceFirst("^\uFEFF?\\s*", "");
+            return Bom.strip(new String(in.readNBytes(START), UTF_8)).stripLeading();
         } catch (IOException e) {
             throw Failure.io("read " + name, e);
         }

@@ -2,6 +2,7 @@ package dev.qanat.load.file;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.qanat.failure.Bom;
 import dev.qanat.failure.Failure;
 import dev.qanat.rows.Json;
 import dev.qanat.rows.Rows;
@@ -52,8 +53,7 @@ final class JsonLinesFile implements Format {
     }
 
     private static Stream<String> records(Stream<String> lines) {
-        return lines.map(line -> line.startsWith("\uFEFF") ? line.substring(1) : line)
-                .filter(line -> !line.isBlank());
+        return lines.map(Bom::strip).filter(line -> !line.isBlank());
     }
 
     @Override

@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,8 +34,18 @@ record Arrivals(Rows rows, List<List<String>> identities, List<String> sourceKey
 
     /** {@code key} is the table's key, which is empty if rows are only appended. */
     static Arrivals of(Reading reading, Lineage lineage, DestinationSpec spec, List<String> key) {
+        List<List<String>> identities = Stream.concat(Stream.of(reading.key()), identities(lineage, spec, key).stream())
+                .filter(columns ->
+                        !columns.isEmpty() && has(reading.rows().origin().columns(), columns))
+                .toList();
+        return new Arrivals(
+                reading.rows(), identities, reading.key(), spec.deletesMissing() ? reading.recheck() : null);
+    }
+
+    /** The source's names for the key, and for the parent's, as far as the steps only carry them along. */
+    static List<List<String>> identities(Lineage lineage, DestinationSpec spec, List<String> key) {
         boolean unnests = lineage.steps().stream().anyMatch(step -> step.unnest() != null);
-        List<List<String>> identities = new ArrayList<>(List.of(reading.key()));
+        List<List<String>> identities = new ArrayList<>();
         for (List<String> columns : List.of(
                 unnests ? List.<String>of() : key,
                 spec.parent() == null ? List.<String>of() : spec.parent().key())) {
@@ -42,19 +53,18 @@ record Arrivals(Rows rows, List<List<String>> identities, List<String> sourceKey
                     .map(column -> field(spec, column).map(FieldSpec::from).orElse(column))
                     .flatMap(column -> lineage.namesake(column).stream())
                     .toList();
-            identities.add(traced.size() == columns.size() ? traced : List.of());
+            if (!columns.isEmpty() && traced.size() == columns.size()) {
+                identities.add(traced);
+            }
         }
-        identities.removeIf(
-                columns -> columns.isEmpty() || !has(reading.rows().origin().columns(), columns));
-        return new Arrivals(
-                reading.rows(), identities, reading.key(), spec.deletesMissing() ? reading.recheck() : null);
+        return identities;
     }
 
     static Optional<FieldSpec> field(DestinationSpec spec, String column) {
         return Names.find(column, spec.fields().keySet(), name -> name).map(spec.fields()::get);
     }
 
-    private static boolean has(List<Column> columns, List<String> names) {
+    static boolean has(List<Column> columns, List<String> names) {
         return names.stream()
                 .allMatch(name -> Names.find(name, columns, Column::name).isPresent());
     }

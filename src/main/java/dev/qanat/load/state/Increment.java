@@ -38,8 +38,8 @@ public record Increment(
         return new Increment(reading, null, null, null, absent);
     }
 
-    /** The rows of a reading that are in the span or have no cursor. One whose cursor cannot be read is a bad row. */
-    static Increment within(Reading reading, Span asked, List<String> absent) {
+    /** The rows of a reading that are in the span, have no cursor or are {@code sequels}. One whose cursor cannot be read is a bad row. */
+    static Increment within(Reading reading, Span asked, List<String> absent, Sequels sequels) {
         Rows all = reading.rows();
         if (all.columns().isEmpty() || all.stored().estimate() == 0) {
             return new Increment(reading, asked, null, null, absent);
@@ -56,7 +56,8 @@ public record Increment(
                         span.scale().position(value.value(), span.spec()),
                         value.problem(),
                         converter.relation()));
-        String inside = "coalesce(" + span.contains("p.position") + ", true)";
+        String inside = "(coalesce(%s, true) OR %s)"
+                .formatted(span.contains("p.position"), sequels.condition(rows, positions, span));
         BigDecimal now = span.scale().now(span.zone());
         Optional<BigDecimal> highest = workspace
                 .list(

@@ -104,6 +104,7 @@ public final class Readings {
                         bookmarks,
                         run.options().reach(),
                         spec.notation().zone());
+        Sequels sequels = span == null ? Sequels.NONE : Sequels.of(span, run.dataflow(), query, marks);
         Map<String, String> files =
                 new HashMap<>(bookmarks.isEmpty() ? Map.of() : bookmarks.get(0).all(Bookmark.FILE));
         bookmarks.forEach(bookmark ->
@@ -111,7 +112,7 @@ public final class Readings {
         Reading reading = source.read(
                 run,
                 new Request(
-                        span == null ? null : span.request(),
+                        span == null ? null : span.request(sequels),
                         run.options().reach().backfill() ? Map.of() : files,
                         entries));
         Fields fields = Fields.padded(reading.rows(), spec, bookmarks);
@@ -122,7 +123,7 @@ public final class Readings {
         }
         return span == null
                 ? Increment.whole(reading.with(fields.rows()), fields.absent())
-                : Increment.within(reading.with(fields.rows()), span, fields.absent());
+                : Increment.within(reading.with(fields.rows()), span, fields.absent(), sequels);
     }
 
     private void recall(Bookmark bookmark) {

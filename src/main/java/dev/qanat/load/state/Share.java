@@ -8,6 +8,7 @@ import dev.qanat.connection.TableName;
 import dev.qanat.definition.DestinationSpec;
 import dev.qanat.definition.Lineage;
 import dev.qanat.definition.Query;
+import dev.qanat.definition.SourceSpec;
 import dev.qanat.failure.Failure;
 import dev.qanat.rows.BadRows;
 import dev.qanat.rows.Column;
@@ -114,6 +115,14 @@ public final class Share {
     /** The stretch of the cursor that was read, unless that is all of it. */
     public Optional<Span> window() {
         return increment().map(Increment::span).filter(span -> !span.isWhole());
+    }
+
+    /** Whether files of earlier runs are not read again, so that this run may lack the latest version of a row. */
+    public boolean readsOnce() {
+        SourceSpec source = lineage.root().source();
+        return source.moveTo() != null
+                || (source.pick() == SourceSpec.Pick.NEW
+                        && !run.options().reach().full());
     }
 
     /** Whether the table may have some of the rows already. */

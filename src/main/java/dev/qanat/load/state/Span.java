@@ -104,7 +104,7 @@ public record Span(
         return since == null && until == null;
     }
 
-    Request.Window request() {
+    Request.Window request(Sequels sequels) {
         BigDecimal far = scale.isTime() ? Scale.parse("9999-12-31", "", spec) : BigDecimal.valueOf(Long.MAX_VALUE);
         return new Request.Window(
                 spec.column(),
@@ -123,7 +123,8 @@ public record Span(
                                 scale.requested(
                                         until == null ? far : until.max(otherReading(until, untilIsInstant)),
                                         RoundingMode.CEILING,
-                                        spec)));
+                                        spec)),
+                sequels.request(this));
     }
 
     /** A server whose times have no offset may heed a bound's Z or not, so it is asked for enough either way. */
@@ -144,11 +145,16 @@ public record Span(
 
     /** SQL for whether a table's {@code value}, in the column that the cursor was loaded into, is in the span. */
     public String containsStored(String value, Type type) {
+        return contains(positionStored(value, type));
+    }
+
+    /** SQL for the position of such a value. */
+    public String positionStored(String value, Type type) {
         // A time with no offset was read in the source's zone on its way into a column that has one.
         String local = scale == Scale.TIME && type instanceof TimestampType time && time.zoned()
                 ? TimestampType.LOCAL.format("timezone(" + Sql.text(zone) + ", " + value + ")")
                 : type.format(value);
-        return contains(scale.position(scale.type().parse(local, new Type.Leeway("UTC", true)), spec));
+        return scale.position(scale.type().parse(local, new Type.Leeway("UTC", true)), spec);
     }
 
     /** A filter that lets through at least the table's rows in the span; all of them where the column cannot tell. */

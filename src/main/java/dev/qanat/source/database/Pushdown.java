@@ -48,13 +48,25 @@ record Pushdown(Snapshot snapshot, SourceSpec spec) {
         }
         List<String> bounds = Stream.of(
                         Optional.ofNullable(window.since()).flatMap(since -> bound(column, since, -1, window.time())),
-                        Optional.ofNullable(window.until()).flatMap(until -> bound(column, until, 1, window.time())))
+                        until(table, window).flatMap(until -> bound(column, until, 1, window.time())))
                 .flatMap(Optional::stream)
                 .toList();
         return bounds.isEmpty()
                 ? Optional.empty()
                 : Optional.of(
                         "(" + String.join(" AND ", bounds) + ") OR " + unknown(snapshot.sql(column), window.time()));
+    }
+
+    /** A table whose own key is the load's has no second version of a row. */
+    private static Optional<String> until(Table table, Request.Window window) {
+        List<String> own = table.primaryKey().stream().map(Names::loose).toList();
+        return Optional.ofNullable(window.versions())
+                .filter(versions -> own.isEmpty()
+                        || !versions.keys().stream()
+                                .allMatch(key ->
+                                        key.stream().map(Names::loose).toList().containsAll(own)))
+                .map(Request.Versions::until)
+                .or(() -> Optional.ofNullable(window.until()));
     }
 
     /** The rows whose cursor is null; in SQLite, where a column holds anything, also those that it cannot place. */

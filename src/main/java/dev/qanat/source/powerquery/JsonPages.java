@@ -2,6 +2,7 @@ package dev.qanat.source.powerquery;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.qanat.failure.Bom;
 import dev.qanat.failure.Failure;
 import dev.qanat.m.value.MList;
 import dev.qanat.m.value.MRecord;
@@ -28,7 +29,7 @@ final class JsonPages {
     /** The object in a reply, without the wrapper of OData 2. */
     static Map<?, ?> read(Path body, Object name) {
         try {
-            if (Json.read(Files.readString(body).replaceFirst("^\uFEFF", "")) instanceof Map<?, ?> page) {
+            if (Json.read(Bom.strip(Files.readString(body))) instanceof Map<?, ?> page) {
                 return page.size() != 1
                         ? page
                         : page.get("d") instanceof Map<?, ?> inner

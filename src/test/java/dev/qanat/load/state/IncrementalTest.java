@@ -112,6 +112,21 @@ class IncrementalTest extends OnDatabase {
     }
 
     @Test
+    void anOlderVersionNeverReplacesALaterOne() {
+        flow("column: n", "key: id");
+        project.write("in.csv", "id,n,v\n1,1,old\n2,2,only\n1,5,new\n3,6,far\n");
+        project.run("--since", "5", "--until", "6").counted("+1");
+        project.run("--until", "5").counted("+1");
+        assertThat(rows("SELECT id, v FROM t ORDER BY id")).containsExactly("1|new", "2|only");
+
+        project.dataflow("flow", """
+                source: { file: in.csv, pick: new, incremental: n }
+                destination: { connection: db, table: t, key: id }""");
+        load("id,n,v", "1,4,late", "2,3,changed").counted("~1");
+        assertThat(rows("SELECT id, v FROM t ORDER BY id")).containsExactly("1|new", "2|changed");
+    }
+
+    @Test
     void missingRowsAreDeletedOnlyInsideTheWindow() {
         flow("column: ts, lookback: 1d, format: epoch-seconds", "key: id, delete-missing: true");
         load("id,ts", "1,1700000000.000100", "2,1700900000.000200", "3,1700900001.000300")

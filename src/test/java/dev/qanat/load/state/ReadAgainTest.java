@@ -78,6 +78,18 @@ class ReadAgainTest {
     }
 
     @Test
+    void aBackfillOfALogUndoesNoLaterChangeOrDelete() {
+        project.write("log.csv", "seq,id,v,op\n1,1,old,U\n2,2,gone,U\n3,3,kept,U\n8,1,new,U\n9,2,,D\n");
+        project.qanat("load", "log.csv", "--table", "log", "--key", "seq").succeeded();
+        project.dataflow("flow", """
+                source: { table: log, incremental: { column: seq, lookback: 0, start: 8 } }
+                destination: { table: t, key: id, delete-when: "op = 'D'", fields: { seq: null, op: null } }""");
+        project.run().succeeded();
+        project.run("--since", "0", "--until", "5").succeeded();
+        assertThat(project.local("SELECT id, v FROM t ORDER BY id")).containsExactly("1,new", "3,kept");
+    }
+
+    @Test
     void aRejectThatHasLeftADatabaseIsNotBroughtBack() {
         project.write("s.csv", "id,n,c\n1,1,b\n2,1,b\n3,2,a\n");
         project.qanat("load", "s.csv", "--table", "s", "--key", "id").succeeded();

@@ -1,0 +1,47 @@
+package dev.qanat.load;
+
+import dev.qanat.connection.KeyMatch;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.load.state.Increment;
+import dev.qanat.load.state.Span;
+import dev.qanat.rows.Rows;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Finds the rows of which the table has a later version than any that the run read: one past the end of a backfill, or
+ * one from a file that is not read again.
+ */
+final class Stale {
+    private Stale() {}
+
+    /** A query for the {@link Rows#ROW} of each, among about {@code count} rows; empty if there can be none. */
+    static Optional<String> among(KeyMatch keys, long count, Overlap overlap) {
+        Mapping mapping = overlap.mapping();
+        Span span = overlap.share().increment().map(Increment::span).orElse(null);
+        // A key that is left out would count as missing, and a child is as old as its parent.
+        boolean readOnce = overlap.share().readsOnce() && !mapping.spec().deletesMissing();
+        if (span == null
+                || (span.until() == null && !readOnce)
+                || mapping.spec().parent() != null
+                || overlap.hasOneVersion()
+                || overlap.tables().estimate(mapping.table()) == 0) {
+            return Optional.empty();
+        }
+        return overlap.cursor().filter(cursor -> cursor >= mapping.keySize()).map(cursor -> {
+            TableColumn column = mapping.columns().get(cursor);
+            String theirs = "d.c" + mapping.keySize();
+            // Inside a range that was read whole, a cursor that the source lacks is somebody's edit, to be put right.
+            return "SELECT DISTINCT m.%s FROM %s m JOIN %s d ON %s WHERE %s > %s AND (%s OR NOT %s)"
+                    .formatted(
+                            Rows.ROW,
+                            keys.rows(),
+                            keys.scanMatching(List.of(column), mapping.current(), count),
+                            keys.on("m", "d"),
+                            span.positionStored(theirs, column.type()),
+                            span.positionStored("m.c" + cursor, column.type()),
+                            readOnce,
+                            span.containsStored(theirs, column.type()));
+        });
+    }
+}

@@ -1,0 +1,73 @@
+package dev.qanat.load.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.qanat.definition.Dataflow;
+import dev.qanat.definition.Lineage;
+import dev.qanat.definition.Query;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
+import dev.qanat.source.Request;
+import java.math.BigDecimal;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The later versions of a backfill's rows that earlier runs have loaded. They are read along with it, or a source that is
+ * a log of changes would undo them: bring back a deleted row, or a parent's old children.
+ *
+ * @param watermark how far those runs have come
+ * @param identities sets of the source's columns, each of which tells that two rows are versions of one
+ */
+record Sequels(BigDecimal watermark, List<List<String>> identities) {
+    static final Sequels NONE = new Sequels(BigDecimal.ZERO, List.of());
+
+    /** None unless the span ends before what a load of the query has had. */
+    static Sequels of(Span span, Dataflow dataflow, Query root, Map<String, Share.Marks> marks) {
+        BigDecimal until = span.until();
+        if (until == null) {
+            return NONE;
+        }
+        BigDecimal furthest = until;
+        Set<List<String>> identities = new LinkedHashSet<>();
+        for (Query load : dataflow.loadsFedBy(root)) {
+            Share.Marks found = marks.get(load.name());
+            if (found != null && found.usable().get(Bookmark.WATERMARK) != null) {
+                BigDecimal watermark = Span.watermark(found.usable(), span.spec());
+                if (watermark.compareTo(until) >= 0) {
+                    furthest = furthest.max(watermark);
+                    identities.addAll(Arrivals.identities(
+                            Lineage.of(dataflow, load), requireNonNull(load.destination()), found.key()));
+                }
+            }
+        }
+        return new Sequels(furthest, List.copyOf(identities));
+    }
+
+    Request.@Nullable Versions request(Span span) {
+        return identities.isEmpty()
+                ? null
+                : new Request.Versions(identities, span.scale().plain(watermark.add(BigDecimal.ONE), span.spec()));
+    }
+
+    /** SQL for whether {@code p}, one of the {@code positions} of the rows, is such a version. */
+    String condition(Rows rows, String positions, Span span) {
+        return Sql.any(identities.stream()
+                .filter(identity -> Arrivals.has(rows.columns(), identity))
+                .map(identity -> """
+                        p.%s IN (SELECT %1$s FROM (SELECT %1$s, [%s] AS cells FROM %s) JOIN %s USING (%1$s)
+                        QUALIFY position BETWEEN %s AND %s AND bool_or(%s) OVER (PARTITION BY cells))""".formatted(
+                                Rows.ROW,
+                                Sql.each(identity.size(), ", ", i -> rows.column(identity.get(i))
+                                        .text()),
+                                rows.relation(),
+                                positions,
+                                Span.constant(requireNonNull(span.until())),
+                                Span.constant(watermark),
+                                span.contains("position")))
+                .toList());
+    }
+}
