@@ -155,7 +155,7 @@ public final class Share {
             return rows;
         }
         if (joined == null) {
-            List<Kept> due = due(Retries.kept(marks.usable()));
+            List<Kept> due = due(kept(marks));
             postponed = inbox == null || due.isEmpty() || inbox.received().takesRetries() ? List.of() : due;
             // A tombstone needs its place among the rows before those of earlier runs are mixed in.
             joined = retries.join(
@@ -163,6 +163,10 @@ public final class Share {
             joined = inbox == null ? joined : inbox.withStraysBad(joined);
         }
         return joined;
+    }
+
+    private List<Kept> kept(Marks read) {
+        return inbox == null || locked == null ? Retries.kept(read.usable()) : inbox.kept(locked);
     }
 
     private Optional<Arrivals> arrivals() {
@@ -264,7 +268,7 @@ public final class Share {
 
     private List<Kept> keptMessages(Inbox messages, @Nullable String mapped, List<BadRows> bad, @Nullable String key) {
         if (messages.isLoaded()) {
-            return Retries.kept(requireNonNull(marks).usable());
+            return kept(requireNonNull(marks));
         }
         List<Kept> kept = new ArrayList<>(mapped == null ? postponed : superseded(postponed, mapped, key));
         kept.addAll(rejects(
