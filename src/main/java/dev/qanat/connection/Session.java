@@ -97,6 +97,8 @@ public final class Session {
     public <T> List<T> list(String query, Cursor.Reading<T> reading, @Nullable String... parameters) {
         try (PreparedStatement statement = connection.prepareStatement(query);
                 Cancellation.Scope running = cancellation.breaking(statement::cancel)) {
+            // Without this, PostgreSQL keeps a finished query open, and refuses to alter the tables that it read.
+            statement.setFetchSize(FETCH_SIZE);
             for (int i = 0; i < parameters.length; i++) {
                 statement.setString(i + 1, parameters[i]);
             }

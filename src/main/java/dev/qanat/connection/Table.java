@@ -26,6 +26,8 @@ public record Table(
         UNENFORCED_KEYS,
         /** Rows must arrive by INSERT, because the bulk path is refused or would pass its rules or triggers by. */
         INSERT_ONLY,
+        /** A trigger may keep new rows out of it, so an insert may count fewer than it was given. */
+        TURNS_ROWS_AWAY,
         /** Foreign keys are checked row by row, so a row cannot refer to a later one of the same statement. */
         CHECKS_EACH_ROW,
         /** It may refuse single rows and take the others, so an insert or update ends with each row's number. */

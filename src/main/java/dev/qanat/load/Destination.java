@@ -82,6 +82,11 @@ public interface Destination {
         return Optional.empty();
     }
 
+    /** How many of the rows that were to be inserted a table that {@link Table.Trait#TURNS_ROWS_AWAY} did not take. */
+    default long turnedAway(TableName table) {
+        return 0;
+    }
+
     /** See {@link Catalogue#design}. */
     TableColumn design(String name, Type type, boolean indexed);
 

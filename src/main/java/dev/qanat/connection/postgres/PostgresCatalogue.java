@@ -58,14 +58,22 @@ final class PostgresCatalogue implements Catalogue {
 
     @Override
     public Optional<Table> describe(TableName name) {
-        record Found(String oid, boolean indirect) {}
+        record Found(String oid, boolean indirect, boolean guarded) {}
+        // Where a table has heirs, a trigger that seems to skip a row has usually sent it to one of them.
         String query = """
                 SELECT c.oid, relkind NOT IN ('r', 'p') OR relhasrules OR row_security_active(c.oid)
-                    OR EXISTS (SELECT FROM pg_index WHERE indrelid = c.oid AND indisprimary AND NOT indimmediate)
+                    OR EXISTS (SELECT FROM pg_index WHERE indrelid = c.oid AND indisprimary AND NOT indimmediate),
+                    (relkind = 'p' OR (relkind = 'r' AND NOT relhassubclass)) AND NOT relhasrules AND EXISTS (
+                        SELECT FROM pg_trigger WHERE tgtype & 7 = 7 AND tgenabled <> 'D'
+                            AND (tgrelid = c.oid OR tgrelid IN (SELECT relid FROM pg_partition_tree(c.oid))))
                 FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
                 WHERE nspname = ? AND relname = ? AND relkind IN ('r', 'p', 'v', 'm', 'f')""";
         return session
-                .list(query, row -> new Found(row.getString(1), row.getBoolean(2)), name.schema(), name.name())
+                .list(
+                        query,
+                        row -> new Found(row.getString(1), row.getBoolean(2), row.getBoolean(3)),
+                        name.schema(),
+                        name.name())
                 .stream()
                 .findFirst()
                 .map(found -> new Table(
@@ -74,7 +82,9 @@ final class PostgresCatalogue implements Catalogue {
                         keys(found.oid(), "indisprimary").stream().findFirst().orElse(List.of()),
                         keys(found.oid(), "NOT indisprimary AND indimmediate"),
                         referrers(found.oid()),
-                        found.indirect() ? Set.of(Table.Trait.INSERT_ONLY) : Set.of()));
+                        found.guarded()
+                                ? Set.of(Table.Trait.INSERT_ONLY, Table.Trait.TURNS_ROWS_AWAY)
+                                : found.indirect() ? Set.of(Table.Trait.INSERT_ONLY) : Set.of()));
     }
 
     private List<TableColumn> columns(String oid) {

@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.qanat.definition.SourceSpec;
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Json;
+import dev.qanat.rows.Names;
 import dev.qanat.rows.Rows;
 import dev.qanat.step.Trail;
 import java.util.ArrayList;
@@ -28,6 +31,28 @@ record Fields(Rows rows, List<String> absent) {
         }
         Map<String, String> known = new LinkedHashMap<>();
         bookmarks.forEach(bookmark -> known.putAll(known(bookmark)));
+        return padded(rows, known);
+    }
+
+    /**
+     * Rows that were kept from a source that is not JSON, with the columns that it has gained since. Fails if it has also
+     * lost one, as by a rename, since the rows would then load without that value.
+     */
+    static Rows caughtUp(Rows kept, Map<String, String> now) {
+        Fields padded = padded(kept, now);
+        List<String> lost = kept.columns().stream()
+                .map(Column::name)
+                .filter(name -> Names.find(name, now.keySet(), each -> each).isEmpty())
+                .toList();
+        if (!lost.isEmpty() && !padded.absent().isEmpty()) {
+            throw Failure.data("The source had " + Wording.list(lost) + " then, and has "
+                    + Wording.list(padded.absent()) + " now. Send these rows again, or run with --full.");
+        }
+        return padded.rows();
+    }
+
+    private static Fields padded(Rows rows, Map<String, String> fields) {
+        Map<String, String> known = new LinkedHashMap<>(fields);
         known.keySet().removeIf(name -> rows.find(name).isPresent());
         List<Rows.Projection> projections =
                 new ArrayList<>(rows.columns().stream().map(Rows.Projection::of).toList());

@@ -36,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -145,8 +146,14 @@ public final class Readings {
         Destination.opener(run, spec.connectionName()).inTransaction(destination -> {
             Tables tables = destination.tables();
             TableName name = tables.resolve(run.target(load));
-            Bookmark stored = stateTable(load, name, destination).read();
+            StateTable state = stateTable(load, name, destination);
+            Bookmark own = state.within(scope(load)).read();
             Optional<Table> existing = tables.describe(name);
+            Bookmark stored = own.entries().isEmpty() && !scope(load).isEmpty()
+                    ? existing.filter(table -> !isEmpty(table, spec, tables))
+                            .map(table -> shared(state))
+                            .orElse(own)
+                    : own;
             List<String> key = !spec.key().isEmpty() || !"true".equals(stored.get(Bookmark.KEYED))
                     ? spec.key()
                     : existing.map(Table::primaryKey).orElse(List.of());
@@ -167,10 +174,10 @@ public final class Readings {
                     && run.options().writes()
                     && hasNoRollback(spec);
             if (forget) {
-                stateTable(load, name, destination).write(stored, Bookmark.NONE);
+                state.within(scope(load)).write(own, Bookmark.NONE);
             }
             found.set(new Share.Marks(
-                    forget ? Bookmark.NONE : stored,
+                    forget ? Bookmark.NONE : own,
                     usable,
                     identity,
                     key,
@@ -181,18 +188,24 @@ public final class Readings {
         return requireNonNull(found.get());
     }
 
+    /** The bookmark that all shares of a table had before 0.3.0. With a key none went by it, and none needs it now. */
+    private static Bookmark shared(StateTable state) {
+        Bookmark shared = state.read();
+        return "true".equals(shared.get(Bookmark.KEYED)) ? Bookmark.NONE : shared;
+    }
+
     private boolean hasNoRollback(DestinationSpec spec) {
         ConnectionSpec connection = run.environment().project().connections().get(spec.connectionName());
         return connection != null && connection.dataverse() != null;
     }
 
-    private static boolean isEmpty(Table table, DestinationSpec spec, Tables tables) {
+    private boolean isEmpty(Table table, DestinationSpec spec, Tables tables) {
         boolean scoped = !spec.scope().isEmpty()
                 && spec.scope().keySet().stream()
                         .allMatch(column -> table.find(column).isPresent());
         return !scoped
                 ? tables.estimate(table) == 0
-                : tables.count(table, Filter.of(table, spec.scope(), tables.workspace())) == 0;
+                : tables.count(table, Filter.of(table, filled(spec.scope()), tables.workspace())) == 0;
     }
 
     private String identity(SourceSpec spec, Query load) {
@@ -230,6 +243,22 @@ public final class Readings {
                         : Arrays.asList(cursor.column(), cursor.start(), String.valueOf(cursor.format()))));
     }
 
+    /** The values of a scope that parameters decide. Runs with different ones must not take each other's place in the source. */
+    private Map<String, String> scope(Query load) {
+        Map<String, String> scope =
+                new TreeMap<>(requireNonNull(load.destination()).scope());
+        scope.values()
+                .removeIf(value -> !value.contains("{{")
+                        || Lineage.of(run.dataflow(), load).root().source().queue() != null);
+        return filled(scope);
+    }
+
+    private Map<String, String> filled(Map<String, String> scope) {
+        Map<String, String> filled = new TreeMap<>(scope);
+        filled.replaceAll((column, value) -> run.fill(value));
+        return filled;
+    }
+
     private StateTable stateTable(Query load, TableName table, Destination destination) {
         Dataflow.LoadName owner = run.dataflow().stateOwner(load);
         return StateTable.beside(table, destination, owner.dataflow(), owner.query());
@@ -243,7 +272,7 @@ public final class Readings {
                 lineage,
                 increments.get(lineage.root().name()),
                 marks.get(load.name()),
-                stateTable(load, table, destination),
+                stateTable(load, table, destination).within(scope(load)),
                 table);
         shares.add(share);
         return share;

@@ -97,8 +97,8 @@ public final class Retries {
         return due;
     }
 
-    /** Takes the kept rows through the steps, and gives them together with the new ones. */
-    Rows join(Rows fresh, List<Kept> due, Share.Marks marks) {
+    /** Takes the kept rows through the steps, and gives them together with the new ones, whose source has the columns {@code read}. */
+    Rows join(Rows fresh, List<Column> read, List<Kept> due, Share.Marks marks) {
         Spellings spellings = marks.spellings();
         List<Batch> parts = new ArrayList<>();
         due.stream()
@@ -108,7 +108,7 @@ public final class Retries {
                 .values()
                 .forEach(alike -> {
                     try {
-                        List<Batch> shaped = shaped(alike, marks.usable());
+                        List<Batch> shaped = shaped(alike, read, marks.usable());
                         // A value with two meanings must show now, while its row can still be named.
                         shaped.stream().filter(part -> !part.stopped()).forEach(part -> part.rows()
                                 .columns()
@@ -130,7 +130,7 @@ public final class Retries {
         return batches.isEmpty() ? fresh : union(fresh, spellings);
     }
 
-    private List<Batch> shaped(List<Kept> alike, Bookmark bookmark) {
+    private List<Batch> shaped(List<Kept> alike, List<Column> read, Bookmark bookmark) {
         Workspace workspace = run.workspace();
         List<Column> columns = new ArrayList<>();
         alike.get(0).columns().forEach((name, type) -> columns.add(Fields.column(name, type)));
@@ -161,10 +161,12 @@ public final class Retries {
         int start = alike.get(0).start();
         starts.put(rows.origin().places(), start);
         Origin kept = rows.origin();
-        rows = start == 0
-                ? Fields.padded(Source.typed(rows, source), source, List.of(bookmark))
-                        .rows()
-                : rows;
+        if (start == 0) {
+            rows = Source.typed(rows, source);
+            rows = Fields.isJson(source)
+                    ? Fields.padded(rows, source, List.of(bookmark)).rows()
+                    : Fields.caughtUp(rows, read.isEmpty() ? Fields.known(bookmark) : Fields.describe(read));
+        }
         List<Batch> parts = new ArrayList<>();
         for (Step step : steps().stream().skip(start).toList()) {
             if (step.spec().sql() != null && !rows.columns().isEmpty()) {

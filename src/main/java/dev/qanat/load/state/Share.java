@@ -159,7 +159,10 @@ public final class Share {
             postponed = inbox == null || due.isEmpty() || inbox.received().takesRetries() ? List.of() : due;
             // A tombstone needs its place among the rows before those of earlier runs are mixed in.
             joined = retries.join(
-                    inbox == null ? rows : inbox.withTombstones(rows), postponed.isEmpty() ? due : List.of(), marks);
+                    inbox == null ? rows : inbox.withTombstones(rows),
+                    increment == null ? List.of() : increment.reading().rows().columns(),
+                    postponed.isEmpty() ? due : List.of(),
+                    marks);
             joined = inbox == null ? joined : inbox.withStraysBad(joined);
         }
         return joined;
@@ -169,12 +172,18 @@ public final class Share {
         return inbox == null || locked == null ? Retries.kept(read.usable()) : inbox.kept(locked);
     }
 
-    private Optional<Arrivals> arrivals() {
-        DestinationSpec spec = requireNonNull(
+    private DestinationSpec destination() {
+        return requireNonNull(
                 lineage.queries().get(lineage.queries().size() - 1).destination());
+    }
+
+    private Optional<Arrivals> arrivals() {
         return increment()
                 .map(read -> Arrivals.of(
-                        read.reading(), lineage, spec, requireNonNull(marks).key()));
+                        read.reading(),
+                        lineage,
+                        destination(),
+                        requireNonNull(marks).key()));
     }
 
     private List<Kept> due(List<Kept> kept) {
@@ -228,7 +237,7 @@ public final class Share {
         }
         increment.reading().files().forEach((name, digest) -> entries.put(Bookmark.FILE + name, digest));
         List<Column> columns = increment.reading().rows().columns();
-        if (Fields.isJson(lineage.root().source())
+        if ((Fields.isJson(lineage.root().source()) || destination().badRows() == DestinationSpec.OnBadRows.REJECT)
                 && !columns.isEmpty()
                 && (inbox == null || columns.size() <= QueueSource.MOST_FIELDS)) {
             entries.put(Bookmark.COLUMNS, Json.write(Fields.describe(columns)));

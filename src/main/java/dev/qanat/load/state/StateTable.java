@@ -46,6 +46,11 @@ final class StateTable {
                 table.name() + (query.isEmpty() ? "" : "/" + query));
     }
 
+    /** The entries of the load for one of the table's shares. */
+    StateTable within(Map<String, String> scope) {
+        return scope.isEmpty() ? this : new StateTable(destination, name, dataflow, target + " " + Json.write(scope));
+    }
+
     /** The same load's entries, in another transaction. */
     StateTable in(Destination other) {
         return new StateTable(other, name, dataflow, target);

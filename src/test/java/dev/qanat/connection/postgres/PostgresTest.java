@@ -110,6 +110,18 @@ class PostgresTest extends OnDatabase {
     }
 
     @Test
+    void aTableCanBeAlteredByALoadThatWritesNoRow() {
+        project.dataflow("flow", """
+                source: { file: in.csv }
+                steps: [ filter: id < 0 ]
+                destination: { connection: db, table: t, key: id, after: CREATE INDEX IF NOT EXISTS by_v ON t (v) }""");
+        load("id,v", "1,a").counted("");
+        project.run().counted("");
+        assertThat(rows("SELECT count(*) FROM pg_index WHERE indrelid = 't'::regclass"))
+                .containsExactly("2");
+    }
+
+    @Test
     void partitionsAndTriggersSeeOnlyTheChanges() {
         sql(
                 "CREATE TABLE t (id int, region text, v text) PARTITION BY LIST (region)",

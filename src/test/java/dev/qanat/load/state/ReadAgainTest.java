@@ -78,6 +78,39 @@ class ReadAgainTest {
     }
 
     @Test
+    void eachShareOfATableHasItsOwnPlaceInTheSource() {
+        String flow = """
+                parameters: { region: EU }
+                source: { file: in.csv, pick: new }
+                steps: [ filter: region = $region ]
+                destination: { table: t, scope: { region: "%s" } }""";
+        project.dataflow("flow", flow.formatted("EU"));
+        load("id,region\n1,EU\n2,US\n").counted("+1");
+        project.dataflow("flow", flow.formatted("{{region}}"));
+        project.run().counted("");
+        project.run("--param", "region=US").counted("+1");
+        load("id,region\n3,EU\n4,US\n").counted("+1");
+        project.run("--param", "region=US").counted("+1");
+        project.run().counted("");
+        assertThat(project.local("SELECT id FROM t ORDER BY id")).containsExactly("1", "2", "3", "4");
+    }
+
+    @Test
+    void aRejectLoadsAfterItsSourceHasGainedAColumnButNotAfterARename() {
+        String flow =
+                "source: { file: in.csv, pick: new }\nsteps: [ %s ]\ndestination: { table: t, key: id, schema: evolve, %s }";
+        project.dataflow("flow", flow.formatted(LOOKUP, REJECT));
+        load("id,c,v\n1,a,x\n2,b,y\n3,d,z\n").counted("+1 !2");
+        load("id,c,v,more\n4,a,x,m\n").counted("+1 !2");
+        know("b,B");
+        project.run().counted("+1 !1");
+        know("d,D");
+        project.dataflow("flow", flow.formatted(LOOKUP, REJECT + ", fields: { v: w }"));
+        load("id,c,w,more\n5,a,x,m\n").counted("+1");
+        assertThat(project.local("SELECT id, v FROM t ORDER BY id")).containsExactly("1,x", "2,y", "4,x", "5,x");
+    }
+
+    @Test
     void aBackfillOfALogUndoesNoLaterChangeOrDelete() {
         project.write("log.csv", "seq,id,v,op\n1,1,old,U\n2,2,gone,U\n3,3,kept,U\n8,1,new,U\n9,2,,D\n");
         project.qanat("load", "log.csv", "--table", "log", "--key", "seq").succeeded();
