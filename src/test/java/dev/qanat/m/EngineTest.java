@@ -182,6 +182,10 @@ class EngineTest {
         assertThat(print("((t) => Table.RowCount(t) + Table.RowCount(t))(Test.Table(3))"))
                 .isEqualTo("6");
         assertThat(passes).hasSize(1);
+        assertThat(print("Table.PromoteHeaders(Test.Table(2))[a0]")).isEqualTo("{\"a1\"}");
+        assertThat(passes).hasSize(1);
+        assertThat(print("Table.ColumnNames(Table.PromoteHeaders(Test.Table(2))){1}"))
+                .isEqualTo("\"a0\"");
         assertThat(print("section S; T = Test.Table(1); A = T[a]; B = T[b];")).endsWith("A = {\"a0\"}, B = {\"b0\"}]");
         assertThat(passes).hasSize(1);
     }

@@ -1,5 +1,9 @@
 package dev.qanat.m;
 
+import java.io.IOException;
+import dev.qanat.testing.Sandbox;
+import org.junit.jupiter.api.Test;
+
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -48,6 +52,17 @@ class SpillingTest {
         String held = printed(step, 1 << 28, false);
         assertThat(held.length()).isGreaterThan(200);
         assertThat(printed(step, 4000, true)).isEqualTo(held);
+    }
+
+    /** In the container, running out of heap would end the whole service. */
+    @Test
+    void stopsBeforeTheHeapIsFull() throws IOException, InterruptedException {
+        Process process = new Sandbox(scratch)
+                .start(
+                        List.of("-Xmx64m", "-XX:+ExitOnOutOfMemoryError"),
+                        "m",
+                        "List.Count(List.Distinct({1..9000000}))");
+        assertThat(process.waitFor()).as("Java's own code for that is 3").isEqualTo(1);
     }
 
     private String printed(String step, long memory, boolean spills) {

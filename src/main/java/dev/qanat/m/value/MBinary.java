@@ -19,6 +19,8 @@ public abstract class MBinary {
     /** All the bytes, which must not be changed. */
     public byte[] bytes() {
         try (InputStream in = open()) {
+            // Reading them, and then decoding them, each takes a copy or two.
+            MLimits.reserve(4L * in.available());
             return in.readAllBytes();
         } catch (IOException e) {
             throw Failure.io("read a binary value", e);

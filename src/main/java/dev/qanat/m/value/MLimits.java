@@ -11,6 +11,10 @@ public final class MLimits {
     /** Items of a list, or rows of a table, held at once. */
     public static final int ITEMS = 50_000_000;
 
+    /** Power Query's own limit. */
+    private static final int LONGEST_TEXT = 1 << 28;
+
+    private static final int LARGE = 1 << 20;
     private static final int CALLS_PER_LOOK = 1024;
 
     /** Threads may miss each other's counts, which only moves a look. */
@@ -18,19 +22,35 @@ public final class MLimits {
 
     private MLimits() {}
 
-    /** Stops M while the heap still has room for the rest of the process, which may be the service. */
+    /** For a text that is about to be made. */
+    public static void checkLength(long length) {
+        if (length > LONGEST_TEXT) {
+            throw Failure.data("Cannot evaluate the M: a text would have more than " + Wording.number(LONGEST_TEXT)
+                    + " characters. Check the counts that make it.");
+        } else if (length > LARGE) {
+            reserve(2 * length);
+        }
+    }
+
     static void checkHeap() {
-        if (++calls % CALLS_PER_LOOK == 0 && heapInUse() > 0.7) {
+        if (++calls % CALLS_PER_LOOK == 0) {
+            reserve(0);
+        }
+    }
+
+    /** Stops M while the heap still has room for the rest of the process, which may be the service. */
+    static void reserve(long bytes) {
+        if (heapShare(bytes) > 0.8) {
             System.gc();
-            if (heapInUse() > 0.6) {
+            if (heapShare(bytes) > 0.7) {
                 throw outOfMemory();
             }
         }
     }
 
-    private static double heapInUse() {
+    private static double heapShare(long more) {
         Runtime java = Runtime.getRuntime();
-        return (double) (java.totalMemory() - java.freeMemory()) / java.maxMemory();
+        return (double) (java.totalMemory() - java.freeMemory() + more) / java.maxMemory();
     }
 
     static Failure outOfMemory() {

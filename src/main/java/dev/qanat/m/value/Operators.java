@@ -67,6 +67,7 @@ public final class Operators {
 
     public static Object combine(Object left, Object right) {
         if (left instanceof String a && right instanceof String b) {
+            MLimits.checkLength((long) a.length() + b.length());
             return a.concat(b);
         } else if (left instanceof MList a && right instanceof MList b) {
             return GrownList.join(a, b);

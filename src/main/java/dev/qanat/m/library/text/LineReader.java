@@ -1,5 +1,7 @@
 package dev.qanat.m.library.text;
 
+import dev.qanat.m.value.MLimits;
+
 import dev.qanat.m.value.MError;
 import java.io.IOException;
 import java.io.Reader;
@@ -50,7 +52,7 @@ public final class LineReader implements AutoCloseable {
                 return line;
             }
             begun = (begun == null ? new StringBuilder() : begun).append(buffer, start, i - start);
-            TextFunctions.checkLength(begun.length());
+            MLimits.checkLength(begun.length());
         }
         separator = "";
         number += begun == null ? 0 : 1;
@@ -77,7 +79,7 @@ public final class LineReader implements AutoCloseable {
                         line);
             }
             open = splitter.feed(previous + more);
-            TextFunctions.checkLength(record.append(previous).append(more).length());
+            MLimits.checkLength(record.append(previous).append(more).length());
         }
         return record.toString();
     }

@@ -1,7 +1,7 @@
 package dev.qanat.m.library.text;
 
-import dev.qanat.failure.Failure;
-import dev.qanat.failure.Wording;
+import dev.qanat.m.value.MLimits;
+
 import dev.qanat.m.library.Args;
 import dev.qanat.m.library.Conversion;
 import dev.qanat.m.library.Declarations;
@@ -22,9 +22,6 @@ import java.util.regex.Pattern;
 public final class TextFunctions {
     static final String TEXT = "(text as nullable text";
     static final String GIVES_TEXT = ") as nullable text";
-
-    /** Power Query's own limit. */
-    private static final int LONGEST = 1 << 28;
 
     private static final Pattern PLACEHOLDER = Pattern.compile("#\\{(\\d{1,9})}|#\\[([^]\\[]*+)]");
 
@@ -120,7 +117,7 @@ public final class TextFunctions {
             StringJoiner joined = new StringJoiner(a.text(1, ""));
             for (Object item : a.list(0)) {
                 if (item != Null.NULL) {
-                    checkLength(joined.add(MValues.text(item)).length());
+                    MLimits.checkLength(joined.add(MValues.text(item)).length());
                 }
             }
             return joined.toString();
@@ -180,15 +177,8 @@ public final class TextFunctions {
     }
 
     static String repeated(String text, int count) {
-        checkLength((long) text.length() * count);
+        MLimits.checkLength((long) text.length() * count);
         return text.repeat(count);
-    }
-
-    static void checkLength(long length) {
-        if (length > LONGEST) {
-            throw Failure.data("Cannot evaluate the M: a text would have more than " + Wording.number(LONGEST)
-                    + " characters. Check the counts that make it.");
-        }
     }
 
     private static void declareConversions(Declarations into) {
