@@ -8,32 +8,22 @@ import dev.qanat.connection.Table;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.TableName;
 import dev.qanat.connection.Tables;
-import dev.qanat.connection.Transfer;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
-import dev.qanat.rows.Problem;
-import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.Workspace;
 import dev.qanat.rows.type.TextType;
-import dev.qanat.rows.type.Type;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * An environment's tables. Rows are matched in the workspace, where text keys are equal whatever their letter case and
- * trailing spaces, as they are in Dataverse. So no key is ever part of a row's address.
- */
+/** An environment's tables: what the metadata says of them, and which of their rows a scan has to fetch. */
 public final class DataverseTables implements Tables {
     private static final Map<String, String> OPERATORS = Map.of("=", "eq", ">=", "ge", "<=", "le", "<", "lt");
 
@@ -184,21 +174,11 @@ public final class DataverseTables implements Tables {
         return new Probe(workspace.table(query), key);
     }
 
-    private static String folded(TableColumn column, String value) {
-        return column.is(TableColumn.Trait.LOOSE)
-                ? "lower(rtrim(" + value + ", ' '))"
-                : column.type().comparable(value);
-    }
-
-    private static String identity(Probe probe, IntFunction<String> value) {
-        return Sql.each(probe.key().size(), ", ", i -> folded(probe.key().get(i), value.apply(i)));
-    }
-
     @Override
     public String repeats(Probe probe) {
         return workspace.table(
                 "SELECT * FROM (SELECT r.c%s AS c0, min(r.c%1$s) OVER (PARTITION BY %s) AS c1 FROM %s r) WHERE c0 <> c1"
-                        .formatted(probe.key().size(), identity(probe, i -> "r.c" + i), probe.name()));
+                        .formatted(probe.key().size(), Matching.identity(probe, i -> "r.c" + i), probe.name()));
     }
 
     @Override
@@ -224,78 +204,7 @@ public final class DataverseTables implements Tables {
 
     @Override
     public String scan(Scan scan) {
-        List<TableColumn> all = Stream.of(
-                        scan.columns().stream(),
-                        scan.filter().conditions().stream().map(Filter.Condition::column),
-                        Stream.of(scan.within(), scan.numbered())
-                                .filter(Objects::nonNull)
-                                .flatMap(probe -> probe.key().stream()))
-                .flatMap(columns -> columns)
-                .distinct()
-                .toList();
-        Function<TableColumn, String> text =
-                column -> isPlanned(scan.table(), column) ? "NULL::VARCHAR" : "t." + Sql.name(column.name());
-
-        String typed = Sql.each(
-                all.size(),
-                "",
-                i -> ", " + exact(all.get(i).type(), text.apply(all.get(i))) + " AS " + Rows.HIDDEN + "v" + i);
-        Function<TableColumn, String> typedValue = column -> "t." + Rows.HIDDEN + "v" + all.indexOf(column);
-        List<String> losses = scan.columns().stream()
-                .map(column -> Problem.when(
-                        typedValue.apply(column) + " IS NULL AND " + text.apply(column) + " IS NOT NULL",
-                        column.name(),
-                        text.apply(column),
-                        Sql.text("cannot be read as " + column.type().label())))
-                .toList();
-        BiFunction<Probe, String, String> joined =
-                (probe, alias) -> " JOIN (SELECT (%s, 0) AS k, min(c%s) AS n FROM %s GROUP BY 1) %s ON %4$s.k = (%s, 0)"
-                        .formatted(
-                                identity(probe, Sql::column),
-                                probe.key().size(),
-                                probe.name(),
-                                alias,
-                                identity(
-                                        probe, i -> typedValue.apply(probe.key().get(i))));
-        String conditions = scan.filter().conditions().stream()
-                .map(condition -> holds(condition, typedValue.apply(condition.column())))
-                .reduce("true", (one, other) -> one + " AND " + other);
-        return workspace.view(
-                "SELECT %s%s AS %s, %2$s IS NOT NULL AS %s, %s AS %s FROM (SELECT *%s FROM %s t) t%s%s WHERE %s(%s)"
-                        .formatted(
-                                Sql.each(
-                                        scan.columns().size(),
-                                        "",
-                                        i -> typedValue.apply(scan.columns().get(i)) + " AS c" + i + ", "),
-                                Sql.first(losses),
-                                Transfer.LOSS,
-                                Transfer.UNREADABLE,
-                                scan.numbered() == null ? "NULL::BIGINT" : "n.n",
-                                MATCH,
-                                typed,
-                                rows(scan, all),
-                                scan.within() == null ? "" : joined.apply(scan.within(), "w"),
-                                scan.numbered() == null ? "" : " LEFT" + joined.apply(scan.numbered(), "n"),
-                                scan.filter().inverted() ? "NOT " : "",
-                                conditions));
-    }
-
-    /** The value of text from Dataverse.  */
-    private static String exact(Type type, String text) {
-        return type instanceof TextType ? text : type.parse(text, Type.Leeway.NONE);
-    }
-
-    private static boolean isPlanned(Table table, TableColumn column) {
-        return table.is(Table.Trait.PLANNED) || column.is(TableColumn.Trait.PLANNED);
-    }
-
-    private static String holds(Filter.Condition condition, String value) {
-        return condition.column().is(TableColumn.Trait.LOOSE)
-                        && condition.value() != null
-                        && condition.operator().equals("=")
-                ? "coalesce(" + folded(condition.column(), value) + " = "
-                        + folded(condition.column(), Sql.text(condition.value())) + ", false)"
-                : condition.holdsFor(value);
+        return workspace.view(Matching.query(scan, columns -> rows(scan, columns)));
     }
 
     /** A relation of text with at least the scan's rows. */
@@ -306,13 +215,13 @@ public final class DataverseTables implements Tables {
         }
         Entity entity = entity(table.name());
         Function<List<TableColumn>, List<Attribute>> attributes = some -> some.stream()
-                .filter(column -> !isPlanned(table, column))
+                .filter(column -> !Matching.isPlanned(table, column))
                 .map(column -> entity.attribute(column.name()))
                 .toList();
         String filter = scan.filter().conditions().stream()
                 .filter(condition -> !scan.filter().inverted()
                         && OPERATORS.containsKey(condition.operator())
-                        && !isPlanned(table, condition.column()))
+                        && !Matching.isPlanned(table, condition.column()))
                 // Only equality means the same for text in both places.
                 .filter(condition ->
                         condition.operator().equals("=") || !(condition.column().type() instanceof TextType))
@@ -324,7 +233,7 @@ public final class DataverseTables implements Tables {
                         .stream())
                 .collect(joining(" and "));
         Probe within = scan.within();
-        Mirror.Keys keys = within == null || within.key().stream().anyMatch(column -> isPlanned(table, column))
+        Mirror.Keys keys = within == null || within.key().stream().anyMatch(column -> Matching.isPlanned(table, column))
                 ? null
                 : new Mirror.Keys(
                         attributes.apply(within.key()),

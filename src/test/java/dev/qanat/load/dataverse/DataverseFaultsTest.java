@@ -1,5 +1,7 @@
 package dev.qanat.load.dataverse;
 
+import java.util.UUID;
+
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -186,6 +188,19 @@ class DataverseFaultsTest extends OnDataverse {
         assertThat(links("qt_node", "qt_code", "qt_up", "qt_code", "qt_node"))
                 .containsExactly("x>", keyed ? "y>x" : "y>");
         project().run().counted("=2");
+    }
+
+    @Test
+    void finishesAnAppendWhoseSourceGivesTheIds() {
+        String csv = "qt_rowid,code\n%s,a\n%s,b\n".formatted(new UUID(1, 1), new UUID(1, 2));
+        refuse("b");
+        load(csv, "table: qt_row, mode: append").failedWith("line 3");
+        refuse("none");
+        project().run().counted("+2");
+        assertThat(rows("qt_row", "qt_code")).containsExactly("a", "b");
+        project().run().failedWith("which another row");
+        load("code,txt\nc,x\n", "table: qt_row, key: code, fields: { qt_rowid: null }")
+                .failedWith("nothing feeds its qt_text, so");
     }
 
     @Test
