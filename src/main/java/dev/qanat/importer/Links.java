@@ -64,7 +64,10 @@ public final class Links {
                         .filter(load -> !isFellowReader(load, read))
                         .toList();
                 feeders.forEach(load -> before.add(load.dataflow()));
-                naming.lender(read.connection()).ifPresent(lender -> redirect(read, feeders, lender, naming, linked));
+                naming.lender(read.connection())
+                        .ifPresentOrElse(
+                                lender -> redirect(read, feeders, lender, naming, linked),
+                                () -> warnIfApart(read, feeders, linked));
             }
         }
         before.remove(dataflow.name());
@@ -82,6 +85,19 @@ public final class Links {
                 && reads.stream()
                         .anyMatch(other -> other.dataflow().equals(load.dataflow())
                                 && other.address().equals(read.address()));
+    }
+
+    /** A connection that the project already has is not changed, so it does not follow the outputs to another place. */
+    private static void warnIfApart(Read read, List<Load> feeders, Imported into) {
+        if (!feeders.isEmpty()
+                && feeders.stream().noneMatch(load -> load.connection().equals(read.connection()))) {
+            Load load = feeders.get(0);
+            into.advice()
+                    .add("It reads " + read.exported() + " from " + read.connection() + ", but " + load.dataflow()
+                            + " now loads that table into " + load.connection() + ". To read it there, give "
+                            + read.connection()
+                            + " same-as: " + load.connection() + " in place of its address.");
+        }
     }
 
     private static void redirect(Read read, List<Load> feeders, String lender, Naming naming, Imported into) {

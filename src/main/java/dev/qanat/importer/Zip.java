@@ -6,9 +6,7 @@ import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.source.file.Packed;
 import java.io.EOFException;
-import java.io.FilterInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -19,6 +17,7 @@ import java.util.zip.CheckedInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
+import org.springframework.util.StreamUtils;
 
 /** A zip archive from someone else, which may be damaged or made to fill a disk. It holds nothing open. */
 public final class Zip {
@@ -90,7 +89,8 @@ public final class Zip {
             try (ZipFile archive = archive()) {
                 ZipEntry entry = archive.getEntry(stored);
                 try (CheckedInputStream in = new CheckedInputStream(archive.getInputStream(entry), new CRC32())) {
-                    long size = Packed.copy(new Sized(in, entry.getSize()), out, Long.MAX_VALUE, name);
+                    // A byte more than it declares is enough to tell that it lies.
+                    long size = StreamUtils.copyRange(in, out, 0, entry.getSize());
                     if (size != entry.getSize() || in.getChecksum().getValue() != entry.getCrc()) {
                         throw new ZipException(name);
                     }
@@ -105,25 +105,5 @@ public final class Zip {
         return cause instanceof IOException io && !(io instanceof ZipException || io instanceof EOFException)
                 ? Failure.io("read " + file, io)
                 : Imported.damaged(file, "it is not a whole zip archive");
-    }
-
-    /** Stops an entry that holds more than it declares. */
-    private static final class Sized extends FilterInputStream {
-        private long left;
-
-        Sized(InputStream in, long size) {
-            super(in);
-            left = size;
-        }
-
-        @Override
-        public int read(byte[] buffer, int offset, int length) throws IOException {
-            int read = super.read(buffer, offset, length);
-            left -= Math.max(read, 0);
-            if (left < 0) {
-                throw new ZipException("longer than declared");
-            }
-            return read;
-        }
     }
 }

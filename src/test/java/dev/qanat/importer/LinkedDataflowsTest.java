@@ -61,6 +61,17 @@ class LinkedDataflowsTest {
     }
 
     @Test
+    void aReaderThatCannotFollowItsTableIsToldSo() {
+        fabric("a", THREE, lake("l", "orders"));
+        fabric("b", lake("l", "orders"), lake("l", "copy"));
+        assertThat(project.qanat("import", "in").succeeded().out()).doesNotContain("now loads");
+        assertThat(project.qanat("import", "in", "--to", "local", "--force")
+                        .succeeded()
+                        .out())
+                .contains("It reads orders from lakehouse-l, but a now loads that table into local");
+    }
+
+    @Test
     void anEntityIsReadWhereItsDataflowLoadsIt() {
         undirected("down", "Customers", "Table.Skip(" + entity("Customers") + ", 1) & " + entity("Lake"));
         undirected("up", "Customers", THREE);

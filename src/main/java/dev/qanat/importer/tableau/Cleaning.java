@@ -55,9 +55,18 @@ record Cleaning(Translation flow, Pipeline rows) {
                     + Wording.quoted(node.part("setupParameters").text("scriptFilePath"))
                     + ", which a sql step or a route of your own must replace";
         }
-        return node.kind().contains("Predict")
-                ? "it asks Tableau for a prediction"
-                : "Qanat has no operation like " + Wording.quoted(node.kind());
+        // Tableau does not say how these two keep their settings, and a wrong guess would keep the wrong rows.
+        return switch (node.kind()) {
+            case "RichNullFilter" ->
+                "Qanat cannot tell whether it keeps the nulls of " + Wording.quoted(node.text("columnName"))
+                        + ". See that in Prep, and write a filter step with IS NULL or IS NOT NULL";
+            case "UniquenessFilter" ->
+                "Qanat cannot tell by which fields it removes duplicates. See that in Prep, and write a dedupe step with them as its key";
+            default ->
+                node.kind().contains("Predict")
+                        ? "it asks Tableau for a prediction"
+                        : "Qanat has no operation like " + Wording.quoted(node.kind());
+        };
     }
 
     private Calculation.Result calculation(String text) {

@@ -12,6 +12,9 @@ CREATE MACRO tableau_str(x) AS regexp_replace((x::DOUBLE + 0)::VARCHAR, '\.0$', 
 CREATE MACRO tableau_bool_str(x) AS ['False', 'True'][x::INTEGER + 1];
 CREATE MACRO tableau_trunc(x) AS TRY_CAST(trunc(x) AS BIGINT);
 CREATE MACRO tableau_round(x, digits) AS round(x * pow(10, digits)) / pow(10, digits);
+-- Prices times quantities add up to 1137.4999999999998 for 1137.5, which would round the other way.
+CREATE MACRO tableau_total(x) AS
+    CASE WHEN abs(x) < 1e9 AND abs(round(x, 6) - x) <= abs(x) * 4e-16 THEN round(x, 6) ELSE x END;
 CREATE MACRO tableau_days(x) AS
     TIMESTAMP '1900-01-01' + to_milliseconds(round(CASE WHEN x BETWEEN -693595 AND 2958463 THEN x END * 864e5));
 CREATE MACRO tableau_dateparse(format, x) AS _qanat_dateparse(format, x)::TIMESTAMP;

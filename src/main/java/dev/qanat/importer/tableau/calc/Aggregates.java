@@ -59,7 +59,9 @@ public final class Aggregates {
 
     /** SQL's sum of whole numbers has 128 bits, which few databases take, and that of floats depends on their order. */
     private static Term sum(Term number, String clause) {
-        Term sum = Term.of((number.type() == INTEGER ? "sum(" : "fsum(") + number.sql() + ")" + clause, number.type());
-        return number.type() == INTEGER ? sum.cast(INTEGER) : sum;
+        String call = "sum(" + number.sql() + ")" + clause;
+        return number.type() == INTEGER
+                ? Term.of(call, INTEGER).cast(INTEGER)
+                : Term.of("tableau_total(f" + call + ")", number.type());
     }
 }

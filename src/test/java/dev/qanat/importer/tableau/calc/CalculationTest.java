@@ -217,6 +217,9 @@ class CalculationTest {
     void otherRows() {
         check("""
                 {FIXED [i] : SUM([r])} => -1, -1, 0, null
+                ROUND({FIXED [i] : SUM([r] * 0 + 125 * 4.55)}) => 1138, 1138, 569, null
+                {FIXED [b] : SUM(0.1 + [i] / 30)} = 0.3 => True, False, True, null
+                {FIXED [s] : SUM([r] / 7)} = [r] / 7 => True, True, True, null
                 [r] / {{ FIXED : MAX([r]) - MIN([r]) }} => 0.375, -0.625, 0, null
                 {COUNTD([s])} => 3, 3, 3, 3
                 {FIXED [b] : MEDIAN([i]) + PERCENTILE([i], 1)} => 4.5, 6, 4.5, null
