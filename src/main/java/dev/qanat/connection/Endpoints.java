@@ -22,7 +22,6 @@ import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePattern;
 import org.apache.camel.Processor;
 import org.apache.camel.ProducerTemplate;
-import org.apache.camel.component.file.FileEndpoint;
 import org.apache.camel.component.file.GenericFile;
 import org.apache.camel.component.file.GenericFileConsumer;
 import org.apache.camel.component.file.GenericFileEndpoint;
@@ -112,12 +111,11 @@ public final class Endpoints implements AutoCloseable {
      *
      * @param name what messages call the address, which may hold a secret
      * @param headers for a route or a query
-     * @param project where relative folders start
      */
-    public void read(String address, String name, Map<String, String> headers, Path project, Consumer<Answer> reader) {
+    public void read(String address, String name, Map<String, String> headers, Consumer<Answer> reader) {
         String scheme = address.replaceFirst("(?s):.*", "");
         if (!ANSWERING.contains(scheme)) {
-            poll(folder(address, scheme, name, project), name, reader);
+            poll(folder(address, scheme, name), name, reader);
             return;
         }
         reader.accept(new Answer(send(address, name, exchange -> {
@@ -159,7 +157,7 @@ public final class Endpoints implements AutoCloseable {
     }
 
     /** An endpoint of its own, which does not remember the files that an earlier run saw. */
-    private GenericFileEndpoint<?> folder(String address, String scheme, String name, Path project) {
+    private GenericFileEndpoint<?> folder(String address, String scheme, String name) {
         Endpoint endpoint;
         try {
             var component = camel.getCamelContext().getComponent(scheme);
@@ -175,9 +173,6 @@ public final class Endpoints implements AutoCloseable {
             throw Failure.definition(
                     "Cannot use " + name + " as a source: it is not known to leave what it reads in place"
                             + " until the commit. Call it from a route of your own, and give that route's direct: address.");
-        }
-        if (folder instanceof FileEndpoint local) {
-            local.setFile(project.resolve(local.getFile().toPath()).normalize().toFile());
         }
         if (folder instanceof RemoteFileEndpoint<?> remote) {
             // FTP's default would change the line ends in a workbook's bytes.

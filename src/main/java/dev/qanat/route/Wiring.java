@@ -3,6 +3,7 @@ package dev.qanat.route;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import dev.qanat.connection.Connections;
 import dev.qanat.connection.Database;
 import dev.qanat.definition.ConnectionSpec;
@@ -11,21 +12,21 @@ import dev.qanat.definition.Project;
 import dev.qanat.definition.Settings;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Mistake;
-import dev.qanat.failure.Secrets;
-import dev.qanat.rows.Json;
 import dev.qanat.run.Environment;
 import dev.qanat.run.Options;
 import dev.qanat.run.RunResult;
 import dev.qanat.run.Runs;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.camel.CamelContext;
+import org.apache.camel.Component;
 import org.apache.camel.Exchange;
 import org.apache.camel.ProducerTemplate;
 import org.apache.camel.builder.DefaultErrorHandlerBuilder;
+import org.apache.camel.component.jackson.AbstractJacksonDataFormat;
+import org.apache.camel.spi.DataFormatCustomizer;
 import org.apache.camel.support.PluginHelper;
 import org.apache.camel.support.ResourceHelper;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +62,12 @@ public final class Wiring {
                 project, settings, connections, base != null ? base.runs() : new Runs(settings, connections));
         context.addComponent("qanat", new QanatComponent(this));
         context.getRegistry().bind(RunPolicy.NAME, new RunPolicy(environment, this::dataflow));
+        context.getRegistry().bind("file-component", Component.class, () -> ProjectFolders.of(project.folder()));
+        context.getRegistry().bind("qanatExactJson", (DataFormatCustomizer) (name, format) -> {
+            if (format instanceof AbstractJacksonDataFormat json) {
+                json.enableFeature(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+            }
+        });
         bindTransaction(ConnectionSpec.FILES);
         for (Database database : connections.databases()) {
             context.getRegistry().bind(database.name(), database);
@@ -76,23 +83,8 @@ public final class Wiring {
         return context;
     }
 
-    /** Sends the JSON of a run that failed to its dataflow's {@code on-failure}. What goes wrong in that is only logged. */
     void reportFailure(Dataflow dataflow, String address, RunResult result) {
-        try {
-            Exchange exchange = producer.send(environment.connections().secret(address, "on-failure"), message -> {
-                message.getMessage().setHeader(Exchange.CONTENT_TYPE, "application/json; charset=utf-8");
-                message.getMessage().setBody(Json.write(result.json()));
-            });
-            if (exchange.getException() != null) {
-                throw new CompletionException(exchange.getException());
-            }
-        } catch (RuntimeException e) {
-            org.slf4j.LoggerFactory.getLogger(Wiring.class)
-                    .error(
-                            "{}: Cannot report the failure to on-failure: {}.",
-                            dataflow.name(),
-                            Secrets.hide(Exchanges.reason(e)));
-        }
+        Alert.send(environment.connections(), dataflow.name(), address, result);
     }
 
     public Environment environment() {

@@ -42,7 +42,7 @@ record CamelSource(SourceSpec spec) implements Source {
         run.atEnd(endpoints::close);
         List<Rows> given = new ArrayList<>();
         List<Documents.Document> documents = new ArrayList<>();
-        endpoints.read(address, name, headers, run.environment().project().folder(), answer -> {
+        endpoints.read(address, name, headers, answer -> {
             Object body = answer.body() instanceof Stream<?> stream ? stream.iterator() : answer.body();
             boolean maps = body instanceof Map
                     || body instanceof Iterator

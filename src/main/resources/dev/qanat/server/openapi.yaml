@@ -266,6 +266,7 @@ components:
         value: { type: [string, "null"] }
         reason: { type: string }
         row: { type: object, description: The row as it was read., additionalProperties: { type: [string, "null"] } }
+        body: { type: string, description: "The broker's message that the row came in, if it came in this run." }
     Service:
       type: object
       required: [ready, clustered, problems]

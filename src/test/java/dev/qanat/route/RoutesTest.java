@@ -99,12 +99,18 @@ class RoutesTest extends CamelTestSupport {
                 "to: 'sql:INSERT INTO notes VALUES (:#id)?batch=true&dataSource=#db'",
                 "marshal: { json: {} }",
                 "to: 'mock:json'",
+                "unmarshal: { json: {} }",
+                "marshal: { json: {} }",
+                "to: 'mock:json'",
+                "to: 'file:out?fileName=rows.json'",
                 "unmarshal: { json: {} }");
+        String json = "[{\"id\":1,\"price\":1.50},{\"id\":2,\"price\":20.00}]";
         getMockEndpoint("mock:rows").expectedMessageCount(2);
-        getMockEndpoint("mock:json").expectedBodiesReceived("[{\"id\":1,\"price\":1.50},{\"id\":2,\"price\":20.00}]");
+        getMockEndpoint("mock:json").expectedBodiesReceived(json, json);
         assertThat(run(route).failure()).isNull();
         MockEndpoint.assertIsSatisfied(context);
-        assertThat(sql("SELECT sum(price) FROM t JOIN notes USING (id)")).containsExactly("21.5");
+        assertThat(sql("SELECT sum(price) FROM t JOIN notes USING (id)")).containsExactly("21.50");
+        assertThat(project.read("out/rows.json")).isEqualTo(json);
     }
 
     @Test

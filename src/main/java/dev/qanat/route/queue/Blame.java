@@ -15,7 +15,8 @@ enum Blame {
 
     private static final Pattern ABOUT_VALUES = Pattern.compile(
             "Correct the rows, or the table's rule|(Conversion|Invalid Input|Out of Range) Error|Cannot read column"
-                    + "|Cannot look inside|Cannot add the column .* columns already|have the same key|Cannot fill the column");
+                    + "|Cannot look inside|Cannot add the column .* columns already|have the same key|Cannot fill the column"
+                    + "|Cannot tell (the columns|which column|which row)|conflicts with a system column");
 
     static Blame of(Failure failure) {
         if (failure.kind() != Failure.Kind.DATA) {

@@ -35,8 +35,10 @@ public record Status(
     public List<String> triggers() {
         return dataflow == null
                 ? List.of()
-                : dataflow.spec().trigger().stream()
-                        .flatMap(trigger -> trigger.words().stream())
-                        .toList();
+                : Subscriptions.isConsumed(dataflow)
+                        ? List.of(Subscriptions.CAUSE)
+                        : dataflow.spec().trigger().stream()
+                                .flatMap(trigger -> trigger.words().stream())
+                                .toList();
     }
 }

@@ -57,8 +57,8 @@ function activities(run) {
 const value = (text) => (text == null ? html("i.muted", "null") : html("code.lines", text));
 
 function rejected(run, rejects, offset) {
-  const cells = ({ row }) =>
-    html("details", html("summary", "Show"), html("dl.cells", Object.entries(row).map(([name, cell]) => [html("dt", name), html("dd", value(cell))])));
+  const cells = ({ row, body }) =>
+    html("details", html("summary", "Show"), html("dl.cells", Object.entries(row).map(([name, cell]) => [html("dt", name), html("dd", value(cell))])), body != null && value(body));
   const inCells = rejects.some((reject) => reject.column != null);
   const columns = [
     run.tables.length !== 1 && ["Table", (reject) => reject.table],

@@ -16,7 +16,7 @@ class FailuresTest extends Served {
         FakeApi hook = new FakeApi();
         opened.add(hook);
         hook.serve(request -> request.answer(200, ""));
-        String alert = "on-failure: " + hook.url() + "/alert\n";
+        String alert = "on-failure: " + hook.url() + "/alert?sig=a%2Bb%26c\n";
         flow("wrong", "key: nothing", alert);
         project.dataflow(
                 "late", alert + "source: { file: late.csv }\ndestination: { connection: db, table: late, key: id }");
@@ -41,6 +41,8 @@ class FailuresTest extends Served {
         project.run("wrong");
         assertThat(hook.asked()).hasSize(3).allSatisfy(request -> assertThat(request.header("Content-Type"))
                 .startsWith("application/json"));
+        assertThat(hook.asked())
+                .allSatisfy(request -> assertThat(request.parameter("sig")).isEqualTo("a+b&c"));
     }
 
     @Test
