@@ -1,6 +1,7 @@
 package dev.qanat.step;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.qanat.definition.Query;
 import dev.qanat.definition.Specs;
@@ -17,7 +18,9 @@ import dev.qanat.run.Run;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /** Applies a step to a set of rows. */
 public final class Steps {
@@ -65,8 +68,17 @@ public final class Steps {
                     };
             return trail.passed(query, id, next);
         } catch (Failure e) {
-            throw new Failure(e.kind(), "In step " + id + ": " + e.message(), e);
+            String why = e.message().contains("VARCHAR")
+                    ? Strays.explain(rows, sql(step)).map(" "::concat).orElse("")
+                    : "";
+            throw new Failure(e.kind(), "In step " + id + ": " + e.message() + why, e);
         }
+    }
+
+    private static String sql(StepSpec step) {
+        return Stream.concat(Stream.of(step.filter(), step.check(), step.sql()), step.add().values().stream())
+                .filter(Objects::nonNull)
+                .collect(joining(" "));
     }
 
     private static Rows filter(Rows rows, String condition, BiFunction<Rows, String, Rows> typing) {

@@ -85,6 +85,7 @@ public final class Trail {
                     .toList());
         }
         Rows typed = Typing.inferredFor(first.apply(given), expression);
+        Strays.refuse(given, typed, expression);
         typed.columns().stream()
                 .filter(column -> !(column.type() instanceof TextType) && Typing.mentions(expression, column.name()))
                 .filter(column -> !column.type().equals(NestedType.JSON))

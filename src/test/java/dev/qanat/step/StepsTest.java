@@ -45,6 +45,15 @@ class StepsTest {
     }
 
     @Test
+    void aStrayWordInAColumnOfNumbersOrDatesIsNamedAndNotComparedAsText() {
+        project.write("in.csv", "n,day,zip\n9,31/01/2025,01067\n10,01/02/2025,75001\nn/a,soon,none\n");
+        run("- add: { twice: n * 2 }").failedWith("\"n\" is text, because in.csv line 4 has \"n/a\"");
+        run("- filter: day > '2025-01-31'").failedWith("\"day\" is text, because in.csv line 4 has \"soon\"");
+        run("- sql: select max(n) as top from input").failedWith("\"n\" is text");
+        run("- filter: n <> 'n/a' and zip < '5'").counted("+1");
+    }
+
+    @Test
     void aSqlStepNeverSeesHiddenColumnsNorLosesABadRow() {
         run("- sql: select * from input where id > 1;").counted("+2");
         assertThat(project.local("select count(*) from (describe t)")).containsExactly("4");
