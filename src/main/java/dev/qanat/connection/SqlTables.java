@@ -1,5 +1,7 @@
 package dev.qanat.connection;
 
+import dev.qanat.rows.PlainFile;
+
 import dev.qanat.connection.Transfer.Selected;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.Sql;
@@ -147,6 +149,17 @@ public final class SqlTables implements Tables {
         return stage;
     }
 
+    /** Like the other, from a file that has the columns in its own {@code order}. */
+    public String stage(Table table, List<TableColumn> columns, int keyed, PlainFile file, List<TableColumn> order, LongConsumer progress) {
+        return session.doing("stage the rows for " + table.name(), () -> {
+            String stage = statements.stage(table, columns, keyed);
+            List<TableColumn> staged = order.stream().map(column -> column.named(Sql.column(columns.indexOf(column)))).toList();
+            ((Transfer.OfFiles) transfer).writeFile(stage, staged, file, progress);
+            statements.filled(stage, keyed, file.rows());
+            return stage;
+        });
+    }
+
     @Override
     public String repeats(Probe probe) {
         int size = probe.key().size();
@@ -174,7 +187,13 @@ public final class SqlTables implements Tables {
         return reading(table, () -> statements.witness(table));
     }
 
+    public Optional<Comparer> comparer(Table table) {
+        return reading(table, () -> statements.comparer(table));
+    }
+
     private <T> T reading(Table table, Supplier<T> work) {
         return session.doing("read the table " + table.name(), work);
     }
+
+
 }

@@ -55,4 +55,9 @@ public interface Statements {
     default Optional<Witness> witness(Table table) {
         return Optional.empty();
     }
+
+    /** Empty unless the number of rows that an update finds is the number that it changes, and any column may be set. */
+    default Optional<Comparer> comparer(Table table) {
+        return Optional.empty();
+    }
 }

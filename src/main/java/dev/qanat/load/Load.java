@@ -46,6 +46,7 @@ final class Load {
     private Writes writes = new Writes(List.of(), List.of());
     private boolean idle;
     private long unreadable;
+ private long updatedWhole;
 
     Load(Run run, Query query, Destination destination) {
         this.run = run;
@@ -122,7 +123,7 @@ final class Load {
     void stage(Write write, boolean next) {
         Progress progress = run.options().progress();
         progress.begin("Writing " + name, write.rows());
-        if (!ready("stage").stage(write, next && sieve().isEmpty(), progress::advance)) {
+        if (!ready("stage").stage(write, next && sieve().isEmpty() && wholesale().isEmpty(), progress::advance)) {
             compare();
             writes.all().forEach(each -> stage(each, next));
         }
@@ -259,10 +260,37 @@ final class Load {
                                                 run.workspace())
                                         .others(),
                                 ready("merge").resolved().repeats()),
-                        () -> writes.others().forEach(destination::apply));
+                        this::apply);
         rejectRefused();
         fitting.finish();
         Optional.ofNullable(ready).flatMap(Ready::recall).ifPresent(used -> used.finish(requireNonNull(changes)));
+    }
+
+    /** As with any update, the database's own may free a unique value for a new row. */
+    private void apply() {
+        Optional<Wholesale> due = wholesale();
+        for (Write write : writes.others()) {
+            if (write.kind() == Write.Kind.INSERT) {
+                due.ifPresent(this::update);
+                due = Optional.empty();
+            }
+            destination.apply(write);
+        }
+        due.ifPresent(this::update);
+    }
+
+    private void update(Wholesale wholesale) {
+        updatedWhole = wholesale.update();
+        changes = requireNonNull(changes).alsoUpdated(updatedWhole);
+    }
+
+    private Optional<Wholesale> wholesale() {
+        return Optional.ofNullable(ready).flatMap(Ready::wholesale);
+    }
+
+    /** How many rows its writes have. */
+    long merged() {
+        return updatedWhole + writes.all().stream().mapToLong(Write::rows).sum();
     }
 
     private Optional<Sieve> sieve() {

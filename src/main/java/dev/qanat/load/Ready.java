@@ -12,7 +12,7 @@ import java.util.function.Function;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** A load's rows, made ready for the comparison in the cheapest way that is open: {@link Recall}, {@link Express}, or in full. */
+/** A load's rows, made ready for the comparison in the cheapest way that is open: {@link Express}, {@link Recall}, {@link Wholesale}, or in full. */
 final class Ready {
     private final Run run;
     private final Query query;
@@ -29,6 +29,7 @@ final class Ready {
     private Rejects rejects = Rejects.NONE;
     private @Nullable Parents parents;
     private boolean express;
+ private Optional<Wholesale> wholesale = Optional.empty();
 
     /** {@code alone} says whether the load is its run's only one, with no state to keep and no table to reshape. */
     Ready(
@@ -52,7 +53,7 @@ final class Ready {
         recall = alone ? Recall.of(run, query, fit, tables, comparison) : Optional.empty();
         converter = recall.map(Recall::converter).orElse(fit.converter());
         flagged = fit.offer().flagged();
-        Optional<Recall.Rest> rest = recall.flatMap(used -> used.narrow(comparison.isTableEmpty()));
+        Optional<Rest> rest = alone ? narrow() : Optional.empty();
         if (rest.isPresent()) {
             comparison.confineTo(rest.get().keys());
             resolved = rest.get().rows();
@@ -68,7 +69,26 @@ final class Ready {
         } else {
             resolved = inFull();
         }
-        worked = rest.isPresent() ? run.workspace().count(resolved.rows().relation()) : resolved.read();
+        worked = rest.isPresent() && wholesale.isEmpty() ? run.workspace().count(resolved.rows().relation()) : resolved.read();
+    }
+
+    private Optional<Rest> narrow() {
+        Mapping mapping = mapping();
+        boolean empty = comparison.isTableEmpty();
+        Optional<Verbatim> verbatim = !empty
+                        && !run.options().plan()
+                        && Rest.suits(mapping, converter)
+                        && comparison.readsWholeTable(converter.rows().estimate())
+                ? Verbatim.of(mapping, converter, destination)
+                : Optional.empty();
+        Optional<Wholesale> whole = verbatim.flatMap(file -> Wholesale.of(mapping, converter.rows(), file));
+        boolean most = whole.filter(Wholesale::mostDiffer).isPresent();
+        Optional<Rest> rest = most ? Optional.empty() : recall.flatMap(used -> used.narrow(empty));
+        if (rest.isEmpty() && whole.filter(way -> most || way.isWide()).isPresent()) {
+            rest = whole.get().stage(run.options().progress());
+            wholesale = rest.isPresent() ? whole : Optional.empty();
+        }
+        return rest;
     }
 
     private Resolved inFull() {
@@ -88,8 +108,8 @@ final class Ready {
             return true;
         }
         express = false;
-        Optional<Verbatim> verbatim = next ? Verbatim.of(mapper, converter.rows(), destination) : Optional.empty();
-        if (destination.attempt(verbatim.isPresent() ? () -> verbatim.get().stage(write, progress) : staging)) {
+        Optional<Verbatim> verbatim = Verbatim.of(mapping(), converter, destination).filter(file -> next && file.isSure(file.sample()));
+        if (destination.attempt(verbatim.isPresent() ? () -> verbatim.get().insert(write, progress) : staging)) {
             run.workspace().verifyInputs();
             return true;
         }
@@ -106,6 +126,11 @@ final class Ready {
     /** How many rows were converted. */
     long worked() {
         return worked;
+    }
+
+    /** The stage from which the database is to update the rows that the comparison takes for unchanged. */
+    Optional<Wholesale> wholesale() {
+        return wholesale;
     }
 
     Optional<Recall> recall() {

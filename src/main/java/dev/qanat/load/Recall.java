@@ -38,11 +38,10 @@ import org.slf4j.LoggerFactory;
  */
 final class Recall {
     private static final Logger LOG = LoggerFactory.getLogger(Recall.class);
-    private static final String DIGEST = Rows.HIDDEN + "digest";
+    private static final String DIGEST = Fingerprints.DIGEST;
     private static final String OLD = Rows.HIDDEN + "old";
 
-    /** Below this, there is too little to gain. */
-    private static final long MANY = 50_000;
+    
 
     private static final long SAMPLE = 1000;
 
@@ -52,19 +51,11 @@ final class Recall {
     private final Witness witness;
     private final Memo memo;
     private final Converter converter;
-    private final boolean plan;
+    private final Fingerprints fingerprints;
+ private final boolean plan;
     private Optional<Witness.Seal> seal = Optional.empty();
-    private @Nullable Rest rest;
+    private @Nullable String entries;
     private @Nullable CompletableFuture<Path> next;
-
-    /**
-     * The rows that the last run does not vouch for.
-     *
-     * @param rows converted
-     * @param keys theirs, and those of the last run's rows that are gone or changed
-     * @param entries a query for the digest and key of each of this run's rows
-     */
-    record Rest(Resolved rows, KeyMatch keys, String entries) {}
 
     private Recall(Run run, Mapping mapping, Tables tables, Witness witness, Converter converter) {
         this.mapping = mapping;
@@ -72,7 +63,8 @@ final class Recall {
         this.workspace = run.workspace();
         this.witness = witness;
         this.converter = converter;
-        this.plan = run.options().plan();
+        this.fingerprints = Fingerprints.of(mapping, converter);
+ this.plan = run.options().plan();
         List<String> feeds = mapping.feeds().stream()
                 .map(feed -> feed.column().name() + " " + feed.column().declared() + " "
                         + feed.supply().label() + " "
@@ -90,35 +82,18 @@ final class Recall {
                         mapping.spec(),
                         mapping.keySize(),
                         feeds,
-                        converter.rows().notation())));
+                        fingerprints.basis())));
     }
 
     /** Empty unless each row's values follow from its own text alone, and the table can tell that it is untouched. */
     static Optional<Recall> of(Run run, Query query, Fitting.Fit fit, Tables tables, Comparison comparison) {
         Mapping mapping = fit.mapping();
-        DestinationSpec spec = mapping.spec();
+        
         Rows rows = fit.converter().rows();
         // The rows are read twice, and must be the same both times.
         boolean steady = rows.isUnread() && query.steps().isEmpty();
-        boolean suits = mapping.keyed()
-                && rows.estimate() >= MANY
-                && (comparison.isTableEmpty() ? steady : comparison.readsWholeTable(rows.estimate()))
-                && fit.converter().isHopeful()
-                && rows.origin().earlier().isEmpty()
-                && Set.of(Mode.UPSERT, Mode.REPLACE).contains(mapping.mode())
-                && mapping.reach() == Mapping.Reach.WHOLE
-                && mapping.isUnique()
-                && Stream.of(
-                                spec.deleteWhen(),
-                                spec.parent(),
-                                spec.name(),
-                                mapping.stamps().mark())
-                        .allMatch(Objects::isNull)
-                && mapping.table().referrersIn(mapping.table().name()).isEmpty()
-                && mapping.feeds().stream()
-                        .noneMatch(
-                                feed -> feed.lookup() != null || feed.column().is(Trait.CHECKED))
-                && mapping.feeds().stream().limit(mapping.keySize()).allMatch(Recall::isPlainKey);
+        boolean suits = Rest.suits(mapping, fit.converter())
+                && (comparison.isTableEmpty() ? steady : comparison.readsWholeTable(rows.estimate()));
         return suits && tables instanceof SqlTables database
                 ? database.witness(mapping.table())
                         .map(witness -> new Recall(
@@ -128,14 +103,6 @@ final class Recall {
                                 witness,
                                 steady ? fit.converter() : Converter.hopeful(rows.stored())))
                 : Optional.empty();
-    }
-
-    /** Parquet holds it exactly, and equal keys have equal values. */
-    private static boolean isPlainKey(Feed feed) {
-        return !feed.supply().invented()
-                && !feed.column().is(Trait.LOOSE)
-                && feed.type().comparable("key").equals("key")
-                && feed.type().sql().matches("INTEGER|BIGINT|VARCHAR|DATE|TIMESTAMP(TZ)?|UUID|DECIMAL.*");
     }
 
     /** What converts the load's rows, if they are all to be looked at. */
@@ -164,15 +131,14 @@ final class Recall {
         seal = looking.join();
         if (!seal.map(memo::rows).equals(last)) {
             seal = seal.filter(any -> memo.isQuiet(witness.activity()));
+            entries = null;
             return Optional.empty();
         }
-        rest = found.orElse(null);
         return found;
     }
 
     private Optional<Rest> rest(String last) {
-        Rows rows = converter.rows();
-        long read = rows.estimate();
+        long read = converter.rows().estimate();
         long most = KeyMatch.mostOfFew(read);
         if (!knowsAny(last, SAMPLE) && !knowsAny(last, most / 4)) {
             return Optional.empty();
@@ -182,9 +148,9 @@ final class Recall {
         boolean ordered = mapping.table().columns().stream().anyMatch(column -> column.is(Trait.IDENTITY));
         String odd = workspace.tableAsJoined(
                 """
-                SELECT s.*, o.slot AS %s FROM (SELECT * REPLACE (%s AS %s), %s AS %s FROM %s) s
-                FULL JOIN (SELECT digest, file_row_number AS slot FROM %s) o ON s.%5$s = o.digest
-                WHERE s.%5$s IS NULL OR o.slot IS NULL LIMIT %s""".formatted(OLD, ordered ? Rows.ROW : "0", Rows.ROW, digest(), DIGEST, rows.relation(), last, most));
+                SELECT s.*, o.slot AS %s FROM (SELECT * REPLACE (%s AS %s) FROM %s) s
+                FULL JOIN (SELECT digest, file_row_number AS slot FROM %s) o ON s.%s = o.digest
+                WHERE s.%6$s IS NULL OR o.slot IS NULL LIMIT %s""".formatted(OLD, ordered ? Rows.ROW : "0", Rows.ROW, fingerprints.relation(), last, DIGEST, most));
         workspace.verifyInputs();
         long[] counts = workspace.numbers(
                 "SELECT count(%s), count(%s), (SELECT count(*) FROM %s) FROM %s".formatted(DIGEST, OLD, last, odd));
@@ -192,67 +158,22 @@ final class Recall {
         if (counts[0] + counts[1] >= most || read - counts[0] != counts[2] - counts[1]) {
             return Optional.empty();
         }
-        Rows fresh = rows.derive(
-                "SELECT * REPLACE (%s AS %s) FROM %s WHERE %s IS NULL"
-                        .formatted(ordered ? Rows.ROW : "row_number() OVER ()", Rows.ROW, odd, OLD),
-                rows.columns());
-        Mapper mapper = new Mapper(mapping, tables, FieldLookups.of(mapping, tables, table -> Optional.empty()));
-        Mapped mapped = new Mapped(
-                workspace,
-                workspace.table(
-                        "FROM " + mapper.stream(Converter.hopeful(fresh)).relation()),
-                false,
-                Set.of());
+        String fresh = workspace.table("SELECT * REPLACE (%s AS %s) FROM %s WHERE %s IS NULL"
+                .formatted(ordered ? Rows.ROW : "row_number() OVER ()", Rows.ROW, odd, OLD));
         String gone = " file_row_number IN (SELECT %s FROM %s WHERE %1$s IS NOT NULL)".formatted(OLD, odd);
-        String kept = "SELECT digest, " + keys + " FROM " + last + " WHERE NOT" + gone;
-        long clashes = workspace.number("""
-                SELECT count(*) - count(DISTINCT (%s)) + (SELECT count(*) FROM (%s) SEMI JOIN %s USING (%1$s)) FROM %3$s""".formatted(keys, kept, mapped.relation()));
-        if (clashes > 0) {
-            return Optional.empty();
-        }
-        String wanted = workspace.view(
-                "SELECT %s, 0::BIGINT AS %s FROM (SELECT %1$s FROM %s UNION SELECT %1$s FROM %s WHERE%s) ORDER BY ALL"
-                        .formatted(keys, Rows.ROW, mapped.relation(), last, gone));
-        return Optional.of(new Rest(
-                new Resolved(
-                        mapped, mapped.keyMatch(tables, mapping.table(), mapping.key()), mapped, Repeats.NONE, read),
-                new Mapped(workspace, wanted, false, Set.of()).keyMatch(tables, mapping.table(), mapping.key()),
-                kept + " UNION ALL " + entries(fresh, DIGEST)));
+        String kept = "SELECT " + keys + ", digest FROM " + last + " WHERE NOT" + gone;
+        Optional<Rest> rest = Rest.of(mapping, tables, fingerprints.rows(fresh), "SELECT " + keys + " FROM " + last + " WHERE" + gone, read)
+                .filter(found -> workspace.count("(%s) SEMI JOIN %s USING (%s)".formatted(kept, found.rows().rows().relation(), keys)) == 0);
+        rest.ifPresent(found -> entries = "%s UNION ALL SELECT %s, f.%s FROM %s m JOIN (SELECT %s, %3$s FROM %s) f USING (%5$s)"
+                .formatted(kept, keys, DIGEST, found.rows().rows().relation(), Rows.ROW, fresh));
+        return rest;
     }
 
     /** Whether the last run had any of so many rows at the top, which is quick to tell. */
     private boolean knowsAny(String last, long top) {
-        String sample = "SELECT " + digest() + " AS digest FROM (FROM "
-                + converter.rows().relation() + " LIMIT " + top + ")";
+        String sample = "SELECT " + DIGEST + " AS digest FROM " + fingerprints.relation() + " LIMIT " + top;
         return workspace.count("(FROM " + last + " SEMI JOIN " + workspace.table(sample) + " USING (digest) LIMIT 1)")
                 > 0;
-    }
-
-    /** SQL for the digest of all that a row gives the table. NUL parts the values, and marks a null. */
-    private String digest() {
-        String texts = Stream.concat(
-                        Stream.of(Column.of(Rows.PROBLEM, TextType.ANY)),
-                        mapping.feeds().stream()
-                                .filter(feed -> !feed.supply().invented())
-                                .map(feed -> feed.supply().source()))
-                .map(column -> column.written() == null
-                                && column.type() instanceof TextType text
-                                && text.traits().contains(TextType.Trait.NO_NUL)
-                        ? column.text()
-                        : "replace(" + column.text() + ", chr(0), chr(0) || '0')")
-                .map(text -> "coalesce(" + text + ", chr(0) || 'n')")
-                .collect(joining(", chr(0) || ',', "));
-        return "CAST(md5_number(concat(" + texts + ")) AS UUID)";
-    }
-
-    private String entries(Rows rows, String digest) {
-        Converter keys = Converter.hopeful(rows);
-        String values = Sql.each(mapping.keySize(), ", ", i -> {
-            Feed feed = mapping.feeds().get(i);
-            return keys.convert(feed.supply().source(), feed.type(), feed.round())
-                            .value() + " AS c" + i;
-        });
-        return "SELECT " + digest + " AS digest, " + values + " FROM " + keys.relation();
     }
 
     /**
@@ -267,11 +188,11 @@ final class Recall {
             return;
         }
         String keys = Sql.columns(mapping.keySize());
-        String entries = rest != null ? rest.entries() : entries(converter.rows(), digest());
+        String all = entries != null ? entries : fingerprints.entries();
         String query = changes.updated() == 0
-                ? entries
-                : "SELECT CASE WHEN updated IS NULL THEN digest END AS digest, %s FROM (%s) LEFT JOIN (SELECT true AS updated, %1$s%s) USING (%1$s)"
-                        .formatted(keys, entries, changes.of(Changes.UPDATE));
+                ? all
+                : "SELECT %s, CASE WHEN updated IS NULL THEN digest END AS digest FROM (%s) LEFT JOIN (SELECT true AS updated, %1$s%s) USING (%1$s)"
+                        .formatted(keys, all, changes.of(Changes.UPDATE));
         Path file = workspace.file("memo.parquet");
         next = workspace.aside(() -> {
             workspace.execute("COPY (" + query + ") TO " + Sql.file(file)

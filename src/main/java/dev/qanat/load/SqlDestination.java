@@ -44,7 +44,7 @@ public final class SqlDestination implements Destination {
     }
 
     @Override
-    public Tables tables() {
+    public SqlTables tables() {
         return tables;
     }
 

@@ -187,7 +187,7 @@ public final class Transaction {
             }
             done.add(written.get(i));
         }
-        return load.writes().all().stream().mapToLong(Write::rows).sum();
+        return load.merged();
     }
 
     /** Deletes go first where they can, since a unique value may move from a deleted row to a new one. */

@@ -168,6 +168,15 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
         return extent.firstRow() >= 0;
     }
 
+    /** The file that these rows are, with all its columns as they stand, if there is one. */
+    public Optional<PlainFile> plainFile() {
+        return workspace.plainFile()
+                .filter(file -> isUnread()
+                        && file.rows() == estimate()
+                        && relation.equals(origin.relation())
+                        && file.columns().equals(columns.stream().map(Column::name).toList()));
+    }
+
     public long estimate() {
         return extent.estimate();
     }
@@ -336,4 +345,6 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
     public String toString() {
         return "Rows(" + Wording.list(columns.stream().map(Column::name).toList()) + ")";
     }
+
+
 }

@@ -250,7 +250,7 @@ public final class Workspace implements AutoCloseable {
     }
 
     /** The only such file, if there is just one. */
-    public Optional<PlainFile> plainFile() {
+    Optional<PlainFile> plainFile() {
         return plainFiles.stream().findFirst().filter(any -> plainFiles.size() == 1);
     }
 

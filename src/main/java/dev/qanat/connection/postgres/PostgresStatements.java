@@ -1,5 +1,7 @@
 package dev.qanat.connection.postgres;
 
+import dev.qanat.connection.Comparer;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.qanat.connection.DatabaseError;
@@ -29,7 +31,9 @@ final class PostgresStatements extends StandardStatements {
 
     private static final int FEW_ROWS = 50_000;
 
-    private final Set<String> small = new HashSet<>();
+    private static final long HASHED_BYTES = 200 << 20;
+ private final Set<String> small = new HashSet<>();
+ private final Set<String> huge = new HashSet<>();
 
     PostgresStatements(Session session) {
         super(session);
@@ -74,7 +78,9 @@ final class PostgresStatements extends StandardStatements {
             small.add(stage);
         }
         if (keyed > 0) {
-            session.execute("ANALYZE " + stage + " (" + Sql.columns(keyed) + ")");
+            // A small sample tells the planner all that it needs.
+            session.execute("SET LOCAL default_statistics_target = 5; ANALYZE %s (%s); SET LOCAL default_statistics_target TO DEFAULT"
+                    .formatted(stage, Sql.columns(keyed)));
         }
     }
 
@@ -90,17 +96,14 @@ final class PostgresStatements extends StandardStatements {
 
     @Override
     public long update(Table table, List<TableColumn> key, List<TableColumn> values, Filter filter, String stage) {
-        if (table.is(Table.Trait.INSERT_ONLY) || version() < FIRST_WITH_MERGE) {
-            return joining(stage, () -> super.update(table, key, values, filter, stage));
-        }
-        return joining(
-                stage,
-                () -> session.execute("MERGE INTO %s t USING %s s ON %s WHEN MATCHED THEN UPDATE SET %s"
-                        .formatted(
-                                dialect.quote(table.name()),
-                                stage,
-                                matching(key, filter),
-                                assignments("", key, values))));
+        return update(table, matching(key, filter), assignments("", key, values), stage);
+    }
+
+    private long update(Table table, String condition, String assignments, String stage) {
+        String form = table.is(Table.Trait.INSERT_ONLY) || version() < FIRST_WITH_MERGE
+                ? "UPDATE %1$s t SET %4$s FROM %2$s s WHERE %3$s"
+                : "MERGE INTO %s t USING %s s ON %s WHEN MATCHED THEN UPDATE SET %s";
+        return joining(stage, () -> session.execute(form.formatted(dialect.quote(table.name()), stage, condition, assignments)));
     }
 
     @Override
@@ -108,14 +111,17 @@ final class PostgresStatements extends StandardStatements {
         return joining(stage, () -> super.delete(table, key, filter, stage));
     }
 
-    /** The rows were just read to compare them, so finding a few by the index costs less than the planner expects. */
+    /**
+     * The rows were just read to compare them, so finding a few by the index costs less than the planner expects. And a
+     * hash join that outgrows its memory would visit the table's pages once for each of its batches.
+     */
     private long joining(@Nullable String stage, Supplier<Long> statement) {
-        if (!small.contains(stage)) {
-            return statement.get();
-        }
-        session.execute("SET LOCAL random_page_cost = 1.1");
+        Map<String, String> settings = small.contains(stage)
+                ? Map.of("random_page_cost", "1.1")
+                : huge.contains(stage) ? Map.of("enable_hashjoin", "off", "enable_mergejoin", "off") : Map.of();
+        settings.forEach((name, value) -> session.execute("SET LOCAL " + name + " = " + value));
         long rows = statement.get();
-        session.execute("SET LOCAL random_page_cost TO DEFAULT");
+        settings.forEach((name, value) -> session.execute("SET LOCAL " + name + " TO DEFAULT"));
         return rows;
     }
 
@@ -154,5 +160,35 @@ final class PostgresStatements extends StandardStatements {
     @Override
     public Optional<Witness> witness(Table table) {
         return PostgresWitness.of(session, dialect.quote(table.name()));
+    }
+
+    @Override
+    public Optional<Comparer> comparer(Table table) {
+        String name = dialect.quote(table.name());
+        if (witness(table).isEmpty() || session.number("SELECT has_table_privilege(?, 'UPDATE')::int", name) == 0) {
+            return Optional.empty();
+        }
+        return Optional.of(new Comparer() {
+            @Override
+            public long differing(List<TableColumn> key, List<TableColumn> values, String stage) {
+                return session.doing("read the table " + table.name(), () -> joining(stage, () -> session.number(
+                        "SELECT count(*) FROM %s t JOIN %s s ON %s AND %s".formatted(name, stage, session.joining(key, "s"), differ(key, values)))));
+            }
+
+            @Override
+            public long update(List<TableColumn> key, List<TableColumn> values, String stage) {
+   if (session.number("SELECT pg_relation_size(?)", stage) > HASHED_BYTES) {
+   huge.add(stage);
+   }
+ return session.doing("update rows in " + table.name(), () -> PostgresStatements.this.update(
+                        table, session.joining(key, "s") + " AND " + differ(key, values), assignments("", key, values), stage));
+            }
+        });
+    }
+
+    private String differ(List<TableColumn> key, List<TableColumn> values) {
+        return "(%s) IS DISTINCT FROM (%s)".formatted(
+                Sql.each(values.size(), ", ", i -> "t." + dialect.quote(values.get(i).name())),
+                Sql.each(values.size(), ", ", i -> "s.c" + (key.size() + i)));
     }
 }

@@ -4,6 +4,9 @@ package dev.qanat.rows.type;
 public enum BooleanType implements Type {
     BOOLEAN;
 
+    static final String TRUE = "true|t|yes|y|on|1";
+    static final String FALSE = "false|f|no|n|off|0";
+
     @Override
     public String sql() {
         return "BOOLEAN";
@@ -20,8 +23,8 @@ public enum BooleanType implements Type {
                 CASE WHEN %s = 'true' THEN true WHEN %1$s = 'false' THEN false
                      WHEN %s THEN true WHEN %s THEN false END""".formatted(
                         text,
-                        Patterns.matches(text, "(?i)true|t|yes|y|on|1"),
-                        Patterns.matches(text, "(?i)false|f|no|n|off|0"));
+                        Patterns.matches(text, "(?i)" + TRUE),
+                        Patterns.matches(text, "(?i)" + FALSE));
     }
 
     @Override

@@ -53,7 +53,7 @@ public record DecimalType(int precision, int scale) implements Type {
         return Patterns.when(Patterns.matches(text, leeway.round() ? Patterns.NUMBER : withinScale()), restore(text));
     }
 
-    private String withinScale() {
+    String withinScale() {
         return scale == 0 ? "-?(\\d+(\\.0*)?|\\.0+)" : "-?(\\d+(\\.\\d{0," + scale + "}0*)?|\\.\\d{1," + scale + "}0*)";
     }
 

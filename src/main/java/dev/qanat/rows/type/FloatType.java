@@ -29,7 +29,7 @@ public enum FloatType implements Type {
                      WHEN NOT %s OR NOT isfinite(%2$s) THEN NULL
                      WHEN %s OR %s = '' THEN %2$s
                      WHEN %s = %5$s OR %s = %5$s THEN %2$s END""".formatted(
-                        Patterns.matches(text, shortOrSpecial()),
+                        Patterns.matches(text, shortNumber() + "|(?i:nan|-?inf(inity)?)"),
                         value,
                         Patterns.matches(text, FINITE),
                         leeway.round(),
@@ -38,9 +38,9 @@ public enum FloatType implements Type {
                         significant(printed));
     }
 
-    /** Numbers with so few digits that they always survive, and the values that only floats have. */
-    private String shortOrSpecial() {
-        return (this == SINGLE ? "-?\\d{1,4}(\\.\\d{1,2})?" : "-?\\d{1,9}(\\.\\d{1,6})?") + "|(?i:nan|-?inf(inity)?)";
+    /** Numbers with so few digits that they always survive. */
+    String shortNumber() {
+        return this == SINGLE ? "-?\\d{1,4}(\\.\\d{1,2})?" : "-?\\d{1,9}(\\.\\d{1,6})?";
     }
 
     private static String significant(String text) {

@@ -4,7 +4,7 @@ package dev.qanat.rows.type;
 final class Patterns {
     static final String NUMBER = "-?(\\d+\\.?\\d*|\\.\\d+)";
     static final String DATE = "\\d{4}-\\d\\d-\\d\\d";
-    static final String OFFSET = "(Z|[+-]\\d\\d(:\\d\\d)?)";
+    static final String OFFSET = "(Z|[+-]((0\\d|1[0-7])(:[0-5]\\d)?|18(:00)?))";
 
     private Patterns() {}
 

@@ -4,6 +4,8 @@ package dev.qanat.rows.type;
 public enum UuidType implements Type {
     UUID;
 
+    static final String DIGITS = "([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{32})";
+
     @Override
     public String sql() {
         return "UUID";
@@ -16,8 +18,7 @@ public enum UuidType implements Type {
 
     @Override
     public String parse(String text, Leeway leeway) {
-        String digits = "([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{32})";
-        return Patterns.when(Patterns.matches(text, "(?i)" + digits + "|\\{" + digits + "\\}"), restore(text));
+        return Patterns.when(Patterns.matches(text, "(?i)" + DIGITS + "|\\{" + DIGITS + "\\}"), restore(text));
     }
 
     @Override

@@ -108,21 +108,12 @@ public final class CsvFormat {
         }
         batch.expect(columns.stream().map(Column::name).toList());
         batch.places(row -> place + " " + row);
-        String query = """
-                SELECT cells.ordinality + %s AS %s, NULL::VARCHAR AS %s, %s FROM read_csv(%s, columns = {%s}, header = true,
-                    auto_detect = false, delim = %s, quote = '"', escape = '"', new_line = '%s', compression = 'none',
-                    hive_partitioning = false) WITH ORDINALITY cells""".formatted(
-                        batch.base() + 1,
-                        Rows.ROW,
-                        Rows.PROBLEM,
-                        String.join(", ", items),
-                        Sql.file(file),
-                        Sql.each(names.size(), ", ", i -> "c" + i + ": 'VARCHAR'"),
-                        Sql.text(String.valueOf(separator)),
-                        scan.carriageReturns() ? "\\r\\n" : "\\n");
-        batch.workspace()
-                .note(new PlainFile(
-                        file, separator, names.stream().map(String::valueOf).toList(), scan.lines() - 1, scan.bytes()));
-        batch.add(query, columns, new Rows.Extent(scan.lines() - 1, batch.base() + 2, false));
+        PlainFile plain = new PlainFile(
+                file, separator, scan.carriageReturns(), names.stream().map(String::valueOf).toList(), scan.lines() - 1, scan.bytes(), batch.base() + 2);
+        batch.workspace().note(plain);
+        batch.add(
+                "SELECT %s, NULL::VARCHAR AS %s, %s FROM %s cells".formatted(Rows.ROW, Rows.PROBLEM, String.join(", ", items), plain.cells()),
+                columns,
+                new Rows.Extent(plain.rows(), plain.firstRow(), false));
     }
 }

@@ -1,5 +1,9 @@
 package dev.qanat.source.csv;
 
+import java.lang.invoke.VarHandle;
+import java.lang.invoke.MethodHandles;
+import java.nio.ByteOrder;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -23,15 +27,17 @@ final class PlainScan {
     private static final int LONGEST_LINE = 1 << 18;
     private static final byte[] BOM = "\uFEFF".getBytes(UTF_8);
     private static final int NOT_PLAIN = -1;
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long ONES = 0x0101_0101_0101_0101L;
 
     private final FileChannel file;
     private final byte separator;
     private final int width;
     private final boolean carriageReturns;
     private final long size;
-    private final boolean[] stops = new boolean[256];
+    private final long separators;
     private final AtomicBoolean failed = new AtomicBoolean();
-    private final ThreadLocal<byte[]> buffers = ThreadLocal.withInitial(() -> new byte[PART + LONGEST_LINE + 2]);
+    private final ThreadLocal<byte[]> buffers = ThreadLocal.withInitial(() -> new byte[PART + LONGEST_LINE + 2 + Long.BYTES]);
 
     /** A plain file's number of lines and their bytes, the last of them, and whether they end in CR LF. */
     record Result(long lines, long bytes, String lastLine, boolean carriageReturns) {}
@@ -42,9 +48,7 @@ final class PlainScan {
         this.width = width;
         this.carriageReturns = carriageReturns;
         this.size = size;
-        for (int stop : new int[] {separator, '"', '\n', '\r', 0}) {
-            stops[stop] = true;
-        }
+        this.separators = ONES * separator;
     }
 
     static boolean isPadding(int character) {
@@ -134,19 +138,16 @@ final class PlainScan {
             byte next = bytes[at];
             if (next == '"') {
                 do {
-                    do {
-                        next = bytes[++at];
-                    } while (next == separator || !stops[next & 0xff]);
-                    if (next != '"') {
+                    at = stop(bytes, at + 1, 0);
+                    if (bytes[at] != '"') {
                         return NOT_PLAIN;
                     }
                     next = bytes[++at];
                 } while (next == '"');
                 blank &= at - from == 2;
             } else {
-                while (!stops[next & 0xff]) {
-                    next = bytes[++at];
-                }
+                at = stop(bytes, at, separators);
+                next = bytes[at];
                 if (at > from && (isPadding(bytes[from]) || isPadding(bytes[at - 1]))) {
                     return NOT_PLAIN;
                 }
@@ -158,5 +159,28 @@ final class PlainScan {
             }
             at++;
         }
+    }
+
+    /** The place of the next quote, line end, NUL or byte that {@code others} repeats. It looks at eight bytes at a time. */
+    private static int stop(byte[] bytes, int from, long others) {
+        for (int at = from; ; ) {
+            long word = (long) WORDS.get(bytes, at);
+            long found = below(word, '\r' + 1) | below(word ^ (ONES * '"'), 1) | below(word ^ others, 1);
+            if (found == 0) {
+                at += Long.BYTES;
+                continue;
+            }
+            at += Long.numberOfTrailingZeros(found) / Byte.SIZE;
+            byte next = bytes[at];
+            if (next == (byte) others || next == '"' || next == '\n' || next == '\r' || next == 0) {
+                return at;
+            }
+            at++;
+        }
+    }
+
+    /** The lowest bit of the result is in the first of a word's bytes that is below the limit. */
+    private static long below(long word, int limit) {
+        return (word - ONES * limit) & ~word & (ONES << 7);
     }
 }

@@ -1,0 +1,88 @@
+package dev.qanat.load;
+
+import dev.qanat.rows.Converter;
+import dev.qanat.definition.DestinationSpec;
+import dev.qanat.connection.KeyMatch;
+import java.util.Objects;
+import java.util.Optional;
+import dev.qanat.rows.Rows;
+import java.util.Set;
+import dev.qanat.rows.Sql;
+import java.util.stream.Stream;
+import dev.qanat.connection.Tables;
+import dev.qanat.rows.Workspace;
+
+import dev.qanat.definition.DestinationSpec.Mode;
+
+import dev.qanat.connection.TableColumn.Trait;
+
+/**
+ * What is left to compare once most of a load's rows are accounted for in a cheaper way.
+ *
+ * @param rows converted
+ * @param keys theirs, and those of the table's rows that may be gone from the source
+ */
+record Rest(Resolved rows, KeyMatch keys) {
+    /** Below this, there is too little to gain. */
+    private static final long MANY = 50_000;
+
+    /**
+     * Empty if a key repeats among the rows. Fails if one of their values is not plain.
+     *
+     * @param gone a query for those other keys
+     * @param read how many rows the whole load has
+     */
+    static Optional<Rest> of(Mapping mapping, Tables tables, Rows rows, String gone, long read) {
+        Workspace workspace = tables.workspace();
+        String keys = Sql.columns(mapping.keySize());
+        Mapper mapper = new Mapper(mapping, tables, FieldLookups.of(mapping, tables, table -> Optional.empty()));
+        String converted = workspace.table("FROM " + mapper.stream(Converter.hopeful(rows)).relation());
+        if (workspace.number("SELECT count(*) - count(DISTINCT (" + keys + ")) FROM " + converted) > 0) {
+            return Optional.empty();
+        }
+        Mapped mapped = new Mapped(workspace, converted, false, Set.of());
+        String wanted = workspace.view("SELECT %s, 0::BIGINT AS %s FROM (SELECT %1$s FROM %s UNION %s) ORDER BY ALL"
+                .formatted(keys, Rows.ROW, converted, gone));
+        return Optional.of(new Rest(
+                new Resolved(
+                        mapped, mapped.keyMatch(tables, mapping.table(), mapping.key()), mapped, Repeats.NONE, read),
+                new Mapped(workspace, wanted, false, Set.of()).keyMatch(tables, mapping.table(), mapping.key())));
+    }
+
+    /** Whether the load is a large sync in which each row's values follow from its own text alone. */
+    static boolean suits(Mapping mapping, Converter converter) {
+        DestinationSpec spec = mapping.spec();
+        return mapping.keyed()
+                && converter.rows().estimate() >= MANY
+                && converter.isHopeful()
+                && converter.rows().origin().earlier().isEmpty()
+                && Set.of(Mode.UPSERT, Mode.REPLACE).contains(mapping.mode())
+                && mapping.reach() == Mapping.Reach.WHOLE
+                && mapping.isUnique()
+                && Stream.of(spec.deleteWhen(), spec.parent(), spec.name(), mapping.stamps().mark())
+                        .allMatch(Objects::isNull)
+                && mapping.table().referrersIn(mapping.table().name()).isEmpty()
+                && mapping.feeds().stream().noneMatch(feed -> feed.lookup() != null || feed.column().is(Trait.CHECKED))
+                && mapping.feeds().stream().limit(mapping.keySize()).allMatch(Rest::isPlainKey);
+    }
+
+    /** Parquet holds it exactly, and equal keys have equal values. */
+    private static boolean isPlainKey(Feed feed) {
+        return !feed.supply().invented()
+                && !feed.column().is(Trait.LOOSE)
+                && feed.type().comparable("key").equals("key")
+                && feed.type().sql().matches("INTEGER|BIGINT|VARCHAR|DATE|TIMESTAMP(TZ)?|UUID|DECIMAL.*");
+    }
+
+    /** A query for each row's key, as c0, c1 and so on, and then for the {@code other} columns. */
+    static String keys(Mapping mapping, Rows rows, String other) {
+        Converter keys = Converter.hopeful(rows);
+        String values = Sql.each(mapping.keySize(), ", ", i -> {
+            Feed feed = mapping.feeds().get(i);
+            return keys.convert(feed.supply().source(), feed.type(), feed.round()).value() + " AS c" + i;
+        });
+        return "SELECT " + values + other + " FROM " + keys.relation();
+    }
+
+    
+}
