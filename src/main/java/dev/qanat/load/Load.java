@@ -47,6 +47,7 @@ final class Load {
     private boolean idle;
     private long unreadable;
  private long updatedWhole;
+    private long turnedAway;
 
     Load(Run run, Query query, Destination destination) {
         this.run = run;
@@ -262,6 +263,10 @@ final class Load {
                                 ready("merge").resolved().repeats()),
                         this::apply);
         rejectRefused();
+        turnedAway = destination.turnedAway(name);
+        if (turnedAway > 0) {
+            notes.add("A trigger of the table kept " + Wording.count(turnedAway, "new row") + " out of it.");
+        }
         fitting.finish();
         Optional.ofNullable(ready).flatMap(Ready::recall).ifPresent(used -> used.finish(requireNonNull(changes)));
     }
@@ -341,10 +346,10 @@ final class Load {
                         + resolved.read()
                         + ready.rejects().count()
                         - ready.rejects().atTable(),
-                changes.inserted(),
-                changes.updated(),
-                changes.deleted(),
-                changes.unchanged(),
+                Math.max(0, changes.inserted() - turnedAway),
+                // In a history, an update is an insert too.
+                changes.updated() - Math.max(0, turnedAway - changes.inserted()),
+                changes.deleted(), changes.unchanged(),
                 unreadable + ready.rejects().count(),
                 cascades,
                 all,

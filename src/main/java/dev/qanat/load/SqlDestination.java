@@ -1,5 +1,7 @@
 package dev.qanat.load;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.qanat.connection.Ddl;
 import dev.qanat.connection.Session;
 import dev.qanat.connection.SqlTables;
@@ -37,6 +39,7 @@ public final class SqlDestination implements Destination {
     private final Session session;
     private final SqlTables tables;
     private final Map<Write, Optional<String>> stages = new HashMap<>();
+    private final Map<TableName, Long> turnedAway = new HashMap<>();
 
     public SqlDestination(Session session, Workspace workspace) {
         this.session = session;
@@ -176,6 +179,9 @@ public final class SqlDestination implements Destination {
             case UPDATE -> statements.update(table, write.key(), write.values(), write.filter(), stage.orElseThrow());
             case DELETE -> statements.delete(table, write.key(), write.filter(), stage.orElse(null));
         });
+        if (write.kind() == Write.Kind.INSERT && table.is(Table.Trait.TURNS_ROWS_AWAY)) {
+            turnedAway.merge(table.name(), write.rows() - found, Long::sum);
+        }
         if (found < write.expected()) {
             throw Failure.outside(
                     "Cannot " + write.action() + ": the database changed " + Wording.number(found) + " of "
@@ -195,6 +201,11 @@ public final class SqlDestination implements Destination {
                         () -> statements.passIdentity(table, column, highest));
             }
         }
+    }
+
+    @Override
+    public long turnedAway(TableName table) {
+        return requireNonNullElse(turnedAway.remove(table), 0L);
     }
 
     @Override
