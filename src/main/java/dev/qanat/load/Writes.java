@@ -50,8 +50,8 @@ record Writes(List<Write> removals, List<Write> others) {
                 mapping.key(),
                 List.copyOf(values.keySet()),
                 filter,
-                "SELECT " + once + items(mapping.keySize(), values.values()) + number(mapping) + from,
-                rows,
+                // A table's rows mostly lie in the source's order, and a join leaves them in none.
+ "SELECT " + once + items(mapping.keySize(), values.values()) + number(mapping) + from + " ORDER BY m." + Rows.ROW, rows,
                 rows);
     }
 

@@ -95,12 +95,12 @@ class RecallTest {
         lines.remove(3);
         lines.put(0, "0,new,,");
         Outcome changed = run().counted("+1 ~1 -1 =" + (ROWS - 2));
-        assertThat(rowsMapped()).isEqualTo(3);
+        assertThat(project.activityRows("map")).isEqualTo(3);
         assertThat(changed.tables().get(0)).containsEntry("read", ROWS);
         assertThat(sql("SELECT string_agg(t::text, ' ' ORDER BY id) FROM t WHERE id < 5"))
                 .isEqualTo("(0,new,,) (1,,x1,1.234) (2,x2,,1.234) (4,x4,,1.234)");
         run().counted("=" + ROWS);
-        assertThat(rowsMapped()).as("the row that was updated").isEqualTo(1);
+        assertThat(project.activityRows("map")).as("the row that was updated").isEqualTo(1);
 
         lines.put(-1, "4,x4,,1.234");
         run().counted("=" + ROWS);
@@ -113,21 +113,6 @@ class RecallTest {
         // This one value casts doubt on the point in all the others.
         lines.put(-1, "-1,a,b,\"1.000,5\"");
         run().failedWith("line 4", "thousands separator");
-    }
-
-    @SuppressWarnings("unchecked")
-    private int rowsMapped() {
-        Object id = project.qanat("history", "--json").json().get(0).get("id");
-        List<Map<String, Object>> activities =
-                (List<Map<String, Object>>) project.qanat("history", "--run", id.toString(), "--json")
-                        .json()
-                        .get(0)
-                        .get("activities");
-        return activities.stream()
-                .filter(activity -> activity.get("name").equals("t.map"))
-                .map(activity -> ((Number) activity.get("rows")).intValue())
-                .findFirst()
-                .orElseThrow();
     }
 
     @Test
@@ -163,7 +148,7 @@ class RecallTest {
         remember();
         lines.put(0, "0,new,,");
         run().counted("+1 =" + ROWS);
-        assertThat(rowsMapped()).isEqualTo(1);
+        assertThat(project.activityRows("map")).isEqualTo(1);
         run().counted("~1 =" + ROWS);
     }
 }

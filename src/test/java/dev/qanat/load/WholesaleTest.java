@@ -1,5 +1,17 @@
 package dev.qanat.load;
 
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.util.List;
+import org.junit.jupiter.params.provider.MethodSource;
+import dev.qanat.testing.OnDatabase;
+import dev.qanat.testing.Outcome;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
 /** Where most rows differ, PostgreSQL compares them, and the result must be what the workspace's comparison gives. */
 @ParameterizedClass
 @MethodSource("dev.qanat.testing.Fixtures#postgres")

@@ -1,5 +1,7 @@
 package dev.qanat.testing;
 
+import java.util.Map;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.qanat.cli.Qanat;
@@ -76,4 +78,22 @@ public record Sandbox(Path folder) {
         command.addAll(List.of(arguments));
         return new ProcessBuilder(command).redirectErrorStream(true).start();
     }
+
+    /** The rows of the last run's first activity of a kind, such as map. */
+    @SuppressWarnings("unchecked")
+    public int activityRows(String kind) {
+        Object id = qanat("history", "--json").json().get(0).get("id");
+        List<Map<String, Object>> activities =
+                (List<Map<String, Object>>) qanat("history", "--run", id.toString(), "--json")
+                        .json()
+                        .get(0)
+                        .get("activities");
+        return activities.stream()
+                .filter(activity -> activity.get("name").toString().endsWith("." + kind))
+                .map(activity -> ((Number) activity.get("rows")).intValue())
+                .findFirst()
+                .orElseThrow();
+    }
+
+
 }

@@ -1,5 +1,7 @@
 package dev.qanat.connection.postgres;
 
+import java.util.Map;
+
 import dev.qanat.connection.Comparer;
 
 import static java.util.stream.Collectors.joining;
