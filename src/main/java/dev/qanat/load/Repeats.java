@@ -36,7 +36,7 @@ record Repeats(String relation, long count, @Nullable String outdated) {
             return NONE;
         }
         Duplicates rule = requireNonNullElse(mapping.spec().duplicates(), Duplicates.ERROR);
-        Overlap.Ranking ranking = overlap.ranking();
+        Ranking ranking = Ranking.of(overlap);
         boolean messages = overlap.share().inbox().isPresent();
         List<String> ranks = rule == Duplicates.ERROR || messages
                 ? ranking.ranks()

@@ -39,6 +39,9 @@ public final class Share {
     private final @Nullable Marks marks;
     private final StateTable table;
     private final TableName target;
+    /** Whether the table has had files that were read again for another. */
+    private final boolean ahead;
+
     private final Retries retries;
     private final @Nullable Inbox inbox;
     private @Nullable Bookmark locked;
@@ -68,7 +71,9 @@ public final class Share {
             @Nullable Increment increment,
             @Nullable Marks marks,
             StateTable table,
-            TableName target) {
+            TableName target,
+            boolean ahead) {
+        this.ahead = ahead;
         this.target = target;
         this.run = run;
         this.lineage = lineage;
@@ -127,7 +132,8 @@ public final class Share {
 
     /** Whether the table may have some of the rows already. */
     public boolean rereads() {
-        return lineage.root().source().incremental() != null
+        return ahead
+                || lineage.root().source().incremental() != null
                 || (partial() && inbox == null && run.options().reach().full());
     }
 

@@ -10,6 +10,7 @@ import java.io.OutputStream;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a file held when it was read.
@@ -39,6 +40,11 @@ record Content(String digest, String stamp) {
     /** Whether the file is known to have this content without being read. */
     boolean isStampedOn(Entry file) {
         return !stamp.isEmpty() && stamp.equals(file.stamp());
+    }
+
+    /** Whether another's {@link #toString} stands for the same bytes. */
+    boolean isAs(@Nullable String other) {
+        return other != null && parse(other).digest.equals(digest);
     }
 
     boolean isIn(FileStore store, Entry file) throws IOException {

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +56,13 @@ public record FileSource(SourceSpec spec) implements Source {
                 };
         Rows rows = Documents.read(intake.documents(), spec, run.workspace());
         return new Reading(rows, List.of(), intake.contents(), Documents.partBits(), afterCommit, null);
+    }
+
+    /** Whether a reading that passed over the files {@code skipped} has the rows of one that a table has {@code loaded}. */
+    public static boolean repeats(Reading reading, Map<String, String> skipped, Map<String, String> loaded) {
+        return reading.files().entrySet().stream()
+                .anyMatch(file -> Content.parse(file.getValue()).isAs(loaded.get(file.getKey()))
+                        && !Content.parse(file.getValue()).isAs(skipped.get(file.getKey())));
     }
 
     /** The files that are there now, none if none are. {@code fill} fills in a path's placeholders. */

@@ -111,6 +111,18 @@ class ReadAgainTest {
     }
 
     @Test
+    void filesThatAreReadAgainForANewTableAreNotAppendedToTheOldOne() {
+        String first = "queries:\n  a: { source: { file: in*.csv, pick: new }, destination: { table: a } }\n";
+        project.dataflow("flow", first);
+        load("n\n1\n1\n").counted("+2");
+        project.dataflow("flow", first + "  b: { source: { from: a }, destination: { table: b } }");
+        project.write("in2.csv", "n\n1\n");
+        project.run().counted("+1 =2", "+3");
+        project.write("in3.csv", "n\n1\n");
+        project.run().counted("+1", "+1");
+    }
+
+    @Test
     void aBackfillOfALogUndoesNoLaterChangeOrDelete() {
         project.write("log.csv", "seq,id,v,op\n1,1,old,U\n2,2,gone,U\n3,3,kept,U\n8,1,new,U\n9,2,,D\n");
         project.qanat("load", "log.csv", "--table", "log", "--key", "seq").succeeded();
