@@ -122,6 +122,17 @@ class PostgresTest extends OnDatabase {
     }
 
     @Test
+    void aRowThatATriggerSkipsIsNotCountedAsInserted() {
+        sql(
+                "CREATE TABLE t (id int PRIMARY KEY)",
+                "CREATE FUNCTION odd() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN CASE WHEN NEW.id % 2 = 1 THEN NEW END; END'",
+                "CREATE TRIGGER odd BEFORE INSERT ON t FOR EACH ROW EXECUTE FUNCTION odd()");
+        destination("key: id");
+        assertThat(load("id", "1", "2", "3").counted("+2").out()).contains("kept 1 new row out");
+        assertThat(rows("SELECT id FROM t ORDER BY id")).containsExactly("1", "3");
+    }
+
+    @Test
     void partitionsAndTriggersSeeOnlyTheChanges() {
         sql(
                 "CREATE TABLE t (id int, region text, v text) PARTITION BY LIST (region)",
