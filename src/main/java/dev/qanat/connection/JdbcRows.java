@@ -39,14 +39,6 @@ public final class JdbcRows {
         return type instanceof BinaryType ? (row, column) -> hexadecimal(row.getBytes(column)) : ResultSet::getString;
     }
 
-    /** Bytes as bytes, and anything else as its plain text, for the database to convert. */
-    public static Setter setter(Type type) {
-        return type instanceof BinaryType
-                ? (statement, parameter, plain) -> statement.setBytes(
-                        parameter, plain == null ? null : HexFormat.of().parseHex(plain, 2, plain.length()))
-                : PreparedStatement::setString;
-    }
-
     private static @Nullable String hexadecimal(byte @Nullable [] bytes) {
         return bytes == null ? null : "\\x" + HexFormat.of().formatHex(bytes);
     }

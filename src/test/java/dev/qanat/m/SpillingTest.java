@@ -1,17 +1,16 @@
 package dev.qanat.m;
 
-import java.io.IOException;
-import dev.qanat.testing.Sandbox;
-import org.junit.jupiter.api.Test;
-
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.qanat.m.value.Printer;
+import dev.qanat.testing.Sandbox;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;

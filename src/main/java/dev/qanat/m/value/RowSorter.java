@@ -1,6 +1,7 @@
 package dev.qanat.m.value;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
@@ -20,6 +21,7 @@ public final class RowSorter {
     private long bytes;
     private @Nullable RowFile file;
 
+    @SuppressWarnings("ArrayRecordComponent") // Heads are ordered, and never tested for equality.
     private record Head(Object[] row, int part, RowCursor rest) {}
 
     public RowSorter(Comparator<Object[]> order, SharedTable.Keeper keeper) {
@@ -34,6 +36,10 @@ public final class RowSorter {
 
     public static long tag(Object[] row) {
         return (Long) row[row.length - 1];
+    }
+
+    public static Object[] untagged(Object[] row) {
+        return Arrays.copyOf(row, row.length - 1);
     }
 
     /** About how many bytes of the heap a row takes. */

@@ -54,6 +54,6 @@ final class Clusters {
                 byFirst.add(Projection.plus(row, requireNonNullElse(first, position)));
             }
         });
-        return byFirst.sorted().map(row -> Arrays.copyOf(row, row.length - 1));
+        return byFirst.sorted().map(RowSorter::untagged);
     }
 }

@@ -45,6 +45,7 @@ final class Promoted extends MTable implements AutoCloseable {
         }
     }
 
+    /** A name that is taken gets a suffix, _1, _2 and so on, which counts through the whole row. */
     private static List<String> names(Args a, Object[] header) {
         boolean all = MValues.logical(a.options(1).get("PromoteAllScalars", false));
         UnaryOperator<Object> toText = Conversion.to(

@@ -60,14 +60,14 @@ final class SpilledLookup implements Join.Lookup {
     public RowCursor begin(RowCursor left, int[] key) {
         asked = added;
         int[] whole = IntStream.range(0, key.length).toArray();
-        RowSorter spool = new RowSorter((one, other) -> 0, host);
+        RowSorter spool = RowSorter.byTag(host);
         left.drain(row -> {
-            spool.add(row);
+            spool.add(Projection.plus(row, added));
             add(Projection.pick(row, key), whole);
         });
         pairs = match(whole);
         pair = pairs.next();
-        return spool.sorted();
+        return spool.sorted().map(RowSorter::untagged);
     }
 
     /** The right rows that each left row matches, followed by its number. */
@@ -91,7 +91,7 @@ final class SpilledLookup implements Join.Lookup {
             Object key = TableJoins.key(row, leftKey, manners);
             for (Object[] right : rights.getOrDefault(key, List.of())) {
                 matched.add(key);
-                found.add(Projection.plus(untagged(right), number));
+                found.add(Projection.plus(cells(right), number));
                 if (!showsMatches) {
                     break;
                 }
@@ -104,14 +104,14 @@ final class SpilledLookup implements Join.Lookup {
     private void settle(Map<Object, List<Object[]>> rights, Set<Object> matched) {
         rights.forEach((key, rows) -> {
             if (kind.keepsRightAlone(matched.contains(key))) {
-                rows.forEach(row -> alone.add(Arrays.copyOf(row, row.length - 1)));
+                rows.forEach(row -> alone.add(RowSorter.untagged(row)));
             }
         });
         rights.clear();
         matched.clear();
     }
 
-    private Object[] untagged(Object[] row) {
+    private Object[] cells(Object[] row) {
         return Arrays.copyOf(row, columns.size());
     }
 
@@ -119,7 +119,7 @@ final class SpilledLookup implements Join.Lookup {
     public MTable matches(Object[] row, int[] key) {
         List<Object[]> rows = new ArrayList<>(1);
         for (; pair != null && RowSorter.tag(pair) == asked; pair = pairs.next()) {
-            rows.add(untagged(pair));
+            rows.add(cells(pair));
         }
         asked++;
         return MTable.of(columns, rows);
@@ -127,6 +127,6 @@ final class SpilledLookup implements Join.Lookup {
 
     @Override
     public MTable alone() {
-        return MTable.streamed(columns, () -> alone.sorted().map(this::untagged));
+        return MTable.streamed(columns, () -> alone.sorted().map(this::cells));
     }
 }

@@ -121,6 +121,4 @@ final class TableColumns {
     private static String cut(String text, int length) {
         return text.substring(0, Math.max(0, Math.min(text.length(), length)));
     }
-
-    /** A name that is taken gets a suffix, _1, _2 and so on, which counts through the whole row. */
 }

@@ -19,7 +19,6 @@ import dev.qanat.m.value.RowSorter;
 import dev.qanat.m.value.SharedTable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
@@ -72,7 +71,7 @@ final class TableRows {
                     RowSorter sorter = RowSorter.byTag(a.host());
                     long[] place = {0};
                     source.forEach(row -> sorter.add(Projection.plus(row, place[0]--)));
-                    return sorter.sorted().map(row -> Arrays.copyOf(row, row.length - 1));
+                    return sorter.sorted().map(RowSorter::untagged);
                 }));
         into.function("Table.Repeat(table as table, count as number) as table", a -> {
             MTable once = MValues.table(SharedTable.share(a.table(0), a.host()));

@@ -1,8 +1,7 @@
 package dev.qanat.m.library.text;
 
-import dev.qanat.m.value.MLimits;
-
 import dev.qanat.m.value.MError;
+import dev.qanat.m.value.MLimits;
 import java.io.IOException;
 import java.io.Reader;
 import org.jspecify.annotations.Nullable;

@@ -1,13 +1,12 @@
 package dev.qanat.m.library.text;
 
-import dev.qanat.m.value.MLimits;
-
 import dev.qanat.m.library.Args;
 import dev.qanat.m.library.Conversion;
 import dev.qanat.m.library.Declarations;
 import dev.qanat.m.library.culture.Culture;
 import dev.qanat.m.library.number.NumberConversion;
 import dev.qanat.m.value.MError;
+import dev.qanat.m.value.MLimits;
 import dev.qanat.m.value.MList;
 import dev.qanat.m.value.MValues;
 import dev.qanat.m.value.Null;
