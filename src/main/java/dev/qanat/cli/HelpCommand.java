@@ -1,5 +1,7 @@
 package dev.qanat.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +23,7 @@ final class HelpCommand extends Subcommand {
                     + Wording.suggestion(name, Qanat.COMMANDS.keySet()));
         }
         CommandLine line = qanat.commandLine(each -> true);
-        (name == null ? line : line.getSubcommands().get(name)).usage(qanat.out);
+        (name == null ? line : requireNonNull(line.getSubcommands().get(name))).usage(qanat.out);
         return 0;
     }
 }

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -69,10 +70,10 @@ public final class RunOrder {
                     .text()));
         }
         if (source.file() != null && source.connection() == null) {
-            inputs.add(output -> source.file().equals(output.file()));
+            inputs.add(output -> Objects.equals(source.file(), output.file()));
         }
         if (source.query() != null && source.m() == null) {
-            inputs.add(in(source.connection(), table -> Typing.mentions(source.query(), table)));
+            inputs.add(in(source.connection(), table -> Typing.mentions(requireNonNull(source.query()), table)));
         }
         inputs.add(table(source.connection(), source.table()));
         source.tables().forEach(pattern -> inputs.add(table(source.connection(), pattern)));
