@@ -40,12 +40,11 @@ public final class Wiring {
     private final Map<String, Dataflow> dataflows = new ConcurrentHashMap<>();
     private final ProducerTemplate producer;
 
-    /** Binds everything to a context whose properties are set. Nothing is opened until a route needs it. */
-    public Wiring(CamelContext context, Project project) {
-        this(context, new RouteFiles(project), false, null);
-    }
-
-    /** {@code base} is the environment whose settings and runs these routes share, if they have none of their own. */
+    /**
+     * Binds everything to a context whose properties are set. Nothing is opened until a route needs it.
+     *
+     * @param base the environment whose settings and runs these routes share, if they have none of their own
+     */
     Wiring(CamelContext context, Definitions definitions, boolean serving, @Nullable Environment base) {
         Project project = definitions.project();
         this.definitions = definitions;

@@ -49,7 +49,7 @@ class RoutesTest extends CamelTestSupport {
         project.dataflow("flow", "source: { file: in.csv }\ndestination: { connection: db, table: t, key: id }");
         sql("CREATE TABLE t (id int PRIMARY KEY, price numeric); CREATE TABLE notes (id int); SELECT 1");
         CamelContext context = super.createCamelContext();
-        wiring = new Wiring(context, new Project(project.folder()));
+        wiring = new Wiring(context, new RouteFiles(new Project(project.folder())), false, null);
         return context;
     }
 

@@ -227,14 +227,10 @@ final class KafkaSubscription implements Subscription, ConsumerRebalanceListener
 
     @Override
     public void acknowledge(List<Message> messages) {
-        Map<Integer, Long> last = new HashMap<>();
-        for (Message message : messages) {
-            Message.Offset at = (Message.Offset) message.label();
-            last.put(at.partition().number(), at.offset());
-        }
         Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
-        last.forEach((partition, offset) ->
-                offsets.put(new TopicPartition(interest.queue(), partition), new OffsetAndMetadata(offset + 1)));
+        Message.lastOffsets(messages)
+                .forEach((partition, offset) -> offsets.put(
+                        new TopicPartition(interest.queue(), partition), new OffsetAndMetadata(offset + 1)));
         offsets.keySet().retainAll(positions.keySet());
         try {
             consumer.commitSync(offsets);

@@ -1,6 +1,9 @@
 package dev.qanat.connection.queue;
 
 import dev.qanat.failure.Wording;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +49,20 @@ public final class Message {
         this.key = key;
         this.body = body;
         this.label = label;
+    }
+
+    /** The offset of the last of some messages in each Kafka partition, by its number. */
+    public static Map<Integer, Long> lastOffsets(List<Message> messages) {
+        Map<Integer, Long> last = new HashMap<>();
+        int partition = -1;
+        // A partition's messages come in long stretches, so only the end of each is looked up.
+        for (int i = messages.size() - 1; i >= 0 && messages.get(i).label instanceof Offset at; i--) {
+            if (at.partition().number() != partition) {
+                partition = at.partition().number();
+                last.putIfAbsent(partition, at.offset());
+            }
+        }
+        return last;
     }
 
     /** Null for a tombstone, and for a start. */

@@ -27,13 +27,16 @@ final class Hand {
     /** A batch of large messages is full before it has its number. */
     private static final long MOST_BYTES = 32L << 20;
 
+    /** Fewer bodies are read sooner than a thread starts. */
+    private static final int WORTH_A_THREAD = 1000;
+
     private final Subscription subscription;
     private final BooleanSupplier wanted;
     private final List<Message> messages = new ArrayList<>();
     private int room;
     private long bytes;
     private long firstCame;
-    private @Nullable Bodies early;
+    private @Nullable CompletableFuture<@Nullable Bodies> early;
 
     /** Why reading ahead failed. Messages may have gone missing then, so the subscription is of no more use. */
     private @Nullable Failure broken;
@@ -131,6 +134,26 @@ final class Hand {
         return delivery;
     }
 
+    /** Starts to read the first batch's bodies, while its run opens its connections and looks at its tables. */
+    void readBodies(SourceSpec source) {
+        if (early == null && batch() >= WORTH_A_THREAD) {
+            List<Message> batch = List.copyOf(messages.subList(0, batch()));
+            // The run reads them itself if this fails, and then says what is wrong.
+            early = CompletableFuture.<@Nullable Bodies>supplyAsync(
+                            () -> Bodies.ahead(
+                                    batch.stream()
+                                            .filter(message -> !message.isStart())
+                                            .toList(),
+                                    source),
+                            Hand::aside)
+                    .exceptionally(thrown -> null);
+        }
+    }
+
+    private static void aside(Runnable task) {
+        new Thread(task, "read ahead").start();
+    }
+
     /** Makes the run for a full batch, while another thread fetches the next one and reads its bodies. */
     RunResult readingAhead(SourceSpec source, Supplier<RunResult> run) {
         if (!subscription.readsAhead() || !isFull() || bytes >= 2 * MOST_BYTES) {
@@ -143,7 +166,7 @@ final class Hand {
         next.bytes = size(beyond);
         drop(beyond);
         CompletableFuture<@Nullable Throwable> reading = CompletableFuture.runAsync(
-                        () -> next.prepare(source), task -> new Thread(task, "read ahead").start())
+                        () -> next.prepare(source), Hand::aside)
                 .handle((done, thrown) -> thrown);
         try {
             return run.get();
@@ -161,7 +184,9 @@ final class Hand {
         while (!isFull() && isWanted()) {
             poll(GLANCE);
         }
-        early = isFull() ? Bodies.ahead(List.copyOf(messages.subList(0, batch())), source) : null;
+        if (isFull()) {
+            readBodies(source);
+        }
     }
 
     /** How many messages the first batch has. */

@@ -76,6 +76,7 @@ final class Loader {
     private void loadBatch(Hand hand) {
         boolean due = System.nanoTime() - nextRetry >= 0;
         int left = hand.batch();
+        hand.readBodies(source);
         Delivery delivery = hand.deliver(left, Map.of(), due ? Delivery.Aim.RETRY : Delivery.Aim.LOAD);
         RunResult result = hand.readingAhead(source, () -> run.apply(delivery));
         Failure failure = result.failure();

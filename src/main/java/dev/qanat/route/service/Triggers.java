@@ -7,7 +7,9 @@ import dev.qanat.run.Backlog;
 import dev.qanat.run.LiveRun;
 import dev.qanat.run.Marks;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,8 +39,13 @@ final class Triggers {
     /** Firings that the store has yet to take. Quartz does not repeat one whose job failed. */
     private final Map<List<String>, Instant> firings = new ConcurrentHashMap<>();
 
+    /** The same for the successes of this process. */
+    private final Deque<Success> successes = new ArrayDeque<>();
+
     private volatile @Nullable Clock clock;
     private volatile @Nullable Generation followed;
+
+    private record Success(String follower, String dataflow, long run) {}
 
     Triggers(CamelContext context, Backlog backlog, Editions editions, Dispatcher dispatcher, Troubles troubles) {
         this.context = context;
@@ -128,21 +135,27 @@ final class Triggers {
 
     /** Starts the dataflows that come after one that has succeeded since, in this process or in any other. */
     synchronized void pollSuccesses() {
+        handOverSuccesses();
         eachAfter((name, other) -> pollSuccess(name, other, backlog.lastSuccess(other)));
     }
 
     /** Starts the dataflows that come after a run of this process. */
     synchronized void succeeded(LiveRun run) {
-        eachAfter((name, other) -> {
-            if (other.equals(run.dataflow())) {
-                long last = backlog.lastSuccess(other);
-                // A run of other partitions that began later has ended first, and has moved the mark past this one.
-                if (!pollSuccess(name, other, last)
-                        && run.id().filter(id -> id < last).isPresent()) {
-                    dispatcher.signal(name, AFTER + other);
-                }
+        eachAfter((name, other) -> run.id()
+                .filter(id -> other.equals(run.dataflow()))
+                .ifPresent(id -> successes.add(new Success(name, other, id))));
+        handOverSuccesses();
+    }
+
+    private void handOverSuccesses() {
+        for (Success next = successes.peek(); next != null; next = successes.peek()) {
+            long last = backlog.lastSuccess(next.dataflow());
+            // No mark stands for a run whose end the store missed, or that one of other Kafka partitions overtook.
+            if (!pollSuccess(next.follower(), next.dataflow(), last) && next.run() != last) {
+                dispatcher.signal(next.follower(), AFTER + next.dataflow());
             }
-        });
+            successes.remove();
+        }
     }
 
     private boolean pollSuccess(String name, String other, long run) {

@@ -6,13 +6,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import dev.qanat.connection.queue.Message;
 import dev.qanat.definition.SourceSpec;
 import dev.qanat.failure.Failure;
-import dev.qanat.failure.Wording;
 import dev.qanat.rows.BadRows;
 import dev.qanat.rows.Cell;
 import dev.qanat.rows.Json;
@@ -28,19 +25,16 @@ import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Makes rows of messages. A message gives all its rows or none. */
 public final class Bodies {
-    private static final int LONGEST = JsonValues.LONGEST_VALUE;
+
     private static final String BODY = "body";
 
     private final List<Message> messages;
@@ -51,9 +45,8 @@ public final class Bodies {
     private final List<Received.Tombstone> tombstones = new ArrayList<>();
     private final Map<Message, String> unreadable = new LinkedHashMap<>();
 
-    private final Set<String> fields = new HashSet<>();
     private final boolean wary;
-    private @Nullable String flaw;
+
     private @Nullable Rows rows;
     private @Nullable Map<String, List<Message>> byPlace;
 
@@ -109,75 +102,27 @@ public final class Bodies {
 
     private void add(Message message, @Nullable String refusal) {
         byte[] body = message.body();
-        flaw = null;
-        fields.clear();
-        Map<String, @Nullable String> key = body == null ? key(message) : Map.of();
-        if (body != null && (wary || body.length > LONGEST)) {
-            inspect(body);
+        Optional<Map<String, @Nullable String>> key = body == null ? key(message) : Optional.empty();
+        String flaw = null;
+        if (body == null && key.isEmpty()) {
+            flaw = "is a tombstone whose key is " + (message.key() == null ? "missing" : "not text");
+        } else if (body != null && (wary || body.length > JsonValues.LONGEST_VALUE)) {
+            flaw = Inspection.flaw(body, path);
         }
-        if (flaw != null || refusal != null) {
-            unreadable.put(
-                    message,
-                    flaw != null
-                            ? flaw
-                            : "stops the load: " + requireNonNull(refusal).replaceFirst("\\.$", ""));
+        if (flaw != null) {
+            unreadable.put(message, flaw);
+        } else if (refusal != null) {
+            unreadable.put(message, "stops the load: " + refusal.replaceFirst("\\.$", ""));
         } else if (body == null) {
             byRow.add(message);
-            tombstones.add(new Received.Tombstone(byRow.size(), key));
+            tombstones.add(new Received.Tombstone(byRow.size(), key.orElseThrow()));
         } else {
-
             take(message, body);
         }
     }
 
-    private void inspect(byte[] body) {
-        if (body.length > LONGEST) {
-            flag("is larger than " + (LONGEST >> 20) + " MB");
-            return;
-        }
-        try (JsonParser parser = JsonValues.FACTORY.createParser(body)) {
-            if (parser.nextToken() == null) {
-                flag("is an empty message");
-            } else if (!records(parser, this::inspect)) {
-                flag("has no " + Wording.quoted(path) + ", which the source's records names");
-            } else if (parser.nextToken() != null) {
-                flaw = "is not JSON: more follows its first value";
-            }
-        } catch (StreamConstraintsException e) {
-            flaw = "is nested more than " + JsonValues.DEEPEST
-                    + " levels deep, or has a name or a number that is too long";
-        } catch (IOException e) {
-            flaw = "is not JSON"
-                    + (e instanceof JsonProcessingException json && json.getLocation() != null
-                            ? " near byte " + Math.max(1, json.getLocation().getByteOffset())
-                            : "");
-        }
-        if (fields.size() > QueueSource.MOST_FIELDS) {
-            flag("has more than " + Wording.number(QueueSource.MOST_FIELDS) + " fields");
-        }
-    }
-
-    private void inspect(JsonParser parser) throws IOException {
-        if (parser.currentToken() != JsonToken.START_OBJECT) {
-            flag("is not a JSON object");
-            parser.skipChildren();
-            return;
-        }
-        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-            if (fields.add(name) && name.toLowerCase(Locale.ROOT).startsWith(Rows.HIDDEN)) {
-                flag("has the field " + Wording.quoted(name) + ", and such names are Qanat's own");
-            }
-            parser.nextToken();
-            parser.skipChildren();
-        }
-    }
-
-    private void flag(String reason) {
-        flaw = flaw == null ? reason : flaw;
-    }
-
-    /** Visits the object or each item of the list that is at the source's path, and says whether there is any such. */
-    private boolean records(JsonParser parser, JsonValues.Visitor record) throws IOException {
+    /** Visits the object or each item of the list that is at a path, and says whether there is any such. */
+    static boolean records(JsonParser parser, String path, JsonValues.Visitor record) throws IOException {
         return RecordPath.walk(parser, path, found -> {
             if (found.currentToken() == JsonToken.START_ARRAY) {
                 while (found.nextToken() != JsonToken.END_ARRAY) {
@@ -192,7 +137,7 @@ public final class Bodies {
     private void take(Message message, byte[] body) {
         try (JsonParser parser = JsonValues.FACTORY.createParser(body)) {
             boolean found = parser.nextToken() != null
-                    && records(parser, record -> {
+                    && records(parser, path, record -> {
                         if (record.currentToken() != JsonToken.START_OBJECT) {
                             throw new JsonParseException(record, "This is no object.");
                         }
@@ -212,13 +157,15 @@ public final class Bodies {
         }
     }
 
-    private Map<String, @Nullable String> key(Message message) {
-        byte[] bytes = message.key();
-        String text = bytes == null ? null : text(bytes).orElse(null);
-        if (text == null || text.chars().anyMatch(c -> Character.isISOControl(c) && !Character.isWhitespace(c))) {
-            flag("is a tombstone whose key is " + (bytes == null ? "missing" : "not text"));
-            return Map.of();
-        }
+    /** A tombstone's key, if it has one that is text. */
+    private static Optional<Map<String, @Nullable String>> key(Message message) {
+        return Optional.ofNullable(message.key())
+                .flatMap(Bodies::text)
+                .filter(text -> text.chars().noneMatch(c -> Character.isISOControl(c) && !Character.isWhitespace(c)))
+                .map(Bodies::fields);
+    }
+
+    private static Map<String, @Nullable String> fields(String text) {
         try (JsonParser parser = JsonValues.FACTORY.createParser(text)) {
             Map<String, @Nullable String> key = new LinkedHashMap<>();
             JsonToken first = parser.nextToken();

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +21,7 @@ public final class Delivery {
     private final List<Message> messages;
     private final Map<Message, String> refusals;
     private final Aim aim;
-    private final @Nullable Bodies early;
+    private final @Nullable CompletableFuture<@Nullable Bodies> early;
     private final Map<Message.Partition, Long> rewinds = new HashMap<>();
     private final Map<Message, String> culprits = new HashMap<>();
     private int taken;
@@ -45,7 +46,7 @@ public final class Delivery {
             int count,
             Map<Message, String> refusals,
             Aim aim,
-            @Nullable Bodies early) {
+            @Nullable CompletableFuture<@Nullable Bodies> early) {
         this.early = early;
         this.subscription = subscription;
         this.hand = List.copyOf(hand);
@@ -69,13 +70,7 @@ public final class Delivery {
 
     /** The numbers of the Kafka partitions that the messages are from. */
     public SortedSet<Integer> partitions() {
-        SortedSet<Integer> partitions = new TreeSet<>();
-        for (Message message : messages) {
-            if (message.label() instanceof Message.Offset at) {
-                partitions.add(at.partition().number());
-            }
-        }
-        return partitions;
+        return new TreeSet<>(Message.lastOffsets(messages).keySet());
     }
 
     Map<Message, String> refusals() {
@@ -84,7 +79,7 @@ public final class Delivery {
 
     @Nullable
     Bodies early() {
-        return early;
+        return early == null ? null : early.join();
     }
 
     Aim aim() {

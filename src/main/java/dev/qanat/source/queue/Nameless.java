@@ -34,7 +34,10 @@ final class Nameless {
             String delivered,
             List<String> unacknowledged,
             Function<Message, String> digest) {
-        this.held = hand.stream().filter(Nameless::is).toList();
+        this.held = hand.stream()
+                .takeWhile(message -> message.label() instanceof Message.Tag)
+                .filter(Nameless::is)
+                .toList();
         this.digest = digest;
         if (held.isEmpty()) {
             return;

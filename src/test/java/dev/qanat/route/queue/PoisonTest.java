@@ -75,6 +75,10 @@ class PoisonTest extends Messaging {
         send("{'v':'b'}");
         project.run("flow").counted("+1 !1");
         assertThat(table("t")).containsExactlyInAnyOrder("(1,a)", "(,b)");
+        into("mode: append, schema: evolve");
+        send("{'xmin':1}", "{'v':'c'}");
+        project.run("flow").succeeded();
+        assertThat(table("t")).contains("(,c,)");
     }
 
     @Test

@@ -89,18 +89,22 @@ class ReloadTest extends Served {
     }
 
     @Test
-    void anEditWaitsForAHandWrittenRoutesMessage() {
+    void anEditWaitsForAHandWrittenRoutesMessage() throws Exception {
         project.write("routes/own.yaml", """
                 - from:
                     uri: timer:own?delay=0&repeatCount=1
                     steps:
-                      - delay: { constant: 2000, asyncDelayed: false }
+                      - to: "sql:SELECT * FROM gate?dataSource=#db"
                       - setBody: { constant: '[{"id": 1}]' }
                       - unmarshal: { json: {} }
                       - to: qanat:upsert?connection=db&table=own&mode=append
                 """);
+        Connection gate = closeGate();
         start();
+        awaitAtGate(1);
         flow("t", "key: id", "");
+        holds(() -> assertThat(service.has("t")).isTrue());
+        gate.close();
         holds(() -> assertThat(sql("SELECT id FROM own")).hasSize(2));
     }
 
