@@ -1,5 +1,7 @@
 package dev.qanat.connection.postgres;
 
+import java.util.stream.Collectors;
+
 import java.util.Map;
 
 import dev.qanat.connection.Comparer;
@@ -98,7 +100,27 @@ final class PostgresStatements extends StandardStatements {
 
     @Override
     public long update(Table table, List<TableColumn> key, List<TableColumn> values, Filter filter, String stage) {
-        return update(table, matching(key, filter), assignments("", key, values), stage);
+        String kept = small.contains(stage) || !isOpen(table) ? "" : keptIndexed(table, values);
+ return update(table, matching(key, filter), assignments("", key, values) + kept, stage); }
+
+    /** Whether an update may set any column, and nothing but the values tells which it did. */
+    private boolean isOpen(Table table) {
+        return witness(table).isPresent()
+                && session.number("SELECT has_table_privilege(?, 'UPDATE')::int", dialect.quote(table.name())) == 1;
+    }
+
+    /**
+     * Assignments of other indexed columns to themselves. Before it splits a page of an index on columns that an update
+     * does not name, the server looks for dead versions there, and in a large update it looks in vain again and again.
+     */
+    private String keptIndexed(Table table, List<TableColumn> values) {
+        String query = """
+                SELECT DISTINCT attname FROM pg_index JOIN pg_attribute ON attrelid = indrelid AND attnum = indkey[0]
+                WHERE indrelid = ?::regclass AND NOT indisunique AND attidentity = '' AND attgenerated = ''""";
+        return session.list(query, row -> row.getString(1), dialect.quote(table.name())).stream()
+                .filter(name -> !TableColumn.names(values).contains(name))
+                .map(name -> ", %s = t.%1$s".formatted(dialect.quote(name)))
+                .collect(Collectors.joining());
     }
 
     private long update(Table table, String condition, String assignments, String stage) {
@@ -167,7 +189,7 @@ final class PostgresStatements extends StandardStatements {
     @Override
     public Optional<Comparer> comparer(Table table) {
         String name = dialect.quote(table.name());
-        if (witness(table).isEmpty() || session.number("SELECT has_table_privilege(?, 'UPDATE')::int", name) == 0) {
+        if (!isOpen(table)) {
             return Optional.empty();
         }
         return Optional.of(new Comparer() {

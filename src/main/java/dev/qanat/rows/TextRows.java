@@ -1,0 +1,34 @@
+package dev.qanat.rows;
+
+/** Reads many rows of text from the workspace. Its driver is slow for each value, so a row comes as one. */
+public final class TextRows {
+    private TextRows() {}
+
+    /** Takes a row's values. */
+    @FunctionalInterface
+    public interface Action {
+        void accept(@Nullable String[] row) throws IOException;
+    }
+
+    /** Goes through a query that has {@code width} columns, with each value as its text. */
+    public static void forEach(Workspace workspace, String query, int width, Action action) {
+        // Each value follows its length in bytes and a colon. Null has no length.
+        String packed = "SELECT encode(concat(%s)) FROM (SELECT COLUMNS(*)::VARCHAR FROM (%s) t (%s))"
+                .formatted(Sql.each(width, ", ", i -> "strlen(c" + i + "), ':', c" + i), query, Sql.columns(width));
+        workspace.forEach(packed, row -> action.accept(unpack(row.getBytes(1), width)));
+    }
+
+    private static @Nullable String[] unpack(byte[] packed, int width) {
+        @Nullable String[] row = new String[width];
+        for (int i = 0, at = 0; i < width; i++) {
+            boolean present = packed[at] != ':';
+            int length = 0;
+            for (; packed[at] != ':'; at++) {
+                length = length * 10 + packed[at] - '0';
+            }
+            row[i] = present ? new String(packed, at + 1, length, UTF_8) : null;
+            at += 1 + length;
+        }
+        return row;
+    }
+}
