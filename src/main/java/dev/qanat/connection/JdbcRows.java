@@ -1,5 +1,7 @@
 package dev.qanat.connection;
 
+import dev.qanat.rows.TextRows;
+
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.TextFile;
 import dev.qanat.rows.Workspace;
@@ -89,14 +91,8 @@ public final class JdbcRows {
             LongConsumer afterBatch) {
         try (PreparedStatement statement = session.connection().prepareStatement(sql)) {
             Batch batch = new Batch(statement, setters, afterBatch);
-            String[] row = new String[setters.size()];
-            workspace.forEach(texts, found -> {
-                for (int i = 0; i < row.length; i++) {
-                    row[i] = found.getString(i + 1);
-                }
-                batch.add(row);
-            });
-            batch.send();
+            TextRows.forEach(workspace, texts, setters.size(), batch::add);
+batch.send();
         } catch (SQLException e) {
             throw new DatabaseError(e);
         }

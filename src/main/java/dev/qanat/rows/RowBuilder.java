@@ -18,13 +18,24 @@ public final class RowBuilder implements AutoCloseable {
 
     /** Adds a row, with a number that gives its order and its place. */
     public void add(long row, Map<?, ?> map) {
-        map.forEach((name, value) ->
-                spool.slot(String.valueOf(name)).put(kind(value), value == null ? null : Values.plain(value)));
+        map.forEach((name, value) -> put(String.valueOf(name), value, value == null ? null : Values.plain(value)));
+        end(row);
+    }
+
+    /** Adds a value, whose {@link Values#plain} text is at hand, to the current row. */
+    public void put(String name, @Nullable Object value, @Nullable String plain) {
+        spool.slot(name).put(kind(value), plain);
+    }
+
+    public void end(long row) {
         spool.end(row);
     }
 
     private static Cell kind(@Nullable Object value) {
-        if (value instanceof Number number) {
+        if (value instanceof String) {
+ return Cell.TEXT;
+ }
+ if (value instanceof Number number) {
             return value instanceof BigDecimal || Double.isFinite(number.doubleValue()) ? Cell.NUMBER : Cell.WRITTEN;
         }
         if (value instanceof Boolean) {

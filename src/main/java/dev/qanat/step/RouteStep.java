@@ -1,5 +1,9 @@
 package dev.qanat.step;
 
+import dev.qanat.rows.TextRows;
+
+import dev.qanat.rows.type.Type;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -55,14 +59,23 @@ final class RouteStep {
     private final Set<String> touched = new HashSet<>();
     private final Map<Object, String> valueKeys = new HashMap<>();
     private final List<String> writtenKeys;
+ private final Map<Object, Integer> indexes = new HashMap<>();
     private long count;
     /** The number of the input row behind the last output row, while each is one of the input's maps, in order. */
     private long traced = -1;
 
     private boolean traceable = true;
 
-    /** What a row was when it was sent: its number, and each column's plain and written text. */
-    private record Sent(long number, List<@Nullable String> plain, List<@Nullable String> written) {}
+    /** What a row was when it was sent: its number, and each column's value, plain text and written text. */
+    private record Sent(long number, @Nullable Object[] values, @Nullable String[] texts) {
+        @Nullable String plain(int column) {
+            return texts[2 * column + 1];
+        }
+
+        @Nullable String written(int column) {
+            return texts[2 * column + 2];
+        }
+    }
 
     private RouteStep(Run run, Rows input, String address, RowBuilder output) {
         this.input = input;
@@ -70,7 +83,8 @@ final class RouteStep {
         this.writtenKeys = IntStream.range(0, input.columns().size())
                 .mapToObj(i -> WRITTEN + i)
                 .toList();
-        this.endpoints = new Endpoints(
+        input.columns().forEach(column -> indexes.put(column.name(), indexes.size()));
+ this.endpoints = new Endpoints(
                 run.environment().connections(), run.options(), !run.options().writes());
         this.output = output;
     }
@@ -99,14 +113,16 @@ final class RouteStep {
                                 .collect(joining(", ")),
                         input.relation(),
                         Rows.PROBLEM);
-        input.workspace().forEach(query, row -> {
+        TextRows.forEach(input.workspace(), query, 2 * columns.size() + 1, row -> {
             Map<String, @Nullable Object> map = new LinkedHashMap<>(2 * columns.size());
-            Sent original = new Sent(row.getLong(1), new ArrayList<>(), new ArrayList<>());
+            Sent original = new Sent(Long.parseLong(requireNonNull(row[0])), new Object[columns.size()], row);
             for (int i = 0; i < columns.size(); i++) {
-                Object value = Values.object(columns.get(i).type(), row.getString(2 * i + 2));
+                Type type = columns.get(i).type();
+                Object value = Values.object(type, original.plain(i));
                 map.put(columns.get(i).name(), value);
-                original.plain().add(value == null ? null : Values.plain(value));
-                original.written().add(row.getString(2 * i + 3));
+                // The route could change a list or bytes in place.
+                original.values()[i] = type instanceof NestedType || value instanceof byte[] ? null : value;
+                row[2 * i + 1] = value == null ? null : Values.plain(value);
             }
             batch.add(map);
             sent.put(map, original);
@@ -128,10 +144,10 @@ final class RouteStep {
         List<Sent> inOrder =
                 batch.stream().map(map -> requireNonNull(sent.get(map))).toList();
         // Most values come back in the row that they were sent in, so a column is indexed only when one does not.
-        Map<Integer, Map<String, Sent>> indexes = new HashMap<>();
-        IntFunction<Map<String, Sent>> byValue = column -> indexes.computeIfAbsent(column, i -> {
+        Map<Integer, Map<String, Sent>> indexed = new HashMap<>();
+        IntFunction<Map<String, Sent>> byValue = column -> indexed.computeIfAbsent(column, i -> {
             Map<String, Sent> values = new HashMap<>();
-            inOrder.forEach(row -> values.putIfAbsent(row.plain().get(i), row));
+            inOrder.forEach(row -> values.putIfAbsent(row.plain(i), row));
             return values;
         });
         Iterator<?> answers = maps(endpoints.call(address, new ArrayList<>(batch)));
@@ -161,24 +177,29 @@ final class RouteStep {
 
     /** {@code likely} is the row that the map most likely came from. */
     private void keep(Map<?, ?> map, Sent likely, IntFunction<Map<String, Sent>> byValue) {
-        Map<String, @Nullable Object> row = new LinkedHashMap<>(4 * map.size());
-        map.forEach((name, value) -> row.put(valueKeys.computeIfAbsent(name, key -> VALUE + key), value));
-        for (int i = 0; i < writtenKeys.size(); i++) {
-            Column column = input.columns().get(i);
-            Object value = map.get(column.name());
-            String plain = value == null ? null : Values.plain(value);
-            Sent from = Objects.equals(plain, likely.plain().get(i))
-                    ? likely
-                    : byValue.apply(i).get(plain);
-            if (from == null && value != null) {
-                touched.add(column.name());
+        map.forEach((name, value) -> {
+            Integer index = indexes.get(name);
+            boolean same = index != null && value != null && value == likely.values()[index];
+            String plain = same ? likely.plain(index) : value == null ? null : Values.plain(value);
+            output.put(valueKeys.computeIfAbsent(name, key -> VALUE + key), value, plain);
+            if (index != null) {
+                trace(index, plain, Objects.equals(plain, likely.plain(index)) ? likely : byValue.apply(index).get(plain));
             }
-            if (keepsText(column)) {
-                row.put(writtenKeys.get(i), from == null ? null : from.written().get(i));
-            }
+        });
+        output.put(SOURCE, likely.number(), Long.toString(likely.number()));
+        output.end(++count);
+    }
+
+    /** Notes the row that a column's value was sent in, if any. */
+    private void trace(int index, @Nullable String plain, @Nullable Sent from) {
+        Column column = input.columns().get(index);
+        if (from == null && plain != null) {
+            touched.add(column.name());
         }
-        row.put(SOURCE, likely.number());
-        output.add(++count, row);
+        if (keepsText(column)) {
+            String written = from == null ? null : from.written(index);
+            output.put(writtenKeys.get(index), written, written);
+        }
     }
 
     private Rows result() {

@@ -160,14 +160,14 @@ final class PostgresStatements extends StandardStatements {
     @Override
     public void passIdentity(Table table, TableColumn column, BigInteger highest) {
         String query = """
-                SELECT seqrelid::bigint, seqincrement,
+                SELECT seqrelid::bigint,
                        least(%s, seqmax)::numeric - coalesce(pg_sequence_last_value(seqrelid), seqstart - seqincrement),
                        least(%1$s, seqmax)
                 FROM pg_sequence WHERE seqrelid = (%s) AND seqincrement > 0""";
-        record Gap(long sequence, long increment, BigDecimal size, long goal) {}
+        record Gap(long sequence, BigDecimal size, long goal) {}
         for (Gap gap : session.list(
                 query.formatted(highest, PostgresCatalogue.sequence(dialect.quote(table.name()), column)),
-                row -> new Gap(row.getLong(1), row.getLong(2), row.getBigDecimal(3), row.getLong(4)))) {
+                row -> new Gap(row.getLong(1), row.getBigDecimal(2), row.getLong(3)))) {
             if (gap.size().signum() <= 0) {
                 continue;
             }

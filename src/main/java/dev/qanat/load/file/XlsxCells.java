@@ -121,7 +121,8 @@ record XlsxCells(Worksheet sheet, List<TableColumn> columns, String file) {
                     + Wording.quoted(columns.get(column).name()) + ", but a cell holds " + Wording.number(LONGEST_TEXT)
                     + ". Shorten the text in a step, or write a csv or parquet file.");
         }
-        escaped(row, column, UNSAFE.matcher(text).replaceAll(found -> "_x%04X_"
+        boolean safe = text.chars().allMatch(c -> c >= ' ' && c != '_' && c < 0xFFFE);
+ escaped(row, column, safe ? text : UNSAFE.matcher(text).replaceAll(found -> "_x%04X_"
                 .formatted((int) found.group().charAt(0))));
     }
 

@@ -1,5 +1,11 @@
 package dev.qanat.load.file;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.qanat.rows.TextRows;
+
+import java.util.zip.Deflater;
+
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.Rows;
@@ -124,7 +130,8 @@ final class XlsxFile implements Format {
                 Stream<Row> old =
                         before == null ? Stream.empty() : before.getFirstSheet().openStream()) {
             Workbook workbook = new Workbook(out, "Qanat", null);
-            fill(workbook.newWorksheet(sheetName), rows, old.iterator());
+            workbook.setCompressionLevel(Deflater.BEST_SPEED);
+ fill(workbook.newWorksheet(sheetName), rows, old.iterator());
             workbook.finish();
         }
     }
@@ -135,16 +142,16 @@ final class XlsxFile implements Format {
         cells.header();
         String items = Sql.each(width, ", ", i -> "w" + i + ", " + Format.text(rows, i));
         int[] number = {0};
-        workspace.forEach(rows.select(items + ", " + Contents.oldPlace()), row -> {
-            long place = row.getLong(2 * width + 1);
+        TextRows.forEach(workspace, rows.select(items + ", " + Contents.oldPlace()), 2 * width + 1, row -> {
+ long place = Long.parseLong(requireNonNullElse(row[2 * width], "0"));
             Row kept = null;
             while (place > 0 && (kept == null || kept.getRowNum() < place)) {
                 kept = old.next();
             }
             number[0]++;
             for (int i = 0; i < width; i++) {
-                if (kept == null || row.getBoolean(2 * i + 1)) {
-                    cells.write(number[0], i, row.getString(2 * i + 2));
+                if (kept == null || Boolean.parseBoolean(row[2 * i])) {
+                    cells.write(number[0], i, row[2 * i + 1]);
                 } else if (kept.hasCell(i)) {
                     cells.copy(number[0], i, kept.getCell(i));
                 }
