@@ -20,11 +20,16 @@ final class DuckStatements extends StandardStatements {
     @Override
     public void lock(TableName table) {}
 
+    /**
+     * The stage starts with a row of nulls, which is then deleted. If DuckDB 2.0 first writes no row to a table, and then
+     * over 122,880, the rest of the transaction reads the table as empty.
+     */
     @Override
     public String stage(Table table, List<TableColumn> columns, int keyed) {
         String stage = "temp." + stageName();
-        session.execute("CREATE TEMPORARY TABLE %s AS SELECT %s FROM %s t LIMIT 0"
+        session.execute("CREATE TEMPORARY TABLE %s AS SELECT %s FROM (SELECT 1) LEFT JOIN (FROM %s LIMIT 0) t ON false"
                 .formatted(stage, stageColumns(columns, "0::BIGINT"), dialect.quote(table.name())));
+        session.execute("DELETE FROM " + stage);
         return stage;
     }
 
