@@ -1,5 +1,10 @@
 package dev.qanat.load.file;
 
+import dev.qanat.source.csv.BlankCells;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.qanat.rows.TextFile;
+
 import dev.qanat.connection.Lines;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.rows.Rows;
@@ -16,6 +21,28 @@ import java.util.stream.IntStream;
 /** UTF-8, commas and line feeds. Whatever a reader could take for a separator or for padding is in quotes. */
 final class CsvFile implements Format {
     private static final String NEEDS_QUOTES = "[\",;|\\t\\r\\n]|^[\\s\\pZ\\x{FEFF}]|[\\s\\pZ]$|^$";
+
+    private final Path path;
+    private final String name;
+    private @Nullable String blanks;
+
+    CsvFile(Path path, String name) {
+        this.path = path;
+        this.name = name;
+    }
+
+    @Override
+    public void keep(Rows old) throws IOException {
+        try (TextFile found = new TextFile(old.workspace(), 3)) {
+            BlankCells.find(path, name, old.columns().size(), found);
+            blanks = found.count() == 0 ? null : found.relation();
+        }
+    }
+
+    @Override
+    public Optional<String> blanks() {
+        return Optional.ofNullable(blanks);
+    }
 
     /** Text goes through as it was written, unless the source has options that a reader of the file would lack. */
     @Override

@@ -52,6 +52,11 @@ final class FileDestination implements Destination, AutoCloseable {
     }
 
     @Override
+    public Terms interpret(TableName table, DestinationSpec spec, Rows rows) {
+        return new Terms(spec, tables.file(table).format().spelled(rows), List.of());
+    }
+
+    @Override
     public void expect(TableName table, DestinationSpec spec, Rows rows, Supplier<List<TableColumn>> wanted) {
         tables.file(table).open(spec, rows, wanted, run.options().allowDeletes());
     }

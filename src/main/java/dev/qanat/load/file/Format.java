@@ -1,5 +1,7 @@
 package dev.qanat.load.file;
 
+import java.util.Optional;
+
 import dev.qanat.connection.TableColumn;
 import dev.qanat.failure.Failure;
 import dev.qanat.rows.Column;
@@ -21,7 +23,7 @@ interface Format {
 
     static Format of(Path path, String name, Workspace workspace) {
         return switch (name.substring(name.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT)) {
-            case "csv" -> new CsvFile();
+            case "csv" -> new CsvFile(path, name);
             case "jsonl" -> new JsonLinesFile(path, name);
             case "xlsx" -> new XlsxFile(path, name, workspace);
             case "parquet" -> new ParquetFile(path, name, workspace);
@@ -40,6 +42,11 @@ interface Format {
                 : text;
     }
 
+    /** The rows, with their values spelled as they will read back. */
+    default Rows spelled(Rows rows) {
+        return rows;
+    }
+
     /** The file's columns for some rows, from those that a table would have. */
     default List<TableColumn> columns(List<TableColumn> designed, Rows rows) {
         return designed;
@@ -50,6 +57,14 @@ interface Format {
 
     /** Gets ready to keep the old file's rows. Fails if it could not write them as they are. */
     default void keep(Rows old) throws IOException {}
+
+    /**
+     * After {@link #keep}: a relation of the blank texts that a source takes for nulls, each as its row, its column's index
+     * and itself. A row with nothing else in it, which a source skips, is there at least once.
+     */
+    default Optional<String> blanks() {
+        return Optional.empty();
+    }
 
     /** SQL for a value in the row {@code old}, if the format knows it better than a source's {@code read} does. */
     default String exact(int column, Type type, String read) {

@@ -1,5 +1,11 @@
 package dev.qanat.load.file;
 
+import dev.qanat.rows.Column;
+import dev.qanat.rows.JsonValues;
+import java.util.function.Predicate;
+
+import com.fasterxml.jackson.core.JsonParser;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.qanat.failure.Bom;
@@ -33,6 +39,30 @@ final class JsonLinesFile implements Format {
     JsonLinesFile(Path path, String name) {
         this.path = path;
         this.name = name;
+    }
+
+    /** A source reads JSON without its spacing, and would never find a database's own spelling of it unchanged. */
+    @Override
+    public Rows spelled(Rows rows) {
+        Predicate<Column> free = column -> column.type().equals(NestedType.JSON) && column.written() == null;
+        if (rows.columns().stream().noneMatch(free)) {
+            return rows;
+        }
+        String compact = rows.workspace().function(JsonLinesFile::compact);
+        return rows.project(rows.columns().stream()
+                .map(column -> free.test(column)
+                        ? new Rows.Projection(column, "CAST(" + compact + "(" + column.text() + ") AS JSON)")
+                        : Rows.Projection.of(column))
+                .toList());
+    }
+
+    private static @Nullable String compact(String json) {
+        try (JsonParser parser = JsonValues.FACTORY.createParser(json)) {
+            return parser.nextToken().isStructStart() ? JsonValues.text(parser) : json;
+        } catch (IOException lenient) {
+            // DuckDB's JSON may hold more than the standard allows.
+            return json;
+        }
     }
 
     @Override

@@ -66,6 +66,10 @@ final class OutputFile {
         }
     }
 
+    Format format() {
+        return format;
+    }
+
     Optional<Contents> contents() {
         return Optional.ofNullable(contents);
     }

@@ -1,5 +1,7 @@
 package dev.qanat.load.file;
 
+import dev.qanat.rows.Sql;
+
 import dev.qanat.connection.TableColumn;
 import dev.qanat.failure.Failure;
 import dev.qanat.rows.Column;
@@ -19,6 +21,8 @@ import java.util.Optional;
 
 /** Gives the columns of an existing file types in which its rows and the new ones can be compared. */
 final class Typings {
+    private static final String BLANK = Rows.HIDDEN + "blank";
+
     private final Rows old;
     private final Format format;
     private final Converter converter;
@@ -45,12 +49,23 @@ final class Typings {
                     : offered.flatMap(fresh -> shared(column, fresh)).orElse(TextType.ANY);
             String value = format.exact(
                     columns.size(), type, converter.convert(column, type, false).value());
-            cells.add(Contents.cell(columns.size(), value, "false", column.text()));
+            String blank = format.blanks().isEmpty() ? "NULL" : BLANK + columns.size();
+            cells.add(Contents.cell(
+                    columns.size(),
+                    type instanceof TextType ? "coalesce(" + value + ", " + blank + ")" : value,
+                    "false",
+                    "coalesce(" + column.text() + ", " + blank + ")"));
             columns.add(column(column.name(), type));
         }
-        String query = "SELECT %s AS %s, %s FROM %s old"
-                .formatted(Rows.ROW, Contents.PLACE, String.join(", ", cells), converter.relation());
+        String query = "SELECT %s AS %s, %s FROM %s old" .formatted(Rows.ROW, Contents.PLACE, String.join(", ", cells), format.blanks().map(this::withBlanks).orElse(converter.relation()));
         return new Contents(old.workspace(), columns, old.workspace().table(query), 0);
+    }
+
+    /** The old rows and those that a source skips, with a column of blank texts for each of theirs. */
+    private String withBlanks(String blanks) {
+        String texts = Sql.each(old.columns().size(), ", ", i -> "max(c2) FILTER (c1 = '" + i + "') AS " + BLANK + i);
+        return "(FROM %s FULL JOIN (SELECT c0::BIGINT AS %s, %s FROM %s GROUP BY c0) USING (%2$s))"
+                .formatted(converter.relation(), Rows.ROW, texts, blanks);
     }
 
     /** A type that the file declares stays, but for the digits of a decimal, and a column that had nothing to go by. */
