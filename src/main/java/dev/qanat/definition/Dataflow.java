@@ -78,23 +78,26 @@ public record Dataflow(
     }
 
     /**
-     * Whether the tables that a query's source feeds keep state. An append of files that are then moved does too, so that
-     * a run that is killed between the commit and the move does not have them appended again.
+     * Whether any table that a query's source feeds keeps state. An append of files that are then moved does too, so that
+     * a run that ends between its commit and the move does not have them appended again.
      */
     public boolean keepsState(Query root) {
-        return root.source().partial()
-                || (root.source().moveTo() != null
-                        && loadsFedBy(root).stream()
-                                .map(Dataflow::destination)
-                                .allMatch(target ->
-                                        target.mode() == DestinationSpec.Mode.APPEND && target.file() == null));
+        return root.source().partial() || loadsFedBy(root).stream().anyMatch(this::keepsBookmark);
+    }
+
+    /** Whether one load has state. With {@code move-to} alone, only an append to a table must know the files that it has had. */
+    public boolean keepsBookmark(Query load) {
+        SourceSpec source = Lineage.of(this, load).root().source();
+        DestinationSpec target = destination(load);
+        return source.partial()
+                || (source.moveTo() != null && target.mode() == DestinationSpec.Mode.APPEND && target.file() == null);
     }
 
     /** Whether a second run would add the rows that a first one committed to a connection once more. */
     public boolean appendsBlindly(String connection) {
         return loads().getOrDefault(connection, List.of()).stream()
                 .anyMatch(query -> destination(query).mode() == DestinationSpec.Mode.APPEND
-                        && !keepsState(Lineage.of(this, query).root()));
+                        && !keepsBookmark(query));
     }
 
     public boolean isWatched() {

@@ -1,5 +1,10 @@
 package dev.qanat.load;
 
+import dev.qanat.load.state.Span;
+
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.qanat.connection.Filter;
@@ -57,9 +62,15 @@ record Overlap(Mapping mapping, Share share, Origin origin, Tables tables) {
     /**
      * Where to look for missing rows.
      *
+     * @param undated the rows whose cursor is null, if they count and {@code near} leaves them out
      * @param inside SQL for whether the table's row {@code d} is one that the source was asked for
      */
-    record Window(Filter near, String inside) {}
+    record Window(Filter near, @Nullable Filter undated, String inside) {
+        /** A relation of the table's rows to look among. */
+        String scan(Function<Filter, String> scan) {
+            return undated == null ? scan.apply(near) : "(FROM " + scan.apply(near) + " UNION ALL FROM " + scan.apply(undated) + ")";
+        }
+    }
 
     /** Empty unless rows go missing from a part of the table only. {@code read} is how many rows the source gave. */
     Optional<Window> window(long read) {
@@ -69,10 +80,20 @@ record Overlap(Mapping mapping, Share share, Origin origin, Tables tables) {
             // Unless the source can be asked, an empty answer proves nothing, and a row may have moved past the range's
             // end.
             return canRecheck() || (read > 0 && span.until() == null && !hasRecheck())
-                    ? Optional.of(new Window(
-                            span.narrow(mapping.current(), column), span.containsStored("d.c" + cursor, column.type())))
-                    : Optional.empty();
+                    ? Optional.of(window(span, column, "d.c" + cursor)) : Optional.empty();
         });
+    }
+
+    /** A database gives its rows with no cursor each time. A web API may not, so their absence there proves nothing. */
+    private Window window(Span span, TableColumn column, String value) {
+        Filter near = span.narrow(mapping.current(), column);
+        String inside = span.containsStored(value, column.type());
+        return canRecheck() && !column.is(TableColumn.Trait.NOT_NULL)
+                ? new Window(
+                        near,
+                        near.equals(mapping.current()) ? null : mapping.current().and(column, "=", null),
+                        "(" + value + " IS NULL OR " + inside + ")")
+                : new Window(near, null, inside);
     }
 
     private boolean hasRecheck() {

@@ -33,8 +33,8 @@ public final class Readings {
     private final Map<String, Increment> increments = new LinkedHashMap<>();
     private final Map<String, Share.Marks> marks = new HashMap<>();
 
-    /** The loads that have had some of the files which were read for the sake of another. */
-    private final Set<String> ahead = new HashSet<>();
+    /** For each load, the files that it has had and that were read for the sake of another, by their places in the reading. */
+    private final Map<String, List<Integer>> ahead = new HashMap<>();
 
     private final List<Share> shares = new ArrayList<>();
 
@@ -65,7 +65,8 @@ public final class Readings {
         List<Bookmark> bookmarks = new ArrayList<>();
         Map<String, Map<String, String>> entries = new LinkedHashMap<>();
         // A preview needs no destination, and so shows what a first run would read.
-        for (Query load : run.options().preview() == null ? run.dataflow().loadsFedBy(query) : List.<Query>of()) {
+        List<Query> loads = run.options().preview() == null ? run.dataflow().loadsFedBy(query) : List.of();
+        for (Query load : loads.stream().filter(run.dataflow()::keepsBookmark).toList()) {
             Share.Marks found = new Bookmarks(run).marks(load, spec);
             marks.put(load.name(), found);
             bookmarks.add(found.usable());
@@ -81,7 +82,7 @@ public final class Readings {
                         spec.notation().zone());
         Sequels sequels = span == null ? Sequels.NONE : Sequels.of(span, run.dataflow(), query, marks);
         Map<String, String> files =
-                new HashMap<>(bookmarks.isEmpty() ? Map.of() : bookmarks.get(0).all(Bookmark.FILE));
+                new HashMap<>(bookmarks.isEmpty() || bookmarks.size() < loads.size() ? Map.of() : bookmarks.get(0).all(Bookmark.FILE));
         bookmarks.forEach(bookmark ->
                 files.entrySet().retainAll(bookmark.all(Bookmark.FILE).entrySet()));
         Reading reading = source.read(
@@ -90,10 +91,8 @@ public final class Readings {
                         span == null ? null : span.request(sequels),
                         run.options().reach().backfill() ? Map.of() : files,
                         entries));
-        entries.keySet().stream()
-                .filter(load -> FileSource.repeats(
-                        reading, files, requireNonNull(marks.get(load)).usable().all(Bookmark.FILE)))
-                .forEach(ahead::add);
+        entries.keySet().forEach(load -> ahead.put(
+                load, FileSource.repeats(reading, files, requireNonNull(marks.get(load)).usable().all(Bookmark.FILE))));
         Fields fields = Fields.padded(reading.rows(), spec, bookmarks);
         if (reading.received() != null
                 && reading.received().aim() == Delivery.Aim.PROVE
@@ -126,7 +125,7 @@ public final class Readings {
                 marks.get(load.name()),
                 new Bookmarks(run).table(load, table, destination),
                 table,
-                ahead.contains(load.name()));
+                ahead.getOrDefault(load.name(), List.of()));
         shares.add(share);
         return share;
     }

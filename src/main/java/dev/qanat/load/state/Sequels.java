@@ -1,5 +1,9 @@
 package dev.qanat.load.state;
 
+import dev.qanat.definition.DestinationSpec;
+import dev.qanat.rows.Names;
+import dev.qanat.connection.Table;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.qanat.definition.Dataflow;
@@ -21,9 +25,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param watermark how far those runs have come
  * @param identities sets of the source's columns, each of which tells that two rows are versions of one
+ * @param needed whether some table cannot tell by its own cursors that it has had a later version
  */
-record Sequels(BigDecimal watermark, List<List<String>> identities) {
-    static final Sequels NONE = new Sequels(BigDecimal.ZERO, List.of());
+record Sequels(BigDecimal watermark, List<List<String>> identities, boolean needed) {
+    static final Sequels NONE = new Sequels(BigDecimal.ZERO, List.of(), false);
 
     /** None unless the span ends before what a load of the query has had. */
     static Sequels of(Span span, Dataflow dataflow, Query root, Map<String, Share.Marks> marks) {
@@ -32,6 +37,7 @@ record Sequels(BigDecimal watermark, List<List<String>> identities) {
             return NONE;
         }
         BigDecimal furthest = until;
+        boolean needed = false;
         Set<List<String>> identities = new LinkedHashSet<>();
         for (Query load : dataflow.loadsFedBy(root)) {
             Share.Marks found = marks.get(load.name());
@@ -39,12 +45,27 @@ record Sequels(BigDecimal watermark, List<List<String>> identities) {
                 BigDecimal watermark = Span.watermark(found.usable(), span.spec());
                 if (watermark.compareTo(until) >= 0) {
                     furthest = furthest.max(watermark);
+ needed |= !showsLaterVersions(requireNonNull(load.destination()), found.table(), span.spec().column());
                     identities.addAll(Arrivals.identities(
                             Lineage.of(dataflow, load), requireNonNull(load.destination()), found.key()));
                 }
             }
         }
-        return new Sequels(furthest, List.copyOf(identities));
+        return new Sequels(furthest, List.copyOf(identities), needed && !identities.isEmpty());
+    }
+
+    /** A row that is gone has no cursor, and a child is as old as its parent. */
+    private static boolean showsLaterVersions(DestinationSpec spec, @Nullable Table table, String cursor) {
+        return spec.deleteWhen() == null
+                && spec.parent() == null
+                && table != null
+                && table.find(cursor).isPresent()
+                && Names.find(cursor, spec.fields().keySet(), name -> name).isEmpty();
+    }
+
+    /** How far to ask a server that cannot be asked for single keys. */
+    BigDecimal reach(BigDecimal until) {
+        return needed ? watermark.add(BigDecimal.ONE) : until;
     }
 
     Request.@Nullable Versions request(Span span) {

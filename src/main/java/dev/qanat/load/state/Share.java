@@ -1,5 +1,7 @@
 package dev.qanat.load.state;
 
+import dev.qanat.rows.Origin;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -39,8 +41,8 @@ public final class Share {
     private final @Nullable Marks marks;
     private final StateTable table;
     private final TableName target;
-    /** Whether the table has had files that were read again for another. */
-    private final boolean ahead;
+    /** The places in the reading of the files that the table has had, and that were read again for another. */
+    private final List<Integer> ahead;
 
     private final Retries retries;
     private final @Nullable Inbox inbox;
@@ -72,7 +74,7 @@ public final class Share {
             @Nullable Marks marks,
             StateTable table,
             TableName target,
-            boolean ahead) {
+            List<Integer> ahead) {
         this.ahead = ahead;
         this.target = target;
         this.run = run;
@@ -132,8 +134,20 @@ public final class Share {
 
     /** Whether the table may have some of the rows already. */
     public boolean rereads() {
-        return ahead
-                || lineage.root().source().incremental() != null
+        return !ahead.isEmpty() || rereadsAny();
+    }
+
+    /** SQL for whether the row {@code m} may be one of those. A new file's is not, however like an older row it looks. */
+    public String reread(Origin origin) {
+        return increment()
+                .map(Increment::reading)
+                .filter(read -> !rereadsAny() && read.rows().origin().places().equals(origin.places()))
+                .map(read -> "m.%s >> %s IN (FROM unnest(%s))".formatted(Rows.ROW, origin.shift() + read.partBits(), ahead))
+                .orElse("true");
+    }
+
+    private boolean rereadsAny() {
+        return lineage.root().source().incremental() != null
                 || (partial() && inbox == null && run.options().reach().full());
     }
 

@@ -1,5 +1,9 @@
 package dev.qanat.source.file;
 
+import java.util.function.BiPredicate;
+
+import java.util.stream.IntStream;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.qanat.connection.store.FileStore;
@@ -58,11 +62,12 @@ public record FileSource(SourceSpec spec) implements Source {
         return new Reading(rows, List.of(), intake.contents(), Documents.partBits(), afterCommit, null);
     }
 
-    /** Whether a reading that passed over the files {@code skipped} has the rows of one that a table has {@code loaded}. */
-    public static boolean repeats(Reading reading, Map<String, String> skipped, Map<String, String> loaded) {
-        return reading.files().entrySet().stream()
-                .anyMatch(file -> Content.parse(file.getValue()).isAs(loaded.get(file.getKey()))
-                        && !Content.parse(file.getValue()).isAs(skipped.get(file.getKey())));
+    /** Of the files in a reading that passed over those {@code skipped}, the places of those that a table has {@code loaded}. */
+    public static List<Integer> repeats(Reading reading, Map<String, String> skipped, Map<String, String> loaded) {
+        BiPredicate<String, Map<String, String>> among = (path, known) ->
+                Content.parse(requireNonNull(reading.files().get(path))).isAs(known.get(path));
+        List<String> read = reading.files().keySet().stream().filter(path -> !among.test(path, skipped)).toList();
+        return IntStream.range(0, read.size()).filter(i -> among.test(read.get(i), loaded)).boxed().toList();
     }
 
     /** The files that are there now, none if none are. {@code fill} fills in a path's placeholders. */

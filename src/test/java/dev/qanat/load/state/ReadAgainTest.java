@@ -1,5 +1,8 @@
 package dev.qanat.load.state;
 
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.qanat.testing.FakeApi;
@@ -302,5 +305,56 @@ class ReadAgainTest {
         project.run().succeeded();
         project.run().succeeded();
         assertThat(project.local("SELECT id, sku FROM t")).containsExactly("1,a");
+    }
+
+    @Test
+    void aBackfillOfAWebLogRestoresNoDeletedRow() {
+        List<String> log = List.of("1,gone,U", "2,kept,U", "3,late,U", "1,,D");
+        try (FakeApi api = new FakeApi()) {
+            api.serve(asked -> asked.answer(200, IntStream.range(0, log.size())
+                    .filter(n -> n >= Long.parseLong(asked.parameter("from")) && n < Long.parseLong(asked.parameter("to")))
+                    .mapToObj(n -> n + "," + log.get(n) + "\n")
+                    .collect(Collectors.joining("", "n,id,v,op\n", ""))));
+            project.dataflow("flow", """
+                    source:
+                      { http: '%s/x', format: csv, params: { from: '{{since}}', to: '{{until}}' },
+                        incremental: { column: n, lookback: 0, start: 2 } }
+                    destination: { table: t, key: id, delete-when: "op = 'D'" }""".formatted(api.url()));
+            project.run().succeeded();
+            project.run("--since", "0", "--until", "2").succeeded();
+        }
+        assertThat(project.local("SELECT id, v FROM t ORDER BY id")).containsExactly("2,kept", "3,late");
+    }
+
+    @Test
+    void aFileThatStaysBecauseAnotherConnectionFailedIsNotAppendedAgain() {
+        project.write("config/connections.yaml", "other: { url: 'jdbc:sqlite:other.db' }");
+        String flow = """
+                queries:
+                  log: { source: { file: in*.csv, move-to: done }, destination: { table: log, mode: append } }
+                  now: { source: { from: log }, destination: { connection: other, table: now, key: id, after: %s } }""";
+        project.dataflow("flow", flow.formatted("SELECT 1"));
+        load("id\n1\n").counted("+1", "+1");
+        project.dataflow("flow", flow.formatted("SELECT wrong"));
+        load("id\n2\n").failedWith("wrong");
+        project.dataflow("flow", flow.formatted("SELECT 1"));
+        project.write("in2.csv", "id\n1\n");
+        project.run().counted("+1 =1", "+1 =1");
+        assertThat(project.local("SELECT id FROM log ORDER BY id")).containsExactly("1", "1", "2");
+    }
+
+    @Test
+    void aRowWithNoCursorIsDeletedOnceADatabaseNoLongerHasIt() {
+        String[] sync = {"load", "s.csv", "--table", "s", "--key", "id", "--delete-missing"};
+        project.write("s.csv", "id,n\n1,\n2,\n3,\n4,9\n");
+        project.qanat(sync).succeeded();
+        project.dataflow("flow", """
+                source: { table: s, incremental: { column: n, lookback: 0 } }
+                destination: { table: t, delete-missing: true }""");
+        project.run().counted("+4");
+        project.write("s.csv", "id,n\n2,1\n3,\n4,9\n");
+        project.qanat(sync).succeeded();
+        project.run().counted("-1 =2");
+        assertThat(project.local("SELECT id FROM t ORDER BY id")).containsExactly("2", "3", "4");
     }
 }
