@@ -1,5 +1,9 @@
 package dev.qanat.load;
 
+import java.util.function.Predicate;
+import dev.qanat.rows.type.TextType;
+import dev.qanat.rows.type.Types;
+
 import dev.qanat.connection.TableColumn;
 import dev.qanat.definition.LookupSpec;
 import dev.qanat.rows.Problem;
@@ -7,8 +11,26 @@ import dev.qanat.rows.Sql;
 import dev.qanat.rows.type.Type;
 import org.jspecify.annotations.Nullable;
 
-/** A destination column and what feeds it. */
-record Feed(TableColumn column, Offer.Supply supply, boolean round, boolean insertOnly) {
+/**
+ * A destination column and what feeds it.
+ *
+ * @param guessed whether text feeds one of the {@link Guesses}
+ */
+record Feed(TableColumn column, Offer.Supply supply, boolean round, boolean insertOnly, boolean guessed) {
+    Feed(TableColumn column, Offer.Supply supply, boolean round, boolean insertOnly) {
+        this(column, supply, round, insertOnly, false);
+    }
+
+    /** This feed, told which columns have types that were only guessed. */
+    Feed doubting(Predicate<TableColumn> guesses) {
+        boolean reads = Types.isNumber(type()) && supply.source().type() instanceof TextType;
+        return new Feed(column, supply, round, insertOnly, reads && guesses.test(column));
+    }
+
+    /** SQL for the problem of a row whose value would be garbled as a number. */
+    String mistaken() {
+        return guessed ? Guesses.problem(supply) : "NULL::VARCHAR";
+    }
     Type type() {
         return column.type();
     }

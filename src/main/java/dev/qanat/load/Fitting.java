@@ -1,5 +1,7 @@
 package dev.qanat.load;
 
+import java.util.HashMap;
+
 import dev.qanat.connection.Table;
 import dev.qanat.connection.TableName;
 import dev.qanat.connection.Tables;
@@ -90,7 +92,8 @@ final class Fitting {
                 existing,
                 offer,
                 () -> surveying.updateAndGet(made -> made != null ? made : Converter.surveying(offer.rows())),
-                destination);
+                destination,
+                planned());
         Mapping.Reach reach = share.window().isPresent()
                 ? Mapping.Reach.WINDOW
                 : share.partial() || run.dataflow().corrects() != null ? Mapping.Reach.NEW_ROWS : Mapping.Reach.WHOLE;
@@ -98,24 +101,37 @@ final class Fitting {
         if (existing.isPresent() && !shapeless) {
             Drift.check(mapping, offer, run.journal().lastColumns(target()), share);
         }
+        Guesses guesses = new Guesses(run.journal(), written.connectionName() + "/" + name);
         if (!shape.reshaping().statements().isEmpty()) {
             shape.reshaping().statements().stream()
                     .filter(statement -> !statements.contains(statement))
                     .forEach(statements::add);
-            if (!run.options().plan()) {
+            if (run.options().plan()) {
+                planned().put(name, shape.table());
+            } else {
                 shape.reshaping().first().run();
                 afterRows.add(shape.reshaping().last());
                 Table made = tables.describe(name).orElseThrow();
+                afterRows.add(() -> guesses.note(existing, made));
                 mapping = Mapping.of(
                         keyed, offer, existing.isPresent() ? made : made.withKeysOf(shape.table()), destination, reach);
             }
         }
         return Optional.of(new Fit(
                 offer,
-                mapping,
+                existing.isEmpty() ? mapping : mapping.doubting(column -> spec.file() != null || guesses.has(column)),
                 Objects.requireNonNullElseGet(surveying.get(), () -> Converter.hopeful(offer.rows())),
                 terms.notes()));
     }
+
+    /** The connection's tables that a plan has so far created or altered, as they would then be. */
+    private Map<TableName, Table> planned() {
+        return run.part(Planned.class, () -> new Planned(new HashMap<>()))
+                .connections()
+                .computeIfAbsent(written.connectionName(), first -> new HashMap<>());
+    }
+
+    private record Planned(Map<String, Map<TableName, Table>> connections) {}
 
     /** What the history calls this load's table. */
     String target() {

@@ -1,5 +1,7 @@
 package dev.qanat.load;
 
+import java.util.function.Predicate;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -249,6 +251,12 @@ record Mapping(
         return table.columns().stream()
                 .filter(column -> !filled.contains(column) && !column.is(Trait.GENERATED))
                 .toList();
+    }
+
+    /** See {@link Feed#doubting}. */
+    Mapping doubting(Predicate<TableColumn> guesses) {
+        List<Feed> told = feeds.stream().map(feed -> feed.doubting(guesses)).toList();
+        return new Mapping(spec, table, told, keySize, mode, stamps, scope, unplaced, reach);
     }
 
     /** A mapping of just these feeds, as its key. */

@@ -45,8 +45,9 @@ record Shape(Table table, Destination.Reshaping reshaping) {
             Optional<Table> existing,
             Offer offer,
             Supplier<Converter> converter,
-            Destination destination) {
-        Designer designer = new Designer(spec, offer, converter, destination, name);
+            Destination destination,
+            Map<TableName, Table> planned) {
+        Designer designer = new Designer(spec, offer, converter, destination, name, planned);
         if (existing.isEmpty()) {
             if (Boolean.FALSE.equals(spec.create())) {
                 throw Failure.data("Cannot find the table " + name
@@ -74,13 +75,13 @@ record Shape(Table table, Destination.Reshaping reshaping) {
     static List<TableColumn> columns(DestinationSpec spec, TableName name, Rows rows, Destination destination) {
         Offer offer = Offer.of(rows, spec);
         Converter converter = Converter.surveying(offer.rows());
-        return new Designer(spec, offer, () -> converter, destination, name)
+        return new Designer(spec, offer, () -> converter, destination, name, Map.of())
                 .newTable()
                 .columns();
     }
 
     private record Designer(
-            DestinationSpec spec, Offer offer, Supplier<Converter> converter, Destination destination, TableName name) {
+            DestinationSpec spec, Offer offer, Supplier<Converter> converter, Destination destination, TableName name, Map<TableName, Table> planned) {
 
         Table newTable() {
             Table bare = new Table(name, List.of(), List.of(), List.of(), List.of(), Set.of(Table.Trait.PLANNED));
@@ -178,9 +179,8 @@ record Shape(Table table, Destination.Reshaping reshaping) {
                 last = last.then();
             }
             String take = requireNonNull(last.take());
-            return destination
-                    .tables()
-                    .describe(destination.tables().resolve(requireNonNull(last.table())))
+            TableName other = destination.tables().resolve(requireNonNull(last.table()));
+            return Optional.ofNullable(planned.get(other)).or(() -> destination.tables().describe(other))
                     .map(table -> table.column(take).type())
                     .map(type -> type instanceof OpaqueType ? TextType.ANY : type)
                     .orElseGet(() -> take.equals(spec.id())

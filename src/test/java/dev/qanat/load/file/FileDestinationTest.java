@@ -312,4 +312,29 @@ class FileDestinationTest {
 
         assertThat(project.read("out/o.csv")).isEqualTo("id,v\n1,a\n");
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"csv", "xlsx"})
+    void rowsOfNothingAndBlankTextsAreKept(String format) {
+        query(format, "mode: append", "SELECT NULL::INT AS id, NULL::TEXT AS v FROM range(2)").counted("+2");
+        String blanks = "FROM (VALUES (1, ''), (2, ' '), (3, NULL)) t (id, v)";
+        query(format, "key: id", blanks).counted("+3");
+        query(format, "mode: append", "SELECT 4 AS id, 'x' AS v").counted("+1");
+        query(format, "key: id", blanks).counted("=3");
+        query(format, "key: id, delete-missing: true", blanks).counted("-3 =3");
+    }
+
+    @Test
+    void jsonWithSpacesIsUnchangedTheSecondTime() {
+        query("jsonl", "key: id", "SELECT 1 AS id, '{\"a b\": [1.50, \"\\u00e9\"],\n \"c\": {}}'::JSON AS j").counted("+1");
+        project.run("flow").counted("=1");
+        assertThat(project.read("out/o.jsonl")).isEqualTo("{\"id\":1,\"j\":{\"a b\":[1.50,\"é\"],\"c\":{}}}\n");
+    }
+
+    @Test
+    void aCodeDoesNotLoseItsZeroToAParquetFilesNumbers() {
+        flow("parquet", "key: id");
+        load("id,zip", "1,99501").counted("+1");
+        load("id,zip", "2,01234").failedWith("looks like a code");
+    }
 }
