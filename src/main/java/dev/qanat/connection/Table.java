@@ -28,6 +28,8 @@ public record Table(
         INSERT_ONLY,
         /** A trigger may keep new rows out of it, so an insert may count fewer than it was given. */
         TURNS_ROWS_AWAY,
+        /** A trigger or rule may send new rows on to other tables, which the database does not count. */
+        ROUTES_ROWS,
         /** Foreign keys are checked row by row, so a row cannot refer to a later one of the same statement. */
         CHECKS_EACH_ROW,
         /** It may refuse single rows and take the others, so an insert or update ends with each row's number. */

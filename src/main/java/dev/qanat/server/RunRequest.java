@@ -1,5 +1,7 @@
 package dev.qanat.server;
 
+import dev.qanat.failure.Bom;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import dev.qanat.failure.Failure;
@@ -45,7 +47,7 @@ final class RunRequest {
     }
 
     private static @Nullable Object parse(String body) {
-        String text = body.replaceFirst("^\\x{FEFF}", "");
+        String text = Bom.strip(body);
         try (JsonParser parser = new JsonFactory().createParser(text)) {
             // Json.read stops after the first value, and options that follow it must not be dropped unnoticed.
             parser.nextToken();

@@ -58,20 +58,20 @@ final class PostgresCatalogue implements Catalogue {
 
     @Override
     public Optional<Table> describe(TableName name) {
-        record Found(String oid, boolean indirect, boolean guarded) {}
-        // Where a table has heirs, a trigger that seems to skip a row has usually sent it to one of them.
+        record Found(String oid, Set<Table.Trait> traits) {}
         String query = """
                 SELECT c.oid, relkind NOT IN ('r', 'p') OR relhasrules OR row_security_active(c.oid)
                     OR EXISTS (SELECT FROM pg_index WHERE indrelid = c.oid AND indisprimary AND NOT indimmediate),
-                    (relkind = 'p' OR (relkind = 'r' AND NOT relhassubclass)) AND NOT relhasrules AND EXISTS (
-                        SELECT FROM pg_trigger WHERE tgtype & 7 = 7 AND tgenabled <> 'D'
+                    relkind = 'v' OR relhasrules OR (relkind = 'r' AND relhassubclass),
+                  relkind = 'v' OR relhasrules OR EXISTS (
+                    SELECT FROM pg_trigger WHERE tgtype & 7 = 7 AND tgenabled <> 'D'
                             AND (tgrelid = c.oid OR tgrelid IN (SELECT relid FROM pg_partition_tree(c.oid))))
                 FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
                 WHERE nspname = ? AND relname = ? AND relkind IN ('r', 'p', 'v', 'm', 'f')""";
         return session
                 .list(
                         query,
-                        row -> new Found(row.getString(1), row.getBoolean(2), row.getBoolean(3)),
+                        row -> new Found(row.getString(1), traits(row.getBoolean(2), row.getBoolean(3), row.getBoolean(4))),
                         name.schema(),
                         name.name())
                 .stream()
@@ -82,9 +82,16 @@ final class PostgresCatalogue implements Catalogue {
                         keys(found.oid(), "indisprimary").stream().findFirst().orElse(List.of()),
                         keys(found.oid(), "NOT indisprimary AND indimmediate"),
                         referrers(found.oid()),
-                        found.guarded()
-                                ? Set.of(Table.Trait.INSERT_ONLY, Table.Trait.TURNS_ROWS_AWAY)
-                                : found.indirect() ? Set.of(Table.Trait.INSERT_ONLY) : Set.of()));
+                        found.traits()));
+    }
+
+    private static Set<Table.Trait> traits(boolean indirect, boolean routes, boolean guarded) {
+        if (!guarded) {
+            return indirect ? Set.of(Table.Trait.INSERT_ONLY) : Set.of();
+        }
+        return routes
+                ? Set.of(Table.Trait.INSERT_ONLY, Table.Trait.TURNS_ROWS_AWAY, Table.Trait.ROUTES_ROWS)
+                : Set.of(Table.Trait.INSERT_ONLY, Table.Trait.TURNS_ROWS_AWAY);
     }
 
     private List<TableColumn> columns(String oid) {

@@ -255,4 +255,24 @@ class PostgresTest extends OnDatabase {
         assertThat(rows("SELECT dataflow, status FROM qanat_runs")).containsExactly("flow|succeeded");
         assertThat(project.folder().resolve(".qanat/history.sqlite")).doesNotExist();
     }
+
+    @Test
+    void aRowThatIsSentOnCountsAndOneThatIsSkippedDoesNot() {
+        String function = "CREATE FUNCTION pass() RETURNS trigger LANGUAGE plpgsql AS"
+                + " 'BEGIN INSERT INTO heir SELECT NEW.id WHERE NEW.id % 2 = 1; RETURN NULL; END'";
+        sql(
+                "CREATE TABLE t (id int)",
+                "CREATE TABLE heir () INHERITS (t)",
+                "CREATE VIEW v AS SELECT id FROM heir",
+                "CREATE TABLE r (id int)",
+                function,
+                "CREATE TRIGGER pass BEFORE INSERT ON t FOR EACH ROW EXECUTE FUNCTION pass()",
+                "CREATE TRIGGER pass INSTEAD OF INSERT ON v FOR EACH ROW EXECUTE FUNCTION pass()",
+                "CREATE RULE skip AS ON INSERT TO r WHERE NEW.id = 2 DO INSTEAD NOTHING",
+                "CREATE RULE pass AS ON INSERT TO r WHERE NEW.id = 3 DO INSTEAD INSERT INTO heir VALUES (NEW.id)");
+        csv("in", "id", "1", "2", "3");
+        for (String table : List.of("t", "v", "r")) {
+            project.qanat("load", "in.csv", "--to", "db", "--table", table, "--mode", "append", "--json").counted("+2");
+        }
+    }
 }
