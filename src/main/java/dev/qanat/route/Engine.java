@@ -21,6 +21,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.main.Main;
+import org.apache.camel.main.SimpleMainShutdownStrategy;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -61,6 +62,10 @@ public final class Engine implements AutoCloseable {
                 return context;
             }
         };
+        if (base != null) {
+            // Camel never removes its shutdown hook, which would keep the context of every edit in memory.
+            main.setShutdownStrategy(new SimpleMainShutdownStrategy());
+        }
         main.setDefaultPropertyPlaceholderLocation("false");
         main.setInitialProperties(project.properties());
         main.configure().withRoutesCollectorEnabled(false).withName(name);
