@@ -35,7 +35,16 @@ def kill(trial: Trial) -> Process:
 
 
 def restart(trial: Trial) -> Process:
-    process = at_random(trial)
+    """The server stops at some moment after the load's first write."""
+    process = trial.start()
+    writing = {
+        "postgresql": "SELECT 1 FROM pg_stat_activity WHERE application_name = 'qanat' AND backend_xid IS NOT NULL",
+        "mariadb": "SET tx_isolation = 'READ-UNCOMMITTED'; SELECT n FROM gates WHERE id = 1",
+    }[trial.target.name]
+    before = trial.target.sql(writing)
+    while process.poll() is None and trial.target.sql(writing) == before:
+        time.sleep(0.01)
+    time.sleep(trial.seconds * trial.chance.uniform(0, 0.25))
     assert trial.target.server
     trial.target.server.stop(signal.SIGQUIT if trial.target.name == "postgresql" else signal.SIGKILL)
     trial.target.server.start()

@@ -103,9 +103,7 @@ class Trial:
         self.succeed()
         self.define(mode)
         self.advance()
-        started = time.perf_counter()
-        self.succeed()
-        self.seconds = time.perf_counter() - started
+        self.seconds = self.timed()
         self.require(self.read() == self.rows, "a run with no fault gave the wrong rows")
 
     def connect(self, connection: dict[str, str]) -> None:
@@ -132,7 +130,7 @@ class Trial:
     def advance(self) -> None:
         """Changes the source, and the model of the table with it."""
         self.version += 1
-        keys = self.chance.sample(sorted(self.source), self.chance.choice((600, 20_000)))
+        keys = self.chance.sample(sorted(self.source), self.chance.choice((600, 20_000, 50_000)))
         first = ROWS + 300 * self.version
         changed = dict.fromkeys(
             [*([] if self.mode == "append" else keys[300:]), *range(first, first + 300)], self.version
@@ -163,6 +161,11 @@ class Trial:
         out, err = process.communicate()
         self.require(process.returncode == 0, f"a run with no fault failed: {err}")
         return out
+
+    def timed(self) -> float:
+        started = time.perf_counter()
+        self.succeed()
+        return time.perf_counter() - started
 
     def read(self) -> list[Row]:
         live = "CASE WHEN valid_to IS NULL THEN 1 ELSE 0 END" if self.mode == "history" else "1"
@@ -198,7 +201,7 @@ class Trial:
                 "failed": "" if "Cannot tell whether" in error or OVERTAKEN in error else "new",
             }.get(status)
             self.require(left != untrue, f"the run is said to have {status} {words}")
-        self.succeed()
+        self.seconds = self.timed()
         self.require(self.read() == self.rows, f"the next run did not make the table right {words}")
         self.require(all(status != "running" for _, status, _ in self.history()), f"a run is still running {words}")
         self.require(not (leftovers := self.leftovers()), f"{leftovers} was left behind {words}")
