@@ -1,9 +1,8 @@
 package dev.qanat.connection;
 
-import dev.qanat.rows.TextRows;
-
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.TextFile;
+import dev.qanat.rows.TextRows;
 import dev.qanat.rows.Workspace;
 import dev.qanat.rows.type.BinaryType;
 import dev.qanat.rows.type.Type;
@@ -92,7 +91,7 @@ public final class JdbcRows {
         try (PreparedStatement statement = session.connection().prepareStatement(sql)) {
             Batch batch = new Batch(statement, setters, afterBatch);
             TextRows.forEach(workspace, texts, setters.size(), batch::add);
-batch.send();
+            batch.send();
         } catch (SQLException e) {
             throw new DatabaseError(e);
         }

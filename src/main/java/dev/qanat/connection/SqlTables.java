@@ -1,9 +1,8 @@
 package dev.qanat.connection;
 
-import dev.qanat.rows.PlainFile;
-
 import dev.qanat.connection.Transfer.Selected;
 import dev.qanat.failure.Wording;
+import dev.qanat.rows.PlainFile;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.Workspace;
 import java.util.ArrayList;
@@ -150,10 +149,18 @@ public final class SqlTables implements Tables {
     }
 
     /** Like the other, from a file that has the columns in its own {@code order}. */
-    public String stage(Table table, List<TableColumn> columns, int keyed, PlainFile file, List<TableColumn> order, LongConsumer progress) {
+    public String stage(
+            Table table,
+            List<TableColumn> columns,
+            int keyed,
+            PlainFile file,
+            List<TableColumn> order,
+            LongConsumer progress) {
         return session.doing("stage the rows for " + table.name(), () -> {
             String stage = statements.stage(table, columns, keyed);
-            List<TableColumn> staged = order.stream().map(column -> column.named(Sql.column(columns.indexOf(column)))).toList();
+            List<TableColumn> staged = order.stream()
+                    .map(column -> column.named(Sql.column(columns.indexOf(column))))
+                    .toList();
             ((Transfer.OfFiles) transfer).writeFile(stage, staged, file, progress);
             statements.filled(stage, keyed, file.rows());
             return stage;
@@ -194,6 +201,4 @@ public final class SqlTables implements Tables {
     private <T> T reading(Table table, Supplier<T> work) {
         return session.doing("read the table " + table.name(), work);
     }
-
-
 }

@@ -70,7 +70,8 @@ record Changes(
 
     /** The same, where so many of the unchanged rows turned out to differ. */
     Changes alsoUpdated(long rows) {
-        return new Changes(relation, ordered, inserted, updated + rows, missing, flagged, skipped, unchanged - rows, differing);
+        return new Changes(
+                relation, ordered, inserted, updated + rows, missing, flagged, skipped, unchanged - rows, differing);
     }
 
     /** The rest of a query for the changes of some kinds, which it calls {@code m}. */

@@ -1,33 +1,38 @@
 package dev.qanat.load;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Converter;
 import dev.qanat.rows.Json;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.qanat.rows.PlainFile;
 import dev.qanat.rows.Rows;
-import java.util.stream.Stream;
 import dev.qanat.rows.type.TextType;
-import static java.util.stream.Collectors.joining;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** An MD5 digest of all that each row gives its table: of its line where that is just the same, else of its values' text. */
 record Fingerprints(Mapping mapping, Rows rows, @Nullable PlainFile file) {
     static final String DIGEST = Rows.HIDDEN + "digest";
 
     static Fingerprints of(Mapping mapping, Converter converter) {
-        return new Fingerprints(mapping, converter.rows(), Verbatim.file(mapping, converter).orElse(null));
+        return new Fingerprints(
+                mapping, converter.rows(), Verbatim.file(mapping, converter).orElse(null));
     }
 
     /** What, beside the mapping, decides the values that go with a digest. */
     List<Object> basis() {
-        return file == null ? List.of(rows.notation()) : List.of(rows.notation(), file.separator(), Json.write(file.columns()));
+        return file == null
+                ? List.of(rows.notation())
+                : List.of(rows.notation(), file.separator(), Json.write(file.columns()));
     }
 
     /** A relation with {@link Rows#ROW}, {@link #DIGEST}, and what {@link #rows(String)} needs. */
     String relation() {
         return "(SELECT *, CAST(md5_number(%s) AS UUID) AS %s FROM %s)"
-                .formatted(file == null ? texts() : PlainFile.LINE, DIGEST, file == null ? rows.relation() : file.lines());
+                .formatted(
+                        file == null ? texts() : PlainFile.LINE, DIGEST, file == null ? rows.relation() : file.lines());
     }
 
     /** NUL parts the values, and marks a null. */

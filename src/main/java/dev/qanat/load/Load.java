@@ -46,7 +46,7 @@ final class Load {
     private Writes writes = new Writes(List.of(), List.of());
     private boolean idle;
     private long unreadable;
- private long updatedWhole;
+    private long updatedWhole;
     private long turnedAway;
 
     Load(Run run, Query query, Destination destination) {
@@ -124,7 +124,8 @@ final class Load {
     void stage(Write write, boolean next) {
         Progress progress = run.options().progress();
         progress.begin("Writing " + name, write.rows());
-        if (!ready("stage").stage(write, next && sieve().isEmpty() && wholesale().isEmpty(), progress::advance)) {
+        if (!ready("stage")
+                .stage(write, next && sieve().isEmpty() && wholesale().isEmpty(), progress::advance)) {
             compare();
             writes.all().forEach(each -> stage(each, next));
         }
@@ -349,7 +350,8 @@ final class Load {
                 Math.max(0, changes.inserted() - turnedAway),
                 // In a history, an update is an insert too.
                 changes.updated() - Math.max(0, turnedAway - changes.inserted()),
-                changes.deleted(), changes.unchanged(),
+                changes.deleted(),
+                changes.unchanged(),
                 unreadable + ready.rejects().count(),
                 cascades,
                 all,

@@ -29,7 +29,7 @@ final class Ready {
     private Rejects rejects = Rejects.NONE;
     private @Nullable Parents parents;
     private boolean express;
- private Optional<Wholesale> wholesale = Optional.empty();
+    private Optional<Wholesale> wholesale = Optional.empty();
 
     /** {@code alone} says whether the load is its run's only one, with no state to keep and no table to reshape. */
     Ready(
@@ -69,7 +69,9 @@ final class Ready {
         } else {
             resolved = inFull();
         }
-        worked = rest.isPresent() && wholesale.isEmpty() ? run.workspace().count(resolved.rows().relation()) : resolved.read();
+        worked = rest.isPresent() && wholesale.isEmpty()
+                ? run.workspace().count(resolved.rows().relation())
+                : resolved.read();
     }
 
     private Optional<Rest> narrow() {
@@ -108,7 +110,8 @@ final class Ready {
             return true;
         }
         express = false;
-        Optional<Verbatim> verbatim = Verbatim.of(mapping(), converter, destination).filter(file -> next && file.isSure(file.sample()));
+        Optional<Verbatim> verbatim =
+                Verbatim.of(mapping(), converter, destination).filter(file -> next && file.isSure(file.sample()));
         if (destination.attempt(verbatim.isPresent() ? () -> verbatim.get().insert(write, progress) : staging)) {
             run.workspace().verifyInputs();
             return true;

@@ -1,32 +1,23 @@
 package dev.qanat.load;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.qanat.connection.KeyMatch;
 import dev.qanat.connection.SqlTables;
 import dev.qanat.connection.TableColumn.Trait;
 import dev.qanat.connection.Tables;
 import dev.qanat.connection.Witness;
-import dev.qanat.definition.DestinationSpec;
-import dev.qanat.definition.DestinationSpec.Mode;
 import dev.qanat.definition.Query;
 import dev.qanat.failure.Failure;
-import dev.qanat.rows.Column;
 import dev.qanat.rows.Converter;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.Workspace;
-import dev.qanat.rows.type.TextType;
 import dev.qanat.run.Run;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,8 +32,6 @@ final class Recall {
     private static final String DIGEST = Fingerprints.DIGEST;
     private static final String OLD = Rows.HIDDEN + "old";
 
-    
-
     private static final long SAMPLE = 1000;
 
     private final Mapping mapping;
@@ -52,7 +41,7 @@ final class Recall {
     private final Memo memo;
     private final Converter converter;
     private final Fingerprints fingerprints;
- private final boolean plan;
+    private final boolean plan;
     private Optional<Witness.Seal> seal = Optional.empty();
     private @Nullable String entries;
     private @Nullable CompletableFuture<Path> next;
@@ -64,7 +53,7 @@ final class Recall {
         this.witness = witness;
         this.converter = converter;
         this.fingerprints = Fingerprints.of(mapping, converter);
- this.plan = run.options().plan();
+        this.plan = run.options().plan();
         List<String> feeds = mapping.feeds().stream()
                 .map(feed -> feed.column().name() + " " + feed.column().declared() + " "
                         + feed.supply().label() + " "
@@ -88,7 +77,7 @@ final class Recall {
     /** Empty unless each row's values follow from its own text alone, and the table can tell that it is untouched. */
     static Optional<Recall> of(Run run, Query query, Fitting.Fit fit, Tables tables, Comparison comparison) {
         Mapping mapping = fit.mapping();
-        
+
         Rows rows = fit.converter().rows();
         // The rows are read twice, and must be the same both times.
         boolean steady = rows.isUnread() && query.steps().isEmpty();
@@ -162,10 +151,18 @@ final class Recall {
                 .formatted(ordered ? Rows.ROW : "row_number() OVER ()", Rows.ROW, odd, OLD));
         String gone = " file_row_number IN (SELECT %s FROM %s WHERE %1$s IS NOT NULL)".formatted(OLD, odd);
         String kept = "SELECT " + keys + ", digest FROM " + last + " WHERE NOT" + gone;
-        Optional<Rest> rest = Rest.of(mapping, tables, fingerprints.rows(fresh), "SELECT " + keys + " FROM " + last + " WHERE" + gone, read)
-                .filter(found -> workspace.count("(%s) SEMI JOIN %s USING (%s)".formatted(kept, found.rows().rows().relation(), keys)) == 0);
-        rest.ifPresent(found -> entries = "%s UNION ALL SELECT %s, f.%s FROM %s m JOIN (SELECT %s, %3$s FROM %s) f USING (%5$s)"
-                .formatted(kept, keys, DIGEST, found.rows().rows().relation(), Rows.ROW, fresh));
+        Optional<Rest> rest = Rest.of(
+                        mapping,
+                        tables,
+                        fingerprints.rows(fresh),
+                        "SELECT " + keys + " FROM " + last + " WHERE" + gone,
+                        read)
+                .filter(found -> workspace.count("(%s) SEMI JOIN %s USING (%s)"
+                                .formatted(kept, found.rows().rows().relation(), keys))
+                        == 0);
+        rest.ifPresent(found ->
+                entries = "%s UNION ALL SELECT %s, f.%s FROM %s m JOIN (SELECT %s, %3$s FROM %s) f USING (%5$s)"
+                        .formatted(kept, keys, DIGEST, found.rows().rows().relation(), Rows.ROW, fresh));
         return rest;
     }
 

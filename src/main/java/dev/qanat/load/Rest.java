@@ -1,20 +1,18 @@
 package dev.qanat.load;
 
-import dev.qanat.rows.Converter;
-import dev.qanat.definition.DestinationSpec;
 import dev.qanat.connection.KeyMatch;
+import dev.qanat.connection.TableColumn.Trait;
+import dev.qanat.connection.Tables;
+import dev.qanat.definition.DestinationSpec;
+import dev.qanat.definition.DestinationSpec.Mode;
+import dev.qanat.rows.Converter;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.Workspace;
 import java.util.Objects;
 import java.util.Optional;
-import dev.qanat.rows.Rows;
 import java.util.Set;
-import dev.qanat.rows.Sql;
 import java.util.stream.Stream;
-import dev.qanat.connection.Tables;
-import dev.qanat.rows.Workspace;
-
-import dev.qanat.definition.DestinationSpec.Mode;
-
-import dev.qanat.connection.TableColumn.Trait;
 
 /**
  * What is left to compare once most of a load's rows are accounted for in a cheaper way.
@@ -36,7 +34,8 @@ record Rest(Resolved rows, KeyMatch keys) {
         Workspace workspace = tables.workspace();
         String keys = Sql.columns(mapping.keySize());
         Mapper mapper = new Mapper(mapping, tables, FieldLookups.of(mapping, tables, table -> Optional.empty()));
-        String converted = workspace.table("FROM " + mapper.stream(Converter.hopeful(rows)).relation());
+        String converted =
+                workspace.table("FROM " + mapper.stream(Converter.hopeful(rows)).relation());
         if (workspace.number("SELECT count(*) - count(DISTINCT (" + keys + ")) FROM " + converted) > 0) {
             return Optional.empty();
         }
@@ -59,10 +58,16 @@ record Rest(Resolved rows, KeyMatch keys) {
                 && Set.of(Mode.UPSERT, Mode.REPLACE).contains(mapping.mode())
                 && mapping.reach() == Mapping.Reach.WHOLE
                 && mapping.isUnique()
-                && Stream.of(spec.deleteWhen(), spec.parent(), spec.name(), mapping.stamps().mark())
+                && Stream.of(
+                                spec.deleteWhen(),
+                                spec.parent(),
+                                spec.name(),
+                                mapping.stamps().mark())
                         .allMatch(Objects::isNull)
                 && mapping.table().referrersIn(mapping.table().name()).isEmpty()
-                && mapping.feeds().stream().noneMatch(feed -> feed.lookup() != null || feed.column().is(Trait.CHECKED))
+                && mapping.feeds().stream()
+                        .noneMatch(
+                                feed -> feed.lookup() != null || feed.column().is(Trait.CHECKED))
                 && mapping.feeds().stream().limit(mapping.keySize()).allMatch(Rest::isPlainKey);
     }
 
@@ -79,10 +84,9 @@ record Rest(Resolved rows, KeyMatch keys) {
         Converter keys = Converter.hopeful(rows);
         String values = Sql.each(mapping.keySize(), ", ", i -> {
             Feed feed = mapping.feeds().get(i);
-            return keys.convert(feed.supply().source(), feed.type(), feed.round()).value() + " AS c" + i;
+            return keys.convert(feed.supply().source(), feed.type(), feed.round())
+                            .value() + " AS c" + i;
         });
         return "SELECT " + values + other + " FROM " + keys.relation();
     }
-
-    
 }

@@ -9,7 +9,6 @@ import dev.qanat.connection.Statements;
 import dev.qanat.connection.Table;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.TableName;
-import dev.qanat.connection.Tables;
 import dev.qanat.connection.Transfer;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;

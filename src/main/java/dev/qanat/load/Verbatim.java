@@ -1,23 +1,22 @@
 package dev.qanat.load;
 
-import java.util.stream.Collectors;
-import dev.qanat.rows.Column;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import dev.qanat.rows.Converter;
-import dev.qanat.failure.Failure;
-import java.util.List;
-import java.util.function.LongConsumer;
-import java.util.Optional;
-import dev.qanat.rows.PlainFile;
-import java.util.Set;
-import dev.qanat.rows.Sql;
 import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.TableColumn.Trait;
+import dev.qanat.failure.Failure;
+import dev.qanat.rows.Column;
+import dev.qanat.rows.Converter;
+import dev.qanat.rows.PlainFile;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.Workspace;
 import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.Unmistakable;
-import dev.qanat.rows.Workspace;
-
-import dev.qanat.connection.TableColumn.Trait;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
 
 /**
  * A plain file of which each column feeds one of the table's, as it stands. The database can be given the file itself,
@@ -34,8 +33,13 @@ record Verbatim(SqlDestination destination, PlainFile file, List<Feed> feeds, St
 
     /** The plain file that the rows are, if the table gets something from each of its columns. */
     static Optional<PlainFile> file(Mapping mapping, Converter converter) {
-        Set<Column> fed = mapping.feeds().stream().map(feed -> feed.supply().source()).collect(Collectors.toSet());
-        return converter.rows().plainFile().filter(any -> converter.isHopeful() && fed.containsAll(converter.rows().columns()));
+        Set<Column> fed =
+                mapping.feeds().stream().map(feed -> feed.supply().source()).collect(Collectors.toSet());
+        return converter
+                .rows()
+                .plainFile()
+                .filter(any -> converter.isHopeful()
+                        && fed.containsAll(converter.rows().columns()));
     }
 
     static Optional<Verbatim> of(Mapping mapping, Converter converter, Destination destination) {
@@ -55,8 +59,8 @@ record Verbatim(SqlDestination destination, PlainFile file, List<Feed> feeds, St
                 && mapping.spec().before().isEmpty();
         String separator = "\\x%02x".formatted((int) file.separator());
         List<Feed> feeds = converter.rows().columns().stream()
-                .flatMap(column ->
-                        mapping.feeds().stream().filter(feed -> feed.supply().source().equals(column)))
+                .flatMap(column -> mapping.feeds().stream()
+                        .filter(feed -> feed.supply().source().equals(column)))
                 .toList();
         List<String> cells = feeds.stream()
                 .flatMap(feed -> cell(feed, mapping.key().contains(feed.column()), separator, utc).stream())
@@ -88,11 +92,14 @@ record Verbatim(SqlDestination destination, PlainFile file, List<Feed> feeds, St
     }
 
     /** Whether the database would read each of these lines as Qanat does, or refuse it. */
- boolean isSure(PlainFile lines) {
+    boolean isSure(PlainFile lines) {
         try {
-            return workspace().count("(SELECT 1 FROM %s WHERE NOT regexp_full_match(%s, %s) LIMIT 1)"
-                            .formatted(lines.lines(), PlainFile.LINE, Sql.text(pattern)))
-                    == 0; } catch (Failure e) { return false;
+            return workspace()
+                            .count("(SELECT 1 FROM %s WHERE NOT regexp_full_match(%s, %s) LIMIT 1)"
+                                    .formatted(lines.lines(), PlainFile.LINE, Sql.text(pattern)))
+                    == 0;
+        } catch (Failure e) {
+            return false;
         }
     }
 

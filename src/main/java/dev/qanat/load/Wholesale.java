@@ -1,26 +1,24 @@
 package dev.qanat.load;
 
 import dev.qanat.connection.Comparer;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.CompletableFuture;
-import dev.qanat.failure.Failure;
 import dev.qanat.connection.Filter;
-import java.util.List;
-import java.util.function.LongConsumer;
-import java.util.Optional;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.TableColumn.Trait;
+import dev.qanat.connection.Tables;
+import dev.qanat.failure.Failure;
 import dev.qanat.rows.PlainFile;
-import dev.qanat.run.Progress;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
-import dev.qanat.connection.TableColumn;
-import dev.qanat.connection.Tables;
 import dev.qanat.rows.Workspace;
-
-import dev.qanat.connection.TableColumn.Trait;
+import dev.qanat.run.Progress;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.LongConsumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Where reading the table's values would cost more than it saves, a {@link Verbatim} file is staged whole, and the
@@ -40,7 +38,7 @@ final class Wholesale {
     private final Comparer comparer;
     private final List<TableColumn> values;
     private final PlainFile sample;
- private String stage = "";
+    private String stage = "";
 
     private Wholesale(Mapping mapping, Rows rows, Verbatim verbatim, Comparer comparer) {
         this.mapping = mapping;
@@ -49,20 +47,24 @@ final class Wholesale {
         this.destination = verbatim.destination();
         this.workspace = rows.workspace();
         this.comparer = comparer;
- this.sample = verbatim.sample();
-        this.values = mapping.columns().subList(mapping.keySize(), mapping.feeds().size());
+        this.sample = verbatim.sample();
+        this.values =
+                mapping.columns().subList(mapping.keySize(), mapping.feeds().size());
     }
 
     /** Empty unless the database calls values equal just when Qanat does, and may write any of them. */
     static Optional<Wholesale> of(Mapping mapping, Rows rows, Verbatim verbatim) {
-        List<Feed> values = mapping.feeds().subList(mapping.keySize(), mapping.feeds().size());
+        List<Feed> values =
+                mapping.feeds().subList(mapping.keySize(), mapping.feeds().size());
         boolean suits = !values.isEmpty()
                 && values.stream()
-                        .noneMatch(feed ->
-                                feed.insertOnly() || feed.column().is(Trait.LOOSE) || feed.column().is(Trait.IDENTITY));
+                        .noneMatch(feed -> feed.insertOnly()
+                                || feed.column().is(Trait.LOOSE)
+                                || feed.column().is(Trait.IDENTITY));
         return suits
                 ? verbatim.destination()
-                        .tables().comparer(mapping.table())
+                        .tables()
+                        .comparer(mapping.table())
                         .map(comparer -> new Wholesale(mapping, rows, verbatim, comparer))
                 : Optional.empty();
     }
@@ -74,14 +76,14 @@ final class Wholesale {
     /** Whether the table has most rows of a sample with other values. */
     boolean mostDiffer() {
         AtomicLong differing = new AtomicLong();
-        destination.attempt(() -> differing.set(
-                comparer.differing(mapping.key(), values, stage(sample, any -> {}))));
+        destination.attempt(() -> differing.set(comparer.differing(mapping.key(), values, stage(sample, any -> {}))));
         return differing.get() * 2 > sample.rows();
     }
 
     private String stage(PlainFile file, LongConsumer progress) {
-        return destination.tables().stage(
-                mapping.table(), mapping.columns(), mapping.keySize(), file, verbatim.columns(), progress);
+        return destination
+                .tables()
+                .stage(mapping.table(), mapping.columns(), mapping.keySize(), file, verbatim.columns(), progress);
     }
 
     /** Stages the file. Empty, with nothing staged, if it has a value that is not plain or a key that repeats. */
@@ -96,7 +98,8 @@ final class Wholesale {
                 counted -> {
                     rest.set(workspace.aside(() -> rest(known)));
                     stage = stage(verbatim.file(), counted);
-                }, progress::advance));
+                },
+                progress::advance));
         Optional<Rest> found = Optional.ofNullable(rest.get()).flatMap(CompletableFuture::join);
         workspace.verifyInputs();
         return found.filter(any -> staged);
@@ -106,11 +109,17 @@ final class Wholesale {
         String keys = Sql.columns(mapping.keySize());
         long read = rows.estimate();
         try {
-            String odd = workspace.table("""
+            String odd =
+                    workspace.table("""
                     SELECT %s, %s, known FROM (%s) FULL JOIN (SELECT %1$s, true AS known FROM %s) USING (%1$s)
                     WHERE %2$s IS NULL OR known IS NULL""".formatted(keys, Rows.ROW, Rest.keys(mapping, rows, ", " + Rows.ROW), known));
-            long[] counts = workspace.numbers("SELECT count(%s), count(known), (SELECT count(*) FROM %s), count_if(%s) FROM %s"
-                    .formatted(Rows.ROW, known, Sql.each(mapping.keySize(), " OR ", i -> "c" + i + " IS NULL"), odd));
+            long[] counts =
+                    workspace.numbers("SELECT count(%s), count(known), (SELECT count(*) FROM %s), count_if(%s) FROM %s"
+                            .formatted(
+                                    Rows.ROW,
+                                    known,
+                                    Sql.each(mapping.keySize(), " OR ", i -> "c" + i + " IS NULL"),
+                                    odd));
             // Two rows with one key would both have matched one of the table's. No stage can find a null key.
             if (read - counts[0] != counts[2] - counts[1] || counts[3] > 0) {
                 return Optional.empty();

@@ -51,7 +51,9 @@ record Writes(List<Write> removals, List<Write> others) {
                 List.copyOf(values.keySet()),
                 filter,
                 // A table's rows mostly lie in the source's order, and a join leaves them in none.
- "SELECT " + once + items(mapping.keySize(), values.values()) + number(mapping) + from + " ORDER BY m." + Rows.ROW, rows,
+                "SELECT " + once + items(mapping.keySize(), values.values()) + number(mapping) + from + " ORDER BY m."
+                        + Rows.ROW,
+                rows,
                 rows);
     }
 

@@ -1,20 +1,19 @@
 package dev.qanat.rows;
 
-import java.nio.channels.Channels;
-
-import java.io.BufferedOutputStream;
-import java.io.BufferedReader;
-import dev.qanat.failure.Failure;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import java.util.stream.Stream;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import dev.qanat.failure.Failure;
+import java.io.BufferedOutputStream;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A CSV file that any reader takes the same way: UTF-8, a header, and then one whole row to a line.
@@ -47,7 +46,13 @@ public record PlainFile(
                 (SELECT ordinality + %s AS %s, * EXCLUDE (ordinality) FROM read_csv(%s, columns = {%s}, header = true,
                     auto_detect = false, delim = %s, quote = '%s', escape = '%6$s', new_line = '%s', compression = 'none',
                     hive_partitioning = false) WITH ORDINALITY)""".formatted(
-                firstRow - 1, Rows.ROW, Sql.file(path), types, Sql.text(delimiter), quote, carriageReturns ? "\\r\\n" : "\\n");
+                        firstRow - 1,
+                        Rows.ROW,
+                        Sql.file(path),
+                        types,
+                        Sql.text(delimiter),
+                        quote,
+                        carriageReturns ? "\\r\\n" : "\\n");
     }
 
     /** Those of {@code all} the file's rows for which a relation has a {@link #LINE}, with the numbers that it gives. */
@@ -55,8 +60,12 @@ public record PlainFile(
         Workspace workspace = all.workspace();
         String query = "SELECT concat('\"', %s, '\"', %s, %s) FROM %s"
                 .formatted(Rows.ROW, Sql.text(String.valueOf(separator)), LINE, relation);
-        List<String> numbered = Stream.concat(Stream.of(Rows.ROW), columns.stream()).toList();
-        PlainFile excerpt = excerpt(workspace, numbered, out -> workspace.forEach(query, row -> out.add(row.getString(1).getBytes(UTF_8))));
+        List<String> numbered =
+                Stream.concat(Stream.of(Rows.ROW), columns.stream()).toList();
+        PlainFile excerpt = excerpt(
+                workspace,
+                numbered,
+                out -> workspace.forEach(query, row -> out.add(row.getString(1).getBytes(UTF_8))));
         return all.derive(
                 "SELECT c0::BIGINT AS %s, NULL::VARCHAR AS %s, %s FROM %s"
                         .formatted(

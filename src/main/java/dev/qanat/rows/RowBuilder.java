@@ -33,9 +33,9 @@ public final class RowBuilder implements AutoCloseable {
 
     private static Cell kind(@Nullable Object value) {
         if (value instanceof String) {
- return Cell.TEXT;
- }
- if (value instanceof Number number) {
+            return Cell.TEXT;
+        }
+        if (value instanceof Number number) {
             return value instanceof BigDecimal || Double.isFinite(number.doubleValue()) ? Cell.NUMBER : Cell.WRITTEN;
         }
         if (value instanceof Boolean) {

@@ -170,11 +170,13 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
 
     /** The file that these rows are, with all its columns as they stand, if there is one. */
     public Optional<PlainFile> plainFile() {
-        return workspace.plainFile()
+        return workspace
+                .plainFile()
                 .filter(file -> isUnread()
                         && file.rows() == estimate()
                         && relation.equals(origin.relation())
-                        && file.columns().equals(columns.stream().map(Column::name).toList()));
+                        && file.columns()
+                                .equals(columns.stream().map(Column::name).toList()));
     }
 
     public long estimate() {
@@ -345,6 +347,4 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
     public String toString() {
         return "Rows(" + Wording.list(columns.stream().map(Column::name).toList()) + ")";
     }
-
-
 }

@@ -1,8 +1,9 @@
 package dev.qanat.rows;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Reads many rows of text from the workspace. Its driver is slow for each value, so a row comes as one. */
 public final class TextRows {

@@ -1,8 +1,6 @@
 package dev.qanat.step;
 
-import dev.qanat.rows.TextRows;
-
-import dev.qanat.rows.type.Type;
+import java.util.Arrays;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -15,11 +13,13 @@ import dev.qanat.rows.Origin;
 import dev.qanat.rows.RowBuilder;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
+import dev.qanat.rows.TextRows;
 import dev.qanat.rows.Typing;
 import dev.qanat.rows.Values;
 import dev.qanat.rows.spelling.Notation;
 import dev.qanat.rows.type.NestedType;
 import dev.qanat.rows.type.TextType;
+import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.Types;
 import dev.qanat.run.Run;
 import java.util.ArrayList;
@@ -59,7 +59,7 @@ final class RouteStep {
     private final Set<String> touched = new HashSet<>();
     private final Map<Object, String> valueKeys = new HashMap<>();
     private final List<String> writtenKeys;
- private final Map<Object, Integer> indexes = new HashMap<>();
+    private final Map<Object, Integer> indexes = new HashMap<>();
     private long count;
     /** The number of the input row behind the last output row, while each is one of the input's maps, in order. */
     private long traced = -1;
@@ -67,13 +67,15 @@ final class RouteStep {
     private boolean traceable = true;
 
     /** What a row was when it was sent: its number, and each column's value, plain text and written text. */
-    private record Sent(long number, @Nullable Object[] values, @Nullable String[] texts) {
-        @Nullable String plain(int column) {
-            return texts[2 * column + 1];
+    private record Sent(long number, List<@Nullable Object> values, List<@Nullable String> texts) {
+        @Nullable
+        String plain(int column) {
+            return texts.get(2 * column + 1);
         }
 
-        @Nullable String written(int column) {
-            return texts[2 * column + 2];
+        @Nullable
+        String written(int column) {
+            return texts.get(2 * column + 2);
         }
     }
 
@@ -84,7 +86,7 @@ final class RouteStep {
                 .mapToObj(i -> WRITTEN + i)
                 .toList();
         input.columns().forEach(column -> indexes.put(column.name(), indexes.size()));
- this.endpoints = new Endpoints(
+        this.endpoints = new Endpoints(
                 run.environment().connections(), run.options(), !run.options().writes());
         this.output = output;
     }
@@ -115,13 +117,13 @@ final class RouteStep {
                         Rows.PROBLEM);
         TextRows.forEach(input.workspace(), query, 2 * columns.size() + 1, row -> {
             Map<String, @Nullable Object> map = new LinkedHashMap<>(2 * columns.size());
-            Sent original = new Sent(Long.parseLong(requireNonNull(row[0])), new Object[columns.size()], row);
+            Sent original = new Sent(Long.parseLong(requireNonNull(row[0])), new ArrayList<>(columns.size()), Arrays.asList(row));
             for (int i = 0; i < columns.size(); i++) {
                 Type type = columns.get(i).type();
                 Object value = Values.object(type, original.plain(i));
                 map.put(columns.get(i).name(), value);
                 // The route could change a list or bytes in place.
-                original.values()[i] = type instanceof NestedType || value instanceof byte[] ? null : value;
+                original.values().add(type instanceof NestedType || value instanceof byte[] ? null : value);
                 row[2 * i + 1] = value == null ? null : Values.plain(value);
             }
             batch.add(map);
@@ -178,12 +180,17 @@ final class RouteStep {
     /** {@code likely} is the row that the map most likely came from. */
     private void keep(Map<?, ?> map, Sent likely, IntFunction<Map<String, Sent>> byValue) {
         map.forEach((name, value) -> {
-            Integer index = indexes.get(name);
-            boolean same = index != null && value != null && value == likely.values()[index];
+            int index = indexes.getOrDefault(name, -1);
+            boolean same = index >= 0 && value != null && value.equals(likely.values().get(index));
             String plain = same ? likely.plain(index) : value == null ? null : Values.plain(value);
             output.put(valueKeys.computeIfAbsent(name, key -> VALUE + key), value, plain);
-            if (index != null) {
-                trace(index, plain, Objects.equals(plain, likely.plain(index)) ? likely : byValue.apply(index).get(plain));
+            if (index >= 0) {
+                trace(
+                        index,
+                        plain,
+                        Objects.equals(plain, likely.plain(index))
+                                ? likely
+                                : byValue.apply(index).get(plain));
             }
         });
         output.put(SOURCE, likely.number(), Long.toString(likely.number()));

@@ -1,16 +1,17 @@
 package dev.qanat.load;
 
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.qanat.testing.OnDatabase;
 import dev.qanat.testing.Outcome;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Where most rows differ, PostgreSQL compares them, and the result must be what the workspace's comparison gives. */
 @ParameterizedClass
@@ -40,7 +41,9 @@ class WholesaleTest extends OnDatabase {
         assertThat(rows(untouched)).isEqualTo(before);
         assertThat(rows("SELECT id, code, note, n FROM t WHERE note <> 'new' ORDER BY id"))
                 .containsExactly("0|50002|a \"b\"|null", "50001|50001|old|1", "50002|50003|Old|1");
-        assertThat(project.activityRows("compare")).as("the insert and the delete").isEqualTo(2);
+        assertThat(project.activityRows("compare"))
+                .as("the insert and the delete")
+                .isEqualTo(2);
         assertThat(project.activityRows("merge")).isEqualTo(50_003);
     }
 

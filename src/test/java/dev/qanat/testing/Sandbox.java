@@ -1,7 +1,5 @@
 package dev.qanat.testing;
 
-import java.util.Map;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.qanat.cli.Qanat;
@@ -13,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** A project in a test's folder, used through the command line. */
@@ -83,17 +82,12 @@ public record Sandbox(Path folder) {
     @SuppressWarnings("unchecked")
     public int activityRows(String kind) {
         Object id = qanat("history", "--json").json().get(0).get("id");
-        List<Map<String, Object>> activities =
-                (List<Map<String, Object>>) qanat("history", "--run", id.toString(), "--json")
-                        .json()
-                        .get(0)
-                        .get("activities");
+        List<Map<String, Object>> activities = (List<Map<String, Object>>)
+                qanat("history", "--run", id.toString(), "--json").json().get(0).get("activities");
         return activities.stream()
                 .filter(activity -> activity.get("name").toString().endsWith("." + kind))
                 .map(activity -> ((Number) activity.get("rows")).intValue())
                 .findFirst()
                 .orElseThrow();
     }
-
-
 }

@@ -1,13 +1,8 @@
 package dev.qanat.connection.postgres;
 
-import java.util.stream.Collectors;
-
-import java.util.Map;
-
-import dev.qanat.connection.Comparer;
-
 import static java.util.stream.Collectors.joining;
 
+import dev.qanat.connection.Comparer;
 import dev.qanat.connection.DatabaseError;
 import dev.qanat.connection.Filter;
 import dev.qanat.connection.Session;
@@ -22,9 +17,11 @@ import java.math.BigInteger;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A load's statements on PostgreSQL. Locks, settings and stages all end with the transaction, as a pooler needs. */
@@ -36,8 +33,8 @@ final class PostgresStatements extends StandardStatements {
     private static final int FEW_ROWS = 50_000;
 
     private static final long HASHED_BYTES = 200 << 20;
- private final Set<String> small = new HashSet<>();
- private final Set<String> huge = new HashSet<>();
+    private final Set<String> small = new HashSet<>();
+    private final Set<String> huge = new HashSet<>();
 
     PostgresStatements(Session session) {
         super(session);
@@ -83,8 +80,9 @@ final class PostgresStatements extends StandardStatements {
         }
         if (keyed > 0) {
             // A small sample tells the planner all that it needs.
-            session.execute("SET LOCAL default_statistics_target = 5; ANALYZE %s (%s); SET LOCAL default_statistics_target TO DEFAULT"
-                    .formatted(stage, Sql.columns(keyed)));
+            session.execute(
+                    "SET LOCAL default_statistics_target = 5; ANALYZE %s (%s); SET LOCAL default_statistics_target TO DEFAULT"
+                            .formatted(stage, Sql.columns(keyed)));
         }
     }
 
@@ -101,7 +99,8 @@ final class PostgresStatements extends StandardStatements {
     @Override
     public long update(Table table, List<TableColumn> key, List<TableColumn> values, Filter filter, String stage) {
         String kept = small.contains(stage) || !isOpen(table) ? "" : keptIndexed(table, values);
- return update(table, matching(key, filter), assignments("", key, values) + kept, stage); }
+        return update(table, matching(key, filter), assignments("", key, values) + kept, stage);
+    }
 
     /** Whether an update may set any column, and nothing but the values tells which it did. */
     private boolean isOpen(Table table) {
@@ -127,7 +126,9 @@ final class PostgresStatements extends StandardStatements {
         String form = table.is(Table.Trait.INSERT_ONLY) || version() < FIRST_WITH_MERGE
                 ? "UPDATE %1$s t SET %4$s FROM %2$s s WHERE %3$s"
                 : "MERGE INTO %s t USING %s s ON %s WHEN MATCHED THEN UPDATE SET %s";
-        return joining(stage, () -> session.execute(form.formatted(dialect.quote(table.name()), stage, condition, assignments)));
+        return joining(
+                stage,
+                () -> session.execute(form.formatted(dialect.quote(table.name()), stage, condition, assignments)));
     }
 
     @Override
@@ -195,24 +196,37 @@ final class PostgresStatements extends StandardStatements {
         return Optional.of(new Comparer() {
             @Override
             public long differing(List<TableColumn> key, List<TableColumn> values, String stage) {
-                return session.doing("read the table " + table.name(), () -> joining(stage, () -> session.number(
-                        "SELECT count(*) FROM %s t JOIN %s s ON %s AND %s".formatted(name, stage, session.joining(key, "s"), differ(key, values)))));
+                return session.doing(
+                        "read the table " + table.name(),
+                        () -> joining(
+                                stage,
+                                () -> session.number("SELECT count(*) FROM %s t JOIN %s s ON %s AND %s"
+                                        .formatted(name, stage, session.joining(key, "s"), differ(key, values)))));
             }
 
             @Override
             public long update(List<TableColumn> key, List<TableColumn> values, String stage) {
-   if (session.number("SELECT pg_relation_size(?)", stage) > HASHED_BYTES) {
-   huge.add(stage);
-   }
- return session.doing("update rows in " + table.name(), () -> PostgresStatements.this.update(
-                        table, session.joining(key, "s") + " AND " + differ(key, values), assignments("", key, values), stage));
+                if (session.number("SELECT pg_relation_size(?)", stage) > HASHED_BYTES) {
+                    huge.add(stage);
+                }
+                return session.doing(
+                        "update rows in " + table.name(),
+                        () -> PostgresStatements.this.update(
+                                table,
+                                session.joining(key, "s") + " AND " + differ(key, values),
+                                assignments("", key, values),
+                                stage));
             }
         });
     }
 
     private String differ(List<TableColumn> key, List<TableColumn> values) {
-        return "(%s) IS DISTINCT FROM (%s)".formatted(
-                Sql.each(values.size(), ", ", i -> "t." + dialect.quote(values.get(i).name())),
-                Sql.each(values.size(), ", ", i -> "s.c" + (key.size() + i)));
+        return "(%s) IS DISTINCT FROM (%s)"
+                .formatted(
+                        Sql.each(
+                                values.size(),
+                                ", ",
+                                i -> "t." + dialect.quote(values.get(i).name())),
+                        Sql.each(values.size(), ", ", i -> "s.c" + (key.size() + i)));
     }
 }

@@ -122,8 +122,13 @@ record XlsxCells(Worksheet sheet, List<TableColumn> columns, String file) {
                     + ". Shorten the text in a step, or write a csv or parquet file.");
         }
         boolean safe = text.chars().allMatch(c -> c >= ' ' && c != '_' && c < 0xFFFE);
- escaped(row, column, safe ? text : UNSAFE.matcher(text).replaceAll(found -> "_x%04X_"
-                .formatted((int) found.group().charAt(0))));
+        escaped(
+                row,
+                column,
+                safe
+                        ? text
+                        : UNSAFE.matcher(text).replaceAll(found -> "_x%04X_"
+                                .formatted((int) found.group().charAt(0))));
     }
 
     /** Shared strings would all stay in memory. Only the rich form tells Excel to keep white space. */

@@ -2,15 +2,12 @@ package dev.qanat.load.file;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.qanat.rows.TextRows;
-
-import java.util.zip.Deflater;
-
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.TextFile;
+import dev.qanat.rows.TextRows;
 import dev.qanat.rows.Workspace;
 import dev.qanat.rows.type.FloatType;
 import dev.qanat.rows.type.Type;
@@ -25,6 +22,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.zip.Deflater;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
 import org.dhatim.fastexcel.reader.CellType;
@@ -131,7 +129,7 @@ final class XlsxFile implements Format {
                         before == null ? Stream.empty() : before.getFirstSheet().openStream()) {
             Workbook workbook = new Workbook(out, "Qanat", null);
             workbook.setCompressionLevel(Deflater.BEST_SPEED);
- fill(workbook.newWorksheet(sheetName), rows, old.iterator());
+            fill(workbook.newWorksheet(sheetName), rows, old.iterator());
             workbook.finish();
         }
     }
@@ -143,7 +141,7 @@ final class XlsxFile implements Format {
         String items = Sql.each(width, ", ", i -> "w" + i + ", " + Format.text(rows, i));
         int[] number = {0};
         TextRows.forEach(workspace, rows.select(items + ", " + Contents.oldPlace()), 2 * width + 1, row -> {
- long place = Long.parseLong(requireNonNullElse(row[2 * width], "0"));
+            long place = Long.parseLong(requireNonNullElse(row[2 * width], "0"));
             Row kept = null;
             while (place > 0 && (kept == null || kept.getRowNum() < place)) {
                 kept = old.next();

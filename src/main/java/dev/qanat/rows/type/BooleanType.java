@@ -21,10 +21,7 @@ public enum BooleanType implements Type {
     public String parse(String text, Leeway leeway) {
         return """
                 CASE WHEN %s = 'true' THEN true WHEN %1$s = 'false' THEN false
-                     WHEN %s THEN true WHEN %s THEN false END""".formatted(
-                        text,
-                        Patterns.matches(text, "(?i)" + TRUE),
-                        Patterns.matches(text, "(?i)" + FALSE));
+                     WHEN %s THEN true WHEN %s THEN false END""".formatted(text, Patterns.matches(text, "(?i)" + TRUE), Patterns.matches(text, "(?i)" + FALSE));
     }
 
     @Override

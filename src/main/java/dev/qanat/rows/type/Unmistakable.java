@@ -27,7 +27,9 @@ public final class Unmistakable {
         if (type instanceof TimestampType moment) {
             String time = "[T ]" + Patterns.time(moment.digits());
             // The database would drop an offset that its column has no place for.
-            String rest = !moment.zoned() ? "(" + time + ")?" : utc ? "(" + time + Patterns.OFFSET + "?)?" : time + Patterns.OFFSET;
+            String rest = !moment.zoned()
+                    ? "(" + time + ")?"
+                    : utc ? "(" + time + Patterns.OFFSET + "?)?" : time + Patterns.OFFSET;
             return Optional.of(Patterns.DATE + rest);
         }
         return Optional.ofNullable(

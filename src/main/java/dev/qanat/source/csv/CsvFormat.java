@@ -109,10 +109,17 @@ public final class CsvFormat {
         batch.expect(columns.stream().map(Column::name).toList());
         batch.places(row -> place + " " + row);
         PlainFile plain = new PlainFile(
-                file, separator, scan.carriageReturns(), names.stream().map(String::valueOf).toList(), scan.lines() - 1, scan.bytes(), batch.base() + 2);
+                file,
+                separator,
+                scan.carriageReturns(),
+                names.stream().map(String::valueOf).toList(),
+                scan.lines() - 1,
+                scan.bytes(),
+                batch.base() + 2);
         batch.workspace().note(plain);
         batch.add(
-                "SELECT %s, NULL::VARCHAR AS %s, %s FROM %s cells".formatted(Rows.ROW, Rows.PROBLEM, String.join(", ", items), plain.cells()),
+                "SELECT %s, NULL::VARCHAR AS %s, %s FROM %s cells"
+                        .formatted(Rows.ROW, Rows.PROBLEM, String.join(", ", items), plain.cells()),
                 columns,
                 new Rows.Extent(plain.rows(), plain.firstRow(), false));
     }

@@ -1,15 +1,14 @@
 package dev.qanat.source.csv;
 
-import java.lang.invoke.VarHandle;
-import java.lang.invoke.MethodHandles;
-import java.nio.ByteOrder;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -37,7 +36,8 @@ final class PlainScan {
     private final long size;
     private final long separators;
     private final AtomicBoolean failed = new AtomicBoolean();
-    private final ThreadLocal<byte[]> buffers = ThreadLocal.withInitial(() -> new byte[PART + LONGEST_LINE + 2 + Long.BYTES]);
+    private final ThreadLocal<byte[]> buffers =
+            ThreadLocal.withInitial(() -> new byte[PART + LONGEST_LINE + 2 + Long.BYTES]);
 
     /** A plain file's number of lines and their bytes, the last of them, and whether they end in CR LF. */
     record Result(long lines, long bytes, String lastLine, boolean carriageReturns) {}

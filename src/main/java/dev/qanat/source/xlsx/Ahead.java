@@ -1,18 +1,18 @@
 package dev.qanat.source.xlsx;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import dev.qanat.failure.Failure;
-import java.util.Iterator;
-import java.util.List;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
-import java.util.concurrent.CompletionException;
-import java.util.stream.StreamSupport;
+import dev.qanat.failure.Failure;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Spliterators;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 
 /** Takes a stream's items on another thread, a batch ahead of their use. Its failure is thrown only when it is reached. */
 final class Ahead<T> extends Spliterators.AbstractSpliterator<T> {
