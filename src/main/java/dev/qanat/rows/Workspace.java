@@ -157,6 +157,8 @@ public final class Workspace implements AutoCloseable {
                     .withReturnType(String.class)
                     .withVectorizedFunction(new TextFunction(function))
                     .register(database);
+            // The driver lists every function that was ever registered, which a service would never get back.
+            DuckDBDriver.clearFunctionsRegistry();
         } catch (SQLException e) {
             throw failure(e);
         }
