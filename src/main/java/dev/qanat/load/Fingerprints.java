@@ -18,14 +18,14 @@ record Fingerprints(Mapping mapping, Rows rows, @Nullable PlainFile file) {
 
     static Fingerprints of(Mapping mapping, Converter converter) {
         return new Fingerprints(
-                mapping, converter.rows(), Verbatim.file(mapping, converter).orElse(null));
+                mapping, converter.rows(), Verbatim.file(mapping, converter).filter(file -> !file.layout().broken()).orElse(null));
     }
 
     /** What, beside the mapping, decides the values that go with a digest. */
     List<Object> basis() {
         return file == null
                 ? List.of(rows.notation())
-                : List.of(rows.notation(), file.separator(), Json.write(file.columns()));
+                : List.of(rows.notation(), file.layout().separator(), Json.write(file.columns()));
     }
 
     /** A relation with {@link Rows#ROW}, {@link #DIGEST}, and what {@link #rows(String)} needs. */

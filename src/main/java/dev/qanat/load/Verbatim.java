@@ -1,5 +1,10 @@
 package dev.qanat.load;
 
+import dev.qanat.rows.type.FloatType;
+import java.util.stream.IntStream;
+
+import dev.qanat.rows.type.Type;
+
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.TableColumn.Trait;
 import dev.qanat.failure.Failure;
@@ -22,10 +27,9 @@ import java.util.stream.Collectors;
  * A plain file of which each column feeds one of the table's, as it stands. The database can be given the file itself,
  * while another thread checks that it has only values that the database reads as Qanat does.
  *
- * @param feeds in the file's order
- * @param pattern what each line must match
+  * @param cells in the file's order
  */
-record Verbatim(SqlDestination destination, PlainFile file, List<Feed> feeds, String pattern) {
+record Verbatim(SqlDestination destination, PlainFile file, List<SureCell> cells) {
     /** Beyond this, the pattern outgrows the memory in which DuckDB matches at one step for each byte. */
     private static final int WIDEST = 300;
 
@@ -57,30 +61,11 @@ record Verbatim(SqlDestination destination, PlainFile file, List<Feed> feeds, St
         // A user's SQL may set the session's zone.
         boolean utc = converter.rows().notation().zone().equals("UTC")
                 && mapping.spec().before().isEmpty();
-        String separator = "\\x%02x".formatted((int) file.separator());
-        List<Feed> feeds = converter.rows().columns().stream()
-                .flatMap(column -> mapping.feeds().stream()
-                        .filter(feed -> feed.supply().source().equals(column)))
+        List<SureCell> cells = converter.rows().columns().stream()
+                .flatMap(column -> mapping.feeds().stream().filter(feed -> feed.supply().source().equals(column)))
+                .flatMap(feed -> SureCell.of(feed, mapping.key().contains(feed.column()), utc).stream())
                 .toList();
-        List<String> cells = feeds.stream()
-                .flatMap(feed -> cell(feed, mapping.key().contains(feed.column()), separator, utc).stream())
-                .toList();
-        return cells.size() == mapping.feeds().size()
-                ? Optional.of(new Verbatim(database, file, feeds, String.join(separator, cells)))
-                : Optional.empty();
-    }
-
-    private static Optional<String> cell(Feed feed, boolean key, String separator, boolean utc) {
-        String empty = key || feed.column().is(Trait.NOT_NULL) ? "" : "|\"\"|";
-        if (feed.lookup() != null || feed.column().is(Trait.CHECKED)) {
-            return Optional.empty();
-        }
-        if (feed.type() instanceof TextType text) {
-            // The database would cut spaces off a text that is too long.
-            String last = text.length() > 0 && !text.traits().contains(TextType.Trait.PADDED) ? " " : "";
-            return Optional.of("([^\"%s]+|\"([^\"]|\"\")*([^\"%s]|\"\")\"%s)".formatted(separator, last, empty));
-        }
-        return Unmistakable.pattern(feed.type(), utc).map(value -> "(%s|\"(%1$s)\"%s)".formatted(value, empty));
+        return Optional.of(new Verbatim(database, file, cells)).filter(any -> cells.size() == mapping.feeds().size());
     }
 
     PlainFile sample() {
@@ -93,11 +78,18 @@ record Verbatim(SqlDestination destination, PlainFile file, List<Feed> feeds, St
 
     /** Whether the database would read each of these lines as Qanat does, or refuse it. */
     boolean isSure(PlainFile lines) {
+        boolean broken = lines.layout().broken();
+        String doubts = "SELECT 1 FROM %s WHERE %s".formatted(lines.cells(), Sql.any(IntStream.range(0, cells.size())
+                .filter(i -> broken || !cells.get(i).showsInLine())
+                .mapToObj(i -> cells.get(i).doubt(Sql.column(i)))
+                .toList()));
+        if (!broken) {
+            String separator = "\\x%02x".formatted((int) lines.layout().separator());
+            doubts += " UNION ALL SELECT 1 FROM %s WHERE NOT regexp_full_match(%s, %s)".formatted(
+                    lines.lines(), PlainFile.LINE, Sql.text(Sql.each(cells.size(), separator, i -> cells.get(i).inLine(separator))));
+        }
         try {
-            return workspace()
-                            .count("(SELECT 1 FROM %s WHERE NOT regexp_full_match(%s, %s) LIMIT 1)"
-                                    .formatted(lines.lines(), PlainFile.LINE, Sql.text(pattern)))
-                    == 0;
+            return workspace().count("(" + doubts + " LIMIT 1)") == 0;
         } catch (Failure e) {
             return false;
         }
@@ -105,7 +97,7 @@ record Verbatim(SqlDestination destination, PlainFile file, List<Feed> feeds, St
 
     /** The table's columns, in the file's order. */
     List<TableColumn> columns() {
-        return feeds.stream().map(Feed::column).toList();
+        return cells.stream().map(SureCell::column).toList();
     }
 
     /**

@@ -1,5 +1,7 @@
 package dev.qanat.load;
 
+import java.util.function.UnaryOperator;
+
 import dev.qanat.connection.Comparer;
 import dev.qanat.connection.Filter;
 import dev.qanat.connection.TableColumn;
@@ -124,13 +126,14 @@ final class Wholesale {
             if (read - counts[0] != counts[2] - counts[1] || counts[3] > 0) {
                 return Optional.empty();
             }
-            String fresh = counts[0] == 0
-                    ? "(FROM %s LIMIT 0)".formatted(verbatim.file().lines())
-                    : "%s SEMI JOIN %s USING (%s)".formatted(verbatim.file().lines(), odd, Rows.ROW);
+            PlainFile file = verbatim.file();
+            UnaryOperator<String> fresh = all -> counts[0] == 0
+                    ? "(FROM " + all + " LIMIT 0)"
+                    : "%s SEMI JOIN %s USING (%s)".formatted(all, odd, Rows.ROW);
             return Rest.of(
                     mapping,
                     destination.tables(),
-                    verbatim.file().some(rows, fresh),
+                    file.layout().broken() ? rows.derive("FROM " + fresh.apply(rows.relation()), rows.columns()) : file.some(rows, fresh.apply(file.lines())),
                     "SELECT %s FROM %s WHERE known AND %s".formatted(keys, odd, mapping.deletesMissing()),
                     read);
         } catch (Failure e) {

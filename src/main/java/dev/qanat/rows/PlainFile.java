@@ -1,71 +1,67 @@
 package dev.qanat.rows;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
+
+import java.io.BufferedOutputStream;
+import dev.qanat.failure.Failure;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.qanat.failure.Failure;
-import java.io.BufferedOutputStream;
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.stream.Stream;
-
 /**
- * A CSV file that any reader takes the same way: UTF-8, a header, and then one whole row to a line.
+ * A CSV file that any reader takes the same way: UTF-8, a header, and then whole rows.
  *
- * @param bytes how many of its bytes that is; only line ends follow
- * @param firstRow the {@link Rows#ROW} of the line after the header
+ * @param firstRow the {@link Rows#ROW} of the row after the header
  */
-public record PlainFile(
-        Path path,
-        char separator,
-        boolean carriageReturns,
-        List<String> columns,
-        long rows,
-        long bytes,
-        long firstRow) {
+public record PlainFile(Path path, Layout layout, List<String> columns, long rows, long firstRow) {
     public static final String LINE = Rows.HIDDEN + "line";
+
+    /**
+     * How the file is written.
+     *
+     * @param broken whether some quoted cell has a line end
+     * @param bytes how many bytes the header and the rows take; only line ends follow
+     * @param starts the places of some rows, from all over the file
+     */
+    public record Layout(char separator, boolean carriageReturns, boolean broken, long bytes, List<Long> starts) {}
+
+    private String separator() {
+        return String.valueOf(layout.separator());
+    }
 
     /** A relation of {@link Rows#ROW} and the cells, as c0, c1 and so on. */
     public String cells() {
-        return read(Sql.each(columns.size(), ", ", i -> "c" + i + ": 'VARCHAR'"), String.valueOf(separator), "\"");
+        return read(Sql.each(columns.size(), ", ", i -> "c" + i + ": 'VARCHAR'"), separator(), "\"");
     }
 
-    /** A relation of {@link Rows#ROW} and {@link #LINE}, which is several times quicker to read than the cells. */
+    /** A relation of {@link Rows#ROW} and {@link #LINE}, several times quicker to read than the cells. Not if it is broken. */
     public String lines() {
         return read(LINE + ": 'VARCHAR'", "", "");
     }
 
+    /** DuckDB's threads guess where rows start, which line ends in cells can mislead. */
     private String read(String types, String delimiter, String quote) {
         return """
                 (SELECT ordinality + %s AS %s, * EXCLUDE (ordinality) FROM read_csv(%s, columns = {%s}, header = true,
                     auto_detect = false, delim = %s, quote = '%s', escape = '%6$s', new_line = '%s', compression = 'none',
-                    hive_partitioning = false) WITH ORDINALITY)""".formatted(
-                        firstRow - 1,
-                        Rows.ROW,
-                        Sql.file(path),
-                        types,
-                        Sql.text(delimiter),
-                        quote,
-                        carriageReturns ? "\\r\\n" : "\\n");
+                    hive_partitioning = false, parallel = %s) WITH ORDINALITY)""".formatted(
+                firstRow - 1, Rows.ROW, Sql.file(path), types, Sql.text(delimiter), quote,
+                layout.carriageReturns() ? "\\r\\n" : "\\n", !layout.broken());
     }
 
     /** Those of {@code all} the file's rows for which a relation has a {@link #LINE}, with the numbers that it gives. */
     public Rows some(Rows all, String relation) {
         Workspace workspace = all.workspace();
-        String query = "SELECT concat('\"', %s, '\"', %s, %s) FROM %s"
-                .formatted(Rows.ROW, Sql.text(String.valueOf(separator)), LINE, relation);
-        List<String> numbered =
-                Stream.concat(Stream.of(Rows.ROW), columns.stream()).toList();
-        PlainFile excerpt = excerpt(
-                workspace,
-                numbered,
-                out -> workspace.forEach(query, row -> out.add(row.getString(1).getBytes(UTF_8))));
+        String query = "SELECT encode(concat('\"', %s, '\"', %s, %s)) FROM %s"
+                .formatted(Rows.ROW, Sql.text(separator()), LINE, relation);
+        List<String> numbered = Stream.concat(Stream.of(Rows.ROW), columns.stream()).toList();
+        PlainFile excerpt = excerpt(workspace, numbered, out -> workspace.forEach(query, row -> out.add(row.getBytes(1))));
         return all.derive(
                 "SELECT c0::BIGINT AS %s, NULL::VARCHAR AS %s, %s FROM %s"
                         .formatted(
@@ -76,26 +72,40 @@ public record PlainFile(
                 all.columns());
     }
 
-    /** A file of up to so many of the lines, from all over this one. */
+    /** A file of about so many of the rows, from all over this one. */
     public PlainFile sample(Workspace workspace, int size) {
+        int places = Math.min(size, layout.starts().size());
         return excerpt(workspace, columns, out -> {
-            try (FileChannel file = FileChannel.open(path)) {
-                for (int i = 0; i < size; i++) {
-                    // In this charset, a byte is a character, and a jump cannot land inside one.
-                    BufferedReader text =
-                            new BufferedReader(Channels.newReader(file.position(bytes * i / size), ISO_8859_1));
-                    String line = text.readLine() == null ? null : text.readLine();
-                    if (line != null && !line.isEmpty()) {
-                        out.add(line.getBytes(ISO_8859_1));
+            for (int i = 0; i < places; i++) {
+                try (InputStream in = new BufferedInputStream(Files.newInputStream(path))) {
+                    in.skipNBytes(layout.starts().get(i * layout.starts().size() / places));
+                    // The first may be the header.
+                    row(in);
+                    byte[] row;
+                    for (int taken = 0; taken < size / places && (row = row(in)).length > 0; taken++) {
+                        out.add(row);
                     }
                 }
             }
         });
     }
 
+    /** The next row, without its end. */
+    private static byte[] row(InputStream in) throws IOException {
+        ByteArrayOutputStream row = new ByteArrayOutputStream();
+        boolean quoted = false;
+        for (int next = in.read(); next >= 0 && (quoted || next != '\n'); next = in.read()) {
+            quoted ^= next == '"';
+            if (quoted || next != '\r') {
+                row.write(next);
+            }
+        }
+        return row.toByteArray();
+    }
+
     @FunctionalInterface
     private interface Sink {
-        void add(byte[] line) throws IOException;
+        void add(byte[] row) throws IOException;
     }
 
     @FunctionalInterface
@@ -108,16 +118,17 @@ public record PlainFile(
         long[] count = {0};
         try {
             try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
-                out.write((Sql.each(names.size(), String.valueOf(separator), i -> "\"\"") + "\n").getBytes(UTF_8));
-                filler.fill(line -> {
-                    out.write(line);
+                out.write((Sql.each(names.size(), separator(), i -> "\"\"") + "\n").getBytes(UTF_8));
+                filler.fill(row -> {
+                    out.write(row);
                     out.write('\n');
                     count[0]++;
                 });
             }
-            return new PlainFile(file, separator, false, names, count[0], Files.size(file), firstRow);
+            Layout same = new Layout(layout.separator(), false, layout.broken(), Files.size(file), List.of(0L));
+            return new PlainFile(file, same, names, count[0], firstRow);
         } catch (IOException e) {
-            throw Failure.io("copy lines of " + path.getFileName(), e);
+            throw Failure.io("copy rows of " + path.getFileName(), e);
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.qanat.load;
 
+import org.junit.jupiter.params.provider.ValueSource;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.qanat.testing.OnDatabase;
@@ -37,5 +39,17 @@ class VerbatimTest extends OnDatabase {
         assertThat(rows("SELECT note, moment, n FROM t WHERE id = 0 AND ok").stream()
                         .map(row -> row.replace('|', ';')))
                 .containsExactlyElementsOf(Stream.ofNullable(stored).toList());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"x", "\"x\ny\""})
+    void aFloatThatWouldLoseDigitsIsABadRowOnItsLine(String note) {
+        sql("CREATE TABLE t (id bigint PRIMARY KEY, f float8, note {text})");
+        destination("key: id");
+        load(Stream.concat(
+                                Stream.of(numbered("id,f,note", 1, 25_000, "#,0.14285714285714285," + note)),
+                                Stream.of("0,0.1234567890123456789012,x"))
+                        .toArray(String[]::new))
+                .failedWith("line " + (2 + 25_000 * note.lines().count()), "more digits");
     }
 }

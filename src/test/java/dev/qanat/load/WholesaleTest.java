@@ -1,5 +1,7 @@
 package dev.qanat.load;
 
+import org.junit.jupiter.params.provider.ValueSource;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.qanat.testing.OnDatabase;
@@ -31,16 +33,15 @@ class WholesaleTest extends OnDatabase {
                 .toArray(String[]::new));
     }
 
-    @Test
-    void onlyTheRowsThatDifferAreWrittenAndTheyAreCounted() {
+    @ParameterizedTest @ValueSource(strings = {" ", "\r\n"}) void onlyTheRowsThatDifferAreWrittenAndTheyAreCounted(String gap) {
         String untouched = "SELECT xmin FROM t WHERE id = 50001";
         List<String> before = rows(untouched);
         // The new row takes a unique value that an update frees, and the update one that a delete frees.
-        loadWith("\"a \"\"b\"\"\",50002,,0", "\"old\",50001,1.000,050001", "Old,50003,1,50002")
+        loadWith("\"a" + gap + "\"\"b\"\"\",50002,,0", "\"old\",50001,1.000,050001", "Old,50003,1,50002")
                 .counted("+1 ~50001 -1 =1");
         assertThat(rows(untouched)).isEqualTo(before);
         assertThat(rows("SELECT id, code, note, n FROM t WHERE note <> 'new' ORDER BY id"))
-                .containsExactly("0|50002|a \"b\"|null", "50001|50001|old|1", "50002|50003|Old|1");
+                .containsExactly("0|50002|a" + gap + "\"b\"|null", "50001|50001|old|1", "50002|50003|Old|1");
         assertThat(project.activityRows("compare"))
                 .as("the insert and the delete")
                 .isEqualTo(2);

@@ -104,16 +104,16 @@ final class PostgresTransfer implements Transfer, Transfer.OfFiles {
     public void writeFile(String table, List<TableColumn> columns, PlainFile file, LongConsumer progress) {
         String options = ", HEADER, DELIMITER %s, FORCE_NULL (%s)"
                 .formatted(
-                        PostgresDialect.text(String.valueOf(file.separator())),
+                        PostgresDialect.text(String.valueOf(file.layout().separator())),
                         session.dialect().quote(TableColumn.names(columns)));
         long taken = copyIn(table, columns, options, copy -> {
             try (InputStream in = Files.newInputStream(file.path())) {
                 byte[] chunk = new byte[CHUNK];
-                for (long sent = 0, told = 0; sent < file.bytes(); ) {
-                    int length = in.readNBytes(chunk, 0, (int) Math.min(CHUNK, file.bytes() - sent));
+                for (long sent = 0, told = 0; sent < file.layout().bytes(); ) {
+                    int length = in.readNBytes(chunk, 0, (int) Math.min(CHUNK, file.layout().bytes() - sent));
                     copy.writeToCopy(chunk, 0, length);
-                    sent = length == 0 ? file.bytes() : sent + length;
-                    long rows = (long) (file.rows() * ((double) sent / file.bytes()));
+                    sent = length == 0 ? file.layout().bytes() : sent + length;
+                    long rows = (long) (file.rows() * ((double) sent / file.layout().bytes()));
                     progress.accept(rows - told);
                     told = rows;
                 }

@@ -7,7 +7,7 @@ public enum FloatType implements Type {
     SINGLE,
     DOUBLE;
 
-    private static final String FINITE = Patterns.NUMBER + "([eE][+-]?\\d+)?";
+    static final String FINITE = Patterns.NUMBER + "([eE][+-]?\\d+)?";
 
     @Override
     public String sql() {
@@ -29,7 +29,7 @@ public enum FloatType implements Type {
                      WHEN NOT %s OR NOT isfinite(%2$s) THEN NULL
                      WHEN %s OR %s = '' THEN %2$s
                      WHEN %s = %5$s OR %s = %5$s THEN %2$s END""".formatted(
-                        Patterns.matches(text, shortNumber() + "|(?i:nan|-?inf(inity)?)"),
+                        Patterns.matches(text, shortOrSpecial()),
                         value,
                         Patterns.matches(text, FINITE),
                         leeway.round(),
@@ -38,9 +38,9 @@ public enum FloatType implements Type {
                         significant(printed));
     }
 
-    /** Numbers with so few digits that they always survive. */
-    String shortNumber() {
-        return this == SINGLE ? "-?\\d{1,4}(\\.\\d{1,2})?" : "-?\\d{1,9}(\\.\\d{1,6})?";
+    /** Numbers with so few digits that they always survive, and the values that only floats have. */
+    private String shortOrSpecial() {
+        return (this == SINGLE ? "-?\\d{1,4}(\\.\\d{1,2})?" : "-?\\d{1,9}(\\.\\d{1,6})?") + "|(?i:nan|-?inf(inity)?)";
     }
 
     private static String significant(String text) {

@@ -7,7 +7,8 @@ public final class Unmistakable {
     private Unmistakable() {}
 
     /**
-     * A pattern for such texts, unless the type has none or is text itself.
+     * A pattern for such texts, unless the type has none or is text itself. No pattern tells whether a float holds all
+ * of its digits, so those must be parsed as well.
      *
      * @param utc whether both the source and the database take a time with no offset for UTC
      */
@@ -18,8 +19,8 @@ public final class Unmistakable {
         if (type instanceof DecimalType decimal) {
             return Optional.of(decimal.precision() == 0 ? Patterns.NUMBER : decimal.withinScale());
         }
-        if (type instanceof FloatType number) {
-            return Optional.of(number.shortNumber());
+        if (type instanceof FloatType) {
+            return Optional.of(FloatType.FINITE);
         }
         if (type instanceof TimeType time) {
             return Optional.of(Patterns.time(time.digits()));

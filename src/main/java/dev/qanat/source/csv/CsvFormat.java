@@ -1,5 +1,12 @@
 package dev.qanat.source.csv;
 
+import java.util.stream.LongStream;
+
+import java.util.function.Supplier;
+
+import org.springframework.util.function.SingletonSupplier;
+import java.util.function.LongUnaryOperator;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -85,7 +92,7 @@ public final class CsvFormat {
         }
         PlainScan.Result scan = scanned.get();
         heading.checkTop(heading.below(head), place);
-        heading.checkEnd(new Line(scan.lines(), CsvText.cells(scan.lastLine(), separator)), place);
+        heading.checkEnd(new Line(scan.lastLine(), CsvText.cells(scan.lastRow(), separator)), place);
         batch.workspace().dependOn(error -> {
             unchanged.verify(error);
             if (error.contains("Invalid unicode")) {
@@ -107,20 +114,24 @@ public final class CsvFormat {
             }
         }
         batch.expect(columns.stream().map(Column::name).toList());
-        batch.places(row -> place + " " + row);
-        PlainFile plain = new PlainFile(
-                file,
-                separator,
-                scan.carriageReturns(),
-                names.stream().map(String::valueOf).toList(),
-                scan.lines() - 1,
-                scan.bytes(),
-                batch.base() + 2);
+        LongUnaryOperator line = scan.layout().broken() ? lines(separator) : row -> row;
+        batch.places(row -> place + " " + line.applyAsLong(row));
+        PlainFile plain = new PlainFile(file, scan.layout(), names.stream().map(String::valueOf).toList(), scan.rows() - 1, batch.base() + 2);
         batch.workspace().note(plain);
         batch.add(
                 "SELECT %s, NULL::VARCHAR AS %s, %s FROM %s cells"
                         .formatted(Rows.ROW, Rows.PROBLEM, String.join(", ", items), plain.cells()),
                 columns,
                 new Rows.Extent(plain.rows(), plain.firstRow(), false));
+    }
+
+    /** The line on which each row starts, which is looked up only once a message needs one. */
+    private LongUnaryOperator lines(char separator) {
+        Supplier<long[]> lines = SingletonSupplier.of(() -> text.read(separator, 0, rows -> {
+            LongStream.Builder numbers = LongStream.builder();
+            rows.forEachRemaining(row -> numbers.add(row.number()));
+            return numbers.build().toArray();
+        }))::obtain;
+        return row -> row >= 1 && row <= lines.get().length ? lines.get()[(int) row - 1] : row;
     }
 }

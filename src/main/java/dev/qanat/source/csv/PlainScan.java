@@ -1,29 +1,33 @@
 package dev.qanat.source.csv;
 
+import java.util.stream.LongStream;
+import java.nio.ByteBuffer;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.nio.channels.FileChannel;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.qanat.rows.PlainFile;
+import java.io.UncheckedIOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.nio.ByteBuffer;
+import java.lang.invoke.MethodHandles;
 import java.nio.ByteOrder;
-import java.nio.channels.FileChannel;
-import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.LongStream;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 /**
  * Checks that a file is so plain that DuckDB's reader, which forgives too much, reads it as a CSV library would: every
- * line is one row with the right number of cells, lines end alike, and there are no blank rows, padding, NULs or
- * stray quotes. Parts of the file are checked side by side.
+ * row has the right number of cells, rows end alike, and there are no blank rows, padding, NULs or stray quotes.
  */
 final class PlainScan {
     private static final int PART = 1 << 20;
-    private static final int LONGEST_LINE = 1 << 18;
+    private static final int LONGEST_ROW = 1 << 18;
     private static final byte[] BOM = "\uFEFF".getBytes(UTF_8);
     private static final int NOT_PLAIN = -1;
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -34,21 +38,36 @@ final class PlainScan {
     private final int width;
     private final boolean carriageReturns;
     private final long size;
-    private final long separators;
-    private final AtomicBoolean failed = new AtomicBoolean();
     private final ThreadLocal<byte[]> buffers =
-            ThreadLocal.withInitial(() -> new byte[PART + LONGEST_LINE + 2 + Long.BYTES]);
+            ThreadLocal.withInitial(() -> new byte[PART + LONGEST_ROW + 3 + Long.BYTES]);
 
-    /** A plain file's number of lines and their bytes, the last of them, and whether they end in CR LF. */
-    record Result(long lines, long bytes, String lastLine, boolean carriageReturns) {}
+    /** A plain file's layout, its rows with the header, and the last of them with the number of its last line. */
+    record Result(PlainFile.Layout layout, long rows, String lastRow, long lastLine) {}
 
-    private PlainScan(FileChannel file, byte separator, int width, boolean carriageReturns, long size) {
+    /** The rows that start in one part of the file: where they start and end, and their line ends within quotes. */
+    private static final class Part {
+        long start;
+        long last;
+        long end;
+        long rows;
+        long breaks;
+    }
+
+    private PlainScan(FileChannel file, byte separator, int width) throws IOException {
         this.file = file;
         this.separator = separator;
         this.width = width;
-        this.carriageReturns = carriageReturns;
-        this.size = size;
-        this.separators = ONES * separator;
+        int edge = (int) Math.min(file.size(), LONGEST_ROW);
+        String head = new String(read(0, new byte[edge], edge), ISO_8859_1);
+        this.carriageReturns = head.startsWith("\r", head.indexOf('\n') - 1);
+        String tail = new String(read(file.size() - edge, new byte[edge], edge), ISO_8859_1);
+        String ending = carriageReturns ? "\r\n" : "\n";
+        int end = edge;
+        // DuckDB skips blank lines, unless they could be rows of one column.
+        while (tail.startsWith(ending, end - ending.length()) && (width > 1 || end == edge)) {
+            end -= ending.length();
+        }
+        this.size = file.size() - (edge - end);
     }
 
     static boolean isPadding(int character) {
@@ -58,101 +77,106 @@ final class PlainScan {
     /** Empty if the file is not plain. */
     static Optional<Result> of(Path path, byte separator, int width) throws IOException {
         try (FileChannel file = FileChannel.open(path)) {
-            byte[] tail = new byte[(int) Math.min(file.size(), LONGEST_LINE)];
-            read(file, file.size() - tail.length, tail, tail.length);
-            String text = new String(tail, UTF_8);
-            boolean carriageReturns = text.contains("\r\n");
-            String ending = carriageReturns ? "\r\n" : "\n";
-            int end = text.length();
-            // DuckDB skips blank lines, unless they could be rows of one column.
-            while (text.startsWith(ending, end - ending.length()) && (width > 1 || end == text.length())) {
-                end -= ending.length();
-            }
-            PlainScan scan =
-                    new PlainScan(file, separator, width, carriageReturns, file.size() - (text.length() - end));
-            long lines = LongStream.rangeClosed(0, scan.size / PART)
-                    .parallel()
-                    .map(scan::lines)
-                    .sum();
-            String last = text.substring(text.lastIndexOf('\n', end - 1) + 1, end);
-            return scan.failed.get()
-                    ? Optional.empty()
-                    : Optional.of(new Result(lines, scan.size, last, carriageReturns));
+            return new PlainScan(file, separator, width).scan();
         } catch (UncheckedIOException e) {
             throw requireNonNull(e.getCause());
         }
     }
 
-    private static void read(FileChannel file, long position, byte[] bytes, int length) throws IOException {
-        ByteBuffer buffer = ByteBuffer.wrap(bytes, 0, length);
-        while (buffer.hasRemaining()) {
-            if (file.read(buffer, position + buffer.position()) < 0) {
-                throw new IOException("it shrank while it was being read");
+    /** Parts are checked side by side, on the guess that each one's first line end is a row's, and again where it is not. */
+    private Optional<Result> scan() {
+        AtomicBoolean failed = new AtomicBoolean();
+        List<Optional<Part>> guesses = LongStream.rangeClosed(0, size / PART)
+                .parallel()
+                .mapToObj(index -> {
+                    Optional<Part> guess = failed.get() ? Optional.empty() : part(index, -1);
+                    failed.compareAndSet(false, guess.isEmpty());
+                    return guess;
+                })
+                .toList();
+        List<Part> parts = new ArrayList<>();
+        for (int index = 0; index < guesses.size(); index++) {
+            long start = parts.isEmpty() ? 0 : parts.get(parts.size() - 1).end;
+            Optional<Part> part = guesses.get(index).filter(guess -> guess.start == start);
+            if (part.isEmpty() && (part = part(index, start)).isEmpty()) {
+                return Optional.empty();
             }
+            part.filter(found -> found.rows > 0).ifPresent(parts::add);
         }
+        long last = parts.get(parts.size() - 1).last;
+        long rows = parts.stream().mapToLong(part -> part.rows).sum();
+        long breaks = parts.stream().mapToLong(part -> part.breaks).sum();
+        int length = (int) (size - last);
+        List<Long> starts = parts.stream().map(part -> part.start).toList();
+        return Optional.of(new Result(
+                new PlainFile.Layout((char) separator, carriageReturns, breaks > 0, size, starts),
+                rows,
+                new String(read(last, new byte[length], length), UTF_8),
+                rows + breaks));
     }
 
-    /** Counts the lines that follow a line end in one part, and the file's first. */
-    private long lines(long part) {
-        if (failed.get()) {
-            return 0;
-        }
-        byte[] bytes = buffers.get();
-        int length = (int) Math.min(size - part * PART, PART + LONGEST_LINE);
+    private byte[] read(long position, byte[] bytes, int length) {
+        ByteBuffer buffer = ByteBuffer.wrap(bytes, 0, length);
         try {
-            read(file, part * PART, bytes, length);
+            while (buffer.hasRemaining()) {
+                if (file.read(buffer, position + buffer.position()) < 0) {
+                    throw new IOException("it shrank while it was being read");
+                }
+            }
+            return bytes;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        // These end the file's last line like the others, and stop every loop below.
-        bytes[length] = (byte) (carriageReturns ? '\r' : '\n');
-        bytes[length + 1] = '\n';
-        boolean lastBuffer = part * PART + length == size;
-        int at = 0;
-        if (part > 0) {
-            while (bytes[at] != '\n') {
-                at++;
-            }
-            at++;
-        } else if (Arrays.equals(bytes, 0, BOM.length, BOM, 0, BOM.length)) {
-            at = BOM.length;
-        }
-        long lines = 0;
-        for (; at <= Math.min(PART, length); lines++) {
-            int next = line(bytes, at);
-            if (next == NOT_PLAIN || next - at >= LONGEST_LINE || (next > length && !lastBuffer)) {
-                failed.set(true);
-                return 0;
-            }
-            at = next;
-        }
-        return lines;
     }
 
-    /** Where the next line starts, if the one at {@code start} is plain. */
-    private int line(byte[] bytes, int start) {
+    /** Empty unless the part's rows are plain, from {@code start} or, if that is negative, from its first line end. */
+    private Optional<Part> part(long index, long start) {
+        long offset = index * PART;
+        int length = (int) Math.min(size - offset, PART + LONGEST_ROW);
+        byte[] bytes = read(offset, buffers.get(), length);
+        // These end the file's last row like the others, and stop every loop below.
+        bytes[length] = (byte) (carriageReturns ? '\r' : '\n');
+        bytes[length + 1] = '\n';
+        bytes[length + 2] = 0;
+        int at = (int) Math.max(0, start - offset);
+        while (start < 0 && index > 0 && (at == 0 || bytes[at - 1] != '\n')) {
+            at++;
+        }
+        Part part = new Part();
+        part.start = offset + at;
+        at += index == 0 && Arrays.equals(bytes, 0, BOM.length, BOM, 0, BOM.length) ? BOM.length : 0;
+        for (; at <= Math.min(PART, length); part.rows++) {
+            int next = row(bytes, at, part);
+            if (next == NOT_PLAIN || next - at >= LONGEST_ROW || (next > length && offset + length < size)) {
+                return Optional.empty();
+            }
+            part.last = offset + at;
+            at = next;
+        }
+        part.end = offset + at;
+        return Optional.of(part);
+    }
+
+    /** Where the next row starts, if the one at {@code start} is plain. */
+    private int row(byte[] bytes, int start, Part part) {
         int at = start;
         boolean blank = true;
         for (int cell = 1; ; cell++) {
             int from = at;
-            byte next = bytes[at];
-            if (next == '"') {
-                do {
-                    at = stop(bytes, at + 1, 0);
-                    if (bytes[at] != '"') {
-                        return NOT_PLAIN;
-                    }
-                    next = bytes[++at];
-                } while (next == '"');
+            if (bytes[at] == '"') {
+                at = quoted(bytes, at, part);
+                if (at == NOT_PLAIN) {
+                    return NOT_PLAIN;
+                }
                 blank &= at - from == 2;
             } else {
-                at = stop(bytes, at, separators);
-                next = bytes[at];
+                at = stop(bytes, at, separator);
                 if (at > from && (isPadding(bytes[from]) || isPadding(bytes[at - 1]))) {
                     return NOT_PLAIN;
                 }
                 blank &= at == from;
             }
+            byte next = bytes[at];
             if (next != separator) {
                 boolean ends = carriageReturns ? next == '\r' && bytes[++at] == '\n' : next == '\n';
                 return ends && cell == width && !blank ? at + 1 : NOT_PLAIN;
@@ -161,18 +185,33 @@ final class PlainScan {
         }
     }
 
-    /** The place of the next quote, line end, NUL or byte that {@code others} repeats. It looks at eight bytes at a time. */
-    private static int stop(byte[] bytes, int from, long others) {
+    /** The place after the quoted cell that opens at {@code start}. */
+    private static int quoted(byte[] bytes, int start, Part part) {
+        for (int at = start; ; ) {
+            at = stop(bytes, at + 1, (byte) 0);
+            if (bytes[at] == 0) {
+                return NOT_PLAIN;
+            }
+            if (bytes[at] != '"') {
+                part.breaks += bytes[at] == '\r' && bytes[at + 1] == '\n' ? 0 : 1;
+            } else if (bytes[++at] != '"') {
+                return at;
+            }
+        }
+    }
+
+    /** The place of the next quote, line end, NUL or {@code other}. It looks at eight bytes at a time. */
+    private static int stop(byte[] bytes, int from, byte other) {
         for (int at = from; ; ) {
             long word = (long) WORDS.get(bytes, at);
-            long found = below(word, '\r' + 1) | below(word ^ (ONES * '"'), 1) | below(word ^ others, 1);
+            long found = below(word, '\r' + 1) | below(word ^ (ONES * '"'), 1) | below(word ^ (ONES * other), 1);
             if (found == 0) {
                 at += Long.BYTES;
                 continue;
             }
             at += Long.numberOfTrailingZeros(found) / Byte.SIZE;
             byte next = bytes[at];
-            if (next == (byte) others || next == '"' || next == '\n' || next == '\r' || next == 0) {
+            if (next == other || next == '"' || next == '\n' || next == '\r' || next == 0) {
                 return at;
             }
             at++;

@@ -1,5 +1,8 @@
 package dev.qanat.source.csv;
 
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -49,7 +52,7 @@ class PlainAndTidyTest {
             "\"a\" ",
             "\"a\nb\"",
             "\"a\r\nb\"",
-            "5\" disk",
+            "\"a\rb\"", "\"\n\n1,2\r\n\"", "5\" disk",
             "a\0",
             "a,b;c",
             "a\n",
@@ -80,6 +83,20 @@ class PlainAndTidyTest {
         assertThat(plain).isBetween(30, 100);
     }
 
+    /** Some parts of such a file start inside a cell, at a line that could be a row. */
+    @ParameterizedTest
+    @ValueSource(strings = {"\n", "\r\n"})
+    void cellsWithLineEndsKeepTheirRowsAndLines(String ending, @TempDir Path folder) throws IOException {
+        Previews files = new Previews(folder);
+        String text = "id,note" + ending + Sql.each(30_000, ending, i -> i + ",\"" + "1,x\n2,y\r\n".repeat(i % 20) + "z\"");
+        Path file = files.sandbox().write("a.csv", text);
+        assertThat(PlainScan.of(file, (byte) ',', 2).orElseThrow().rows()).isEqualTo(30_001);
+        try (Workspace workspace = new Workspace(folder, "256MB")) {
+            assertThat(rows(file, files.spec("skip-footer: 0"), workspace))
+                    .isEqualTo(rows(files.sandbox().write("t.csv", text + "\nend"), files.spec("skip-footer: 1"), workspace));
+        }
+    }
+
     private static String file(Random random, int width, char separator) {
         String ending = random.nextBoolean() ? "\n" : "\r\n";
         int odd = random.nextInt(240);
@@ -102,7 +119,7 @@ class PlainAndTidyTest {
                 .stored();
         String columns = rows.columns().stream().map(Column::sql).collect(joining(", "));
         return workspace.list(
-                "SELECT json_array(%s, %s, %s) FROM %s".formatted(Rows.ROW, Rows.PROBLEM, columns, rows.relation()),
-                row -> row.getString(1));
+                "SELECT %s, json_array(%s, %s) FROM %s".formatted(Rows.ROW, Rows.PROBLEM, columns, rows.relation()),
+                row -> rows.origin().place(row.getLong(1)) + row.getString(2));
     }
 }
