@@ -113,18 +113,26 @@ final class Hand {
         }
     }
 
-    /** Lets further messages join a small batch that is full, until some are dropped. Says whether any did. */
-    boolean stretch() {
-        int before = batch();
-        if (room >= Subscription.LOOK_AHEAD || before < room) {
+    /** Does some work with further messages in a small batch that is full, if there are any. Says whether there were. */
+    boolean stretched(Runnable work) {
+        int usual = room;
+        if (usual >= Subscription.LOOK_AHEAD || batch() < usual) {
             return false;
         }
         room = Subscription.LOOK_AHEAD;
-        boolean more = true;
-        while (more && !isFull()) {
-            more = poll(GLANCE);
+        try {
+            boolean more = true;
+            while (more && !isFull()) {
+                more = poll(GLANCE);
+            }
+            if (batch() == usual) {
+                return false;
+            }
+            work.run();
+            return true;
+        } finally {
+            room = usual;
         }
-        return batch() > before;
     }
 
     /** The oldest messages, to be given to a run. */
@@ -197,7 +205,6 @@ final class Hand {
     /** Forgets the oldest messages. */
     void drop(int count) {
         drop(messages.subList(0, count));
-        room = subscription.batchSize();
     }
 
     private void drop(List<Message> done) {

@@ -66,10 +66,10 @@ final class Loader {
             loadBatch(hand);
         } catch (Failure e) {
             // Some failures end when a good message joins the batch, and a full one would wait for ever.
-            if (!Set.of(Failure.Kind.DATA, Failure.Kind.DEFINITION).contains(e.kind()) || !hand.stretch()) {
+            if (!Set.of(Failure.Kind.DATA, Failure.Kind.DEFINITION).contains(e.kind())
+                    || !hand.stretched(() -> loadBatch(hand))) {
                 throw e;
             }
-            loadBatch(hand);
         }
     }
 
