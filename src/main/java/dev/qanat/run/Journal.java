@@ -67,7 +67,7 @@ public final class Journal implements AutoCloseable {
     private Map<String, List<String>> readColumns(JdbcTemplate jdbc) {
         Map<String, List<String>> columns = new HashMap<>();
         jdbc.query(
-                "SELECT target, column_names FROM qanat_loaded_columns WHERE dataflow = ?",
+                "SELECT target, column_names FROM qanat_loaded_columns WHERE dataflow = ? OR target LIKE 'made:%'",
                 row -> {
                     columns.put(row.getString(1), texts(Json.read(row.getString(2))));
                 },
