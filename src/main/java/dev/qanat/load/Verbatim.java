@@ -105,20 +105,18 @@ record Verbatim(SqlDestination destination, PlainFile file, List<SureCell> cells
      * {@link Destination#attempt} to undo, if any line raises a doubt.
      */
     void send(Consumer<LongConsumer> sender, LongConsumer progress) {
-        workspace().onOneThread(() -> {
-            CompletableFuture<Boolean> doubted = workspace().aside(() -> !isSure(file));
-            Runnable check = () -> {
-                if (doubted.join()) {
-                    throw Failure.data("Cannot give the database " + file.path().getFileName() + " as it is.");
-                }
-            };
-            sender.accept(progress.andThen(rows -> {
-                if (doubted.isDone()) {
-                    check.run();
-                }
-            }));
-            check.run();
-        });
+        CompletableFuture<Boolean> doubted = workspace().aside(() -> !isSure(file));
+        Runnable check = () -> {
+            if (doubted.join()) {
+                throw Failure.data("Cannot give the database " + file.path().getFileName() + " as it is.");
+            }
+        };
+        sender.accept(progress.andThen(rows -> {
+            if (doubted.isDone()) {
+                check.run();
+            }
+        }));
+        check.run();
     }
 
     /** Makes an insert of all the rows. */

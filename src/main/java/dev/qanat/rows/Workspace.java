@@ -41,7 +41,8 @@ public final class Workspace implements AutoCloseable {
     private final long budget;
     private final List<PlainFile> plainFiles = new CopyOnWriteArrayList<>();
     private CompletableFuture<?> aside = CompletableFuture.completedFuture(true);
-    private final AtomicInteger names = new AtomicInteger();
+    private final AtomicInteger threadHolds = new AtomicInteger();
+ private final AtomicInteger names = new AtomicInteger();
     private final Set<Connection> cursors = ConcurrentHashMap.newKeySet();
     private final Map<String, String> behind = new ConcurrentHashMap<>();
     private final Set<String> defined = ConcurrentHashMap.newKeySet();
@@ -224,24 +225,37 @@ public final class Workspace implements AutoCloseable {
      * it would spin while it waited for others to, on a core that the server may need.
      */
     public void stream(String query, Cursor.Action action) {
-        onOneThread(() -> forEach(query, action));
-    }
-
-    /** Does some work, during which each statement has only the thread that calls it. */
-    public void onOneThread(Runnable work) {
-        long threads = number("SELECT current_setting('threads')");
-        execute("SET threads = 1");
-        try {
-            work.run();
-        } finally {
-            execute("SET threads = " + threads);
+        holdThreads(1);
+        try { forEach(query, action); } finally {
+            holdThreads(-1);
         }
     }
 
-    /** Does some work on another thread, after the last that was put aside. Closing the workspace waits for it. */
+    /** Changing the number of threads waits for whatever they are doing, so it is done only when none is at work. */
+    private void holdThreads(int change) {
+        synchronized (threadHolds) {
+            int holds = threadHolds.addAndGet(change);
+            if (holds == 0 || holds == change) {
+                execute(holds == 0 ? "RESET threads" : "SET threads = 1");
+            }
+        }
+    }
+
+    /**
+     * Does some work on one other thread, after the last that was put aside, and leaves the other cores to the server.
+     * Closing the workspace waits for it.
+     */
     public synchronized <T> CompletableFuture<T> aside(Supplier<T> work) {
-        CompletableFuture<T> next =
-                aside.handleAsync((result, failure) -> work.get(), task -> new Thread(task, "qanat-aside").start());
+        holdThreads(1);
+        CompletableFuture<T> next = aside.handleAsync(
+                (result, failure) -> {
+                    try {
+                        return work.get();
+                    } finally {
+                        holdThreads(-1);
+                    }
+                },
+                task -> new Thread(task, "qanat-aside").start());
         aside = next;
         return next;
     }
@@ -314,9 +328,7 @@ public final class Workspace implements AutoCloseable {
 
     @Override
     public void close() {
-        if (!aside.isDone()) {
-            aside(() -> true).join();
-        }
+        aside.exceptionally(itsCallersConcern -> null).join();
         try (database) {
             for (Connection cursor : cursors) {
                 cursor.close();
