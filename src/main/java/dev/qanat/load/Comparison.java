@@ -141,7 +141,7 @@ final class Comparison {
         Optional<Overlap.Window> window =
                 mayDelete && mapping.deletesInWindow() ? overlap.window(resolved.read()) : Optional.empty();
         if (window.isPresent()) {
-            String near = keys.scanAll(beyondKey(), window.get().near());
+            String near = window.get().scan(filter -> keys.scanAll(beyondKey(), filter));
             query += " UNION ALL "
                     + differences(
                             mapped,

@@ -56,6 +56,7 @@ record Mapper(Mapping mapping, Tables tables, FieldLookups lookups) {
             String kept = tables.withinLimit(feed.column(), converted.value());
             items.add(kept + " AS c" + i);
             problems.add(converted.problem());
+            problems.add(feed.mistaken());
             tables.limit(feed.column(), converted.value())
                     .ifPresent(why -> problems.add(Problem.when(
                             "(" + why + ") IS NOT NULL",

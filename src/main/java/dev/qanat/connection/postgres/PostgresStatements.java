@@ -96,6 +96,29 @@ final class PostgresStatements extends StandardStatements {
         return "OVERRIDING SYSTEM VALUE ";
     }
 
+    /** A row that is sent on counts no more than one that is skipped, so the transaction's own statistics tell them apart. */
+    @Override
+    public long insert(Table table, List<TableColumn> values, String stage) {
+        if (!table.is(Table.Trait.ROUTES_ROWS)) {
+            return super.insert(table, values, stage);
+        }
+        long given = session.number("SELECT count(*) FROM " + stage);
+        long before = rowsWritten(table);
+        long counted = super.insert(table, values, stage);
+        return before < 0 ? given : Math.min(given, Math.max(counted, rowsWritten(table) - before));
+    }
+
+    /** In the table and its heirs if it has any, and else anywhere. Negative if the server would not see them all. */
+    private long rowsWritten(Table table) {
+        String query = """
+                WITH RECURSIVE family (id) AS (
+                  SELECT ?::regclass::oid UNION SELECT inhrelid FROM pg_inherits JOIN family ON inhparent = id)
+                SELECT CASE WHEN NOT current_setting('track_counts')::boolean OR EXISTS (SELECT FROM pg_foreign_table) THEN -1
+                  ELSE coalesce(sum(n_tup_ins + n_tup_upd), 0) END
+                FROM pg_stat_xact_user_tables WHERE relid IN (TABLE family) OR (SELECT count(*) FROM family) = 1""";
+        return session.number(query, dialect.quote(table.name()));
+    }
+
     @Override
     public long update(Table table, List<TableColumn> key, List<TableColumn> values, Filter filter, String stage) {
         String kept = small.contains(stage) || !isOpen(table) ? "" : keptIndexed(table, values);

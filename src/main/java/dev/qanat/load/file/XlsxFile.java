@@ -1,5 +1,7 @@
 package dev.qanat.load.file;
 
+import java.util.Optional;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.qanat.failure.Failure;
@@ -45,6 +47,8 @@ final class XlsxFile implements Format {
     /** The row, column and digits of each number that a source would read to Excel's 15 digits; null if none is kept. */
     private @Nullable String longNumbers;
 
+    private @Nullable String blanks;
+
     XlsxFile(Path path, String name, Workspace workspace) {
         this.path = path;
         this.name = name;
@@ -75,7 +79,8 @@ final class XlsxFile implements Format {
     public void keep(Rows old) throws IOException {
         try (ReadableWorkbook workbook = open();
                 Stream<Row> rows = workbook.getFirstSheet().openStream();
-                TextFile numbers = new TextFile(workspace, 3)) {
+                TextFile numbers = new TextFile(workspace, 3);
+                TextFile texts = new TextFile(workspace, 3)) {
             if (workbook.isDate1904()) {
                 throw unkeepable("it counts days from 1904");
             }
@@ -96,9 +101,20 @@ final class XlsxFile implements Format {
                     numbers.add(String.valueOf(cell.getColumnIndex()));
                     numbers.add(number.toString());
                 }
+                if (cell.getValue() instanceof String text && text.isBlank()) {
+                    texts.add(String.valueOf(row.getRowNum()));
+                    texts.add(String.valueOf(cell.getColumnIndex()));
+                    texts.add(text);
+                }
             }));
             longNumbers = numbers.relation();
+            blanks = texts.count() == 0 ? null : texts.relation();
         }
+    }
+
+    @Override
+    public Optional<String> blanks() {
+        return Optional.ofNullable(blanks);
     }
 
     private Failure unkeepable(String why) {
@@ -153,6 +169,10 @@ final class XlsxFile implements Format {
                 } else if (kept.hasCell(i)) {
                     cells.copy(number[0], i, kept.getCell(i));
                 }
+            }
+            if (kept == null && IntStream.range(0, width).allMatch(i -> row[2 * i + 1] == null)) {
+                // With no cell there would be no row.
+                sheet.inlineString(number[0], 0, "");
             }
             if (number[0] % ROWS_IN_MEMORY == 0) {
                 sheet.flush();

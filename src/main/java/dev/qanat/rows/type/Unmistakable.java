@@ -4,6 +4,9 @@ import java.util.Optional;
 
 /** The texts that a database which reads ISO forms either refuses, or takes for the value that {@link Type#parse} gives. */
 public final class Unmistakable {
+    /** Whether 01234 is a number depends on who made the column. */
+    private static final String UNPADDED = "(0|[1-9]\\d*)";
+
     private Unmistakable() {}
 
     /**
@@ -14,10 +17,10 @@ public final class Unmistakable {
      */
     public static Optional<String> pattern(Type type, boolean utc) {
         if (type instanceof WholeType whole) {
-            return Optional.of("-?\\d+").filter(any -> !whole.flag());
+            return Optional.of("-?" + UNPADDED).filter(any -> !whole.flag());
         }
         if (type instanceof DecimalType decimal) {
-            return Optional.of(decimal.precision() == 0 ? Patterns.NUMBER : decimal.withinScale());
+            return Optional.of(decimal.precision() == 0 ? "-?(\\d+(\\.\\d*)?|\\.\\d+)" : decimal.withinScale()).map(number -> number.replace("(\\d+", "(" + UNPADDED));
         }
         if (type instanceof FloatType) {
             return Optional.of(FloatType.FINITE);
