@@ -79,7 +79,10 @@ def cut(trial: Trial, delivered: bool) -> Process:
 
 def fill(trial: Trial) -> Process:
     with trial.target.disk.filled(int(2 ** trial.chance.uniform(12, 22))):
-        return ended(trial.start())
+        process = ended(trial.start())
+    if trial.target.server:
+        trial.target.server.revive()
+    return process
 
 
 @contextmanager

@@ -5,6 +5,7 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import time
 from contextlib import ExitStack
 from pathlib import Path
@@ -53,6 +54,14 @@ class Server:
             if self.process.poll() is not None:
                 raise SystemExit(Path(self.log.name).read_text())
             time.sleep(0.1)
+
+    def revive(self) -> None:
+        """Starts the server again if it has died, and shows its last words."""
+        if subprocess.run(self.ping, capture_output=True, check=False).returncode != 0:
+            self.process.wait(60)
+            errors = [line for line in Path(self.log.name).read_text().splitlines() if "ERROR" in line]
+            print(f"{self.folder.name} died:", *errors[-5:], sep="\n", file=sys.stderr)
+            self.start()
 
     def stop(self, how: signal.Signals) -> None:
         self.process.send_signal(how)
