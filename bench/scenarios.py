@@ -68,6 +68,20 @@ def large(bench: Bench) -> None:
     bench.report(lambda: three_days(bench, "Ten times the rows", bench.rows * 10, days=2), repeat=1)
 
 
+def touched(bench: Bench) -> None:
+    """Another writer has changed a row since the last run, so the memo is of no use."""
+
+    def turn() -> Results:
+        three_days(bench, "", bench.rows, days=1)
+        psql(*(f"UPDATE {schema}.orders SET note = 'touched' WHERE order_id = 1" for schema in ("ours", "theirs")))
+        path = bench.data(bench.rows) / DAYS["1% changed"]
+        pair = sync(bench, {"file": str(path)}), copy_merge(path)
+        require_equal("ours.orders", "theirs.orders")
+        return {"1% changed, after another writer": pair}
+
+    bench.report(turn)
+
+
 def few(bench: Bench) -> None:
     """The yardstick is Qanat itself, on a table that is a thousand times smaller."""
     for schema, rows in (("ours", bench.rows * 10), ("theirs", max(bench.rows // 100, 1000))):
@@ -192,6 +206,7 @@ SCENARIOS: dict[str, Callable[[Bench], None]] = {
     for scenario in (
         postgres,
         shapes,
+        touched,
         small,
         large,
         mariadb,

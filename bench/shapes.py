@@ -35,6 +35,10 @@ def long_note(row: list[str]) -> list[str]:
     return [*row[:12], WORDS[start : start + 1200].strip()]
 
 
+def broken_note(row: list[str]) -> list[str]:
+    return [*row[:12], long_note(row)[12].replace(" ten ", ' "ten",\n', 3)]
+
+
 KINDS = ("bigint", "text", "numeric(12, 2)", "date")
 SHAPES = {
     "Orders": Shape(),
@@ -54,6 +58,7 @@ SHAPES = {
         share=5,
     ),
     "Long text": Shape(change=long_note, share=5),
+    "Long text with line ends": Shape(change=broken_note, share=5),
     "Three more indexes": Shape(
         table=ORDERS + "".join(f"CREATE INDEX ON orders ({name});" for name in ("customer_id", "sku", "updated_at"))
     ),

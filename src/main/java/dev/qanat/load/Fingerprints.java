@@ -18,7 +18,11 @@ record Fingerprints(Mapping mapping, Rows rows, @Nullable PlainFile file) {
 
     static Fingerprints of(Mapping mapping, Converter converter) {
         return new Fingerprints(
-                mapping, converter.rows(), Verbatim.file(mapping, converter).filter(file -> !file.layout().broken()).orElse(null));
+                mapping,
+                converter.rows(),
+                Verbatim.file(mapping, converter)
+                        .filter(file -> !file.layout().broken())
+                        .orElse(null));
     }
 
     /** What, beside the mapping, decides the values that go with a digest. */

@@ -18,10 +18,7 @@ import dev.qanat.rows.Rows;
 import dev.qanat.run.Progress;
 import dev.qanat.run.Run;
 import dev.qanat.run.TableResult;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -37,27 +34,27 @@ final class Load {
     private final Tables tables;
     private final TableName name;
     private final Share share;
-    private final boolean plan;
-    private final List<String> notes = new ArrayList<>();
+
+    private final LoadReport report;
     private final Fitting fitting;
-    private final Map<String, Long> cascades = new LinkedHashMap<>();
+
     private @Nullable Ready ready;
     private @Nullable Changes changes;
     private Writes writes = new Writes(List.of(), List.of());
     private boolean idle;
-    private long unreadable;
+
     private long updatedWhole;
-    private long turnedAway;
 
     Load(Run run, Query query, Destination destination) {
         this.run = run;
         this.query = query;
+        this.report = new LoadReport(run, query);
         this.destination = destination;
         this.tables = destination.tables();
         this.name = tables.resolve(run.target(query));
         this.share = Readings.of(run).share(query, name, destination);
         this.spec = share.settled(Fitting.bound(requireNonNull(query.destination()), run));
-        this.plan = run.options().plan();
+
         this.fitting = new Fitting(run, query, spec, name, share, destination);
     }
 
@@ -98,20 +95,20 @@ final class Load {
             Rows rows,
             Function<TableName, Optional<FieldLookups.Prospect>> unwritten,
             Function<Mapper, Optional<Parents>> parentsOf) {
-        unreadable = Unreadable.reject(run, query, spec, share, rows);
+        report.unreadable(Unreadable.reject(run, query, spec, share, rows));
         Optional<Fitting.Fit> fitted =
                 share.inbox().filter(Inbox::isLoaded).isPresent() ? Optional.empty() : fitting.fit(rows);
         if (fitted.isEmpty()) {
             idle = true;
             if (tables.describe(name).isEmpty()) {
-                notes.add("The table was not created, because there are no rows to tell its columns' types from.");
+                report.note("The table was not created, because there are no rows to tell its columns' types from.");
             }
             return 0;
         }
         Fitting.Fit fit = fitted.get();
         Mapping mapping = fit.mapping();
-        notes.addAll(fit.notes());
-        notes.addAll(Drift.notes(mapping));
+        fit.notes().forEach(report::note);
+        Drift.notes(mapping).forEach(report::note);
         boolean alone = run.dataflow().queries().size() == 1
                 && !needsState()
                 && fitting.statements().isEmpty();
@@ -146,12 +143,12 @@ final class Load {
         boolean mayDelete = mapped.rejects().keysKnown() || share.inbox().isPresent();
         Overlap overlap = new Overlap(mapping, share, mapped.origin(), tables);
         if (!mayDelete && (mapping.deletesMissing() || spec.deletesMissing() || mapped.parents() != null)) {
-            notes.add("No missing row was deleted, because a rejected row has no key that can be read.");
+            report.note("No missing row was deleted, because a rejected row has no key that can be read.");
         } else if (mapping.deletesInWindow()
                 && mapping.keyed()
                 && resolved.read() > 0
                 && overlap.window(resolved.read()).isEmpty()) {
-            notes.add(
+            report.note(
                     "No missing row was deleted, because the source cannot be asked whether it is really gone. --full deletes them.");
         }
         Changes compared = mapped.comparison().compare(resolved, good, mayDelete, mapped.parents(), overlap);
@@ -160,7 +157,7 @@ final class Load {
                 stretch.map(window -> window.changes(resolved.rows(), compared)).orElse(compared);
         Changes found = mapping.stamps().retires() ? all.withWholeKeys(mapping.keySize(), run.workspace()) : all;
         if (found.missing() < all.missing()) {
-            notes.add("Left alone " + Wording.count(all.missing() - found.missing(), "row")
+            report.note("Left alone " + Wording.count(all.missing() - found.missing(), "row")
                     + " of the table with a null in the key.");
         }
         guard().check(mapping, found, resolved.read(), () -> tables.count(mapping.table(), mapping.current()));
@@ -236,7 +233,7 @@ final class Load {
     void countCascades() {
         for (Write removal : writes.removals()) {
             Cascades.of(removal, tables).forEach((child, count) -> {
-                cascades.merge(child.toString(), count, Long::sum);
+                report.cascade(child, count);
                 guard().check(
                                 child,
                                 count,
@@ -264,10 +261,7 @@ final class Load {
                                 ready("merge").resolved().repeats()),
                         this::apply);
         rejectRefused();
-        turnedAway = destination.turnedAway(name);
-        if (turnedAway > 0) {
-            notes.add("A trigger of the table kept " + Wording.count(turnedAway, "new row") + " out of it.");
-        }
+        report.turnedAway(destination.turnedAway(name));
         fitting.finish();
         Optional.ofNullable(ready).flatMap(Ready::recall).ifPresent(used -> used.finish(requireNonNull(changes)));
     }
@@ -325,38 +319,7 @@ final class Load {
 
     /** The result, to be reported once it is committed. */
     TableResult result() {
-        if (ready == null || changes == null) {
-            return new TableResult(
-                    run.target(query), unreadable, 0, 0, 0, 0, unreadable, Map.of(), notes, List.of(), List.of());
-        }
-        List<String> all = new ArrayList<>(notes);
-        Resolved resolved = ready.resolved();
-        if (resolved.repeats().count() > 0) {
-            all.add("Left out " + Wording.count(resolved.repeats().count(), "row") + " whose key another row has too.");
-        }
-        if (changes.skipped() > 0) {
-            all.add("Left out " + Wording.count(changes.skipped(), "row")
-                    + " whose key the table does not have, as the mode is update.");
-        }
-        if (plan && !(spec.before().isEmpty() && spec.after().isEmpty())) {
-            all.add("The plan skipped the SQL in before and after, which may change these counts.");
-        }
-        return new TableResult(
-                run.target(query),
-                unreadable
-                        + resolved.read()
-                        + ready.rejects().count()
-                        - ready.rejects().atTable(),
-                Math.max(0, changes.inserted() - turnedAway),
-                // In a history, an update is an insert too.
-                changes.updated() - Math.max(0, turnedAway - changes.inserted()),
-                changes.deleted(),
-                changes.unchanged(),
-                unreadable + ready.rejects().count(),
-                cascades,
-                all,
-                plan ? fitting.statements() : List.of(),
-                plan ? Samples.of(ready.mapping(), changes, run.workspace()) : List.of());
+        return ready == null || changes == null ? report.idle() : report.of(ready, changes, fitting.statements());
     }
 
     /** Tells the history which columns were loaded. */

@@ -1,21 +1,21 @@
 package dev.qanat.load;
 
-import dev.qanat.rows.type.FloatType;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.qanat.rows.Sql;
 import dev.qanat.connection.TableColumn;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.type.FloatType;
 import dev.qanat.rows.type.TextType;
-
 import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.Unmistakable;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a cell of a {@link Verbatim} file must be, for the database to read it as Qanat does or else refuse it.
  *
  * @param pattern of its value; null for text
  */
-record SureCell(TableColumn column, boolean required, @Nullable String pattern) {
+record SureCell(
+        TableColumn column, boolean required, @Nullable String pattern) {
     static Optional<SureCell> of(Feed feed, boolean key, boolean utc) {
         TableColumn column = feed.column();
         boolean required = key || column.is(TableColumn.Trait.NOT_NULL);

@@ -1,20 +1,12 @@
 package dev.qanat.load;
 
-import dev.qanat.rows.type.FloatType;
-import java.util.stream.IntStream;
-
-import dev.qanat.rows.type.Type;
-
 import dev.qanat.connection.TableColumn;
-import dev.qanat.connection.TableColumn.Trait;
 import dev.qanat.failure.Failure;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Converter;
 import dev.qanat.rows.PlainFile;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.Workspace;
-import dev.qanat.rows.type.TextType;
-import dev.qanat.rows.type.Unmistakable;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -22,12 +14,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * A plain file of which each column feeds one of the table's, as it stands. The database can be given the file itself,
  * while another thread checks that it has only values that the database reads as Qanat does.
  *
-  * @param cells in the file's order
+ * @param cells in the file's order
  */
 record Verbatim(SqlDestination destination, PlainFile file, List<SureCell> cells) {
     /** Beyond this, the pattern outgrows the memory in which DuckDB matches at one step for each byte. */
@@ -62,10 +55,12 @@ record Verbatim(SqlDestination destination, PlainFile file, List<SureCell> cells
         boolean utc = converter.rows().notation().zone().equals("UTC")
                 && mapping.spec().before().isEmpty();
         List<SureCell> cells = converter.rows().columns().stream()
-                .flatMap(column -> mapping.feeds().stream().filter(feed -> feed.supply().source().equals(column)))
+                .flatMap(column -> mapping.feeds().stream()
+                        .filter(feed -> feed.supply().source().equals(column)))
                 .flatMap(feed -> SureCell.of(feed, mapping.key().contains(feed.column()), utc).stream())
                 .toList();
-        return Optional.of(new Verbatim(database, file, cells)).filter(any -> cells.size() == mapping.feeds().size());
+        return Optional.of(new Verbatim(database, file, cells))
+                .filter(any -> cells.size() == mapping.feeds().size());
     }
 
     PlainFile sample() {
@@ -79,14 +74,19 @@ record Verbatim(SqlDestination destination, PlainFile file, List<SureCell> cells
     /** Whether the database would read each of these lines as Qanat does, or refuse it. */
     boolean isSure(PlainFile lines) {
         boolean broken = lines.layout().broken();
-        String doubts = "SELECT 1 FROM %s WHERE %s".formatted(lines.cells(), Sql.any(IntStream.range(0, cells.size())
-                .filter(i -> broken || !cells.get(i).showsInLine())
-                .mapToObj(i -> cells.get(i).doubt(Sql.column(i)))
-                .toList()));
+        String doubts = "SELECT 1 FROM %s WHERE %s"
+                .formatted(
+                        lines.cells(),
+                        Sql.any(IntStream.range(0, cells.size())
+                                .filter(i -> broken || !cells.get(i).showsInLine())
+                                .mapToObj(i -> cells.get(i).doubt(Sql.column(i)))
+                                .toList()));
         if (!broken) {
             String separator = "\\x%02x".formatted((int) lines.layout().separator());
-            doubts += " UNION ALL SELECT 1 FROM %s WHERE NOT regexp_full_match(%s, %s)".formatted(
-                    lines.lines(), PlainFile.LINE, Sql.text(Sql.each(cells.size(), separator, i -> cells.get(i).inLine(separator))));
+            doubts += " UNION ALL SELECT 1 FROM %s WHERE NOT regexp_full_match(%s, %s)"
+                    .formatted(
+                            lines.lines(), PlainFile.LINE, Sql.text(Sql.each(cells.size(), separator, i -> cells.get(i)
+                                    .inLine(separator))));
         }
         try {
             return workspace().count("(" + doubts + " LIMIT 1)") == 0;

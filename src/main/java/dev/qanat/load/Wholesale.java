@@ -1,7 +1,5 @@
 package dev.qanat.load;
 
-import java.util.function.UnaryOperator;
-
 import dev.qanat.connection.Comparer;
 import dev.qanat.connection.Filter;
 import dev.qanat.connection.TableColumn;
@@ -19,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongConsumer;
+import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -133,7 +132,9 @@ final class Wholesale {
             return Rest.of(
                     mapping,
                     destination.tables(),
-                    file.layout().broken() ? rows.derive("FROM " + fresh.apply(rows.relation()), rows.columns()) : file.some(rows, fresh.apply(file.lines())),
+                    file.layout().broken()
+                            ? rows.derive("FROM " + fresh.apply(rows.relation()), rows.columns())
+                            : file.some(rows, fresh.apply(file.lines())),
                     "SELECT %s FROM %s WHERE known AND %s".formatted(keys, odd, mapping.deletesMissing()),
                     read);
         } catch (Failure e) {

@@ -1,18 +1,18 @@
 package dev.qanat.rows;
 
-import java.io.BufferedInputStream;
-import java.io.ByteArrayOutputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.BufferedOutputStream;
 import dev.qanat.failure.Failure;
-import java.nio.file.Files;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * A CSV file that any reader takes the same way: UTF-8, a header, and then whole rows.
@@ -51,8 +51,14 @@ public record PlainFile(Path path, Layout layout, List<String> columns, long row
                 (SELECT ordinality + %s AS %s, * EXCLUDE (ordinality) FROM read_csv(%s, columns = {%s}, header = true,
                     auto_detect = false, delim = %s, quote = '%s', escape = '%6$s', new_line = '%s', compression = 'none',
                     hive_partitioning = false, parallel = %s) WITH ORDINALITY)""".formatted(
-                firstRow - 1, Rows.ROW, Sql.file(path), types, Sql.text(delimiter), quote,
-                layout.carriageReturns() ? "\\r\\n" : "\\n", !layout.broken());
+                        firstRow - 1,
+                        Rows.ROW,
+                        Sql.file(path),
+                        types,
+                        Sql.text(delimiter),
+                        quote,
+                        layout.carriageReturns() ? "\\r\\n" : "\\n",
+                        !layout.broken());
     }
 
     /** Those of {@code all} the file's rows for which a relation has a {@link #LINE}, with the numbers that it gives. */
@@ -60,8 +66,10 @@ public record PlainFile(Path path, Layout layout, List<String> columns, long row
         Workspace workspace = all.workspace();
         String query = "SELECT encode(concat('\"', %s, '\"', %s, %s)) FROM %s"
                 .formatted(Rows.ROW, Sql.text(separator()), LINE, relation);
-        List<String> numbered = Stream.concat(Stream.of(Rows.ROW), columns.stream()).toList();
-        PlainFile excerpt = excerpt(workspace, numbered, out -> workspace.forEach(query, row -> out.add(row.getBytes(1))));
+        List<String> numbered =
+                Stream.concat(Stream.of(Rows.ROW), columns.stream()).toList();
+        PlainFile excerpt =
+                excerpt(workspace, numbered, out -> workspace.forEach(query, row -> out.add(row.getBytes(1))));
         return all.derive(
                 "SELECT c0::BIGINT AS %s, NULL::VARCHAR AS %s, %s FROM %s"
                         .formatted(

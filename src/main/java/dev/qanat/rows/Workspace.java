@@ -42,7 +42,7 @@ public final class Workspace implements AutoCloseable {
     private final List<PlainFile> plainFiles = new CopyOnWriteArrayList<>();
     private CompletableFuture<?> aside = CompletableFuture.completedFuture(true);
     private final AtomicInteger threadHolds = new AtomicInteger();
- private final AtomicInteger names = new AtomicInteger();
+    private final AtomicInteger names = new AtomicInteger();
     private final Set<Connection> cursors = ConcurrentHashMap.newKeySet();
     private final Map<String, String> behind = new ConcurrentHashMap<>();
     private final Set<String> defined = ConcurrentHashMap.newKeySet();
@@ -226,7 +226,9 @@ public final class Workspace implements AutoCloseable {
      */
     public void stream(String query, Cursor.Action action) {
         holdThreads(1);
-        try { forEach(query, action); } finally {
+        try {
+            forEach(query, action);
+        } finally {
             holdThreads(-1);
         }
     }

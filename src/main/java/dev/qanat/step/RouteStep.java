@@ -1,7 +1,5 @@
 package dev.qanat.step;
 
-import java.util.Arrays;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -23,6 +21,7 @@ import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.Types;
 import dev.qanat.run.Run;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -117,7 +116,8 @@ final class RouteStep {
                         Rows.PROBLEM);
         TextRows.forEach(input.workspace(), query, 2 * columns.size() + 1, row -> {
             Map<String, @Nullable Object> map = new LinkedHashMap<>(2 * columns.size());
-            Sent original = new Sent(Long.parseLong(requireNonNull(row[0])), new ArrayList<>(columns.size()), Arrays.asList(row));
+            Sent original = new Sent(
+                    Long.parseLong(requireNonNull(row[0])), new ArrayList<>(columns.size()), Arrays.asList(row));
             for (int i = 0; i < columns.size(); i++) {
                 Type type = columns.get(i).type();
                 Object value = Values.object(type, original.plain(i));
@@ -181,7 +181,8 @@ final class RouteStep {
     private void keep(Map<?, ?> map, Sent likely, IntFunction<Map<String, Sent>> byValue) {
         map.forEach((name, value) -> {
             int index = indexes.getOrDefault(name, -1);
-            boolean same = index >= 0 && value != null && value.equals(likely.values().get(index));
+            boolean same =
+                    index >= 0 && value != null && value.equals(likely.values().get(index));
             String plain = same ? likely.plain(index) : value == null ? null : Values.plain(value);
             output.put(valueKeys.computeIfAbsent(name, key -> VALUE + key), value, plain);
             if (index >= 0) {

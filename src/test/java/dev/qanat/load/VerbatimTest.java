@@ -1,7 +1,5 @@
 package dev.qanat.load;
 
-import org.junit.jupiter.params.provider.ValueSource;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.qanat.testing.OnDatabase;
@@ -10,6 +8,7 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** PostgreSQL is given a large plain file as it is, and forgives much that Qanat does not. */
 @ParameterizedClass

@@ -1,7 +1,5 @@
 package dev.qanat.load;
 
-import org.junit.jupiter.params.provider.ValueSource;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.qanat.testing.OnDatabase;
@@ -14,6 +12,7 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Where most rows differ, PostgreSQL compares them, and the result must be what the workspace's comparison gives. */
 @ParameterizedClass
@@ -33,7 +32,9 @@ class WholesaleTest extends OnDatabase {
                 .toArray(String[]::new));
     }
 
-    @ParameterizedTest @ValueSource(strings = {" ", "\r\n"}) void onlyTheRowsThatDifferAreWrittenAndTheyAreCounted(String gap) {
+    @ParameterizedTest
+    @ValueSource(strings = {" ", "\r\n"})
+    void onlyTheRowsThatDifferAreWrittenAndTheyAreCounted(String gap) {
         String untouched = "SELECT xmin FROM t WHERE id = 50001";
         List<String> before = rows(untouched);
         // The new row takes a unique value that an update frees, and the update one that a delete frees.

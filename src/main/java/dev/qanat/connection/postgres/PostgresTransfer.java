@@ -110,10 +110,12 @@ final class PostgresTransfer implements Transfer, Transfer.OfFiles {
             try (InputStream in = Files.newInputStream(file.path())) {
                 byte[] chunk = new byte[CHUNK];
                 for (long sent = 0, told = 0; sent < file.layout().bytes(); ) {
-                    int length = in.readNBytes(chunk, 0, (int) Math.min(CHUNK, file.layout().bytes() - sent));
+                    int length = in.readNBytes(
+                            chunk, 0, (int) Math.min(CHUNK, file.layout().bytes() - sent));
                     copy.writeToCopy(chunk, 0, length);
                     sent = length == 0 ? file.layout().bytes() : sent + length;
-                    long rows = (long) (file.rows() * ((double) sent / file.layout().bytes()));
+                    long rows =
+                            (long) (file.rows() * ((double) sent / file.layout().bytes()));
                     progress.accept(rows - told);
                     told = rows;
                 }

@@ -1,7 +1,5 @@
 package dev.qanat.load.file;
 
-import java.util.Optional;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.qanat.failure.Failure;
@@ -22,6 +20,7 @@ import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.Deflater;

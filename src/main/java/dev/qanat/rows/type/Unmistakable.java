@@ -11,7 +11,7 @@ public final class Unmistakable {
 
     /**
      * A pattern for such texts, unless the type has none or is text itself. No pattern tells whether a float holds all
- * of its digits, so those must be parsed as well.
+     * of its digits, so those must be parsed as well.
      *
      * @param utc whether both the source and the database take a time with no offset for UTC
      */
@@ -20,7 +20,8 @@ public final class Unmistakable {
             return Optional.of("-?" + UNPADDED).filter(any -> !whole.flag());
         }
         if (type instanceof DecimalType decimal) {
-            return Optional.of(decimal.precision() == 0 ? "-?(\\d+(\\.\\d*)?|\\.\\d+)" : decimal.withinScale()).map(number -> number.replace("(\\d+", "(" + UNPADDED));
+            return Optional.of(decimal.precision() == 0 ? "-?(\\d+(\\.\\d*)?|\\.\\d+)" : decimal.withinScale())
+                    .map(number -> number.replace("(\\d+", "(" + UNPADDED));
         }
         if (type instanceof FloatType) {
             return Optional.of(FloatType.FINITE);

@@ -1,12 +1,5 @@
 package dev.qanat.source.csv;
 
-import java.util.stream.LongStream;
-
-import java.util.function.Supplier;
-
-import org.springframework.util.function.SingletonSupplier;
-import java.util.function.LongUnaryOperator;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -29,7 +22,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongUnaryOperator;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.function.SingletonSupplier;
 
 /** Reads a CSV file: straight into DuckDB if it is plain, and through a CSV library if it needs any tidying. */
 public final class CsvFormat {
@@ -116,7 +113,8 @@ public final class CsvFormat {
         batch.expect(columns.stream().map(Column::name).toList());
         LongUnaryOperator line = scan.layout().broken() ? lines(separator) : row -> row;
         batch.places(row -> place + " " + line.applyAsLong(row));
-        PlainFile plain = new PlainFile(file, scan.layout(), names.stream().map(String::valueOf).toList(), scan.rows() - 1, batch.base() + 2);
+        PlainFile plain = new PlainFile(
+                file, scan.layout(), names.stream().map(String::valueOf).toList(), scan.rows() - 1, batch.base() + 2);
         batch.workspace().note(plain);
         batch.add(
                 "SELECT %s, NULL::VARCHAR AS %s, %s FROM %s cells"

@@ -1,8 +1,5 @@
 package dev.qanat.source.csv;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -19,6 +16,8 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** DuckDB's reader, on any file that the scan lets through, gives what the CSV library gives. */
 class PlainAndTidyTest {
@@ -52,7 +51,9 @@ class PlainAndTidyTest {
             "\"a\" ",
             "\"a\nb\"",
             "\"a\r\nb\"",
-            "\"a\rb\"", "\"\n\n1,2\r\n\"", "5\" disk",
+            "\"a\rb\"",
+            "\"\n\n1,2\r\n\"",
+            "5\" disk",
             "a\0",
             "a,b;c",
             "a\n",
@@ -88,12 +89,14 @@ class PlainAndTidyTest {
     @ValueSource(strings = {"\n", "\r\n"})
     void cellsWithLineEndsKeepTheirRowsAndLines(String ending, @TempDir Path folder) throws IOException {
         Previews files = new Previews(folder);
-        String text = "id,note" + ending + Sql.each(30_000, ending, i -> i + ",\"" + "1,x\n2,y\r\n".repeat(i % 20) + "z\"");
+        String text =
+                "id,note" + ending + Sql.each(30_000, ending, i -> i + ",\"" + "1,x\n2,y\r\n".repeat(i % 20) + "z\"");
         Path file = files.sandbox().write("a.csv", text);
         assertThat(PlainScan.of(file, (byte) ',', 2).orElseThrow().rows()).isEqualTo(30_001);
         try (Workspace workspace = new Workspace(folder, "256MB")) {
             assertThat(rows(file, files.spec("skip-footer: 0"), workspace))
-                    .isEqualTo(rows(files.sandbox().write("t.csv", text + "\nend"), files.spec("skip-footer: 1"), workspace));
+                    .isEqualTo(rows(
+                            files.sandbox().write("t.csv", text + "\nend"), files.spec("skip-footer: 1"), workspace));
         }
     }
 

@@ -1,0 +1,84 @@
+package dev.qanat.load;
+
+import dev.qanat.connection.TableName;
+import dev.qanat.definition.DestinationSpec;
+import dev.qanat.definition.Query;
+import dev.qanat.failure.Wording;
+import dev.qanat.run.Run;
+import dev.qanat.run.TableResult;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What a load has to report, gathered as it goes. */
+final class LoadReport {
+    private final Run run;
+    private final Query query;
+    private final List<String> notes = new ArrayList<>();
+    private final Map<String, Long> cascades = new LinkedHashMap<>();
+    private long unreadable;
+    private long turnedAway;
+
+    LoadReport(Run run, Query query) {
+        this.run = run;
+        this.query = query;
+    }
+
+    void note(String note) {
+        notes.add(note);
+    }
+
+    /** So many rows were rejected before they could be mapped. */
+    void unreadable(long rows) {
+        unreadable = rows;
+    }
+
+    void cascade(TableName child, long rows) {
+        cascades.merge(child.toString(), rows, Long::sum);
+    }
+
+    void turnedAway(long rows) {
+        turnedAway = rows;
+        if (rows > 0) {
+            note("A trigger of the table kept " + Wording.count(rows, "new row") + " out of it.");
+        }
+    }
+
+    /** The result of a load that had no rows to map. */
+    TableResult idle() {
+        return new TableResult(
+                run.target(query), unreadable, 0, 0, 0, 0, unreadable, Map.of(), notes, List.of(), List.of());
+    }
+
+    TableResult of(Ready ready, Changes changes, List<String> ddl) {
+        boolean plan = run.options().plan();
+        DestinationSpec spec = ready.mapping().spec();
+        Resolved resolved = ready.resolved();
+        List<String> all = new ArrayList<>(notes);
+        if (resolved.repeats().count() > 0) {
+            all.add("Left out " + Wording.count(resolved.repeats().count(), "row") + " whose key another row has too.");
+        }
+        if (changes.skipped() > 0) {
+            all.add("Left out " + Wording.count(changes.skipped(), "row")
+                    + " whose key the table does not have, as the mode is update.");
+        }
+        if (plan && !(spec.before().isEmpty() && spec.after().isEmpty())) {
+            all.add("The plan skipped the SQL in before and after, which may change these counts.");
+        }
+        long rejected = unreadable + ready.rejects().count();
+        return new TableResult(
+                run.target(query),
+                resolved.read() + rejected - ready.rejects().atTable(),
+                Math.max(0, changes.inserted() - turnedAway),
+                // In a history, an update is an insert too.
+                changes.updated() - Math.max(0, turnedAway - changes.inserted()),
+                changes.deleted(),
+                changes.unchanged(),
+                rejected,
+                cascades,
+                all,
+                plan ? ddl : List.of(),
+                plan ? Samples.of(ready.mapping(), changes, run.workspace()) : List.of());
+    }
+}
