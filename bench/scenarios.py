@@ -65,7 +65,7 @@ def small(bench: Bench) -> None:
 
 
 def large(bench: Bench) -> None:
-    bench.report(lambda: three_days(bench, "Ten times the rows", bench.rows * 10, days=2), repeat=1)
+    bench.report(lambda: three_days(bench, "Ten times the rows", bench.rows * 10), repeat=1)
 
 
 def touched(bench: Bench) -> None:

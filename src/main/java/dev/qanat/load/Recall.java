@@ -109,7 +109,9 @@ final class Recall {
         CompletableFuture<Optional<Witness.Seal>> looking = CompletableFuture.supplyAsync(witness::seal);
         Optional<Rest> found;
         try {
-            found = rest("read_parquet(" + Sql.file(last.get()) + ")");
+            // Where someone seems to have written, the table's answer is worth waiting for.
+            boolean hopeful = memo.isQuiet(witness.activity()) || looking.join().map(memo::rows).equals(last);
+            found = hopeful ? rest("read_parquet(" + Sql.file(last.get()) + ")") : Optional.empty();
         } catch (Failure e) {
             LOG.debug("All rows will be compared.", e);
             found = Optional.empty();
