@@ -162,7 +162,7 @@ final class Surveys {
     private String respelled(Column column, Spelling spelling) {
         String function = rows.workspace().function(written -> {
             String plain = spelling.plain(written);
-            return plain != null ? plain : written.matches("(?i)nan|-?inf(inity)?") ? written : "?";
+            return plain != null ? plain : written.matches("(?i)nan|-?inf(inity)?") ? written : "?" + written;
         });
         return function + "(" + column.text() + ")";
     }
