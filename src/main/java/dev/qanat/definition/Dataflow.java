@@ -96,8 +96,7 @@ public record Dataflow(
     /** Whether a second run would add the rows that a first one committed to a connection once more. */
     public boolean appendsBlindly(String connection) {
         return loads().getOrDefault(connection, List.of()).stream()
-                .anyMatch(query -> destination(query).mode() == DestinationSpec.Mode.APPEND
-                        && !keepsBookmark(query));
+                .anyMatch(query -> destination(query).mode() == DestinationSpec.Mode.APPEND && !keepsBookmark(query));
     }
 
     public boolean isWatched() {

@@ -1,14 +1,13 @@
 package dev.qanat.load;
 
-import java.util.function.Predicate;
-import dev.qanat.rows.type.TextType;
-import dev.qanat.rows.type.Types;
-
 import dev.qanat.connection.TableColumn;
 import dev.qanat.definition.LookupSpec;
 import dev.qanat.rows.Problem;
 import dev.qanat.rows.Sql;
+import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.Type;
+import dev.qanat.rows.type.Types;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +30,7 @@ record Feed(TableColumn column, Offer.Supply supply, boolean round, boolean inse
     String mistaken() {
         return guessed ? Guesses.problem(supply) : "NULL::VARCHAR";
     }
+
     Type type() {
         return column.type();
     }

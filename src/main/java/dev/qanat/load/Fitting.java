@@ -1,7 +1,5 @@
 package dev.qanat.load;
 
-import java.util.HashMap;
-
 import dev.qanat.connection.Table;
 import dev.qanat.connection.TableName;
 import dev.qanat.connection.Tables;
@@ -14,6 +12,7 @@ import dev.qanat.rows.Converter;
 import dev.qanat.rows.Rows;
 import dev.qanat.run.Run;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,13 +1,13 @@
 package dev.qanat.load;
 
+import dev.qanat.connection.Table;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.rows.Problem;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.type.Types;
 import dev.qanat.run.Journal;
 import java.util.List;
 import java.util.Optional;
-import dev.qanat.rows.Problem;
-import dev.qanat.rows.Sql;
-import dev.qanat.connection.Table;
-import dev.qanat.connection.TableColumn;
-import dev.qanat.rows.type.Types;
 
 /**
  * The columns for numbers that Qanat made. Their type was only a guess from the rows so far, which a later 01234 shows
@@ -17,7 +17,7 @@ import dev.qanat.rows.type.Types;
  */
 record Guesses(Journal journal, String table) {
     /** Digits that a number would not give back: a postal code, an account, a telephone number. */
-    private static final String CODE = "0\\d+|\\+\\d{7,}";
+    private static final String CODE = "\\s*(0\\d+|\\+\\d{7,})\\s*";
 
     boolean has(TableColumn column) {
         return journal.lastColumns(entry(column)).contains(column.declared());
@@ -27,7 +27,9 @@ record Guesses(Journal journal, String table) {
     void note(Optional<Table> before, Table after) {
         after.columns().stream()
                 .filter(column -> Types.isNumber(column.type()))
-                .filter(column -> before.flatMap(old -> old.find(column.name())).map(this::has).orElse(true))
+                .filter(column -> before.flatMap(old -> old.find(column.name()))
+                        .map(this::has)
+                        .orElse(true))
                 .forEach(column -> journal.loaded(entry(column), List.of(column.declared())));
     }
 

@@ -1,10 +1,5 @@
 package dev.qanat.load;
 
-import dev.qanat.load.state.Span;
-
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.qanat.connection.Filter;
@@ -14,6 +9,7 @@ import dev.qanat.definition.DestinationSpec;
 import dev.qanat.definition.IncrementalSpec;
 import dev.qanat.failure.Failure;
 import dev.qanat.load.state.Share;
+import dev.qanat.load.state.Span;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Names;
 import dev.qanat.rows.Origin;
@@ -22,8 +18,10 @@ import dev.qanat.source.Reading;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** How the rows of a partial read stand to those that the table has from earlier runs. */
 record Overlap(Mapping mapping, Share share, Origin origin, Tables tables) {
@@ -68,7 +66,9 @@ record Overlap(Mapping mapping, Share share, Origin origin, Tables tables) {
     record Window(Filter near, @Nullable Filter undated, String inside) {
         /** A relation of the table's rows to look among. */
         String scan(Function<Filter, String> scan) {
-            return undated == null ? scan.apply(near) : "(FROM " + scan.apply(near) + " UNION ALL FROM " + scan.apply(undated) + ")";
+            return undated == null
+                    ? scan.apply(near)
+                    : "(FROM " + scan.apply(near) + " UNION ALL FROM " + scan.apply(undated) + ")";
         }
     }
 
@@ -80,7 +80,8 @@ record Overlap(Mapping mapping, Share share, Origin origin, Tables tables) {
             // Unless the source can be asked, an empty answer proves nothing, and a row may have moved past the range's
             // end.
             return canRecheck() || (read > 0 && span.until() == null && !hasRecheck())
-                    ? Optional.of(window(span, column, "d.c" + cursor)) : Optional.empty();
+                    ? Optional.of(window(span, column, "d.c" + cursor))
+                    : Optional.empty();
         });
     }
 
@@ -91,7 +92,9 @@ record Overlap(Mapping mapping, Share share, Origin origin, Tables tables) {
         return canRecheck() && !column.is(TableColumn.Trait.NOT_NULL)
                 ? new Window(
                         near,
-                        near.equals(mapping.current()) ? null : mapping.current().and(column, "=", null),
+                        near.equals(mapping.current())
+                                ? null
+                                : mapping.current().and(column, "=", null),
                         "(" + value + " IS NULL OR " + inside + ")")
                 : new Window(near, null, inside);
     }

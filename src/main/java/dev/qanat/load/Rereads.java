@@ -107,7 +107,8 @@ final class Rereads {
                         Rows.ROW,
                         Sql.each(compared.size(), ", ", ours),
                         first,
-                        rows.relation(), Mapped.GOOD + " AND " + share.reread(overlap.origin()),
+                        rows.relation(),
+                        Mapped.GOOD + " AND " + share.reread(overlap.origin()),
                         Sql.each(compared.size(), ", ", i -> theirs.apply(i) + " AS v" + i),
                         present,
                         Sql.each(compared.size(), " AND ", i -> ours.apply(i) + " IS NOT DISTINCT FROM d.v" + i)));

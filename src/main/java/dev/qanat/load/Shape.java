@@ -81,7 +81,12 @@ record Shape(Table table, Destination.Reshaping reshaping) {
     }
 
     private record Designer(
-            DestinationSpec spec, Offer offer, Supplier<Converter> converter, Destination destination, TableName name, Map<TableName, Table> planned) {
+            DestinationSpec spec,
+            Offer offer,
+            Supplier<Converter> converter,
+            Destination destination,
+            TableName name,
+            Map<TableName, Table> planned) {
 
         Table newTable() {
             Table bare = new Table(name, List.of(), List.of(), List.of(), List.of(), Set.of(Table.Trait.PLANNED));
@@ -180,7 +185,8 @@ record Shape(Table table, Destination.Reshaping reshaping) {
             }
             String take = requireNonNull(last.take());
             TableName other = destination.tables().resolve(requireNonNull(last.table()));
-            return Optional.ofNullable(planned.get(other)).or(() -> destination.tables().describe(other))
+            return Optional.ofNullable(planned.get(other))
+                    .or(() -> destination.tables().describe(other))
                     .map(table -> table.column(take).type())
                     .map(type -> type instanceof OpaqueType ? TextType.ANY : type)
                     .orElseGet(() -> take.equals(spec.id())

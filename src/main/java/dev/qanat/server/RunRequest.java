@@ -1,9 +1,8 @@
 package dev.qanat.server;
 
-import dev.qanat.failure.Bom;
-
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
+import dev.qanat.failure.Bom;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.Json;

@@ -74,4 +74,11 @@ class ShapeTest extends OnDatabase {
         destination("key: id");
         load("id", "1").failedWith("column \"must\" needs a value");
     }
+
+    @Test
+    void aCodeDoesNotLoseItsZeroToAColumnThatWasMadeForNumbers() {
+        destination("key: id");
+        load("id,zip", "1,99501").counted("+1");
+        load("id,zip", "2,01234").failedWith("01234", "looks like a code");
+    }
 }

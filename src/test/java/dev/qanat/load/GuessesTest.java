@@ -1,12 +1,13 @@
 package dev.qanat.load;
 
-import org.junit.jupiter.api.BeforeEach;
-import dev.qanat.testing.Outcome;
-import java.nio.file.Path;
-import dev.qanat.testing.Sandbox;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.qanat.testing.Outcome;
+import dev.qanat.testing.Sandbox;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Types that Qanat chose for a table, when later rows or a plan put them to the test. */
 class GuessesTest {
@@ -18,7 +19,9 @@ class GuessesTest {
     }
 
     private Outcome load(String types, String destination, String text) {
-        project.dataflow("flow", "source: { file: in.csv, types: { %s } }\ndestination: { key: id, %s }".formatted(types, destination));
+        project.dataflow(
+                "flow",
+                "source: { file: in.csv, types: { %s } }\ndestination: { key: id, %s }".formatted(types, destination));
         project.write("in.csv", text);
         return project.run();
     }
@@ -36,7 +39,8 @@ class GuessesTest {
 
     @Test
     void aUsersColumnForNumbersReadsPaddedOnes() {
-        load("", "table: t, before: 'CREATE TABLE t (id BIGINT, n DECIMAL(6, 2))'", "id,n\n007,0012.50\n").counted("+1");
+        load("", "table: t, before: 'CREATE TABLE t (id BIGINT, n DECIMAL(6, 2))'", "id,n\n007,0012.50\n")
+                .counted("+1");
         load("", "table: t, schema: evolve", "id,n,v\n007,01,x\n").counted("~1");
         load("", "table: t", "id,n,v\n07,01,x\n").counted("=1");
     }

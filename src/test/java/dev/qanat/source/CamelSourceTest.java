@@ -147,4 +147,13 @@ class CamelSourceTest {
         source("camel: 'file:in/{{v}}'");
         project.run("--param", "v=a?delete=true").failedWith("more than a value");
     }
+
+    @Test
+    void aBackfillConsumesNoFile() {
+        source("camel: 'file:in?delete=true', incremental: id");
+        Path file = project.write("in/a.csv", "id\n1\n5\n");
+        project.run("--since", "5").counted("+1");
+        project.run().counted("+1 =1");
+        assertThat(file).doesNotExist();
+    }
 }

@@ -71,7 +71,8 @@ final class PostgresCatalogue implements Catalogue {
         return session
                 .list(
                         query,
-                        row -> new Found(row.getString(1), traits(row.getBoolean(2), row.getBoolean(3), row.getBoolean(4))),
+                        row -> new Found(
+                                row.getString(1), traits(row.getBoolean(2), row.getBoolean(3), row.getBoolean(4))),
                         name.schema(),
                         name.name())
                 .stream()

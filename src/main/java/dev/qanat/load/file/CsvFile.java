@@ -1,22 +1,21 @@
 package dev.qanat.load.file;
 
-import dev.qanat.source.csv.BlankCells;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.qanat.rows.TextFile;
-
 import dev.qanat.connection.Lines;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
+import dev.qanat.rows.TextFile;
 import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.UuidType;
+import dev.qanat.source.csv.BlankCells;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** UTF-8, commas and line feeds. Whatever a reader could take for a separator or for padding is in quotes. */
 final class CsvFile implements Format {

@@ -1,7 +1,5 @@
 package dev.qanat.load.file;
 
-import java.util.Optional;
-
 import dev.qanat.connection.TableColumn;
 import dev.qanat.failure.Failure;
 import dev.qanat.rows.Column;
@@ -15,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** How one file is written. A cell that the load did not write comes from the old file as it stood there. */
 interface Format {

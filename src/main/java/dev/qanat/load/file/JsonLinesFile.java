@@ -1,16 +1,13 @@
 package dev.qanat.load.file;
 
-import dev.qanat.rows.Column;
-import dev.qanat.rows.JsonValues;
-import java.util.function.Predicate;
-
-import com.fasterxml.jackson.core.JsonParser;
-
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.core.JsonParser;
 import dev.qanat.failure.Bom;
 import dev.qanat.failure.Failure;
+import dev.qanat.rows.Column;
 import dev.qanat.rows.Json;
+import dev.qanat.rows.JsonValues;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.type.BooleanType;
@@ -25,6 +22,7 @@ import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

@@ -1,13 +1,12 @@
 package dev.qanat.load.file;
 
-import dev.qanat.rows.Sql;
-
 import dev.qanat.connection.TableColumn;
 import dev.qanat.failure.Failure;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Converter;
 import dev.qanat.rows.Names;
 import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
 import dev.qanat.rows.type.DateType;
 import dev.qanat.rows.type.DecimalType;
 import dev.qanat.rows.type.FloatType;
@@ -57,7 +56,12 @@ final class Typings {
                     "coalesce(" + column.text() + ", " + blank + ")"));
             columns.add(column(column.name(), type));
         }
-        String query = "SELECT %s AS %s, %s FROM %s old" .formatted(Rows.ROW, Contents.PLACE, String.join(", ", cells), format.blanks().map(this::withBlanks).orElse(converter.relation()));
+        String query = "SELECT %s AS %s, %s FROM %s old"
+                .formatted(
+                        Rows.ROW,
+                        Contents.PLACE,
+                        String.join(", ", cells),
+                        format.blanks().map(this::withBlanks).orElse(converter.relation()));
         return new Contents(old.workspace(), columns, old.workspace().table(query), 0);
     }
 

@@ -19,12 +19,10 @@ import dev.qanat.source.queue.Delivery;
 import dev.qanat.step.Trail;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A run's reads: asks each source for what its tables have not had yet, and knows what each table must then remember. */
@@ -81,8 +79,10 @@ public final class Readings {
                         run.options().reach(),
                         spec.notation().zone());
         Sequels sequels = span == null ? Sequels.NONE : Sequels.of(span, run.dataflow(), query, marks);
-        Map<String, String> files =
-                new HashMap<>(bookmarks.isEmpty() || bookmarks.size() < loads.size() ? Map.of() : bookmarks.get(0).all(Bookmark.FILE));
+        Map<String, String> files = new HashMap<>(
+                bookmarks.isEmpty() || bookmarks.size() < loads.size()
+                        ? Map.of()
+                        : bookmarks.get(0).all(Bookmark.FILE));
         bookmarks.forEach(bookmark ->
                 files.entrySet().retainAll(bookmark.all(Bookmark.FILE).entrySet()));
         Reading reading = source.read(
@@ -91,8 +91,13 @@ public final class Readings {
                         span == null ? null : span.request(sequels),
                         run.options().reach().backfill() ? Map.of() : files,
                         entries));
-        entries.keySet().forEach(load -> ahead.put(
-                load, FileSource.repeats(reading, files, requireNonNull(marks.get(load)).usable().all(Bookmark.FILE))));
+        entries.keySet()
+                .forEach(load -> ahead.put(
+                        load,
+                        FileSource.repeats(
+                                reading,
+                                files,
+                                requireNonNull(marks.get(load)).usable().all(Bookmark.FILE))));
         Fields fields = Fields.padded(reading.rows(), spec, bookmarks);
         if (reading.received() != null
                 && reading.received().aim() == Delivery.Aim.PROVE

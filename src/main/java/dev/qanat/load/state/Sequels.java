@@ -1,14 +1,13 @@
 package dev.qanat.load.state;
 
-import dev.qanat.definition.DestinationSpec;
-import dev.qanat.rows.Names;
-import dev.qanat.connection.Table;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.qanat.connection.Table;
 import dev.qanat.definition.Dataflow;
+import dev.qanat.definition.DestinationSpec;
 import dev.qanat.definition.Lineage;
 import dev.qanat.definition.Query;
+import dev.qanat.rows.Names;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.source.Request;
@@ -45,7 +44,10 @@ record Sequels(BigDecimal watermark, List<List<String>> identities, boolean need
                 BigDecimal watermark = Span.watermark(found.usable(), span.spec());
                 if (watermark.compareTo(until) >= 0) {
                     furthest = furthest.max(watermark);
- needed |= !showsLaterVersions(requireNonNull(load.destination()), found.table(), span.spec().column());
+                    needed |= !showsLaterVersions(
+                            requireNonNull(load.destination()),
+                            found.table(),
+                            span.spec().column());
                     identities.addAll(Arrivals.identities(
                             Lineage.of(dataflow, load), requireNonNull(load.destination()), found.key()));
                 }

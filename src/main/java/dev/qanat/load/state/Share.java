@@ -1,7 +1,5 @@
 package dev.qanat.load.state;
 
-import dev.qanat.rows.Origin;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -15,6 +13,7 @@ import dev.qanat.failure.Failure;
 import dev.qanat.rows.BadRows;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Json;
+import dev.qanat.rows.Origin;
 import dev.qanat.rows.Rows;
 import dev.qanat.run.Run;
 import dev.qanat.source.queue.QueueSource;
@@ -142,7 +141,8 @@ public final class Share {
         return increment()
                 .map(Increment::reading)
                 .filter(read -> !rereadsAny() && read.rows().origin().places().equals(origin.places()))
-                .map(read -> "m.%s >> %s IN (FROM unnest(%s))".formatted(Rows.ROW, origin.shift() + read.partBits(), ahead))
+                .map(read ->
+                        "m.%s >> %s IN (FROM unnest(%s))".formatted(Rows.ROW, origin.shift() + read.partBits(), ahead))
                 .orElse("true");
     }
 

@@ -121,7 +121,10 @@ public record Span(
                                         spec),
                         "until",
                                 scale.requested(
-                                        until == null ? far : sequels.reach(until).max(otherReading(sequels.reach(until), untilIsInstant)),
+                                        until == null
+                                                ? far
+                                                : sequels.reach(until)
+                                                        .max(otherReading(sequels.reach(until), untilIsInstant)),
                                         RoundingMode.CEILING,
                                         spec)),
                 sequels.request(this));

@@ -1,9 +1,5 @@
 package dev.qanat.source.file;
 
-import java.util.function.BiPredicate;
-
-import java.util.stream.IntStream;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.qanat.connection.store.FileStore;
@@ -22,7 +18,9 @@ import java.nio.file.NoSuchFileException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiPredicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Files: finds them, picks those to read, and moves them away afterwards. {@link Documents} reads them. */
@@ -66,8 +64,13 @@ public record FileSource(SourceSpec spec) implements Source {
     public static List<Integer> repeats(Reading reading, Map<String, String> skipped, Map<String, String> loaded) {
         BiPredicate<String, Map<String, String>> among = (path, known) ->
                 Content.parse(requireNonNull(reading.files().get(path))).isAs(known.get(path));
-        List<String> read = reading.files().keySet().stream().filter(path -> !among.test(path, skipped)).toList();
-        return IntStream.range(0, read.size()).filter(i -> among.test(read.get(i), loaded)).boxed().toList();
+        List<String> read = reading.files().keySet().stream()
+                .filter(path -> !among.test(path, skipped))
+                .toList();
+        return IntStream.range(0, read.size())
+                .filter(i -> among.test(read.get(i), loaded))
+                .boxed()
+                .toList();
     }
 
     /** The files that are there now, none if none are. {@code fill} fills in a path's placeholders. */

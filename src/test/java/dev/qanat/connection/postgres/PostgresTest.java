@@ -272,7 +272,8 @@ class PostgresTest extends OnDatabase {
                 "CREATE RULE pass AS ON INSERT TO r WHERE NEW.id = 3 DO INSTEAD INSERT INTO heir VALUES (NEW.id)");
         csv("in", "id", "1", "2", "3");
         for (String table : List.of("t", "v", "r")) {
-            project.qanat("load", "in.csv", "--to", "db", "--table", table, "--mode", "append", "--json").counted("+2");
+            project.qanat("load", "in.csv", "--to", "db", "--table", table, "--mode", "append", "--json")
+                    .counted("+2");
         }
     }
 }

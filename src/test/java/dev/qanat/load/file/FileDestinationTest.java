@@ -316,7 +316,8 @@ class FileDestinationTest {
     @ParameterizedTest
     @ValueSource(strings = {"csv", "xlsx"})
     void rowsOfNothingAndBlankTextsAreKept(String format) {
-        query(format, "mode: append", "SELECT NULL::INT AS id, NULL::TEXT AS v FROM range(2)").counted("+2");
+        query(format, "mode: append", "SELECT NULL::INT AS id, NULL::TEXT AS v FROM range(2)")
+                .counted("+2");
         String blanks = "FROM (VALUES (1, ''), (2, ' '), (3, NULL)) t (id, v)";
         query(format, "key: id", blanks).counted("+3");
         query(format, "mode: append", "SELECT 4 AS id, 'x' AS v").counted("+1");
@@ -326,7 +327,8 @@ class FileDestinationTest {
 
     @Test
     void jsonWithSpacesIsUnchangedTheSecondTime() {
-        query("jsonl", "key: id", "SELECT 1 AS id, '{\"a b\": [1.50, \"\\u00e9\"],\n \"c\": {}}'::JSON AS j").counted("+1");
+        query("jsonl", "key: id", "SELECT 1 AS id, '{\"a b\": [1.50, \"\\u00e9\"],\n \"c\": {}}'::JSON AS j")
+                .counted("+1");
         project.run("flow").counted("=1");
         assertThat(project.read("out/o.jsonl")).isEqualTo("{\"id\":1,\"j\":{\"a b\":[1.50,\"é\"],\"c\":{}}}\n");
     }

@@ -1,8 +1,5 @@
 package dev.qanat.load.state;
 
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.qanat.testing.FakeApi;
@@ -10,6 +7,8 @@ import dev.qanat.testing.Outcome;
 import dev.qanat.testing.Sandbox;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -311,10 +310,13 @@ class ReadAgainTest {
     void aBackfillOfAWebLogRestoresNoDeletedRow() {
         List<String> log = List.of("1,gone,U", "2,kept,U", "3,late,U", "1,,D");
         try (FakeApi api = new FakeApi()) {
-            api.serve(asked -> asked.answer(200, IntStream.range(0, log.size())
-                    .filter(n -> n >= Long.parseLong(asked.parameter("from")) && n < Long.parseLong(asked.parameter("to")))
-                    .mapToObj(n -> n + "," + log.get(n) + "\n")
-                    .collect(Collectors.joining("", "n,id,v,op\n", ""))));
+            api.serve(asked -> asked.answer(
+                    200,
+                    IntStream.range(0, log.size())
+                            .filter(n -> n >= Long.parseLong(asked.parameter("from"))
+                                    && n < Long.parseLong(asked.parameter("to")))
+                            .mapToObj(n -> n + "," + log.get(n) + "\n")
+                            .collect(Collectors.joining("", "n,id,v,op\n", ""))));
             project.dataflow("flow", """
                     source:
                       { http: '%s/x', format: csv, params: { from: '{{since}}', to: '{{until}}' },
