@@ -25,4 +25,22 @@ class LargeStageTest {
         project.run().counted("+130000 ~130000");
         assertThat(project.local("SELECT n, count(*) FROM t GROUP BY n")).containsExactly("3,260000");
     }
+
+    @Test
+    void anInsertOfNoRowsInBeforeHidesNone(@TempDir Path folder) {
+        Sandbox project = new Sandbox(folder);
+        project.write("one.csv", "a\n1\n");
+        project.dataflow("flow", """
+                source: { file: one.csv }
+                steps: [{ sql: 'SELECT range AS id FROM range(130000)' }]
+                destination:
+                  table: t
+                  mode: append
+                  before: [CREATE TABLE t AS SELECT 1::BIGINT AS id LIMIT 0, INSERT INTO t SELECT 1 WHERE false]
+                  after: [CREATE TABLE kept AS FROM t LIMIT 0, INSERT INTO kept FROM t, DELETE FROM t WHERE id < 10]
+                """);
+        project.run().counted("+130000");
+        assertThat(project.local("SELECT (SELECT count(*) FROM t), count(*) FROM kept"))
+                .containsExactly("129990,130000");
+    }
 }

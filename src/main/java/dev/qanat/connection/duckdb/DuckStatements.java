@@ -20,10 +20,7 @@ final class DuckStatements extends StandardStatements {
     @Override
     public void lock(TableName table) {}
 
-    /**
-     * The stage starts with a row of nulls, which is then deleted. If DuckDB 2.0 first writes no row to a table, and then
-     * over 122,880, the rest of the transaction reads the table as empty.
-     */
+    /** A stage that was made from no rows would meet {@link HiddenRows}, so it has one for a moment. */
     @Override
     public String stage(Table table, List<TableColumn> columns, int keyed) {
         String stage = "temp." + stageName();
@@ -31,6 +28,16 @@ final class DuckStatements extends StandardStatements {
                 .formatted(stage, stageColumns(columns, "0::BIGINT"), dialect.quote(table.name())));
         session.execute("DELETE FROM " + stage);
         return stage;
+    }
+
+    @Override
+    public long insert(Table table, List<TableColumn> values, String stage) {
+        return HiddenRows.refuse(session, dialect.quote(table.name()), () -> super.insert(table, values, stage));
+    }
+
+    @Override
+    public void hook(String sql) {
+        HiddenRows.avoid(session, () -> super.hook(sql));
     }
 
     @Override

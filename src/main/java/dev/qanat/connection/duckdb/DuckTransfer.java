@@ -55,9 +55,9 @@ final class DuckTransfer implements Transfer {
     public void write(
             String table, List<TableColumn> columns, String query, Workspace workspace, LongConsumer progress) {
         List<Type> types = columns.stream().map(TableColumn::type).toList();
-        progress.accept(session.execute("INSERT INTO %s (%s) %s"
-                .formatted(
-                        table, session.dialect().quote(TableColumn.names(columns)), handed(types, query, workspace))));
+        String insert = "INSERT INTO %s (%s) %s"
+                .formatted(table, session.dialect().quote(TableColumn.names(columns)), handed(types, query, workspace));
+        progress.accept(HiddenRows.refuse(session, table, () -> session.execute(insert)));
     }
 
     /** A query, for the database, that gives the rows of a workspace query. */
