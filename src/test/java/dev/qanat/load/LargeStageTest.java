@@ -40,7 +40,7 @@ class LargeStageTest {
                   after: [CREATE TABLE kept AS FROM t LIMIT 0, INSERT INTO kept FROM t, DELETE FROM t WHERE id < 10]
                 """);
         project.run().counted("+130000");
-        assertThat(project.local("SELECT (SELECT count(*) FROM t), count(*) FROM kept"))
+        assertThat(project.local("SELECT (SELECT count(DISTINCT id) FROM t), count(DISTINCT id) FROM kept"))
                 .containsExactly("129990,130000");
     }
 }

@@ -1,5 +1,6 @@
 package dev.qanat.connection.duckdb;
 
+import dev.qanat.connection.Filter;
 import dev.qanat.connection.Session;
 import dev.qanat.connection.StandardStatements;
 import dev.qanat.connection.Table;
@@ -10,6 +11,10 @@ import java.util.List;
 
 /** A load's statements on DuckDB. Whoever has the transaction has the whole database, so no table needs a lock. */
 final class DuckStatements extends StandardStatements {
+    /** An update is a hundred times slower if the join gives the table's rows in the stage's order and not their own. */
+    private static final Setting JOIN_AS_WRITTEN =
+            new Setting("disabled_optimizers", "join_order,build_side_probe_side");
+
     DuckStatements(Session session) {
         super(session);
     }
@@ -36,8 +41,13 @@ final class DuckStatements extends StandardStatements {
     }
 
     @Override
+    public long update(Table table, List<TableColumn> key, List<TableColumn> values, Filter filter, String stage) {
+        return JOIN_AS_WRITTEN.during(session, () -> super.update(table, key, values, filter, stage));
+    }
+
+    @Override
     public void hook(String sql) {
-        HiddenRows.avoid(session, () -> super.hook(sql));
+        HiddenRows.ONE_THREAD.during(session, () -> session.execute(sql));
     }
 
     @Override
