@@ -143,9 +143,15 @@ public record Dataflow(
                         || (looksAround(query)
                                 && !looksAround(other)
                                 && destination(other).lookedUp().isEmpty()));
-        return loads.stream()
+        Map<String, List<Query>> grouped = loads.stream()
                 .collect(Collectors.groupingBy(
                         query -> destination(query).connectionName(), LinkedHashMap::new, Collectors.toList()));
+        // A file keeps no state, so it would get its rows again after a later connection had failed.
+        if (grouped.getOrDefault(ConnectionSpec.FILES, List.of()).stream()
+                .anyMatch(query -> destination(query).mode() == DestinationSpec.Mode.APPEND)) {
+            grouped.put(ConnectionSpec.FILES, requireNonNull(grouped.remove(ConnectionSpec.FILES)));
+        }
+        return grouped;
     }
 
     /** Whether it has a lookup whose table only Dataverse's metadata names, and which so may be any of the others. */

@@ -359,4 +359,14 @@ class ReadAgainTest {
         project.run().counted("-1 =2");
         assertThat(project.local("SELECT id FROM t ORDER BY id")).containsExactly("2", "3", "4");
     }
+
+    @Test
+    void aFileIsAppendedToOnlyOnceTheTablesHaveCommitted() {
+        project.dataflow("flow", """
+                queries:
+                  log: { source: { file: in.csv, move-to: done }, destination: { file: log.csv, mode: append } }
+                  now: { source: { from: log }, destination: { table: now, key: id, after: SELECT wrong } }""");
+        load("id\n1\n").failedWith("wrong");
+        assertThat(project.folder().resolve("log.csv")).doesNotExist();
+    }
 }
