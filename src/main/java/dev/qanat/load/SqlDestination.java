@@ -180,6 +180,10 @@ public final class SqlDestination implements Destination {
         });
         if (write.kind() == Write.Kind.INSERT && table.is(Table.Trait.TURNS_ROWS_AWAY)) {
             turnedAway.merge(table.name(), write.rows() - found, Long::sum);
+        } else if (write.kind() == Write.Kind.INSERT && found < write.rows()) {
+            throw Failure.outside("Cannot " + write.action() + ": the database took " + Wording.number(found) + " of "
+                    + Wording.count(write.rows(), "row") + " and gave no reason. Look for a rule or setting of the"
+                    + " table that drops rows.");
         }
         if (found < write.expected()) {
             throw Failure.outside(
