@@ -4,9 +4,6 @@ import java.util.Optional;
 
 /** The texts that a database which reads ISO forms either refuses, or takes for the value that {@link Type#parse} gives. */
 public final class Unmistakable {
-    /** Whether 01234 is a number depends on who made the column. */
-    private static final String UNPADDED = "(0|[1-9]\\d*)";
-
     private Unmistakable() {}
 
     /**
@@ -14,14 +11,16 @@ public final class Unmistakable {
      * of its digits, so those must be parsed as well.
      *
      * @param utc whether both the source and the database take a time with no offset for UTC
+     * @param padded whether an exact number may start with zeros
      */
-    public static Optional<String> pattern(Type type, boolean utc) {
+    public static Optional<String> pattern(Type type, boolean utc, boolean padded) {
+        String first = padded ? "\\d+" : "(0|[1-9]\\d*)";
         if (type instanceof WholeType whole) {
-            return Optional.of("-?" + UNPADDED).filter(any -> !whole.flag());
+            return Optional.of("-?" + first).filter(any -> !whole.flag());
         }
         if (type instanceof DecimalType decimal) {
             return Optional.of(decimal.precision() == 0 ? "-?(\\d+(\\.\\d*)?|\\.\\d+)" : decimal.withinScale())
-                    .map(number -> number.replace("(\\d+", "(" + UNPADDED));
+                    .map(number -> number.replace("(\\d+", "(" + first));
         }
         if (type instanceof FloatType) {
             return Optional.of(FloatType.FINITE);
