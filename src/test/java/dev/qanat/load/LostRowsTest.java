@@ -1,0 +1,49 @@
+package dev.qanat.load;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.qanat.connection.Filter;
+import dev.qanat.connection.Session;
+import dev.qanat.connection.Table;
+import dev.qanat.connection.duckdb.DuckDialect;
+import dev.qanat.rows.Workspace;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Properties;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Rows that go missing on their way into a table fail the load. */
+class LostRowsTest {
+    @Test
+    void aShortOrHiddenInsertFails(@TempDir Path folder) throws SQLException {
+        DuckDialect dialect = new DuckDialect();
+        try (Connection connection = dialect.connect("jdbc:duckdb:d.duckdb", new Properties(), folder);
+                Workspace workspace = new Workspace(folder, "256MB")) {
+            Session session = new Session(connection, dialect);
+            session.execute("SET threads = 2; CREATE TABLE t (id BIGINT); BEGIN");
+            SqlDestination destination = new SqlDestination(session, workspace);
+            Table table = destination
+                    .tables()
+                    .describe(destination.tables().resolve("t"))
+                    .orElseThrow();
+
+            session.execute("INSERT INTO t SELECT 1 WHERE false");
+            assertThatThrownBy(() -> destination.stage(insert(table, 130_000, 130_000), true, rows -> {}))
+                    .hasMessageContaining("DuckDB took 130,000 rows but shows none");
+
+            session.execute("ROLLBACK; BEGIN");
+            Write shortOfOne = insert(table, 2, 3);
+            destination.stage(shortOfOne, false, rows -> {});
+            assertThatThrownBy(() -> destination.apply(shortOfOne))
+                    .hasMessageContaining("the database took 2 of 3 rows");
+        }
+    }
+
+    private static Write insert(Table table, long given, long counted) {
+        String query = "SELECT range AS c0 FROM range(" + given + ")";
+        return new Write(Write.Kind.INSERT, table, List.of(), table.columns(), Filter.ALL, query, counted, 0);
+    }
+}
