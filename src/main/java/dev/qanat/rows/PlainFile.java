@@ -89,9 +89,11 @@ public record PlainFile(Path path, Layout layout, List<String> columns, long row
                     in.skipNBytes(layout.starts().get(i * layout.starts().size() / places));
                     // The first may be the header.
                     row(in);
-                    byte[] row;
-                    for (int taken = 0; taken < size / places && (row = row(in)).length > 0; taken++) {
-                        out.add(row);
+                    for (int taken = 0; taken < size / places; taken++) {
+                        byte[] row = row(in);
+                        if (row.length > 0) {
+                            out.add(row);
+                        }
                     }
                 }
             }

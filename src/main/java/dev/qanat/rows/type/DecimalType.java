@@ -53,8 +53,14 @@ public record DecimalType(int precision, int scale) implements Type {
         return Patterns.when(Patterns.matches(text, leeway.round() ? Patterns.NUMBER : withinScale()), restore(text));
     }
 
-    String withinScale() {
-        return scale == 0 ? "-?(\\d+(\\.0*)?|\\.0+)" : "-?(\\d+(\\.\\d{0," + scale + "}0*)?|\\.\\d{1," + scale + "}0*)";
+    private String withinScale() {
+        return withinScale("\\d+");
+    }
+
+    /** A pattern for the numbers that need no rounding, given one for their {@code whole} digits. */
+    String withinScale(String whole) {
+        String decimals = precision == 0 ? "\\d*" : "\\d{0," + scale + "}0*";
+        return "-?(%s(\\.%s)?|\\.%s)".formatted(whole, decimals, precision == 0 ? "\\d+" : scale == 0 ? "0+" : "\\d{1," + scale + "}0*");
     }
 
     @Override

@@ -19,8 +19,7 @@ public final class Unmistakable {
             return Optional.of("-?" + first).filter(any -> !whole.flag());
         }
         if (type instanceof DecimalType decimal) {
-            return Optional.of(decimal.precision() == 0 ? "-?(\\d+(\\.\\d*)?|\\.\\d+)" : decimal.withinScale())
-                    .map(number -> number.replace("(\\d+", "(" + first));
+            return Optional.of(decimal.withinScale(first));
         }
         if (type instanceof FloatType) {
             return Optional.of(FloatType.FINITE);
