@@ -110,7 +110,8 @@ final class Recall {
         Optional<Rest> found;
         try {
             // Where someone seems to have written, the table's answer is worth waiting for.
-            boolean hopeful = memo.isQuiet(witness.activity()) || looking.join().map(memo::rows).equals(last);
+            boolean hopeful = memo.isQuiet(witness.activity())
+                    || looking.join().map(memo::rows).equals(last);
             found = hopeful ? rest("read_parquet(" + Sql.file(last.get()) + ")") : Optional.empty();
         } catch (Failure e) {
             LOG.debug("All rows will be compared.", e);

@@ -24,7 +24,8 @@ record SureCell(
         }
         return feed.type() instanceof TextType
                 ? Optional.of(new SureCell(column, required, null))
-                : Unmistakable.pattern(feed.type(), utc, !feed.guessed()).map(value -> new SureCell(column, required, value));
+                : Unmistakable.pattern(feed.type(), utc, !feed.guessed())
+                        .map(value -> new SureCell(column, required, value));
     }
 
     /** The database would cut spaces off a text that is too long. */

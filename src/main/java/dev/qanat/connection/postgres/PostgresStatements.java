@@ -213,7 +213,8 @@ final class PostgresStatements extends StandardStatements {
     @Override
     public Optional<Comparer> comparer(Table table) {
         String name = dialect.quote(table.name());
-        if (!isOpen(table) || session.number("SELECT has_database_privilege(current_database(), 'TEMP')::int") == 0) { return Optional.empty();
+        if (!isOpen(table) || session.number("SELECT has_database_privilege(current_database(), 'TEMP')::int") == 0) {
+            return Optional.empty();
         }
         return Optional.of(new Comparer() {
             @Override

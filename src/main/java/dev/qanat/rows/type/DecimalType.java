@@ -60,7 +60,8 @@ public record DecimalType(int precision, int scale) implements Type {
     /** A pattern for the numbers that need no rounding, given one for their {@code whole} digits. */
     String withinScale(String whole) {
         String decimals = precision == 0 ? "\\d*" : "\\d{0," + scale + "}0*";
-        return "-?(%s(\\.%s)?|\\.%s)".formatted(whole, decimals, precision == 0 ? "\\d+" : scale == 0 ? "0+" : "\\d{1," + scale + "}0*");
+        return "-?(%s(\\.%s)?|\\.%s)"
+                .formatted(whole, decimals, precision == 0 ? "\\d+" : scale == 0 ? "0+" : "\\d{1," + scale + "}0*");
     }
 
     @Override

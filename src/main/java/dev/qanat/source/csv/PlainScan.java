@@ -97,8 +97,9 @@ final class PlainScan {
         for (int index = 0; index < guesses.size(); index++) {
             long start = parts.isEmpty() ? 0 : parts.get(parts.size() - 1).end;
             long place = index;
- Optional<Part> part = guesses.get(index).filter(guess -> guess.start == start).or(() -> part(place, start));
- if (part.isEmpty()) {
+            Optional<Part> part =
+                    guesses.get(index).filter(guess -> guess.start == start).or(() -> part(place, start));
+            if (part.isEmpty()) {
                 return Optional.empty();
             }
             part.filter(found -> found.rows > 0).ifPresent(parts::add);
