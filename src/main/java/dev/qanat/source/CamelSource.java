@@ -59,7 +59,9 @@ record CamelSource(SourceSpec spec) implements Source {
         }
         documents.sort(Comparator.comparing(Documents.Document::name));
         Rows rows = given.isEmpty() ? Documents.read(documents, spec, run.workspace()) : given.get(0);
-        return new Reading(rows, List.of(), Map.of(), 0, () -> endpoints.commit(name), null);
+        // A backfill loads only some of a file's rows.
+        Runnable consume = run.options().reach().backfill() ? () -> {} : () -> endpoints.commit(name);
+        return new Reading(rows, List.of(), Map.of(), 0, consume, null);
     }
 
     private Documents.Document document(Endpoints.Answer answer, boolean maps, String name, Path file) {
