@@ -11,7 +11,7 @@ public final class Unmistakable {
      * of its digits, so those must be parsed as well.
      *
      * @param utc whether both the source and the database take a time with no offset for UTC
-     * @param padded whether an exact number may start with zeros
+     * @param padded whether a number may start with zeros
      */
     public static Optional<String> pattern(Type type, boolean utc, boolean padded) {
         String first = padded ? "\\d+" : "(0|[1-9]\\d*)";
@@ -22,7 +22,7 @@ public final class Unmistakable {
             return Optional.of(decimal.withinScale(first));
         }
         if (type instanceof FloatType) {
-            return Optional.of(FloatType.FINITE);
+            return Optional.of(FloatType.FINITE).filter(any -> padded);
         }
         if (type instanceof TimeType time) {
             return Optional.of(Patterns.time(time.digits()));
