@@ -76,8 +76,7 @@ final class PostgresStatements extends StandardStatements {
     @Override
     public void filled(String stage, int keyed, long rows) {
         if (rows <= FEW_ROWS) {
-            small.add(stage);
-        }
+            small.add(stage); } else if (session.number("SELECT pg_relation_size(?)", stage) > HASHED_BYTES) { huge.add(stage); }
         if (keyed > 0) {
             // A small sample tells the planner all that it needs.
             session.execute(
@@ -121,8 +120,17 @@ final class PostgresStatements extends StandardStatements {
 
     @Override
     public long update(Table table, List<TableColumn> key, List<TableColumn> values, Filter filter, String stage) {
+        return update(table, key, values, filter, stage, "true");
+    }
+
+    /** The same, of the rows that also meet a condition. A merge tests that faster outside its join. */
+    long update(Table table, List<TableColumn> key, List<TableColumn> values, Filter filter, String stage, String only) {
         String kept = small.contains(stage) || !isOpen(table) ? "" : keptIndexed(table, values);
-        return update(table, matching(key, filter), assignments("", key, values) + kept, stage);
+        String form = table.is(Table.Trait.INSERT_ONLY) || version() < FIRST_WITH_MERGE
+                ? "UPDATE %1$s t SET %5$s FROM %2$s s WHERE %3$s AND %4$s"
+                : "MERGE INTO %s t USING %s s ON %s WHEN MATCHED AND %s THEN UPDATE SET %s";
+        String update = form.formatted(dialect.quote(table.name()), stage, matching(key, filter), only, assignments("", key, values) + kept);
+        return joining(stage, () -> session.execute(update));
     }
 
     /** Whether an update may set any column, and nothing but the values tells which it did. */
@@ -145,15 +153,6 @@ final class PostgresStatements extends StandardStatements {
                 .collect(Collectors.joining());
     }
 
-    private long update(Table table, String condition, String assignments, String stage) {
-        String form = table.is(Table.Trait.INSERT_ONLY) || version() < FIRST_WITH_MERGE
-                ? "UPDATE %1$s t SET %4$s FROM %2$s s WHERE %3$s"
-                : "MERGE INTO %s t USING %s s ON %s WHEN MATCHED THEN UPDATE SET %s";
-        return joining(
-                stage,
-                () -> session.execute(form.formatted(dialect.quote(table.name()), stage, condition, assignments)));
-    }
-
     @Override
     public long delete(Table table, List<TableColumn> key, Filter filter, @Nullable String stage) {
         return joining(stage, () -> super.delete(table, key, filter, stage));
@@ -163,7 +162,7 @@ final class PostgresStatements extends StandardStatements {
      * The rows were just read to compare them, so finding a few by the index costs less than the planner expects. And a
      * hash join that outgrows its memory would visit the table's pages once for each of its batches.
      */
-    private long joining(@Nullable String stage, Supplier<Long> statement) {
+    long joining(@Nullable String stage, Supplier<Long> statement) {
         Map<String, String> settings = small.contains(stage)
                 ? Map.of("random_page_cost", "1.1")
                 : huge.contains(stage) ? Map.of("enable_hashjoin", "off", "enable_mergejoin", "off") : Map.of();
@@ -212,44 +211,7 @@ final class PostgresStatements extends StandardStatements {
 
     @Override
     public Optional<Comparer> comparer(Table table) {
-        String name = dialect.quote(table.name());
-        if (!isOpen(table) || session.number("SELECT has_database_privilege(current_database(), 'TEMP')::int") == 0) {
-            return Optional.empty();
-        }
-        return Optional.of(new Comparer() {
-            @Override
-            public long differing(List<TableColumn> key, List<TableColumn> values, String stage) {
-                return session.doing(
-                        "read the table " + table.name(),
-                        () -> joining(
-                                stage,
-                                () -> session.number("SELECT count(*) FROM %s t JOIN %s s ON %s AND %s"
-                                        .formatted(name, stage, session.joining(key, "s"), differ(key, values)))));
-            }
-
-            @Override
-            public long update(List<TableColumn> key, List<TableColumn> values, String stage) {
-                if (session.number("SELECT pg_relation_size(?)", stage) > HASHED_BYTES) {
-                    huge.add(stage);
-                }
-                return session.doing(
-                        "update rows in " + table.name(),
-                        () -> PostgresStatements.this.update(
-                                table,
-                                session.joining(key, "s") + " AND " + differ(key, values),
-                                assignments("", key, values),
-                                stage));
-            }
-        });
-    }
-
-    private String differ(List<TableColumn> key, List<TableColumn> values) {
-        return "(%s) IS DISTINCT FROM (%s)"
-                .formatted(
-                        Sql.each(
-                                values.size(),
-                                ", ",
-                                i -> "t." + dialect.quote(values.get(i).name())),
-                        Sql.each(values.size(), ", ", i -> "s.c" + (key.size() + i)));
+return isOpen(table) && session.number("SELECT has_database_privilege(current_database(), 'TEMP')::int") == 1
+ ? Optional.of(new PostgresComparer(session, this, table)) : Optional.empty();
     }
 }

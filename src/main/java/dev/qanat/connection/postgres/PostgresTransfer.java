@@ -1,5 +1,7 @@
 package dev.qanat.connection.postgres;
 
+import dev.qanat.rows.type.WholeType;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.qanat.connection.DatabaseError;
@@ -57,10 +59,11 @@ final class PostgresTransfer implements Transfer, Transfer.OfFiles {
         try (TextFile file = new TextFile(workspace, values.size())) {
             CopyOut copy = copies().copyOut("COPY (SELECT " + list + " " + from + ") TO STDOUT");
             boolean ordinary = true;
+ boolean always = values.stream().map(value -> value.column().type()).allMatch(type -> type instanceof WholeType || type instanceof TextType);
             try {
                 for (byte[] line = copy.readFromCopy(); line != null; line = copy.readFromCopy()) {
                     file.addLine(line);
-                    ordinary = ordinary && isOrdinary(line);
+                    ordinary = always || (ordinary && isOrdinary(line));
                 }
             } finally {
                 cancel(copy);
