@@ -76,7 +76,10 @@ final class PostgresStatements extends StandardStatements {
     @Override
     public void filled(String stage, int keyed, long rows) {
         if (rows <= FEW_ROWS) {
-            small.add(stage); } else if (session.number("SELECT pg_relation_size(?)", stage) > HASHED_BYTES) { huge.add(stage); }
+            small.add(stage);
+        } else if (session.number("SELECT pg_relation_size(?)", stage) > HASHED_BYTES) {
+            huge.add(stage);
+        }
         if (keyed > 0) {
             // A small sample tells the planner all that it needs.
             session.execute(
@@ -124,12 +127,14 @@ final class PostgresStatements extends StandardStatements {
     }
 
     /** The same, of the rows that also meet a condition. A merge tests that faster outside its join. */
-    long update(Table table, List<TableColumn> key, List<TableColumn> values, Filter filter, String stage, String only) {
+    long update(
+            Table table, List<TableColumn> key, List<TableColumn> values, Filter filter, String stage, String only) {
         String kept = small.contains(stage) || !isOpen(table) ? "" : keptIndexed(table, values);
         String form = table.is(Table.Trait.INSERT_ONLY) || version() < FIRST_WITH_MERGE
                 ? "UPDATE %1$s t SET %5$s FROM %2$s s WHERE %3$s AND %4$s"
                 : "MERGE INTO %s t USING %s s ON %s WHEN MATCHED AND %s THEN UPDATE SET %s";
-        String update = form.formatted(dialect.quote(table.name()), stage, matching(key, filter), only, assignments("", key, values) + kept);
+        String update = form.formatted(
+                dialect.quote(table.name()), stage, matching(key, filter), only, assignments("", key, values) + kept);
         return joining(stage, () -> session.execute(update));
     }
 
@@ -211,7 +216,8 @@ final class PostgresStatements extends StandardStatements {
 
     @Override
     public Optional<Comparer> comparer(Table table) {
-return isOpen(table) && session.number("SELECT has_database_privilege(current_database(), 'TEMP')::int") == 1
- ? Optional.of(new PostgresComparer(session, this, table)) : Optional.empty();
+        return isOpen(table) && session.number("SELECT has_database_privilege(current_database(), 'TEMP')::int") == 1
+                ? Optional.of(new PostgresComparer(session, this, table))
+                : Optional.empty();
     }
 }

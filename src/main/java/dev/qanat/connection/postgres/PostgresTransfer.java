@@ -1,7 +1,5 @@
 package dev.qanat.connection.postgres;
 
-import dev.qanat.rows.type.WholeType;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.qanat.connection.DatabaseError;
@@ -18,6 +16,7 @@ import dev.qanat.rows.type.BooleanType;
 import dev.qanat.rows.type.FloatType;
 import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.Types;
+import dev.qanat.rows.type.WholeType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -59,7 +58,9 @@ final class PostgresTransfer implements Transfer, Transfer.OfFiles {
         try (TextFile file = new TextFile(workspace, values.size())) {
             CopyOut copy = copies().copyOut("COPY (SELECT " + list + " " + from + ") TO STDOUT");
             boolean ordinary = true;
- boolean always = values.stream().map(value -> value.column().type()).allMatch(type -> type instanceof WholeType || type instanceof TextType);
+            boolean always = values.stream()
+                    .map(value -> value.column().type())
+                    .allMatch(type -> type instanceof WholeType || type instanceof TextType);
             try {
                 for (byte[] line = copy.readFromCopy(); line != null; line = copy.readFromCopy()) {
                     file.addLine(line);

@@ -75,7 +75,7 @@ final class XlsxBook implements Book {
 
     @Override
     public Stream<Line> lines(String sheet) throws IOException {
-        return cells.lines(Ahead.of(sheet(sheet).openStream()));
+        return cells.lines(sheet(sheet).openStream());
     }
 
     @Override
