@@ -47,8 +47,8 @@ def psql(*statements: str) -> str:
     return subprocess.check_output(["psql", "-qXAt", "-v", "ON_ERROR_STOP=1", *commands], text=True).strip()
 
 
-def empty_orders(schema: str) -> None:
-    psql(f"DROP SCHEMA IF EXISTS {schema} CASCADE", f"CREATE SCHEMA {schema}", f"SET search_path = {schema}", ORDERS)
+def empty_orders(schema: str, table: str = ORDERS) -> None:
+    psql(f"DROP SCHEMA IF EXISTS {schema} CASCADE", f"CREATE SCHEMA {schema}", f"SET search_path = {schema}", table)
 
 
 def settle() -> None:

@@ -15,7 +15,7 @@ from powerquery import powerquery
 from queues import delay, rate
 from servers import start_mariadb
 from service import soak, start
-from shapes import postgres, shapes
+from shapes import floor, postgres, shapes
 from tableau import tableau
 
 SYNC = {"connection": "pg", "table": "ours.orders", "key": "order_id", "delete-missing": True}
@@ -206,6 +206,7 @@ SCENARIOS: dict[str, Callable[[Bench], None]] = {
     for scenario in (
         postgres,
         shapes,
+        floor,
         touched,
         small,
         large,

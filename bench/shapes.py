@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from harness import DAYS, ORDERS, Bench, Results, copy_merge, psql, require_equal, serving, settle
+from harness import DAYS, ORDERS, Bench, Results, copy_merge, empty_orders, require_equal, serving, settle, timed
 
 WORDS = " ".join(random.Random(1).choices("the a box of rope and nails was left at her door by ten".split(), k=2000))
 
@@ -86,12 +86,16 @@ def rewrite(source: Path, target: Path, shape: Shape) -> None:
         writer.writerows(rows)
 
 
+def header(file: Path) -> list[str]:
+    with file.open(encoding="utf-8") as lines:
+        return lines.readline().strip().split(",")
+
+
 def time_shape(bench: Bench, label: str, repeat: int | None = None) -> None:
     shape = SHAPES[label]
     folder = bench.data(bench.rows // shape.share)
     files = {case: reshape(folder / file, bench.folder / f"shaped-{file}", shape) for case, file in DAYS.items()}
-    with files["first load"].open(encoding="utf-8") as lines:
-        columns = lines.readline().strip().split(",")
+    columns = header(files["first load"])
     today = bench.folder / "today.csv"
     for name in ("process", "served"):
         destination = {"connection": "pg", "table": f"{name}.orders", "key": shape.key, "delete-missing": True}
@@ -101,12 +105,7 @@ def time_shape(bench: Bench, label: str, repeat: int | None = None) -> None:
 
         def turn() -> Results:
             for schema in ("process", "served", "theirs"):
-                psql(
-                    f"DROP SCHEMA IF EXISTS {schema} CASCADE",
-                    f"CREATE SCHEMA {schema}",
-                    f"SET search_path = {schema}",
-                    shape.table,
-                )
+                empty_orders(schema, shape.table)
             bench.forget()
             results = {}
             for case, file in files.items():
@@ -129,3 +128,16 @@ def postgres(bench: Bench) -> None:
 def shapes(bench: Bench) -> None:
     for label in list(SHAPES)[1:]:
         time_shape(bench, label, repeat=1)
+
+
+def floor(bench: Bench) -> None:
+    """In Qanat's place is a bare COPY into the table, which no first load can beat."""
+    for label, shape in SHAPES.items():
+        file = reshape(bench.data(bench.rows // shape.share) / "day1.csv", bench.folder / "shaped.csv", shape)
+        empty_orders("ours", shape.table)
+        empty_orders("theirs", shape.table)
+        theirs = copy_merge(file, key=shape.key, columns=header(file))
+        settle()
+        bare = timed(["psql", "-Xc", f"\\copy orders FROM '{file}' CSV HEADER"], "ours")
+        require_equal("ours.orders", "theirs.orders")
+        bench.line(f"{label}, a bare COPY", bare.seconds, theirs.seconds, bare.megabytes)
