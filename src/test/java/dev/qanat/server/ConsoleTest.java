@@ -34,6 +34,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The console in a real browser, as one visit. It leaves screenshots in target/console. */
 class ConsoleTest {
     private static final String MARKUP = "<img src=x onerror=alert(1)>";
+    private static final String LONG_NAME = "quarterly_reconciliation_of_supplier_invoices_and_credit_notes";
 
     private final List<String> complaints = new ArrayList<>();
     private final Locale locale = Locale.getDefault();
@@ -82,6 +83,12 @@ class ConsoleTest {
                 destination: { table: sizes, key: id, bad-rows: reject, max-rejects: 100 }
                 """.formatted(MARKUP));
         project.dataflow("invalid", "'" + MARKUP + "': 1");
+        project.dataflow(LONG_NAME, """
+                parameters: { %1$s: a }
+                retries: 0
+                source: { file: "%1$s/{{%1$s}}.csv" }
+                destination: { table: %1$s, key: id }
+                """.formatted(LONG_NAME));
         CountDownLatch end = new CountDownLatch(1);
         PlaywrightAssertions.setDefaultAssertionTimeout(30_000);
         try (FakeApi source = new FakeApi()) {
@@ -100,6 +107,7 @@ class ConsoleTest {
                 planAndRun();
                 readRejects();
                 watchAndCancel();
+                followLongName();
                 press("Sign out");
                 assertThat(page.locator("h1")).hasText("Sign in");
                 Assertions.assertThat(complaints).isEmpty();
@@ -125,6 +133,7 @@ class ConsoleTest {
         page.getByLabel("Token").fill("wrong");
         press("Sign in");
         assertThat(main()).containsText("That is not the token.");
+        look("sign-in");
         page.getByLabel("Token").fill("s3cret-token");
         page.keyboard().press("Enter");
     }
@@ -182,17 +191,45 @@ class ConsoleTest {
         assertThat(page.locator(".heading .badge")).hasText("Cancelled");
     }
 
+    private void followLongName() {
+        follow("Dataflows");
+        follow(LONG_NAME);
+        press("Options…");
+        look("options");
+        press("Run");
+        follow("Run #4 failed");
+        assertThat(page.locator("h1")).hasText("Run #4");
+        look("failed-run");
+    }
+
     /** Checks that no text became markup and that a phone needs no sideways scrolling, and takes a picture of each theme. */
     private void look(String name) {
         assertThat(page.locator("main img")).hasCount(0);
         page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(ColorScheme.DARK));
         page.setViewportSize(360, 720);
-        Assertions.assertThat(page.evaluate("document.documentElement.scrollWidth"))
-                .isEqualTo(360);
-        page.screenshot(new Page.ScreenshotOptions().setPath(Path.of("target/console", name + "-dark.png")));
+        fitsPhone(name + "-dark");
+        page.evaluate("""
+                document.documentElement.style.fontSize = '150%';
+                document.body.style.fontFamily = '"DejaVu Sans", Verdana, monospace';
+                """);
+        fitsPhone(name + "-large");
+        page.evaluate("document.documentElement.style.fontSize = document.body.style.fontFamily = ''");
         page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(ColorScheme.LIGHT));
         page.setViewportSize(1240, 720);
         page.screenshot(new Page.ScreenshotOptions().setPath(Path.of("target/console", name + "-light.png")));
+    }
+
+    private void fitsPhone(String picture) {
+        page.screenshot(new Page.ScreenshotOptions().setPath(Path.of("target/console", picture + ".png")));
+        Assertions.assertThat(page.evaluate("document.documentElement.scrollWidth"))
+                .as(picture)
+                .isEqualTo(360);
+        Assertions.assertThat(page.evaluate("""
+                        [...document.querySelectorAll('.card, .stat, dialog[open]')]
+                            .filter(box => box.scrollWidth > box.clientWidth).map(box => box.textContent).join()
+                        """))
+                .as("what is cut off in " + picture)
+                .isEqualTo("");
     }
 
     private Locator main() {
