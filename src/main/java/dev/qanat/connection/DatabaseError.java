@@ -34,8 +34,18 @@ public final class DatabaseError extends RuntimeException {
         boolean outside = state.matches("(08|40|53|55|57|58|HYT).*");
         return new Failure(
                 outside ? Failure.Kind.OUTSIDE : Failure.Kind.DATA,
+                code(state),
                 "Cannot " + action + ": " + dialect.reason(error).replaceFirst("(?<![?.!\\s])[.!\\s]*$", ".") + remedy,
                 error);
+    }
+
+    private static Failure.Code code(String state) {
+        // Bad data, a broken constraint or view check, a value too large for an index, and what triggers raise.
+        if (state.matches("(22|23|44).*|54000|P000[14]|45000")) {
+            return Failure.Code.ROW_REFUSED;
+        }
+        // A field's name that no column can have, or one field too many.
+        return state.matches("42701|42S21|54011") ? Failure.Code.BAD_VALUE : Failure.Code.OTHER;
     }
 
     /** Whether the connection was lost, so that nobody knows what became of the last statement. */

@@ -33,11 +33,30 @@ public final class Failure extends RuntimeException {
         BUG
     }
 
-    private final Kind kind;
+    /** What a failure of the kind {@link Kind#DATA} says about the rows. Code decides by this, never by the message. */
+    public enum Code {
+        /** Nothing: with other rows it would be the same, or a limit that the user set was passed. */
+        OTHER,
+        /** Some row has a value or a field that cannot be worked with. */
+        BAD_VALUE,
+        /** A database refused some row: for a constraint, in a trigger, or for a value. */
+        ROW_REFUSED,
+        /** A step or an expression failed, which may be the fault of the rows or of the definition. */
+        STEP_FAILED
+    }
 
+    private final Kind kind;
+    private final Code code;
+
+    /** A failure that only rewords its {@code cause} keeps that one's code. */
     public Failure(Kind kind, String message, @Nullable Throwable cause) {
+        this(kind, cause instanceof Failure inner ? inner.code : Code.OTHER, message, cause);
+    }
+
+    public Failure(Kind kind, Code code, String message, @Nullable Throwable cause) {
         super(Secrets.hide(message), cause);
         this.kind = kind;
+        this.code = kind == Kind.DATA ? code : Code.OTHER;
     }
 
     public static Failure definition(String message) {
@@ -46,6 +65,11 @@ public final class Failure extends RuntimeException {
 
     public static Failure data(String message) {
         return new Failure(Kind.DATA, message, null);
+    }
+
+    /** A failure that some row causes, and that the other rows would not. See {@link Code#BAD_VALUE}. */
+    public static Failure badValue(String message) {
+        return new Failure(Kind.DATA, Code.BAD_VALUE, message, null);
     }
 
     public static Failure outside(String message) {
@@ -94,6 +118,15 @@ public final class Failure extends RuntimeException {
 
     public Kind kind() {
         return kind;
+    }
+
+    public Code code() {
+        return code;
+    }
+
+    /** This failure as that of a step or an expression, in a message that says which. */
+    public Failure inStep(String message) {
+        return new Failure(kind, code == Code.OTHER ? Code.STEP_FAILED : code, message, this);
     }
 
     public String message() {

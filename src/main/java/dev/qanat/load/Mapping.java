@@ -124,7 +124,7 @@ record Mapping(
     }
 
     static Failure clash(String column, List<String> names) {
-        return Failure.data("Cannot tell the columns " + Wording.list(names) + " apart: the database knows both as "
+        return Failure.badValue("Cannot tell the columns " + Wording.list(names) + " apart: the database knows both as "
                 + Wording.quoted(column) + ". Rename one of them.");
     }
 

@@ -225,11 +225,8 @@ record Offer(
             try {
                 rows = rows.with(name, expression);
             } catch (Failure e) {
-                throw new Failure(
-                        e.kind(),
-                        "In " + key + ": " + e.message().replace(" Candidate bindings:.", "") + " The columns are "
-                                + Wording.list(ownNames) + ".",
-                        e);
+                throw e.inStep("In " + key + ": " + e.message().replace(" Candidate bindings:.", "")
+                        + " The columns are " + Wording.list(ownNames) + ".");
             }
             return name;
         }

@@ -150,7 +150,7 @@ record Parents(Mapping child, Mapped keys, List<Integer> columns, Origin origin,
         String version = "m." + Rows.ROW + " >> " + Math.max(0, childOrigin.shift() - origin.shift());
         String outdated = superseded.outdated();
         if (outdated != null && !traced) {
-            throw Failure.data(
+            throw Failure.badValue(
                     "Cannot load " + child.table().name() + " from these messages together: two parents have the"
                             + " same key, and a sql or route step hides which children are whose. They are loaded in smaller batches.");
         }

@@ -27,7 +27,7 @@ final class Pending {
             }
             TableColumn column = mapping.feeds().get(feed).column();
             if (!mapping.keyed()) {
-                throw Failure.data(
+                throw Failure.badValue(
                         "Cannot fill the column " + Wording.quoted(column.name()) + " of "
                                 + mapping.table().name()
                                 + ": it refers to new rows whose ids the database gives, and without a key its own rows cannot be found again. Give a key.");
@@ -41,7 +41,7 @@ final class Pending {
                     "SELECT " + Rows.PROBLEM + " ->> 1, " + Rows.PROBLEM + " ->> 2 FROM " + found.relation()
                             + " WHERE NOT " + Mapped.GOOD,
                     row -> {
-                        throw Failure.data("Cannot fill the column " + Wording.quoted(column.name()) + " of "
+                        throw Failure.badValue("Cannot fill the column " + Wording.quoted(column.name()) + " of "
                                 + mapping.table().name() + ": " + Wording.quoted(String.valueOf(row.getString(1))) + " "
                                 + row.getString(2) + ".");
                     });

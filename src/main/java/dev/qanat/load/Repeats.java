@@ -88,10 +88,11 @@ record Repeats(String relation, long count, @Nullable String outdated) {
                 "SELECT a.%s, b.%1$s, %s FROM %s l JOIN %s a ON a.%1$s = l.winner JOIN %4$s b ON b.%1$s = l.%1$s WHERE %s ORDER BY 2 LIMIT 1"
                         .formatted(Rows.ROW, Samples.key(mapping, "a."), losers, rows, Sql.any(differences));
         workspace.forEach(query, row -> {
-            throw Failure.data("Cannot load " + mapping.table().name() + ": " + origin.place(row.getLong(1)) + " and "
-                    + origin.place(row.getLong(2)) + " differ but have the same key, "
-                    + Wording.printable(row.getString(3))
-                    + ". Correct one of them, or set duplicates: first or last.");
+            throw Failure.badValue(
+                    "Cannot load " + mapping.table().name() + ": " + origin.place(row.getLong(1)) + " and "
+                            + origin.place(row.getLong(2)) + " differ but have the same key, "
+                            + Wording.printable(row.getString(3))
+                            + ". Correct one of them, or set duplicates: first or last.");
         });
     }
 

@@ -50,12 +50,6 @@ public final class Sieve {
                 .map(inbox -> new Sieve(destination, inbox, origin));
     }
 
-    /** Whether a database refused a row for its values. */
-    public static boolean isRefusal(Failure failure) {
-        return failure.kind() == Failure.Kind.DATA
-                && REFUSING.matcher(state(failure)).matches();
-    }
-
     private static String state(Failure failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof SQLException error) {

@@ -78,7 +78,7 @@ final class Cells {
     /** The column for the values, leaving aside how numbers were written. */
     Column column(String name, Notation notation) {
         if (withComma != null && likeThousands != null && notation.locale() == null) {
-            throw Failure.data("Cannot read column " + Wording.quoted(name) + ": it has both the number "
+            throw Failure.badValue("Cannot read column " + Wording.quoted(name) + ": it has both the number "
                     + likeThousands + " and the text " + Wording.quoted(withComma)
                     + ". Set the source's locale, such as de-DE.");
         }

@@ -63,6 +63,7 @@ public final class JsonValues {
             } catch (IOException e) {
                 throw new Failure(
                         Failure.Kind.DATA,
+                        Failure.Code.BAD_VALUE,
                         "Cannot look inside the column " + Wording.quoted(column.name()) + " ("
                                 + rows.origin().place(row.getLong(2)) + "): " + Wording.quoted(text)
                                 + " is not JSON. Check the name, or filter such rows out first.",

@@ -42,7 +42,7 @@ public final class Names {
                     .filter(candidate -> test.test(nameOf.apply(candidate)))
                     .toList();
             if (found.size() > 1) {
-                throw Failure.data("Cannot tell which column " + Wording.quoted(name) + " means: it could be "
+                throw Failure.badValue("Cannot tell which column " + Wording.quoted(name) + " means: it could be "
                         + Wording.list(found.stream().map(nameOf).toList())
                         + ". Give the exact name, or map it under fields.");
             }

@@ -113,7 +113,7 @@ public final class Spool implements AutoCloseable {
 
     private Slot added(String name) {
         if (slots.size() == MOST_COLUMNS) {
-            throw Failure.data("Cannot add the column " + Wording.quoted(name) + ": the rows have "
+            throw Failure.badValue("Cannot add the column " + Wording.quoted(name) + ": the rows have "
                     + Wording.number(MOST_COLUMNS) + " columns already. Check that these are names, and not data.");
         }
         Slot slot = new Slot(name.isEmpty() ? "column" + (slots.size() + 1) : name.replace("\0", "\\0"));

@@ -174,7 +174,7 @@ final class Surveys {
         String doubt = Types.isNumber(type)
                 ? " could have a decimal mark or a thousands separator. Set the source's locale, such as en-US or de-DE"
                 : " could have the day or the month first. Set the source's date-format, such as dd/MM/yyyy";
-        return Failure.data("Cannot read column " + Wording.quoted(column.name()) + " ("
+        return Failure.badValue("Cannot read column " + Wording.quoted(column.name()) + " ("
                 + rows.origin().place(row) + "): " + Wording.quoted(value) + doubt
                 + ", or keep the column as text under types.");
     }

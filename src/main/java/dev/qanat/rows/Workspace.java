@@ -317,15 +317,22 @@ public final class Workspace implements AutoCloseable {
                     "Cannot work on the rows: " + reason + ". Raise qanat.memory, or free disk space in qanat.home.",
                     e);
         }
-        return new Failure(Failure.Kind.DATA, "Cannot work out the rows: " + reason + ".", e);
+        Failure.Code code = isAboutValue(reason) ? Failure.Code.BAD_VALUE : Failure.Code.OTHER;
+        return new Failure(Failure.Kind.DATA, code, "Cannot work out the rows: " + reason + ".", e);
+    }
+
+    /** DuckDB's driver has no error codes, but a {@link #reason} starts with the error's type, before any value. */
+    public static boolean isAboutValue(String reason) {
+        return reason.matches("(?s)(Conversion|Invalid Input|Out of Range) Error:.*");
     }
 
     /** DuckDB's message, without its picture of a statement that the user never wrote. */
     public static String reason(SQLException e) {
         String message = String.valueOf(e.getMessage());
-        return Wording.oneLine(message.replaceFirst("(?s)^.*?Attempting to execute an unsuccessful.*?\nError: ", "")
-                .replaceFirst("(?s)\n+(LINE \\d+:|Possible solutions|\tCandidate functions).*", "")
-                .replaceAll("(, )?\"" + Rows.HIDDEN + "\\w+\"|" + Rows.HIDDEN + "\\w+\\.", ""));
+        return Wording.oneLine(
+                message.replaceFirst("^(Invalid Input Error: )?Attempting to execute an unsuccessful.*\nError: ", "")
+                        .replaceFirst("(?s)\n+(LINE \\d+:|Possible solutions|\tCandidate functions).*", "")
+                        .replaceAll("(, )?\"" + Rows.HIDDEN + "\\w+\"|" + Rows.HIDDEN + "\\w+\\.", ""));
     }
 
     @Override

@@ -67,7 +67,7 @@ final class DedupeStep {
                                     .formatted(Rows.ROW, latest.sql(), values),
                             row -> rows.origin().place(row.getLong(1)) + " has " + Wording.quoted(row.getString(2)))
                     .get(0);
-            throw Failure.data("Cannot tell which row is the latest: the column " + Wording.quoted(latest.name())
+            throw Failure.badValue("Cannot tell which row is the latest: the column " + Wording.quoted(latest.name())
                     + " has neither all numbers nor all dates (" + odd
                     + "). Correct it, or give the column's type under the source's types;"
                     + " text sorts it letter by letter.");

@@ -71,7 +71,7 @@ public final class Steps {
             String why = e.message().contains("VARCHAR")
                     ? Strays.explain(rows, sql(step)).map(" "::concat).orElse("")
                     : "";
-            throw new Failure(e.kind(), "In step " + id + ": " + e.message() + why, e);
+            throw e.inStep("In step " + id + ": " + e.message() + why);
         }
     }
 

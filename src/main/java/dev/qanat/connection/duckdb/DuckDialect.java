@@ -89,6 +89,9 @@ public final class DuckDialect implements Dialect {
     @Override
     public String state(SQLException error) {
         String reason = Workspace.reason(error);
+        if (Workspace.isAboutValue(reason)) {
+            return "22000";
+        }
         return reason.startsWith("Constraint") ? "23000" : reason.matches("(IO|Out of Memory) Error.*") ? "58000" : "";
     }
 

@@ -65,7 +65,7 @@ record ColumnNames(Entities metadata, String table, Optional<Entity> entity) {
                         aliases.apply(column).stream().map(Names::loose).anyMatch(loose::equals))
                 .toList();
         if (found.size() > 1) {
-            throw Failure.data(
+            throw Failure.badValue(
                     "Cannot tell which column of " + table + " " + Wording.quoted(name) + " means: it could be "
                             + Wording.list(found.stream().map(Attribute::name).toList())
                             + ". Give the logical name under fields.");

@@ -102,7 +102,11 @@ public final class Readings {
         if (reading.received() != null
                 && reading.received().aim() == Delivery.Aim.PROVE
                 && fields.rows().columns().isEmpty()) {
-            throw Failure.data("In this dataflow no message has loaded yet, so the steps may be what is wrong.");
+            throw new Failure(
+                    Failure.Kind.DATA,
+                    Failure.Code.STEP_FAILED,
+                    "In this dataflow no message has loaded yet, so the steps may be what is wrong.",
+                    null);
         }
         return span == null
                 ? Increment.whole(reading.with(fields.rows()), fields.absent())

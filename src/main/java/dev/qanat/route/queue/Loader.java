@@ -89,7 +89,7 @@ final class Loader {
             // If the messages load without the rejected rows, it is those that failed.
             rest(REST_AFTER_FAILURE);
             search(hand, left);
-        } else if (Blame.of(failure) == Blame.NONE || left == 0) {
+        } else if (failure.code() == Failure.Code.OTHER || left == 0) {
             throw failure;
         } else {
             search(hand, left);
@@ -120,11 +120,10 @@ final class Loader {
                 unproven = null;
                 continue;
             }
-            Blame blame = Blame.of(failure);
             int[] open = IntStream.range(0, span)
                     .filter(i -> !blamed.containsKey(messages.get(i)))
                     .toArray();
-            if (blame == Blame.NONE || open.length == 0) {
+            if (failure.code() == Failure.Code.OTHER || open.length == 0) {
                 throw requireNonNullElse(failure.kind() == Failure.Kind.DATA ? unproven : null, failure);
             }
             if (!delivery.culprits().isEmpty()) {
@@ -133,7 +132,7 @@ final class Loader {
                 span = open[(open.length + 1) / 2];
             } else {
                 blamed.put(messages.get(open[0]), failure.message());
-                unproven = blame == Blame.STEP && unproven == null ? failure : unproven;
+                unproven = failure.code() == Failure.Code.STEP_FAILED && unproven == null ? failure : unproven;
                 span += ++inARow < MOST_BLAMED && span < left ? 1 : 0;
             }
         }

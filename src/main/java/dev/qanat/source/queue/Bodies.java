@@ -152,6 +152,7 @@ public final class Bodies {
             // Looking through checks less than reading does. The consumer finds such a message by halving its batch.
             throw new Failure(
                     Failure.Kind.DATA,
+                    Failure.Code.BAD_VALUE,
                     "Cannot look inside " + message.place() + ": it is not JSON, or has a value that is too long.",
                     e);
         }
