@@ -111,7 +111,8 @@ public record DeltaRows(
                                         String.join(", ", values),
                                         FILE,
                                         files.stream()
-                                                .map(file -> Sql.file(folder.require(folder.pathOf(file.path()))))
+                                                .map(file ->
+                                                        Sql.file(folder.requireParquet(folder.pathOf(file.path()))))
                                                 .collect(joining(", ")),
                                         String.join(", ", schema),
                                         hasDeletions() ? lessDeletions() : "")));

@@ -89,7 +89,12 @@ record KernelFiles(TableFolder folder) implements FileIO {
 
             @Override
             public SeekableInputStream newStream() throws IOException {
-                return new Input(new RandomAccessFile(fetch(address).toFile(), "r"));
+                Path file = fetch(address);
+                if (address.endsWith(".parquet")) {
+                    // A damaged checkpoint could hide data files.
+                    folder.requireParquet(KernelFiles.this.path(address));
+                }
+                return new Input(new RandomAccessFile(file.toFile(), "r"));
             }
         };
     }

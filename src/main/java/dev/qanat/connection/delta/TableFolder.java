@@ -7,6 +7,7 @@ import dev.qanat.connection.store.FileStore;
 import dev.qanat.connection.store.WritableStore;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
+import dev.qanat.rows.ParquetChecksums;
 import dev.qanat.rows.Workspace;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,6 +21,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A table's folder. Paths start there, unless they start with a slash. */
@@ -28,6 +30,7 @@ public final class TableFolder {
     private final String root;
     private final Workspace workspace;
     private final Map<String, Path> copies = new ConcurrentHashMap<>();
+    private final Set<Path> verified = ConcurrentHashMap.newKeySet();
 
     @FunctionalInterface
     private interface Access<T> {
@@ -100,6 +103,16 @@ public final class TableFolder {
         return fetch(path)
                 .orElseThrow(() -> Failure.outside("Cannot read " + root + ": its file " + Wording.printable(path)
                         + " is missing. Run again, in case a VACUUM just removed it; else restore it."));
+    }
+
+    /** Like {@link #require}, for a Parquet file, whose checksums are verified the first time. */
+    public Path requireParquet(String path) {
+        Path file = require(path);
+        if (!verified.contains(file)) {
+            ParquetChecksums.verify(file, Wording.printable(path) + " of " + root);
+            verified.add(file);
+        }
+        return file;
     }
 
     /** A scratch file with some text. */

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.Column;
+import dev.qanat.rows.ParquetChecksums;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.Workspace;
@@ -81,6 +82,7 @@ public final class ParquetFormat {
                 throw Packed.damaged(name, null);
             }
         }
+        ParquetChecksums.verify(file, name);
     }
 
     private static boolean hasMagic(FileChannel channel, long position) throws IOException {
