@@ -33,20 +33,24 @@ final class HttpRules {
                 "A source cannot read with " + Wording.quoted(method) + ". " + Wording.suggestion(method, METHODS));
         headers(source.headers(), path + "/headers", checks);
         Expressions.condition(source.success(), path + "/success", checks);
-        PagingSpec paging = source.paging();
-        if (paging != null) {
-            List<String> forms = Specs.given(paging).stream()
-                    .filter(key -> !key.equals("param"))
-                    .toList();
-            checks.need(
-                    forms.size() == 1,
-                    path + "/paging",
-                    "paging takes exactly one of link, next, cursor, offset, page and first-only.");
-            checks.need(
-                    (paging.cursor() == null) == (paging.param() == null),
-                    path + "/paging",
-                    "cursor and param go together, as in { cursor: meta.next_cursor, param: cursor }.");
+        paging(source.paging(), path + "/paging", checks);
+    }
+
+    private static void paging(@Nullable PagingSpec paging, String path, Checks checks) {
+        if (paging == null) {
+            return;
         }
+        long forms = Specs.given(paging).stream()
+                .filter(key -> !key.equals("param") && !key.equals("unchecked"))
+                .count();
+        checks.need(
+                forms == 1 || (forms == 0 && paging.unchecked()),
+                path,
+                "paging takes exactly one of link, next, cursor, offset, page and first-only.");
+        checks.need(
+                (paging.cursor() == null) == (paging.param() == null),
+                path,
+                "cursor and param go together, as in { cursor: meta.next_cursor, param: cursor }.");
     }
 
     static void step(StepSpec step, String path, Checks checks) {
@@ -57,7 +61,8 @@ final class HttpRules {
         String at = path + "/http";
         address(http.path(), http.connection(), at, "path", checks);
         checks.refuse(
-                !HttpStepSpec.COLUMN.matcher(http.path()).find(),
+                !HttpStepSpec.COLUMN.matcher(http.path()).find()
+                        && http.params().values().stream().noneMatch(HttpStepSpec.COLUMN_IN_PARAMETER.asPredicate()),
                 at + "/path",
                 "path needs a column in braces, such as \"/items/{id}\".");
         checks.refuse(
@@ -65,7 +70,10 @@ final class HttpRules {
                 at + "/path",
                 "A row's value cannot choose the host. Put {column} after the host and a slash.");
         checks.need(
-                !http.take().isEmpty(), at, "http needs take: the fields of the reply to add, such as take: [name].");
+                !http.take().isEmpty() || http.records() != null,
+                at,
+                "http needs take: the fields of the reply to add, such as take: [name]; or records, for a row for each.");
+        paging(http.paging(), at + "/paging", checks);
         checks.refuse(
                 http.parallel() != null && (http.parallel() < 1 || http.parallel() > MOST_PARALLEL),
                 at + "/parallel",

@@ -22,4 +22,13 @@ public record PagingSpec(
         String page,
 
         @Doc("Reads only the first page, although there are more.")
-        boolean firstOnly) {}
+        boolean firstOnly,
+
+        @Doc("Takes the pages as they come, although a total, repeated rows or a flag suggest that rows are missing.")
+        boolean unchecked) {
+
+    /** Whether it names a way to a second page. */
+    public boolean leadsOn() {
+        return link || next != null || cursor != null || offset != null || page != null;
+    }
+}

@@ -54,6 +54,11 @@ public record StepSpec(
                 .toList();
     }
 
+    /** Whether the step makes a row of each item in a list. */
+    public boolean unnests() {
+        return unnest != null || (http != null && http.records() != null);
+    }
+
     public String kind() {
         return kinds().get(0);
     }

@@ -1,23 +1,19 @@
 package dev.qanat.step;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonParser;
-import dev.qanat.connection.http.Addresses;
-import dev.qanat.connection.http.Call;
+import com.fasterxml.jackson.core.JsonToken;
 import dev.qanat.connection.http.Outline;
-import dev.qanat.connection.http.Reply;
-import dev.qanat.connection.http.WebApi;
 import dev.qanat.definition.HttpStepSpec;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Json;
 import dev.qanat.rows.JsonValues;
-import dev.qanat.rows.Problem;
+import dev.qanat.rows.Names;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Spool;
 import dev.qanat.rows.Sql;
@@ -25,66 +21,55 @@ import dev.qanat.rows.Values;
 import dev.qanat.rows.Workspace;
 import dev.qanat.rows.spelling.Notation;
 import dev.qanat.run.Run;
-import dev.qanat.run.WebApis;
+import dev.qanat.source.file.Documents.Document;
+import dev.qanat.source.json.RecordPath;
 import java.io.IOException;
-import java.net.URI;
-import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** Adds columns from a web API, with one call for each distinct value. */
+/** Adds columns from a web API, with one call for each distinct value. With {@code records}, each record makes a row. */
 final class HttpStep {
     private static final int PARALLEL = 4;
     /** How many calls may wait for each thread, so that one slow reply does not hold up the others. */
     private static final int QUEUE = 16;
 
-    private static final long LONGEST_REPLY = 16L << 20;
     private static final String NUMBER = Rows.HIDDEN + "call";
-    private static final String FOUND = "found";
+    /** An answer's row number is that of its call, and in so many low bits that of its record. */
+    private static final int RECORD_BITS = 32;
 
     private final HttpStepSpec spec;
     private final Workspace workspace;
-    private final String name;
-    private final String path;
-    private final WebApi api;
+    private final HttpCalls calls;
+    private final List<Column> keys;
     /** The fields of take that some reply had, and what the replies had instead. */
-    private final Set<String> present = ConcurrentHashMap.newKeySet();
+    private final Set<String> present = new HashSet<>();
 
-    private volatile @Nullable Outline sample;
+    private @Nullable Outline sample;
+    private long mostRecords;
 
-    private record Pending(long number, Future<Map<String, @Nullable Object>> answer) {}
+    private record Pending(long number, List<String> values, Future<HttpCalls.Answer> answer) {}
 
-    private HttpStep(Run run, HttpStepSpec spec) {
+    private HttpStep(Run run, Rows rows, HttpStepSpec spec) {
         this.spec = spec;
         this.workspace = run.workspace();
-        this.name = WebApi.name(spec.connection(), spec.path());
-        this.path = WebApis.address(run, spec.connection(), spec.path(), Map.of());
-        this.api = WebApis.open(run, spec.connection(), path, name);
+        this.calls = new HttpCalls(run, spec);
+        this.keys = calls.columns().stream().map(rows::column).toList();
     }
 
     static Rows apply(Run run, Rows rows, HttpStepSpec spec) {
-        return rows.columns().isEmpty() ? rows : new HttpStep(run, spec).enrich(rows.stored());
+        return rows.columns().isEmpty() ? rows : new HttpStep(run, rows.stored(), spec).enrich(rows.stored());
     }
 
     private Rows enrich(Rows rows) {
-        List<Column> keys = HttpStepSpec.COLUMN
-                .matcher(path)
-                .results()
-                .map(match -> rows.column(match.group(1)))
-                .toList();
         for (String field : spec.take()) {
             rows.find(column(field)).ifPresent(taken -> {
                 throw Failure.data("Cannot take " + Wording.quoted(field) + ": the rows already have the column "
@@ -95,7 +80,7 @@ final class HttpStep {
                 .map(key -> key.written() != null ? key.written() : Values.text(key))
                 .toList();
         int count = keys.size();
-        String calls = workspace.table("""
+        String distinct = workspace.table("""
                 SELECT row_number() OVER (ORDER BY earliest) AS n, %s
                 FROM (SELECT %s, min(%s) AS earliest FROM %s WHERE %s IS NULL GROUP BY ALL) WHERE %s ORDER BY n""".formatted(
                         Sql.columns(count),
@@ -104,39 +89,57 @@ final class HttpStep {
                         rows.relation(),
                         Rows.PROBLEM,
                         Sql.each(count, " AND ", i -> Sql.column(i) + " IS NOT NULL")));
-        Rows answers = PlainRows.fitFor(rows, ask(calls, count));
+        Rows asked = ask(distinct);
+        Rows answers = asked.columns().isEmpty() ? asked : PlainRows.fitFor(rows, asked);
         List<Column> columns = new ArrayList<>(rows.columns());
         List<String> taken = new ArrayList<>();
-        for (String field : spec.take()) {
-            Column answer =
-                    answers.column(Sql.column(columns.size() - rows.columns().size()));
-            columns.add(answer.renamed(column(field)));
-            taken.add("answer." + answer.sql() + " AS " + Sql.name(column(field)));
+        for (Column answer : answers.columns()) {
+            String name = spec.take().isEmpty()
+                    ? unused(answer.name(), rows)
+                    : column(spec.take().get(columns.size() - rows.columns().size()));
+            columns.add(answer.renamed(name));
+            taken.add(", answer." + answer.sql() + " AS " + Sql.name(name));
             if (answer.written() != null) {
-                taken.add("answer." + answer.written());
+                taken.add(", answer." + answer.written());
             }
         }
-        String problem = Problem.when(
-                !spec.optional() + " AND answer." + FOUND + "::VARCHAR = 'false'",
-                keys.stream().map(Column::name).collect(joining(", ")),
-                "concat_ws(', ', " + Sql.each(count, ", ", i -> "made." + Sql.column(i)) + ")",
-                Sql.text("is not found by " + name + " (404)"));
-        return rows.derive(
-                """
-                SELECT given.* EXCLUDE (%s) REPLACE (coalesce(given.%s, answer.%2$s, %s) AS %2$s), %s
+        int bits = spec.records() == null ? 0 : bits(rows);
+        String query = """
+                SELECT given.* EXCLUDE (%s) REPLACE (
+                    coalesce(given.%s, answer.%2$s) AS %2$s, (given.%s << %s) + coalesce(answer.%3$s & %s, 0) AS %3$s)%s
                 FROM (SELECT *, %s FROM %s) given
-                LEFT JOIN %s made ON %s LEFT JOIN %s answer ON answer.%s = made.n ORDER BY given.%10$s""".formatted(
-                                Sql.each(count, ", ", i -> NUMBER + i),
-                                Rows.PROBLEM,
-                                problem,
-                                String.join(", ", taken),
-                                Sql.each(count, ", ", i -> values.get(i) + " AS " + NUMBER + i),
-                                rows.relation(),
-                                calls,
-                                Sql.each(count, " AND ", i -> "made." + Sql.column(i) + " = given." + NUMBER + i),
-                                answers.relation(),
-                                Rows.ROW),
-                columns);
+                LEFT JOIN %s made ON %s LEFT JOIN %s answer ON answer.%3$s >> %s = made.n
+                WHERE %s OR answer.%3$s IS NOT NULL OR given.%2$s IS NOT NULL ORDER BY given.%3$s, answer.%3$s""".formatted(
+                        Sql.each(count, ", ", i -> NUMBER + i),
+                        Rows.PROBLEM,
+                        Rows.ROW,
+                        bits,
+                        (1L << bits) - 1,
+                        String.join("", taken),
+                        Sql.each(count, ", ", i -> values.get(i) + " AS " + NUMBER + i),
+                        rows.relation(),
+                        distinct,
+                        Sql.each(count, " AND ", i -> "made." + Sql.column(i) + " = given." + NUMBER + i),
+                        answers.relation(),
+                        RECORD_BITS,
+                        spec.records() == null);
+        if (spec.records() == null) {
+            return rows.derive(query, columns);
+        }
+        // With no record at all, later steps must not look for a record's fields.
+        boolean nothing = answers.columns().isEmpty() && workspace.count("(" + query + ")") == 0;
+        return rows.multiplied(query, nothing ? List.of() : columns, bits);
+    }
+
+    /** How many low bits of a row's number tell its records apart. */
+    private int bits(Rows rows) {
+        int bits = Long.SIZE - Long.numberOfLeadingZeros(Math.max(1, mostRecords));
+        long last = workspace.number("SELECT max(" + Rows.ROW + ") FROM " + rows.relation());
+        if (bits >= Long.numberOfLeadingZeros(last)) {
+            throw Failure.data("Cannot make rows of the records of " + calls.name()
+                    + ": there are too many documents and records to number them all. Read fewer at a time.");
+        }
+        return bits;
     }
 
     /** The column for a field: {@code address.city} gives address_city. */
@@ -144,82 +147,116 @@ final class HttpStep {
         return field.replaceFirst("^\\$\\.", "").replace("]", "").replaceAll("[.\\[]", "_");
     }
 
-    /** A row for each call, with its number. */
-    private Rows ask(String calls, int count) {
+    /** As after unnest, a record's field that the rows have too gets its list's name in front. */
+    private String unused(String field, Rows rows) {
+        return Names.find(field, rows.columns(), Column::name).isPresent() ? listName() + "_" + field : field;
+    }
+
+    private String listName() {
+        String path = RecordPath.plain(requireNonNull(spec.records()));
+        return path.isEmpty() ? "record" : column(path);
+    }
+
+    /** A row for each call, or for each of its records. */
+    private Rows ask(String distinct) {
         int parallel = requireNonNullElse(spec.parallel(), PARALLEL);
         ExecutorService threads = Executors.newFixedThreadPool(parallel);
-        ThreadLocal<Path> scratch = ThreadLocal.withInitial(() -> workspace.file("reply"));
         Deque<Pending> pending = new ArrayDeque<>();
         try (Spool answers = new Spool(workspace, Notation.PLAIN, List.of())) {
-            // Gives the columns even if no call is made. No call has the number 0.
-            keep(new Pending(0, CompletableFuture.completedFuture(answer(Outline.EMPTY, false))), answers);
-            workspace.forEach("SELECT * FROM " + calls, row -> {
+            // Gives the columns even if no call is made.
+            for (int i = 0; i < spec.take().size(); i++) {
+                answers.slot(Sql.column(i));
+            }
+            workspace.forEach("SELECT * FROM " + distinct, row -> {
                 List<String> values = new ArrayList<>();
-                while (values.size() < count) {
+                while (values.size() < keys.size()) {
                     values.add(row.getString(values.size() + 2));
                 }
-                pending.add(new Pending(row.getLong(1), threads.submit(() -> call(values, scratch.get()))));
+                pending.add(new Pending(row.getLong(1), values, threads.submit(() -> calls.ask(values))));
                 if (pending.size() == parallel * QUEUE) {
                     keep(pending.remove(), answers);
                 }
             });
             pending.forEach(each -> keep(each, answers));
             requireFields();
-            return answers.rows(row -> name, Notation.PLAIN).stored();
+            return answers.rows(row -> calls.name(), Notation.PLAIN).stored();
         } finally {
             threads.shutdownNow();
         }
     }
 
     private void keep(Pending pending, Spool answers) {
-        // As JSON again, so that the values are typed as those of a JSON source are.
-        try (JsonParser parser =
-                JsonValues.FACTORY.createParser(Json.write(pending.answer().get()))) {
-            parser.nextToken();
-            JsonValues.fields(parser, answers);
-            answers.end(pending.number());
+        long first = pending.number() << RECORD_BITS;
+        try {
+            HttpCalls.Answer answer = pending.answer().get();
+            if (answer instanceof HttpCalls.Fields reply) {
+                take(reply.fields(), answers);
+                answers.end(first);
+            } else if (answer instanceof HttpCalls.Pages pages) {
+                keepRecords(pages.documents(), first, answers);
+            } else if (!spec.optional()) {
+                answers.refuse(Json.write(List.of(
+                        keys.stream().map(Column::name).collect(joining(", ")),
+                        String.join(", ", pending.values()),
+                        "is not found by " + calls.name() + " (404)")));
+                answers.end(first);
+            }
         } catch (IOException e) {
-            throw Failure.io("read " + name, e);
+            throw Failure.io("read " + calls.name(), e);
         } catch (ExecutionException e) {
             throw Failure.of(requireNonNull(e.getCause()));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw Failure.outside("Cannot read " + name + ": the run was stopped.");
+            throw Failure.outside("Cannot read " + calls.name() + ": the run was stopped.");
         }
     }
 
-    private Map<String, @Nullable Object> call(List<String> values, Path scratch) {
-        Iterator<String> each = values.iterator();
-        String filled = HttpStepSpec.COLUMN.matcher(path).replaceAll(column -> {
-            String value = each.next();
-            boolean inPath = path.lastIndexOf('?', column.start()) < 0;
-            // Like a dot, nothing at all would make the path lead to the list that the item is in.
-            return Addresses.encode(value.isEmpty() && inPath ? "." : value);
-        });
-        String called = name + " for " + values.stream().map(Wording::quoted).collect(joining(", "));
-        URI address = api.address(filled, called);
-        if (Addresses.climbs(address)) {
-            return answer(Outline.EMPTY, false);
+    private void keepRecords(List<Document> pages, long first, Spool answers) throws IOException {
+        long before = answers.count();
+        JsonValues.Visitor record = parser -> {
+            if (!spec.take().isEmpty()) {
+                take(Outline.of(parser), answers);
+            } else if (parser.currentToken() == JsonToken.START_OBJECT) {
+                JsonValues.fields(parser, answers);
+            } else if (parser.currentToken() != JsonToken.VALUE_NULL) {
+                JsonValues.put(parser, answers.slot(listName()));
+            }
+            answers.end(first + answers.count() - before + 1);
+        };
+        for (Document page : pages) {
+            try (JsonParser parser = JsonValues.FACTORY.createParser(page.path().toFile())) {
+                while (parser.nextToken() != null) {
+                    RecordPath.walk(
+                            parser, RecordPath.plain(requireNonNull(spec.records())), list -> each(list, record));
+                }
+            }
+            HttpCalls.discard(page.path());
         }
-        Reply reply = api.send(Call.get(called, address), scratch, LONGEST_REPLY);
-        if (reply.status() == 404 || reply.status() == 410 || reply.status() == 204) {
-            return answer(Outline.EMPTY, false);
+        mostRecords = Math.max(mostRecords, answers.count() - before);
+    }
+
+    /** As in the source, a lone value counts as a list of one. */
+    private static void each(JsonParser list, JsonValues.Visitor record) throws IOException {
+        if (list.currentToken() == JsonToken.START_ARRAY) {
+            while (list.nextToken() != JsonToken.END_ARRAY) {
+                record.visit(list);
+            }
+        } else if (list.currentToken() != JsonToken.VALUE_NULL) {
+            record.visit(list);
         }
-        api.require(reply);
-        if (reply.start().isEmpty()) {
-            throw Failure.outside("Cannot read " + called + ": the reply is empty. Run again, or check the path.");
-        }
-        Outline fields = Outline.of(scratch, UTF_8, called, false);
+    }
+
+    private void take(Outline fields, Spool answers) throws IOException {
         sample = fields;
-        spec.take().stream().filter(field -> fields.find(field).isPresent()).forEach(present::add);
-        return answer(fields, true);
-    }
-
-    private Map<String, @Nullable Object> answer(Outline fields, boolean found) {
-        Map<String, @Nullable Object> answer = new LinkedHashMap<>();
-        spec.take().forEach(field -> answer.put(Sql.column(answer.size()), fields.value(field)));
-        answer.put(FOUND, found);
-        return answer;
+        for (int i = 0; i < spec.take().size(); i++) {
+            String field = spec.take().get(i);
+            fields.find(field).ifPresent(found -> present.add(field));
+            // As JSON again, so that the values are typed as those of a JSON source are.
+            try (JsonParser parser = JsonValues.FACTORY.createParser(Json.write(fields.value(field)))) {
+                parser.nextToken();
+                JsonValues.put(parser, answers.slot(Sql.column(i)));
+            }
+        }
     }
 
     /** A misspelt field would otherwise fill its column with nulls. */
@@ -227,10 +264,10 @@ final class HttpStep {
         Outline reply = sample;
         for (String field : spec.take()) {
             if (reply != null && !spec.optional() && !present.contains(field)) {
-                throw Failure.data(
-                        "Cannot take " + Wording.quoted(field) + ": no reply of " + name + " has that field. "
-                                + Wording.suggestion(field, reply.leaves().keySet())
-                                + " With optional: true it would be null.");
+                throw Failure.data("Cannot take " + Wording.quoted(field) + ": no "
+                        + (spec.records() == null ? "reply" : "record") + " of " + calls.name() + " has that field. "
+                        + Wording.suggestion(field, reply.leaves().keySet())
+                        + " With optional: true it would be null.");
             }
         }
     }

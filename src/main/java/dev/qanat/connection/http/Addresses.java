@@ -35,6 +35,11 @@ public final class Addresses {
                 : URLEncoder.encode(value, UTF_8).replace("+", "%20");
     }
 
+    /** A parameter's name. OData's start with a dollar, which some of its servers do not recognise when it is encoded. */
+    public static String encodeName(String name) {
+        return encode(name).replace("%24", "$");
+    }
+
     /** Whether a value made a step of the path "." or "..", which servers obey however it is encoded. */
     public static boolean climbs(URI address) {
         return Arrays.stream(address.getRawPath().split("/"))
@@ -106,8 +111,7 @@ public final class Addresses {
 
     /** The address with a parameter set, in place of any of that name. */
     public static URI with(URI address, String name, String value) {
-        // OData's options start with a dollar, which some of its servers do not recognise when it is encoded.
-        String pair = encode(name).replace("%24", "$") + "=" + encode(value);
+        String pair = encodeName(name) + "=" + encode(value);
         return URI.create(address.toString().replaceFirst("\\?.*", "") + "?"
                 + Stream.concat(pairs(address).filter(other -> !name(other).equals(name)), Stream.of(pair))
                         .collect(joining("&")));

@@ -12,6 +12,7 @@ import dev.qanat.rows.JsonValues;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of a JSON reply, with exact numbers. Long lists can be abridged, so that a reply of any size fits in memory. */
@@ -30,6 +32,8 @@ public record Outline(@Nullable Object root) {
     public static final Outline EMPTY = new Outline(null);
 
     private static final int KEPT = 100;
+    private static final int MOST_FINGERPRINTS = 100_000;
+    private static final Pattern ID = Pattern.compile("(?i:_?id|uuid|guid|key|sku|code|.*_id)|.*[a-z](Id|ID)");
 
     /** A list of which the first items and the last are kept. The others read as null. */
     public static final class Abridged extends AbstractList<@Nullable Object> {
@@ -37,6 +41,12 @@ public record Outline(@Nullable Object root) {
         private @Nullable Object last;
         private int size;
         private String digest = "";
+        private final List<Long> fingerprints = new ArrayList<>();
+
+        /** A hash of each item that has an id, and so should be in a list only once. Those of a long list's end are left out. */
+        public List<Long> fingerprints() {
+            return fingerprints;
+        }
 
         /** The same for lists with the same items. */
         public String digest() {
@@ -104,15 +114,31 @@ public record Outline(@Nullable Object root) {
     private static Abridged abridged(JsonParser parser) throws IOException {
         Abridged list = new Abridged();
         MessageDigest digest = Digests.sha256();
+        MessageDigest single = Digests.sha256();
         while (parser.nextToken() != JsonToken.END_ARRAY) {
             list.last = read(parser, false);
-            digest.update((list.last + "\n").getBytes(UTF_8));
+            byte[] item = (list.last + "\n").getBytes(UTF_8);
+            digest.update(item);
+            if (list.size < MOST_FINGERPRINTS && hasId(list.last)) {
+                list.fingerprints.add(ByteBuffer.wrap(single.digest(item)).getLong());
+            }
             if (list.size++ < KEPT) {
                 list.first.add(list.last);
             }
         }
         list.digest = HexFormat.of().formatHex(digest.digest());
         return list;
+    }
+
+    private static boolean hasId(@Nullable Object item) {
+        return item instanceof Map<?, ?> fields
+                && fields.keySet().stream()
+                        .anyMatch(name -> ID.matcher(name.toString()).matches());
+    }
+
+    /** The value that a parser stands on. */
+    public static Outline of(JsonParser parser) throws IOException {
+        return new Outline(read(parser, false));
     }
 
     /** The value at a path, or null if there is none. */

@@ -13,15 +13,21 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A whole answer, with its body in a file.
  *
  * @param call the request that got it, after any redirects
  * @param headers by name in lower case; repeated ones are joined by commas
+ * @param framed whether a length, chunks or compression marked the body's end. If not, it ended with its connection,
+ *     and may have been cut.
  */
-public record Reply(Call call, int status, Map<String, String> headers, Path body) {
+public record Reply(Call call, int status, Map<String, String> headers, Path body, boolean framed) {
+    private static final Set<Integer> PASSING = Set.of(408, 429, 500, 502, 503, 504);
     private static final int START = 4096;
     private static final String QUOTED = "\"(?:[^\"\\\\]++|\\\\.)*+\"";
     private static final Pattern LINK = Pattern.compile("<([^>]*+)>((?:[^,\"]++|" + QUOTED + ")*+)");
@@ -36,6 +42,22 @@ public record Reply(Call call, int status, Map<String, String> headers, Path bod
     /** Whether the status says that the body is the whole of what was asked for. 202 and 206 do not. */
     public boolean whole() {
         return status == 200 || status == 201 || status == 203 || status == 204;
+    }
+
+    /** Whether the status says that the same request may succeed later. */
+    public boolean isPassingFailure() {
+        return PASSING.contains(status);
+    }
+
+    /** Whether a reply with these headers, by their names in lower case, is {@link #framed}. */
+    public static boolean isFramed(Predicate<String> hasHeader) {
+        return Stream.of("content-length", "transfer-encoding", "content-encoding")
+                .anyMatch(hasHeader);
+    }
+
+    /** Whether the status is 206 for a range of rows, which is how some APIs answer with a page. */
+    public boolean isRangeOfRows() {
+        return status == 206 && header("Content-Range").matches("(?i)(?!bytes).+");
     }
 
     /** The start of the body, less a byte order mark and white space. */
@@ -71,11 +93,17 @@ public record Reply(Call call, int status, Map<String, String> headers, Path bod
 
     /** The target of the Link header's relation "next" (RFC 8288). */
     public Optional<URI> next() {
-        return LINK.matcher(header("Link"))
+        return nextLink(header("Link"))
+                .map(link -> Addresses.resolve(call.address(), link, "the Link header of " + call.name()));
+    }
+
+    /** The same in any Link header, as it is written there. */
+    public static Optional<String> nextLink(String header) {
+        return LINK.matcher(header)
                 .results()
                 .filter(link -> isNext(link.group(2)))
                 .findFirst()
-                .map(link -> Addresses.resolve(call.address(), link.group(1), "the Link header of " + call.name()));
+                .map(link -> link.group(1));
     }
 
     private static boolean isNext(String parameters) {

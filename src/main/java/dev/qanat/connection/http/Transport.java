@@ -21,7 +21,6 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import javax.net.ssl.SSLHandshakeException;
@@ -31,6 +30,7 @@ import org.apache.hc.client5.http.config.RequestConfig;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 import org.apache.hc.client5.http.impl.classic.HttpClients;
 import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
+import org.apache.hc.client5.http.protocol.HttpClientContext;
 import org.apache.hc.client5.http.utils.DateUtils;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.Header;
@@ -39,18 +39,20 @@ import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.apache.hc.core5.http.io.entity.ByteBufferEntity;
 import org.apache.hc.core5.io.CloseMode;
 import org.apache.hc.core5.util.Timeout;
+import org.slf4j.LoggerFactory;
 
 /**
  * Sends requests as they are, and again while that may help. The client's own retries are off, because they end when
  * the headers have arrived and a body can break after that.
  */
 final class Transport implements AutoCloseable {
-    private static final Set<Integer> PASSING = Set.of(408, 429, 500, 502, 503, 504);
     private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(15);
     private static final int MOST_DOUBLINGS = 6;
     private static final int CONNECTIONS = 64;
     private static final int BUFFER = 1 << 16;
+    private static final String UNFRAMED = "qanat.unframed";
+    private static final Duration NOTABLE_PAUSE = Duration.ofSeconds(10);
 
     private final CloseableHttpClient client;
     private final Duration timeout;
@@ -76,6 +78,12 @@ final class Transport implements AutoCloseable {
                         .build())
                 .setDefaultRequestConfig(
                         RequestConfig.custom().setProtocolUpgradeEnabled(false).build())
+                .addResponseInterceptorFirst((response, entity, context) -> {
+                    // Unpacking hides these headers later on.
+                    if (!Reply.isFramed(response::containsHeader)) {
+                        context.setAttribute(UNFRAMED, true);
+                    }
+                })
                 .setUserAgent("Qanat")
                 .disableAutomaticRetries()
                 .disableRedirectHandling()
@@ -93,11 +101,18 @@ final class Transport implements AutoCloseable {
                 Reply reply = once(call, into, limit);
                 if (reply.status() == 429 && waited < waits && retryAfter(reply).isPresent()) {
                     waited++;
-                } else if (!PASSING.contains(reply.status()) || attempt == retries) {
+                } else if (!reply.isPassingFailure() || attempt == retries) {
                     return reply;
                 }
                 Optional<Duration> asked = retryAfter(reply);
                 again = Instant.now().plus(asked.orElse(pause(attempt)));
+                if (asked.isPresent() && asked.get().compareTo(NOTABLE_PAUSE) >= 0) {
+                    LoggerFactory.getLogger(Transport.class)
+                            .warn(
+                                    "Waiting {} s for {}, as its Retry-After asks.",
+                                    asked.get().toSeconds(),
+                                    call.name());
+                }
                 if (asked.isPresent()) {
                     notBefore.accumulateAndGet(again, (one, other) -> one.isAfter(other) ? one : other);
                 }
@@ -130,27 +145,50 @@ final class Transport implements AutoCloseable {
         } else if (call.bytes() != null) {
             request.setEntity(new ByteBufferEntity(call.bytes().duplicate(), null));
         }
-        return client.execute(request, response -> {
+        long sent = request.getEntity() == null ? 0 : request.getEntity().getContentLength();
+        Pace pace = new Pace(timeout, sent, request::cancel);
+        try (pace) {
+            return receive(call, request, into, limit, pace);
+        } catch (IOException | IllegalStateException e) {
+            if (pace.problem() == null) {
+                throw e;
+            }
+            throw new Failure(
+                    Failure.Kind.OUTSIDE,
+                    "Cannot read " + call.name() + ": it timed out, since " + Addresses.origin(call.address()) + " "
+                            + pace.problem() + ". Run again, or raise the connection's timeout.",
+                    e);
+        }
+    }
+
+    private Reply receive(Call call, HttpUriRequestBase request, Path into, long limit, Pace pace) throws IOException {
+        HttpClientContext context = HttpClientContext.create();
+        return client.execute(request, context, response -> {
             try (OutputStream out = Files.newOutputStream(into)) {
                 HttpEntity entity = response.getEntity();
-                if (entity != null && (entity.getContentLength() > limit || !copy(entity.getContent(), out, limit))) {
+                if (entity != null
+                        && (entity.getContentLength() > limit || !copy(entity.getContent(), out, limit, pace))) {
                     // Closing the reply would read it to its end.
                     request.cancel();
                     throw Failure.data("Cannot read " + call.name() + ": the reply is larger than the limit of "
                             + Wording.number(limit >> 20) + " MB. Ask for less at a time.");
                 }
             }
-            return new Reply(call, response.getCode(), headers(response), into);
+            if (pace.problem() != null) {
+                throw new InterruptedIOException();
+            }
+            return new Reply(call, response.getCode(), headers(response), into, context.getAttribute(UNFRAMED) == null);
         });
     }
 
     /** False if there is more than {@code limit}. */
-    private static boolean copy(InputStream in, OutputStream out, long limit) throws IOException {
+    private static boolean copy(InputStream in, OutputStream out, long limit, Pace pace) throws IOException {
         byte[] buffer = new byte[BUFFER];
         long size = 0;
         for (int count = in.read(buffer); count >= 0 && size <= limit; count = in.read(buffer)) {
             out.write(buffer, 0, count);
             size += count;
+            pace.received(count);
         }
         return size <= limit;
     }
@@ -205,8 +243,8 @@ final class Transport implements AutoCloseable {
                     + "). Check its certificate, or add its issuer to Java's trust store";
         }
         if (e instanceof InterruptedIOException) {
-            return "it timed out, since " + origin + " sent nothing for " + timeout.toMillis() / 1000.0
-                    + " s. Run again, or raise the connection's timeout";
+            return "it timed out, since " + origin + " sent nothing for " + Pace.seconds(timeout)
+                    + ". Run again, or raise the connection's timeout";
         }
         return "the reply was cut off or broken (" + Wording.printable(requireNonNullElse(e.getMessage(), e.toString()))
                 + "). Run again";

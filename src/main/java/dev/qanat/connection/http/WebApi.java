@@ -171,6 +171,7 @@ public final class WebApi implements AutoCloseable {
                         : "The server had pointed at "
                                 + Addresses.origin(reply.call().address())
                                 + ", and credentials go only to their own host. If you trust that one, give its address";
+            case 206 -> "That is only a part. Ask for the whole, or add paging if the parts are pages";
             case 404, 410 -> "Check the address";
             case 408, 429, 500, 502, 503, 504 -> "Run again later, or raise the connection's retries";
             default -> "Check the request against the API's manual";

@@ -20,7 +20,7 @@ public final class Packed {
     private Packed() {}
 
     /** The file itself or, if it is gzipped, an unpacked copy. */
-    static Path unpacked(Path file, String name, Workspace workspace) throws IOException {
+    public static Path unpacked(Path file, String name, Workspace workspace) throws IOException {
         try (InputStream start = Files.newInputStream(file)) {
             if (start.read() + (start.read() << 8) != GZIPInputStream.GZIP_MAGIC) {
                 return file;

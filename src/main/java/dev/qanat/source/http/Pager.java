@@ -24,30 +24,34 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Leads from page to page. Whatever is neither a way on nor a clear end is a failure, so a part never passes for all. */
+/** Leads from page to page. Where it finds no way on, {@link Completeness} must agree that the list has ended. */
 final class Pager {
     static final int MOST_PAGES = 100_000;
     static final int MOST_EMPTY = 1_000;
 
+    /** Parameters by which a link asks for a place in the list, and not for the rows after a certain one. */
+    private static final Pattern POSITION =
+            Pattern.compile("(?i)\\$?(page|page\\W?(number|offset)\\W?|offset|skip|start(at|index)?)");
+
     private final @Nullable PagingSpec spec;
+    private final Completeness completeness;
     private final Requests requests;
     private final Set<Object> asked = new HashSet<>();
     private final Map<String, Integer> seen = new HashMap<>();
     /** The offset or the page's number, in the last call. */
     private long position;
 
-    /** Whether a total has shown that no page was missed. */
-    private boolean settled;
-
     private int pages;
     private int empty;
-    private long read;
 
     Pager(@Nullable PagingSpec spec, Requests requests) {
         this.spec = spec;
         this.requests = requests;
+        this.completeness = new Completeness(
+                spec == null || !spec.unchecked(), "add unchecked: true to paging to take the rows as they come");
     }
 
     private boolean counts() {
@@ -72,20 +76,23 @@ final class Pager {
     /** The call after a page that has so many rows, unless it is the last. */
     Optional<Call> after(Page page, long rows) {
         pages++;
-        read += rows;
-        if (spec == null) {
-            requireNoSignOfMore(
-                    page, "the source has no paging. Add paging, or paging: { first-only: true } to read no more");
+        if (spec != null && spec.firstOnly()) {
             return Optional.empty();
         }
-        if (spec.firstOnly()) {
+        if (spec == null) {
+            Completeness.requireWhole(page.name(), page.signs(), rows, requests.noPaging());
             return Optional.empty();
         }
         if (rows > 0) {
             requireNew(page);
         }
+        completeness.add(page.name(), page.signs(), rows, counts() || asksForPosition(page));
         empty = rows > 0 ? 0 : empty + 1;
-        Optional<Call> next = counts() ? counted(spec, page, rows) : led(spec, page);
+        Optional<Call> next =
+                counts() ? counted(spec, page, rows) : spec.leadsOn() ? led(spec, page) : Optional.empty();
+        if (next.isEmpty()) {
+            requireEnd(spec);
+        }
         if (next.isPresent() && (pages == MOST_PAGES || empty == MOST_EMPTY)) {
             throw failure(
                     page,
@@ -96,6 +103,37 @@ final class Pager {
                             + ", which is the limit. Check paging, or ask for larger pages");
         }
         return next.map(call -> call.named(requests.first().name() + " page " + (pages + 1)));
+    }
+
+    private boolean asksForPosition(Page page) {
+        return requireNonNull(spec).cursor() == null
+                && Addresses.parameters(page.reply().call().address()).entrySet().stream()
+                        .anyMatch(parameter ->
+                                POSITION.matcher(parameter.getKey()).matches()
+                                        && parameter.getValue().matches("\\d+"));
+    }
+
+    private void requireEnd(PagingSpec paging) {
+        String path = paging.cursor() != null ? paging.cursor() : paging.next();
+        String problem = !paging.leadsOn()
+                ? requests.noPaging()
+                : counts()
+                        ? "counting has come to its end. Page by that link or cursor" + completeness.waiver()
+                        : (path == null ? "it has no Link header for it" : "it has nothing at " + path)
+                                + ". Check paging";
+        completeness.nextPage(pages == 1 && paging.cursor() != null).ifPresent(sign -> {
+            throw completeness.failure(sign + ", but " + problem);
+        });
+        String counter = counter();
+        // A read that is told to start further on is meant to be a part.
+        boolean part = counter != null && requests.number(counter).orElse(0L) > 1;
+        completeness.shortfall().filter(sign -> !part).ifPresent(sign -> {
+            String zero =
+                    paging.page() != null && requests.number(paging.page()).orElse(1L) == 1
+                            ? "If the API counts pages from 0, add params: { " + paging.page() + ": 0 }. Else run"
+                            : "Run";
+            throw completeness.failure(sign + ". " + zero + " again, check paging" + completeness.waiver());
+        });
     }
 
     private void requireNew(Page page) {
@@ -109,28 +147,42 @@ final class Pager {
     }
 
     /**
-     * After the last page: fails if counting from 1 has missed a page 0. Unless a reply settled it, the API is asked
-     * for its first page by leaving the number out.
+     * What came of a call that the API need not accept.
      *
-     * @param fetch gives the page for a call, if that has rows
+     * @param page null if it has no rows, or was refused
+     * @param failed whether the server gave no answer either way
      */
-    void requireFirstPage(Function<Call, Optional<Page>> fetch) {
+    record Probe(@Nullable Page page, boolean failed) {}
+
+    /**
+     * After the last page: fails if counting from 1 has missed a page 0. Unless a total settled it, the API is asked for
+     * its first page by leaving the number out, and if it does not answer that, for page 0.
+     */
+    void requireFirstPage(Function<Call, Probe> fetch) {
         if (spec == null
                 || spec.page() == null
-                || settled
+                || completeness.isProven()
                 || requests.number(spec.page()).isPresent()) {
             return;
         }
         String counter = spec.page();
-        fetch.apply(requests.first())
-                .filter(first -> !seen.containsKey(digest(first)))
-                // The rows may only have changed in the meantime.
-                .filter(first -> !fetch.apply(requests.with(counter, 1L))
-                        .map(Pager::digest)
-                        .equals(Optional.of(digest(first))))
-                .ifPresent(first -> {
-                    throw failure(first, "with no page number it gives other rows than page 1" + remedy(counter));
-                });
+        Probe bare = fetch.apply(requests.first());
+        Probe probe = bare.page() != null ? bare : fetch.apply(requests.with(counter, 0L));
+        if (probe.failed()) {
+            throw completeness.failure("the request that looks for a page 0 failed" + remedy(counter));
+        }
+        Page first = probe.page();
+        if (first == null || seen.containsKey(digest(first))) {
+            return;
+        }
+        // The rows may only have changed in the meantime.
+        Page again = fetch.apply(requests.with(counter, 1L)).page();
+        if (again == null || !digest(again).equals(digest(first))) {
+            throw failure(
+                    first,
+                    (bare.page() != null ? "with no page number it" : "its page 0") + " gives other rows than page 1"
+                            + remedy(counter));
+        }
     }
 
     private static String remedy(String counter) {
@@ -155,30 +207,15 @@ final class Pager {
     private Optional<Call> counted(PagingSpec paging, Page page, long rows) {
         String counter = requireNonNull(counter());
         boolean numbered = paging.page() != null;
-        boolean assumed = numbered && requests.number(counter).isEmpty();
-        String remedy = remedy(counter);
-        if (assumed
-                && pages == 1
-                && (page.flags("(is)?first(page)?").anyMatch(first -> !first)
-                        || page.flags("hasprev(ious)?(page)?").anyMatch(previous -> previous))) {
-            throw failure(page, "the reply says that page 1 is not the first" + remedy);
+        Signs signs = page.signs();
+        if (numbered && requests.number(counter).isEmpty() && pages == 1 && signs.hasPrevious()) {
+            throw failure(page, "the reply says that page 1 is not the first" + remedy(counter));
         }
-        Optional<Long> total =
-                page.number("totalpages|lastpage|numpages|nbpages").filter(count -> numbered);
-        boolean ended = page.named("next(page)?").anyMatch(path -> page.around().get(path) == null);
-        boolean more = page.more()
-                .or(() -> total.map(count -> Math.max(pages, position) < count))
-                .orElse(rows > 0 && !ended);
+        boolean more = signs.more()
+                .or(() ->
+                        signs.pages().filter(count -> numbered).map(count -> Math.max(pages, position) < count.value()))
+                .orElse(rows > 0 && !signs.hasNullNext());
         if (!more) {
-            long promised =
-                    page.number("total(count|items|elements|results|records)?").orElse(0L);
-            settled = promised > 0;
-            if (assumed && read < promised) {
-                throw failure(
-                        page,
-                        "the pages from 1 on had " + Wording.count(read, "row") + " of " + Wording.number(promised)
-                                + remedy);
-            }
             return Optional.empty();
         }
         if (rows == 0 && !numbered) {
@@ -192,18 +229,12 @@ final class Pager {
         String path = paging.cursor() != null ? paging.cursor() : paging.next();
         Object lead = path == null ? page.reply().next().orElse(null) : value(page, path);
         if (lead == null) {
-            if (pages == 1 || page.more().orElse(false)) {
-                requireNoSignOfMore(
-                        page,
-                        (path == null ? "it has no Link header for it" : "it has nothing at " + path)
-                                + ". Check paging");
-            }
             return Optional.empty();
         }
         if (paging.next() != null) {
             lead = Addresses.resolve(page.reply().call().address(), lead.toString(), path + " in " + page.name());
         }
-        if (!page.more().orElse(true)) {
+        if (!page.signs().more().orElse(true)) {
             return Optional.empty();
         }
         if (!asked.add(lead)) {
@@ -232,18 +263,6 @@ final class Pager {
             throw failure(page, path + " is neither a text nor a number. Give paging the path to the value itself");
         }
         return value == null || Boolean.FALSE.equals(value) || value.toString().isBlank() ? null : value;
-    }
-
-    private static void requireNoSignOfMore(Page page, String problem) {
-        Optional<String> sign = page.reply()
-                .next()
-                .map(link -> "its Link header")
-                .or(() -> page.lead().map(path -> "its field " + path));
-        if (page.more().orElse(sign.isPresent())) {
-            throw failure(
-                    page,
-                    Wording.printable(sign.orElse("the reply")) + " says that another page follows, but " + problem);
-        }
     }
 
     private static Failure failure(Page page, String reason) {

@@ -63,6 +63,16 @@ final class Requests {
                 .forEach(placeholder -> api.conceal(parameters.fill(placeholder.group(), window, value -> "")));
     }
 
+    /** The calls for one value of a step, whose address is complete. */
+    Requests(SourceSpec spec, Run run, WebApi api, Call call) {
+        this.spec = spec;
+        this.parameters = run.parameters();
+        this.window = Map.of();
+        this.name = call.name();
+        this.api = api;
+        this.address = call.address();
+    }
+
     private String contentType(Run run) {
         Map<String, String> given = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         if (spec.connection() != null) {
@@ -73,6 +83,12 @@ final class Requests {
                 ? "application/json"
                 : text.matches("[^\\s=]+=\\S*") ? Call.FORM : "text/plain; charset=utf-8";
         return plain(given.getOrDefault(Call.CONTENT_TYPE, shown));
+    }
+
+    /** Why a reply that shows more is not followed, and what to do. */
+    String noPaging() {
+        return "the " + (spec.http() == null ? "step" : "source")
+                + " has no paging. Add paging, or paging: { first-only: true } to take this reply as it is";
     }
 
     WebApi api() {

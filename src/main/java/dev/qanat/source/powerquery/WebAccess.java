@@ -101,7 +101,7 @@ final class WebAccess {
         MValues.record(options.get("Query", MRecord.EMPTY)).toMap().forEach((name, cell) -> {
             for (String value : MValues.texts(MValues.force(cell))) {
                 text.append(text.indexOf("?") < 0 ? '?' : '&')
-                        .append(Addresses.encode(name).replace("%24", "$"))
+                        .append(Addresses.encodeName(name))
                         .append('=')
                         .append(Addresses.encode(value));
             }

@@ -1,0 +1,221 @@
+package dev.qanat.source.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.qanat.connection.http.Call;
+import dev.qanat.connection.http.Outline;
+import dev.qanat.connection.http.Reply;
+import dev.qanat.connection.http.WebApi;
+import dev.qanat.definition.PagingSpec;
+import dev.qanat.definition.SourceSpec;
+import dev.qanat.definition.SourceSpec.Format;
+import dev.qanat.definition.Specs;
+import dev.qanat.failure.Failure;
+import dev.qanat.run.Run;
+import dev.qanat.source.file.Documents;
+import dev.qanat.source.file.Documents.Document;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Downloads all the pages of one request, for the source or for one value of the step. */
+public final class PagedRead {
+    private static final long MOST_BYTES = 10L << 30;
+    private static final Pattern FILE_NAME = Pattern.compile("(?i)filename=\"?([^\";]+)");
+
+    private final SourceSpec spec;
+    private final Run run;
+    private final Requests requests;
+    private final WebApi api;
+    private final Pager pager;
+    private final long longestReply;
+    private final LongConsumer progress;
+    private final boolean paged;
+    private final boolean checked;
+
+    PagedRead(SourceSpec spec, Run run, Requests requests) {
+        this(spec, run, requests, MOST_BYTES, run.options().progress()::advance);
+    }
+
+    /** A read that starts with a GET, of whose {@code spec} only the paging and the format count. */
+    public PagedRead(SourceSpec spec, Run run, WebApi api, Call call, long longestReply) {
+        this(spec, run, new Requests(spec, run, api, call), longestReply, rows -> {});
+    }
+
+    private PagedRead(SourceSpec spec, Run run, Requests requests, long longestReply, LongConsumer progress) {
+        PagingSpec paging = spec.paging();
+        this.spec = spec;
+        this.run = run;
+        this.requests = requests;
+        this.api = requests.api();
+        this.pager = new Pager(paging, requests);
+        this.longestReply = longestReply;
+        this.progress = progress;
+        this.paged = paging != null && paging.leadsOn();
+        this.checked = paging == null || !(paging.unchecked() || paging.firstOnly());
+    }
+
+    /** The first reply, whatever its status. */
+    public Reply first() {
+        return send(pager.first());
+    }
+
+    private Reply send(Call call) {
+        return api.send(call, run.workspace().file("page"), longestReply);
+    }
+
+    /** Fails unless a reply is data. With paging, it may be a range of the rows. */
+    public void require(Reply reply) {
+        if (spec.paging() == null || !reply.isRangeOfRows()) {
+            api.require(reply);
+        }
+    }
+
+    /** The pages from {@link #first} on, whose rows are at the path {@code records}. Fails unless they are the whole. */
+    public List<Document> all(Reply first, @Nullable String records) {
+        SourceSpec layout = Specs.with(spec, "records", records);
+        Success success = spec.success() == null ? null : new Success(spec.success(), run);
+        List<Document> documents = new ArrayList<>();
+        long bytes = 0;
+        for (Optional<Reply> next = Optional.of(first); next.isPresent(); ) {
+            Reply reply = next.get();
+            require(reply);
+            Document document = document(reply, documents);
+            if (document != null && checked && !reply.framed() && Unframed.isLines(document)) {
+                reply = Unframed.confirmed(reply, document.format(), call -> {
+                    Reply again = send(call);
+                    require(again);
+                    return again;
+                });
+                document = document(reply, documents);
+            }
+            bytes += reply.body().toFile().length();
+            if (bytes > MOST_BYTES) {
+                throw Failure.data("Cannot read " + reply.call().name() + ": the pages come to more than the limit of "
+                        + (MOST_BYTES >> 30) + " GB. Read a part at a time, with incremental and --until.");
+            }
+            Page page = page(reply, document, records);
+            if (success != null && document != null) {
+                success.require(page, api);
+            }
+            long rows = document == null ? 0 : count(page, document, layout);
+            if (success == null) {
+                requireNoErrors(page, rows, records);
+            }
+            // An empty last page may have none of the first one's columns.
+            if (document != null && (rows > 0 || documents.isEmpty())) {
+                documents.add(document);
+            }
+            progress.accept(rows);
+            if (spec.paging() == null) {
+                requireWholeRecord(page, requireNonNullElse(records, ""));
+            }
+            next = pager.after(page, rows).map(this::send);
+        }
+        pager.requireFirstPage(call -> probe(call, layout));
+        return documents;
+    }
+
+    /** One object that is read as a row may itself be a page, whose list a later step unnests. */
+    private void requireWholeRecord(Page page, String records) {
+        if (page.fields().value(records) instanceof Map && !records.isEmpty()) {
+            requireWhole(
+                    page.reply(),
+                    page.fields(),
+                    Completeness.lists(records, page.fields().value(records)));
+        }
+    }
+
+    /** Fails if a reply, after which none is read, shows that there is more of one of the lists at these paths. */
+    public void requireWhole(Reply reply, Outline fields, List<String> lists) {
+        for (String list : lists) {
+            Completeness.requireWhole(reply.call().name(), Signs.of(reply, fields, list), requests.noPaging());
+        }
+    }
+
+    /** GraphQL and its like give the rows that they could get, and list what went wrong with the others. */
+    private void requireNoErrors(Page page, long rows, @Nullable String records) {
+        boolean partial = checked
+                && page.signs().list().isPresent()
+                && !String.valueOf(records).contains("errors")
+                && page.fields().value("data") != null
+                && page.fields().value("errors") instanceof List<?> errors
+                && !errors.isEmpty();
+        if (partial || (rows == 0 && !page.errors().isEmpty())) {
+            throw Failure.outside("Cannot read " + page.name() + ": the reply "
+                    + (rows == 0 ? "has no rows, and says " : "may lack rows, since it says ") + page.complaint(api)
+                    + ". Check the request"
+                    + (rows > 0
+                            ? ", or add paging: { unchecked: true } to take the rows as they come."
+                            : spec.http() == null ? "." : ", or say under success what a good reply is."));
+        }
+    }
+
+    private Pager.Probe probe(Call call, SourceSpec layout) {
+        Reply reply;
+        try {
+            reply = send(call);
+        } catch (Failure unanswered) {
+            return new Pager.Probe(null, true);
+        }
+        try {
+            require(reply);
+            Document document = document(reply, List.of());
+            Page page = page(reply, document, layout.records());
+            return new Pager.Probe(document != null && count(page, document, layout) > 0 ? page : null, false);
+        } catch (Failure refused) {
+            return new Pager.Probe(null, reply.isPassingFailure());
+        }
+    }
+
+    /** Null for a reply that says it has no content. An empty body says so only after pages of lines. */
+    private @Nullable Document document(Reply reply, List<Document> earlier) {
+        boolean empty = reply.body().toFile().length() == 0;
+        boolean lines = !earlier.isEmpty() && earlier.get(0).format() != Format.JSON;
+        if (reply.status() == 204
+                || (empty
+                        && lines
+                        && (reply.framed() || send(reply.call()).start().isEmpty()))) {
+            return null;
+        }
+        if (empty) {
+            throw Failure.outside(
+                    "Cannot read " + reply.call().name() + ": the reply is empty. Run again, or check the address.");
+        }
+        Matcher offered = FILE_NAME.matcher(reply.header("Content-Disposition"));
+        String fileName =
+                offered.find() ? offered.group(1) : reply.call().address().getPath();
+        return new Download(reply.body(), reply.call().name(), reply.header(Call.CONTENT_TYPE), fileName)
+                .document(spec);
+    }
+
+    private Page page(Reply reply, @Nullable Document document, @Nullable String records) {
+        return Page.of(
+                reply,
+                document == null ? Outline.EMPTY : Contents.outline(document, spec, paged, run.workspace()),
+                records);
+    }
+
+    /** The rows of a page. Where nothing depends on their number, any above 0 will do for a file. */
+    private long count(Page page, Document document, SourceSpec layout) {
+        if (page.records() != null) {
+            return page.records().size();
+        }
+        if (layout.records() == null && paged && !page.errors().isEmpty()) {
+            return 0;
+        }
+        if (layout.records() == null && !paged && !page.signs().needsCount()) {
+            return 1;
+        }
+        return Contents.count(document, layout, run.workspace())
+                .orElseGet(() -> page.errors().isEmpty()
+                        ? Documents.read(List.of(document), layout, run.workspace())
+                                .size()
+                        : 0);
+    }
+}

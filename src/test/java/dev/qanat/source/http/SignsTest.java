@@ -1,0 +1,105 @@
+package dev.qanat.source.http;
+
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.core.JsonParser;
+import dev.qanat.connection.http.Outline;
+import dev.qanat.rows.JsonValues;
+import java.io.IOException;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Which single replies pass for the whole. ROWS stands for a list of two records. */
+class SignsTest {
+    private static void require(Map<String, String> headers, String json, String records) throws IOException {
+        String text = json.replace("ROWS", "[{'id': 1}, {'id': 2}]").replace('\'', '"');
+        try (JsonParser parser = JsonValues.FACTORY.createParser(text)) {
+            parser.nextToken();
+            Completeness.requireWhole("it", Signs.of(headers, Outline.of(parser), records), "no more is read");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            data         | {'data': ROWS, 'total_count': 5}                                  | 2 rows of 5
+            items        | {'items': ROWS, 'total': 5}                                       | 2 rows of 5
+            items        | {'items': [], 'total': '5'}                                       | 0 rows of 5
+            items        | {'order_id': 7, 'items': ROWS, 'total': 5}                        | 2 rows of 5
+            items        | {'id': 7, 'items': ROWS, 'total': 5, 'page': 1}                   | 2 rows of 5
+            results      | {'count': 5, 'results': ROWS}                                     | field count
+            value        | {'@odata.count': 5, 'value': ROWS}                                | field @odata.count
+            d.results    | {'d': {'__count': '5', 'results': ROWS}}                          | field d.__count
+            hits.hits    | {'hits': {'total': {'value': 5}, 'hits': ROWS}}                   | field hits.total
+            data         | {'data': ROWS, 'meta': {'pagination': {'totalItems': 5}}}         | meta.pagination.totalItems
+            data.items   | {'data': {'items': ROWS}, 'total': 5}                             | 2 rows of 5
+            comments     | {'id': 7, 'comments': ROWS, 'comments_count': 5}                  | field comments_count
+            data         | {'data': ROWS, 'total': 5, 'has_more': false}                     | 2 rows of 5
+            data         | {'data': ROWS, 'page': 1, 'total_pages': 3}                       | page 1 of 3
+            results      | {'info': {'pages': 3}, 'results': ROWS}                           | page 1 of 3
+            data         | {'data': ROWS, 'has_more': 'true'}                                | field has_more
+            lines        | {'id': 7, 'lines': ROWS, 'hasMore': true}                         | field hasMore
+            lines        | {'id': 7, 'lines': ROWS, 'next': '/orders/7/lines?after=2'}       | field next
+            lines        | {'id': 7, 'lines': ROWS, 'lines@odata.nextLink': 'x'}             | field lines@odata.nextLink
+            data         | {'data': ROWS, 'next_page': 2, 'count': 2}                        | field next_page
+            data         | {'data': ROWS, 'paging': {'next': {'after': 'c'}}}                | field paging.next
+            _embedded.a  | {'_embedded': {'a': ROWS}, '_links': {'next': {'href': 'x'}}}     | field _links.next
+            entry        | {'entry': ROWS, 'link': [{'relation': 'next', 'url': 'x'}]}       | field link
+            a.edges.node | {'a': {'edges': [{'node': {}}], 'pageInfo': {'hasNextPage': true}}} | a.pageInfo.hasNextPage
+            records      | {'records': ROWS, 'offset': 'itr1/rec2'}                          | field offset
+            data         | {'data': ROWS, 'cursor': 'c'}                                     | field cursor
+            data         | {'data': ROWS, 'offset': 0, 'limit': 2}                           | field limit
+            items        | {'items': ROWS, 'total_count': 2, 'incomplete_results': true}     | incomplete
+            tree         | {'sha': 'a', 'tree': ROWS, 'truncated': true}                     | cut short
+            features     | {'features': ROWS, 'exceededTransferLimit': true}                 | cut short
+            """)
+    void aFieldShowsMore(String records, String json, String sign) {
+        assertThatThrownBy(() -> require(Map.of(), json, records)).hasMessageContaining(sign);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            x-total-count            | 5                 | 2
+            x-total                  | 5                 | 0
+            x-wp-total               | 5                 | 2
+            x-wp-totalpages          | 3                 | 1
+            x-pagination-page-count  | 3                 | 1
+            x-next-page              | 2                 | ' '
+            x-has-more               | true              | false
+            content-range            | items 0-1/5       | items 0-1/2
+            content-range            | 0-1/5             | 0-1/*
+            content-range            | bytes 0-19/50     | bytes 0-19/20
+            link                     | <?p=2>; rel=next  | <?p=1>; rel=last
+            """)
+    void aHeaderShowsMore(String header, String part, String whole) throws IOException {
+        assertThatThrownBy(() -> require(Map.of(header, part), "ROWS", "")).hasMessageContaining("header");
+        require(Map.of(header, whole), "ROWS", "");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            data     | {'data': ROWS, 'total': 2, 'total_pages': 1, 'next': null, 'truncated': false}
+            data     | {'data': ROWS, 'total': 2, 'count': 100}
+            data     | {'data': ROWS, 'has_more': false, 'cursor': 'c', 'next_cursor': 'c'}
+            data     | {'data': ROWS, 'total': 2, 'cursor': 'c', 'offset': 0, 'limit': 2}
+            data     | {'data': ROWS, 'offset': 0, 'limit': 50, 'next_cursor': 0, 'next_sync_token': 'c'}
+            data     | {'data': ROWS, 'links': {'next': {'href': null}}, 'stats': {'total': 90}}
+            data     | {'data': ROWS, 'other@odata.nextLink': 'x'}
+            lines    | {'id': 7, 'total': 120, 'lines': ROWS}
+            lines    | {'order_id': 7, 'customer': 'Ann', 'total': 120, 'lines': ROWS}
+            lines    | {'total': 59.90, 'lines': ROWS}
+            lines    | {'total': 120, 'currency': 'EUR', 'lines': ROWS}
+            lines    | {'total': 35, 'lines': [{'price': 10, 'qty': 2}, {'price': 15, 'qty': 1}]}
+            items    | {'id': 7, 'total_items': 9, 'items': [{'sku': 'a', 'quantity': 9}]}
+            authors  | {'title': 'A', 'pages': 320, 'authors': ROWS}
+            tasks    | {'id': 7, 'done': false, 'last': false, 'truncated': true, 'count': 9, 'tasks': ROWS}
+            tags     | {'id': 'a', 'next': 'b', 'tags': ['x']}
+            cast     | {'id': 7, 'next': '/episodes/8', 'cast': ROWS}
+            tags     | {'total': 2, 'items': ROWS, 'tags': ['x']}
+            one.tags | {'count': 1, 'one': {'id': 7, 'tags': []}}
+            """)
+    void anOrdinaryReplyShowsNoMore(String records, String json) {
+        assertThatCode(() -> require(Map.of(), json, records)).doesNotThrowAnyException();
+    }
+}
