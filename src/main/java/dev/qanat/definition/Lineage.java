@@ -127,6 +127,6 @@ public record Lineage(List<Query> queries) {
 
     /** Whether each of the query's rows stands for just one of the source's, so that its key still tells them apart. */
     public boolean keepsKey() {
-        return steps().stream().noneMatch(step -> makesRows(step) || step.unnest() != null);
+        return steps().stream().noneMatch(step -> makesRows(step) || step.unnests());
     }
 }

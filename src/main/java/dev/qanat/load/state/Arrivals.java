@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.qanat.definition.DestinationSpec;
 import dev.qanat.definition.FieldSpec;
 import dev.qanat.definition.Lineage;
+import dev.qanat.definition.StepSpec;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Json;
 import dev.qanat.rows.Names;
@@ -44,7 +45,7 @@ record Arrivals(Rows rows, List<List<String>> identities, List<String> sourceKey
 
     /** The source's names for the key, and for the parent's, as far as the steps only carry them along. */
     static List<List<String>> identities(Lineage lineage, DestinationSpec spec, List<String> key) {
-        boolean unnests = lineage.steps().stream().anyMatch(step -> step.unnest() != null);
+        boolean unnests = lineage.steps().stream().anyMatch(StepSpec::unnests);
         List<List<String>> identities = new ArrayList<>();
         for (List<String> columns : List.of(
                 unnests ? List.<String>of() : key,

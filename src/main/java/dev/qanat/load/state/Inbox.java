@@ -10,6 +10,7 @@ import dev.qanat.definition.FieldSpec;
 import dev.qanat.definition.Lineage;
 import dev.qanat.definition.Query;
 import dev.qanat.definition.Specs;
+import dev.qanat.definition.StepSpec;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.load.Destination;
@@ -100,7 +101,7 @@ public final class Inbox {
         if (received.tombstones().isEmpty()
                 || spec.parent() != null
                 || spec.mode() == DestinationSpec.Mode.APPEND
-                || lineage.steps().stream().anyMatch(step -> step.unnest() != null)
+                || lineage.steps().stream().anyMatch(StepSpec::unnests)
                 || (marks.table() == null && rows.columns().isEmpty())) {
             return List.of();
         }
