@@ -17,6 +17,10 @@ import org.apache.camel.ProducerTemplate;
 
 /** A project's connections, by name. */
 public final class Connections {
+    /** These drivers would take the password for a port or a host, and repeat pieces of it. */
+    private static final Pattern PASSWORD_BEFORE_HOST = Pattern.compile(
+            "(?s)jdbc:(postgresql|mysql|mariadb|sqlserver):([\\w-]+:)?//[^/:\\[?;=]*:(?!\\d+(,|/[^/@]*$|/[^@]*=|[?;][^@]*=)).*@");
+
     private final Map<String, ConnectionSpec> specs;
     private final Map<String, Database> databases = new LinkedHashMap<>();
     private final ProducerTemplate camel;
@@ -45,10 +49,14 @@ public final class Connections {
     private ConnectionSpec resolved(String name) {
         ConnectionSpec spec = requireNonNull(specs.get(name));
         String password = spec.password() == null ? null : secret(spec.password(), "the password of " + name);
+        String address = fill(spec.address(), "the url of " + name);
+        if (PASSWORD_BEFORE_HOST.matcher(address).lookingAt()) {
+            throw Failure.definition(
+                    "Cannot connect to " + name + ": its driver does not read a user and a password"
+                            + " before the host. Give them as the connection's user and password, or as the url's options of those names.");
+        }
         return ConnectionSpec.of(
-                fill(spec.address(), "the url of " + name),
-                spec.user() == null ? null : fill(spec.user(), "the user of " + name),
-                password);
+                address, spec.user() == null ? null : fill(spec.user(), "the user of " + name), password);
     }
 
     /** The text of a definition with its placeholders filled in; {@code what} names it if one has no value. */

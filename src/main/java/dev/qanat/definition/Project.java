@@ -3,6 +3,7 @@ package dev.qanat.definition;
 import dev.qanat.failure.Bom;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Mistake;
+import dev.qanat.failure.Secrets;
 import dev.qanat.failure.Wording;
 import java.io.IOException;
 import java.io.StringReader;
@@ -41,6 +42,7 @@ public final class Project {
                 throw Failure.io("read config/application.properties", e);
             }
         }
+        settings.forEach((name, value) -> Secrets.rememberSetting(name.toString(), value.toString()));
         if (Files.exists(path(CONNECTIONS))) {
             connectionsFile.read(path(CONNECTIONS)).ifPresent(this::readConnections);
         }
@@ -60,6 +62,7 @@ public final class Project {
             if (spec.isPresent() && spec.get().addresses().size() != 1 && !binder.isBroken("/" + name)) {
                 connectionsFile.add("/" + name, "A connection needs one of url, delta, dataverse, folder and same-as.");
             }
+            spec.ifPresent(Credentials::remember);
             connections.put(name, spec.filter(read -> read.addresses().size() == 1));
         });
     }
@@ -92,6 +95,7 @@ public final class Project {
         if (!nameOrUrl.contains(":")) {
             return nameOrUrl;
         }
+        Secrets.rememberIn(nameOrUrl);
         String name = "given-" + ConnectionSpec.database(nameOrUrl).orElse("address");
         connections.put(name, Optional.of(ConnectionSpec.of(nameOrUrl, null, null)));
         return name;
@@ -180,6 +184,7 @@ public final class Project {
         Binder binder = new Binder(document);
         root.ifPresent(node -> document.place("", node));
         Optional<DataflowSpec> spec = root.flatMap(node -> binder.bind(DataflowSpec.class, node, ""));
+        spec.ifPresent(Credentials::remember);
         Checks checks = new Checks(document, binder, connections, fed, folder);
         spec.ifPresent(read -> DataflowRules.check(read, checks));
         spec.ifPresent(read -> TriggerRules.check(name, read, this, checks));

@@ -17,10 +17,10 @@ public final class Wording {
 
     /** A value in quotes, cut short and kept on one line. */
     public static String quoted(String value) {
-        boolean cut = value.codePointCount(0, value.length()) > LONGEST_VALUE;
-        return '"'
-                + printable(cut ? value.substring(0, value.offsetByCodePoints(0, LONGEST_VALUE)) + "…" : value)
-                + '"';
+        // A secret that is cut in two would no longer be recognised.
+        String text = value.length() > LONGEST_VALUE ? Secrets.hide(value) : value;
+        boolean cut = text.codePointCount(0, text.length()) > LONGEST_VALUE;
+        return '"' + printable(cut ? text.substring(0, text.offsetByCodePoints(0, LONGEST_VALUE)) + "…" : text) + '"';
     }
 
     /** The text with its control characters spelled out, so that it cannot act on a terminal. */

@@ -6,6 +6,7 @@ import dev.qanat.definition.Dataflow;
 import dev.qanat.definition.Project;
 import dev.qanat.definition.RunOrder;
 import dev.qanat.failure.Failure;
+import dev.qanat.failure.Secrets;
 import dev.qanat.failure.Wording;
 import dev.qanat.route.queue.Queues;
 import dev.qanat.run.Environment;
@@ -59,6 +60,7 @@ public final class Engine implements AutoCloseable {
             protected CamelContext createCamelContext() {
                 CamelContext context = super.createCamelContext();
                 context.setApplicationContextClassLoader(libraries);
+                SecretPlaceholders.watch(context);
                 return context;
             }
         };
@@ -193,7 +195,9 @@ public final class Engine implements AutoCloseable {
     /** Fails if Camel cannot read the routes in a file. After this, the engine runs nothing. */
     public void check(String file) {
         onDemand.onlyRead();
-        wiring.add(file, new RouteFiles(definitions.project()).read(file));
+        String text = new RouteFiles(definitions.project()).read(file);
+        Secrets.rememberInYaml(text);
+        wiring.add(file, text);
     }
 
     /** Adds the routes that people wrote or edited, and gives the failures of those that are broken, by file. */
@@ -239,6 +243,7 @@ public final class Engine implements AutoCloseable {
         if (loaded.putIfAbsent(file, Optional.empty()) == null) {
             try {
                 if (byHand) {
+                    Secrets.rememberInYaml(text);
                     wiring.logFailuresBriefly();
                 }
                 wiring.add(file, text);

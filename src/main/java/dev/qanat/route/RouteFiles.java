@@ -9,6 +9,7 @@ import dev.qanat.definition.Dataflow;
 import dev.qanat.definition.Project;
 import dev.qanat.failure.Bom;
 import dev.qanat.failure.Failure;
+import dev.qanat.failure.Secrets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,7 +67,7 @@ public record RouteFiles(Project project) implements Definitions {
             return file
                     + " was edited, and its dataflow's wiring has changed since. The edited route is what runs. Carry the"
                     + " change over, with its checksum line, or run qanat generate --force.\n"
-                    + String.join("\n", difference);
+                    + Secrets.hideInYaml(String.join("\n", difference));
         }
     }
 

@@ -3,6 +3,7 @@ package dev.qanat.run;
 import dev.qanat.connection.Connections;
 import dev.qanat.definition.Dataflow;
 import dev.qanat.failure.Failure;
+import dev.qanat.failure.Secrets;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.Values;
@@ -29,6 +30,7 @@ public final class Parameters {
         this.values = new LinkedHashMap<>(dataflow.spec().parameters());
         this.connections = connections;
         given.forEach((name, text) -> {
+            Secrets.rememberSetting(name, text);
             if (values.containsKey(name)) {
                 values.put(name, like(values.get(name), name, text));
             }

@@ -17,16 +17,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The addresses under {@code /api/dataflows}, and {@code /api/service}. */
 final class DataflowsApi {
     private static final int RECENT = 15;
-
-    /** A setting in an edited route, in YAML or in an address, whose name says that it is secret. */
-    private static final Pattern SECRET = Pattern.compile(
-            "(?i)((?:password|passphrase|secret|token|(?:api|access|secret|account)[-_]?key|authorization)[\"']?)(?:(:[ \\t]+)(?![\"']?\\{\\{)\\S.*|(=)(?!\\{\\{)[^&\\s]+)");
 
     private final Service service;
 
@@ -99,7 +94,7 @@ final class DataflowsApi {
         if (status.route() == null) {
             throw new Refusal(409, String.valueOf(status.error()));
         }
-        String text = SECRET.matcher(Secrets.hide(status.route())).replaceAll("$1$2$3***");
+        String text = Secrets.hideInYaml(status.route());
         call.json(200, new TreeMap<>(Map.of("edited", status.routeEdited(), "text", text)));
     }
 

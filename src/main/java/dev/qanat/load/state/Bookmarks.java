@@ -135,7 +135,7 @@ record Bookmarks(Run run) {
         Connections connections = run.environment().connections();
         String address = spec.connection() == null || spec.connection().equals(ConnectionSpec.LOCAL)
                 ? ""
-                : Secrets.hide(connections.fill(
+                : Secrets.withoutPassword(connections.fill(
                         connections.spec(spec.connection()).address(), "the url of " + spec.connection()));
         IncrementalSpec cursor = spec.incremental();
         String place = Stream.of(spec.file(), spec.table())
