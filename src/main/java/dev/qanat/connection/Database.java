@@ -20,10 +20,12 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.AbstractDataSource;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DataSourceUtils;
+import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.support.JdbcUtils;
 import org.springframework.transaction.TransactionException;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -38,6 +40,16 @@ public final class Database extends AbstractDataSource {
     private static final int PATIENCE_SECONDS = 5;
 
     private final Map<Thread, CompletableFuture<Optional<Connection>>> ahead = new ConcurrentHashMap<>();
+    private final ThreadLocal<Session> transaction = new ThreadLocal<>();
+
+    /** Spring keeps a transaction's connection under this, so that Camel's components do not find it unguarded. */
+    private final DataSource unshared = new DelegatingDataSource(this) {
+        @Override
+        public Connection getConnection() {
+            return open();
+        }
+    };
+
     private final String name;
     private final Supplier<ConnectionSpec> resolved;
     private final Path folder;
@@ -101,8 +113,15 @@ public final class Database extends AbstractDataSource {
         return Optional.ofNullable(ahead.remove(Thread.currentThread())).flatMap(CompletableFuture::join);
     }
 
+    /** For Camel's components: the connection of this thread's transaction, if it has one. */
     @Override
     public Connection getConnection() {
+        Session session = transaction.get();
+        return session == null ? open() : SharedConnection.of(session);
+    }
+
+    /** A new connection, which is cut off if the run on this thread is cancelled. */
+    public Connection open() {
         Connection connection = takeAhead().filter(Database::isAlive).orElseGet(this::connect);
         if (!dialect().embedded()) {
             Cancellation.current().breaking(() -> dialect().abort(connection));
@@ -162,9 +181,11 @@ public final class Database extends AbstractDataSource {
         } catch (InterruptedException e) {
             throw Failure.interrupted(e);
         }
+        Session outer = transaction.get();
         try {
-            new TransactionTemplate(new DataSourceTransactionManager(this)).executeWithoutResult(status -> {
-                Session session = new Session(DataSourceUtils.getConnection(this), dialect);
+            new TransactionTemplate(new DataSourceTransactionManager(unshared)).executeWithoutResult(status -> {
+                Session session = outer != null ? outer : new Session(DataSourceUtils.getConnection(unshared), dialect);
+                transaction.set(session);
                 try {
                     committing.set(session.doing("use " + name, () -> work.test(session) && isSound(session)));
                 } catch (RuntimeException e) {
@@ -174,10 +195,18 @@ public final class Database extends AbstractDataSource {
                 if (!committing.get()) {
                     status.setRollbackOnly();
                 }
+                if (outer == null && status.isRollbackOnly()) {
+                    session.userSql().rollback();
+                } else if (outer == null) {
+                    session.userSql().commit();
+                }
             });
-        } catch (TransactionException e) {
+        } catch (TransactionException | DatabaseError e) {
             failed.compareAndSet(null, failure(e, committing.get(), dialect));
         } finally {
+            if (outer == null) {
+                transaction.remove();
+            }
             turn.unlock();
         }
         RuntimeException failure = failed.get();
@@ -191,7 +220,7 @@ public final class Database extends AbstractDataSource {
         return session.number("SELECT 1") == 1;
     }
 
-    private Failure failure(TransactionException e, boolean committing, Dialect dialect) {
+    private Failure failure(RuntimeException e, boolean committing, Dialect dialect) {
         if (!(e.getCause() instanceof SQLException cause)) {
             return Failure.within(e)
                     .orElseGet(() -> Failure.data("Cannot commit to " + name + ": a part of the transaction failed."));

@@ -15,6 +15,10 @@ public final class DatabaseError extends RuntimeException {
         this.error = error;
     }
 
+    SQLException error() {
+        return error;
+    }
+
     /** The failure to {@code action}, such as "update rows in orders", with the remedy for its kind of error. */
     Failure failure(String action, Dialect dialect) {
         Optional<Failure> own = Failure.within(error);

@@ -27,6 +27,8 @@ public interface Dialect {
 
     Statements statements(Session session);
 
+    TransactionGuard guard(Session session);
+
     default String quote(String name) {
         return Sql.name(name);
     }

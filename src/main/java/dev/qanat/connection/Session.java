@@ -28,6 +28,7 @@ public final class Session {
     private final Connection connection;
     private final Dialect dialect;
     private final Cancellation cancellation = Cancellation.current();
+    private final UserSql userSql = new UserSql(this);
 
     public Session(Connection connection, Dialect dialect) {
         this.connection = connection;
@@ -40,6 +41,11 @@ public final class Session {
 
     public Dialect dialect() {
         return dialect;
+    }
+
+    /** The only way to run SQL that a user wrote inside a load's or a source's transaction. */
+    public UserSql userSql() {
+        return userSql;
     }
 
     /** Does some work, and turns a database's error in it into the failure to {@code action}. */
@@ -71,6 +77,7 @@ public final class Session {
 
     /** Like {@link #execute(String)}, and hands over each result that has rows, before its first. */
     public long execute(String sql, Cursor.Action results) {
+        userSql.requireIntact();
         try (Statement statement = connection.createStatement();
                 Cancellation.Scope running = cancellation.breaking(statement::cancel)) {
             statement.setEscapeProcessing(false);
@@ -95,6 +102,7 @@ public final class Session {
     }
 
     public <T> List<T> list(String query, Cursor.Reading<T> reading, @Nullable String... parameters) {
+        userSql.requireIntact();
         try (PreparedStatement statement = connection.prepareStatement(query);
                 Cancellation.Scope running = cancellation.breaking(statement::cancel)) {
             // Without this, PostgreSQL keeps a finished query open, and refuses to alter the tables that it read.

@@ -4,16 +4,11 @@ import dev.qanat.definition.DestinationSpec.Mode;
 import dev.qanat.rows.Names;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The rules for a destination. */
 final class DestinationRules {
     private static final List<String> NOT_FOR_FILES = List.of("connection", "table", "before", "after", "parent");
-    private static final Pattern ENDS_TRANSACTION = Pattern.compile(
-            "(?is)(^|;)\\s*(commit|rollback(?!\\s+to\\b)|abort|start\\s+transaction|begin\\s*(tran\\w*|work|;|$)|end\\s*(transaction|work))\\b");
-    private static final Pattern QUOTED_OR_COMMENT =
-            Pattern.compile("(?s)'[^']*'|\"[^\"]*\"|(\\$\\w*\\$).*?\\1|--[^\n]*|/\\*.*?\\*/");
 
     private DestinationRules() {}
 
@@ -67,8 +62,6 @@ final class DestinationRules {
                     path + "/parent",
                     "parent needs key: the columns that hold the parent's key.");
         }
-        statements(spec.before(), path + "/before", checks);
-        statements(spec.after(), path + "/after", checks);
         spec.fields().forEach((column, field) -> {
             if (field != null) {
                 field(field, dataverse, path + "/fields/" + column, checks);
@@ -121,18 +114,6 @@ final class DestinationRules {
                 limit != null && Limit.parse(limit).isEmpty(),
                 path,
                 "This takes a count, such as 500, or a share, such as 10%.");
-    }
-
-    private static void statements(List<String> statements, String path, Checks checks) {
-        for (int i = 0; i < statements.size(); i++) {
-            checks.refuse(
-                    ENDS_TRANSACTION
-                            .matcher(
-                                    QUOTED_OR_COMMENT.matcher(statements.get(i)).replaceAll(" "))
-                            .find(),
-                    path + "/" + i,
-                    "This SQL runs inside the load's transaction, so it must not begin or end one. Remove that statement.");
-        }
     }
 
     /** In Dataverse, the metadata gives the choices, the related table and its id. */

@@ -5,6 +5,7 @@ import dev.qanat.connection.Table;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.TableName;
 import dev.qanat.connection.Tables;
+import dev.qanat.connection.UserSql;
 import dev.qanat.definition.ConnectionSpec;
 import dev.qanat.definition.DestinationSpec;
 import dev.qanat.load.dataverse.DataverseOpener;
@@ -54,6 +55,11 @@ public interface Destination {
     /** The table in which the loads of a table keep their bookmarks, which commit with its rows. */
     default TableName stateTable(TableName table) {
         return new TableName(table.schema(), "qanat_state");
+    }
+
+    /** Empty if it runs no SQL. */
+    default Optional<UserSql> userSql() {
+        return Optional.empty();
     }
 
     /** Waits until no other load has the table. Readers and other writers are not held up. */

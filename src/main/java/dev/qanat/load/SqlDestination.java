@@ -10,6 +10,7 @@ import dev.qanat.connection.Table;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.TableName;
 import dev.qanat.connection.Transfer;
+import dev.qanat.connection.UserSql;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.PlainFile;
@@ -26,15 +27,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.LongConsumer;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A SQL database: rows go by its bulk path into a temporary table, and from there by statements joined on the key. */
 public final class SqlDestination implements Destination {
-    /** DDL would commit the rows written so far, on a database where {@link Catalogue#ddlCommits}. */
-    private static final Pattern DDL = Pattern.compile(
-            "(?i)(^|;)\\s*(?!(create|drop)\\s+temporary)(create|alter|drop|truncate|rename|grant|revoke|lock|analyze|optimize)\\s");
-
     private final Session session;
     private final SqlTables tables;
     private final Map<Write, Optional<String>> stages = new HashMap<>();
@@ -213,12 +209,17 @@ public final class SqlDestination implements Destination {
 
     @Override
     public void hook(String sql, String place, Parameters parameters) {
-        if (reshapesFirst() && DDL.matcher(sql).find()) {
-            throw Failure.definition("Cannot run the SQL in " + place + ": on this database it would commit the load"
-                    + " half-way. Use only statements that read or change rows, such as DELETE in place of TRUNCATE.");
-        }
-        session.run(
-                "run the SQL in " + place, () -> tables.statements().hook(parameters.bind(sql, text -> session.dialect()
-                        .literal(TableColumn.of("", TextType.ANY, ""), text))));
+        String action = "run the SQL in " + place;
+        String bound =
+                parameters.bind(sql, text -> session.dialect().literal(TableColumn.of("", TextType.ANY, ""), text));
+        session.doing(action, () -> session.userSql().run(action, bound, admitted -> {
+            tables.statements().hook(admitted);
+            return true;
+        }));
+    }
+
+    @Override
+    public Optional<UserSql> userSql() {
+        return Optional.of(session.userSql());
     }
 }

@@ -1,6 +1,7 @@
 package dev.qanat.load;
 
 import dev.qanat.connection.TableName;
+import dev.qanat.connection.UserSql;
 import dev.qanat.definition.Query;
 import dev.qanat.failure.Failure;
 import dev.qanat.rows.Rows;
@@ -81,6 +82,11 @@ public final class Transaction {
         }
     }
 
+    /** Says that the route has steps of the user's own, which may run SQL in this transaction. */
+    public void expectUserSql() {
+        destination.userSql().ifPresent(UserSql::expect);
+    }
+
     /** Locks every table, in an order that all runs share. {@code rows} gives each query's. */
     public void begin(Function<Query, Rows> rows) {
         requireOwnThread();
@@ -94,6 +100,12 @@ public final class Transaction {
         if (destination.reshapesFirst() && !run.options().plan()) {
             loads.values().forEach(load -> load.reshape(rows.apply(load.query())));
         }
+        if (loads.values().stream()
+                .map(Load::spec)
+                .anyMatch(spec -> !spec.before().isEmpty() || !spec.after().isEmpty())) {
+            expectUserSql();
+        }
+        destination.userSql().ifPresent(UserSql::armIfExpected);
     }
 
     public void before(Query query) {

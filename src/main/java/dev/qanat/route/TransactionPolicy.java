@@ -10,16 +10,21 @@ import org.apache.camel.NamedNode;
 import org.apache.camel.Processor;
 import org.apache.camel.Route;
 import org.apache.camel.model.ExecutorServiceAwareDefinition;
+import org.apache.camel.model.FilterDefinition;
 import org.apache.camel.model.MulticastDefinition;
 import org.apache.camel.model.ProcessorDefinition;
 import org.apache.camel.model.RecipientListDefinition;
 import org.apache.camel.model.SplitDefinition;
 import org.apache.camel.model.ThreadsDefinition;
+import org.apache.camel.model.ToDefinition;
 import org.apache.camel.spi.Policy;
 import org.apache.camel.spi.UnitOfWork;
 
 /** Runs the steps inside it on one thread, in one transaction of a connection. Camel's own transacted cannot nest. */
 record TransactionPolicy(String connection) implements Policy {
+    /** The property of a route that has steps of its own inside a transaction. */
+    private static final String EDITED = "QanatEditedTransaction";
+
     static String name(String connection) {
         return connection + ".transaction";
     }
@@ -28,7 +33,18 @@ record TransactionPolicy(String connection) implements Policy {
     public void beforeWrap(Route route, NamedNode definition) {
         if (definition instanceof ProcessorDefinition<?> policy) {
             policy.getOutputs().forEach(step -> refuseThreads(route, step));
+            if (!policy.getOutputs().stream().allMatch(TransactionPolicy::isGenerated)) {
+                route.getProperties().put(EDITED, true);
+            }
         }
+    }
+
+    /** Whether a step is of the kinds that the generator writes, none of which runs SQL that only the route has. */
+    private static boolean isGenerated(ProcessorDefinition<?> step) {
+        return step instanceof ToDefinition to
+                ? to.getEndpointUri().matches("qanat:(?!upsert).*")
+                : (step instanceof FilterDefinition || step instanceof SplitDefinition)
+                        && step.getOutputs().stream().allMatch(TransactionPolicy::isGenerated);
     }
 
     private static void refuseThreads(Route route, ProcessorDefinition<?> step) {
@@ -49,6 +65,7 @@ record TransactionPolicy(String connection) implements Policy {
 
     @Override
     public Processor wrap(Route route, Processor steps) {
+        boolean edited = route.getProperties().containsKey(EDITED);
         return exchange -> {
             Run run = Exchanges.run(exchange);
             if (run.options().preview() != null) {
@@ -68,6 +85,9 @@ record TransactionPolicy(String connection) implements Policy {
             work.beginTransactedBy(this);
             try {
                 Transaction.execute(run, connection, transaction -> {
+                    if (edited) {
+                        transaction.expectUserSql();
+                    }
                     Exchanges.process(steps, exchange, run, Map.of(Exchanges.TRANSACTION, transaction));
                     run.cancellation().commit();
                     if (blind) {

@@ -71,7 +71,6 @@ class DefinitionsTest {
             `source: { file: {{env:X}} }\\ndestination: { table: t }` => Put it in quotes
             `source: { file: a.csv, file: b.csv }\\ndestination: { table: t }` => given twice
             `source: { file: a.csv }\\ndestination: { table: t, key: id, mode: append }` => mode: insert
-            `source: { file: a.csv }\\ndestination: { table: t, key: id, after: "delete from x; commit" }` => must not begin or end one
             `queries:\\n a: { source: { from: b } }\\n b: { source: { from: a }, destination: { table: t, max-deletes: 1 } }` => depends on itself
             """)
     void aMalformedDefinitionIsRefused(String yaml, String message) {

@@ -143,7 +143,7 @@ class RoutesTest extends CamelTestSupport {
     void aSwallowedSqlErrorIsNotTakenForACommit() throws Exception {
         String swallow =
                 "doTry: { steps: [ { to: 'sql:SELECT 1/0?dataSource=#db' } ], doCatch: [ { exception: [ java.lang.Exception ], steps: [ { log: caught } ] } ] }";
-        assertRolledBack(run(with("flow.merge", swallow)), "transaction is aborted");
+        assertRolledBack(run(with("flow.merge", swallow)), "division by zero");
     }
 
     @Test

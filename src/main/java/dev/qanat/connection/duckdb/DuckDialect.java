@@ -7,6 +7,7 @@ import dev.qanat.connection.Dialect;
 import dev.qanat.connection.Session;
 import dev.qanat.connection.Statements;
 import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.TransactionGuard;
 import dev.qanat.connection.Transfer;
 import dev.qanat.failure.Failure;
 import dev.qanat.rows.Sql;
@@ -32,11 +33,14 @@ public final class DuckDialect implements Dialect {
             throw new SQLException("a database in memory would lose its rows. Name a file in the url");
         }
         Path file = folder.resolve(url.substring(PREFIX.length()));
+        Properties settings = Workspace.settings();
+        // New files get the format that DuckDB 1.1 and later open. One that exists keeps its own.
+        settings.setProperty("storage_compatibility_version", "v1.0.0");
         try {
             Files.createDirectories(requireNonNull(file.getParent()));
             for (int pauses = 1; ; pauses++) {
                 try {
-                    Connection connection = new DuckDBDriver().connect(PREFIX + file, Workspace.settings());
+                    Connection connection = new DuckDBDriver().connect(PREFIX + file, settings);
                     new Session(connection, this).execute("SET TimeZone = 'UTC'; SET Calendar = 'gregorian'");
                     return connection;
                 } catch (SQLException e) {
@@ -98,5 +102,10 @@ public final class DuckDialect implements Dialect {
     @Override
     public boolean embedded() {
         return true;
+    }
+
+    @Override
+    public TransactionGuard guard(Session session) {
+        return new DuckGuard();
     }
 }

@@ -5,6 +5,7 @@ import dev.qanat.connection.Dialect;
 import dev.qanat.connection.Session;
 import dev.qanat.connection.Statements;
 import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.TransactionGuard;
 import dev.qanat.connection.Transfer;
 import dev.qanat.definition.ConnectionSpec;
 import dev.qanat.failure.Failure;
@@ -20,6 +21,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
@@ -100,5 +102,11 @@ public final class OtherDialect implements Dialect {
             return "TIMESTAMP " + text.replace('T', ' ').replaceFirst("(\\+00|Z)'$", "+00:00'");
         }
         return type instanceof DateType || type instanceof TimeType ? type.sql() + " " + text : text;
+    }
+
+    /** No load has a transaction here. */
+    @Override
+    public TransactionGuard guard(Session session) {
+        return Optional::of;
     }
 }

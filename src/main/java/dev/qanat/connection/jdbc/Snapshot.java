@@ -33,6 +33,8 @@ public final class Snapshot implements AutoCloseable {
     /** Other databases cannot be asked for an estimate, so that only so many keys are looked up one by one. */
     private static final long ASSUMED_ROWS = 400_000;
 
+    private static final String QUERY = "run the query";
+
     private final Session session;
     private final Workspace workspace;
     private final Vendor vendor;
@@ -41,7 +43,7 @@ public final class Snapshot implements AutoCloseable {
         database.requireExisting();
         this.workspace = workspace;
         this.vendor = Vendor.of(database.kind());
-        this.session = new Session(database.getConnection(), database.dialect());
+        this.session = new Session(database.open(), database.dialect());
         try {
             doing("start reading from " + database.name(), () -> {
                 vendor.begin(session, database.kind());
@@ -142,7 +144,7 @@ public final class Snapshot implements AutoCloseable {
     /** A query as a table, unless the database does not take it as a subquery: SQL Server's WITH or ORDER BY, say. */
     public Optional<Selection> subquery(String query) {
         String from = Sql.enclosed(query) + " t";
-        return doing("run the query", () -> {
+        return doing(QUERY, () -> {
             try {
                 return Optional.of(Selection.of(new TableName(null, "query"), columns(from), List.of(), from, true));
             } catch (DatabaseError e) {
@@ -156,11 +158,15 @@ public final class Snapshot implements AutoCloseable {
 
     private List<TableColumn> columns(String from) {
         List<TableColumn> columns = new ArrayList<>();
-        session.execute("SELECT * FROM " + from + " WHERE 1 = 0", rows -> {
-            columns.addAll(JdbcTypes.columns(rows.getMetaData(), vendor));
-            // DuckDB takes a result that is closed before its end for a failed statement.
-            rows.next();
-        });
+        session.userSql()
+                .run(
+                        QUERY,
+                        "SELECT * FROM " + from + " WHERE 1 = 0",
+                        sql -> session.execute(sql, rows -> {
+                            columns.addAll(JdbcTypes.columns(rows.getMetaData(), vendor));
+                            // DuckDB takes a result that is closed before its end for a failed statement.
+                            rows.next();
+                        }));
         return columns;
     }
 
@@ -173,9 +179,7 @@ public final class Snapshot implements AutoCloseable {
     }
 
     private static String action(Selection selection) {
-        return selection.query()
-                ? "run the query"
-                : "read the table " + selection.table().name();
+        return selection.query() ? QUERY : "read the table " + selection.table().name();
     }
 
     /** The rows that meet a condition in the database's SQL, if there is one. */
@@ -270,22 +274,25 @@ public final class Snapshot implements AutoCloseable {
 
     private Fetched run(String query) {
         List<Fetched> results = new ArrayList<>();
-        session.run(
-                "run the query",
-                () -> session.execute(query, rows -> {
-                    List<TableColumn> columns = JdbcTypes.columns(rows.getMetaData(), vendor);
-                    try (TextFile file = new TextFile(workspace, columns.size())) {
-                        JdbcRows.copy(
-                                rows,
-                                columns.stream()
-                                        .map(column -> JdbcTypes.getter(column, vendor))
-                                        .toList(),
-                                file);
-                        List<Transfer.Selected> values =
-                                columns.stream().map(this::selected).toList();
-                        results.add(new Fetched(workspace, Transfer.restored(file, values, workspace), columns));
-                    }
-                }));
+        session.doing(QUERY, () -> session.userSql()
+                .run(
+                        QUERY,
+                        query,
+                        sql -> session.execute(sql, rows -> {
+                            List<TableColumn> columns = JdbcTypes.columns(rows.getMetaData(), vendor);
+                            try (TextFile file = new TextFile(workspace, columns.size())) {
+                                JdbcRows.copy(
+                                        rows,
+                                        columns.stream()
+                                                .map(column -> JdbcTypes.getter(column, vendor))
+                                                .toList(),
+                                        file);
+                                List<Transfer.Selected> values =
+                                        columns.stream().map(this::selected).toList();
+                                results.add(
+                                        new Fetched(workspace, Transfer.restored(file, values, workspace), columns));
+                            }
+                        })));
         if (results.size() != 1) {
             throw Failure.definition("Cannot read the query: it gives " + Wording.count(results.size(), "result")
                     + ". Write one SELECT.");
@@ -297,10 +304,11 @@ public final class Snapshot implements AutoCloseable {
     @Override
     public void close() {
         try (Connection connection = session.connection()) {
+            session.userSql().rollback();
             if (!connection.getAutoCommit()) {
                 connection.rollback();
             }
-        } catch (SQLException e) {
+        } catch (SQLException | DatabaseError e) {
             LoggerFactory.getLogger(Snapshot.class).debug("A source did not close cleanly.", e);
         }
     }

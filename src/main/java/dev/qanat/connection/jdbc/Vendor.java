@@ -83,7 +83,9 @@ public enum Vendor {
             case DUCKDB -> session.execute("BEGIN TRANSACTION READ ONLY");
             case MYSQL -> {
                 session.execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
-                session.execute("START TRANSACTION WITH CONSISTENT SNAPSHOT");
+                // The moment is that of the first read.
+                connection.setAutoCommit(false);
+                session.userSql().arm();
             }
             case SQLITE -> {
                 session.execute("PRAGMA query_only = 1");

@@ -6,6 +6,7 @@ import dev.qanat.connection.Dialect;
 import dev.qanat.connection.Session;
 import dev.qanat.connection.Statements;
 import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.TransactionGuard;
 import dev.qanat.connection.Transfer;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.type.BinaryType;
@@ -122,6 +123,9 @@ public final class MysqlDialect implements Dialect {
     /** Leaves out the row's number, which is that of the statement and not of the user's file. */
     @Override
     public String reason(SQLException error) {
+        if (error.getErrorCode() == MysqlGuard.NOT_IN_XA) {
+            return "it would commit the load half-way. Put the route's own SQL after qanat:begin, or make the table first";
+        }
         String reason = Dialect.super.reason(error).replaceAll("\\(conn=-?\\d+\\) | at row \\d+$", "");
         return state(error).matches("08.*|S1009") && reason.matches(".*(SSL|TLS|ssl|certificate|RSA public key).*")
                 ? reason.replaceFirst("[.!\\s]+$", "")
@@ -156,5 +160,10 @@ public final class MysqlDialect implements Dialect {
 
     static boolean isMariaDb(Session session) {
         return context(session).getVersion().isMariaDBServer();
+    }
+
+    @Override
+    public TransactionGuard guard(Session session) {
+        return new MysqlGuard(session);
     }
 }

@@ -13,7 +13,6 @@ import dev.qanat.failure.Failure;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.type.BinaryType;
 import dev.qanat.rows.type.TextType;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
@@ -128,20 +127,10 @@ final class MysqlStatements extends StandardStatements {
                         : joined(table, key, filter, stage)));
     }
 
-    /** A procedure can commit, or change the settings, where no look at the SQL would show it. */
+    /** The SQL may change the settings that Qanat relies on. */
     @Override
     public void hook(String sql) {
-        session.execute("SAVEPOINT qanat_hook");
         session.execute(sql);
-        try {
-            session.execute("RELEASE SAVEPOINT qanat_hook");
-        } catch (DatabaseError e) {
-            if (e.getCause() instanceof SQLException cause && cause.getErrorCode() == 1305) {
-                throw Failure.data("Cannot go on: the SQL in before or after ended the load's transaction, so what was"
-                        + " written until then may be committed. Remove its COMMIT, ROLLBACK or DDL.");
-            }
-            throw e;
-        }
         session.execute(MysqlDialect.SETTINGS);
     }
 }

@@ -5,6 +5,7 @@ import dev.qanat.connection.Dialect;
 import dev.qanat.connection.Session;
 import dev.qanat.connection.Statements;
 import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.TransactionGuard;
 import dev.qanat.connection.Transfer;
 import dev.qanat.failure.Wording;
 import java.nio.file.Path;
@@ -75,5 +76,10 @@ public final class PostgresDialect implements Dialect {
         } finally {
             connection.abort(Runnable::run);
         }
+    }
+
+    @Override
+    public TransactionGuard guard(Session session) {
+        return new PostgresGuard(session);
     }
 }

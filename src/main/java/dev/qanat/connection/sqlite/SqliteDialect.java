@@ -8,6 +8,7 @@ import dev.qanat.connection.Dialect;
 import dev.qanat.connection.Session;
 import dev.qanat.connection.Statements;
 import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.TransactionGuard;
 import dev.qanat.connection.Transfer;
 import dev.qanat.failure.Failure;
 import java.io.IOException;
@@ -111,5 +112,10 @@ public final class SqliteDialect implements Dialect {
     @Override
     public boolean embedded() {
         return true;
+    }
+
+    @Override
+    public TransactionGuard guard(Session session) {
+        return new SqliteGuard(session);
     }
 }

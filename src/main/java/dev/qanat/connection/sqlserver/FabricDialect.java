@@ -3,6 +3,7 @@ package dev.qanat.connection.sqlserver;
 import dev.qanat.connection.Catalogue;
 import dev.qanat.connection.Session;
 import dev.qanat.connection.Statements;
+import dev.qanat.connection.TransactionGuard;
 
 /** Fabric Warehouse. */
 final class FabricDialect extends SqlServerDialect {
@@ -18,5 +19,11 @@ final class FabricDialect extends SqlServerDialect {
     @Override
     public Statements statements(Session session) {
         return new FabricStatements(session);
+    }
+
+    /** Its transactions are not documented to nest. */
+    @Override
+    public TransactionGuard guard(Session session) {
+        return new SqlServerGuard(session, 0, "SELECT @@TRANCOUNT");
     }
 }

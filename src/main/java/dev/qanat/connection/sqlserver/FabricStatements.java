@@ -40,9 +40,4 @@ final class FabricStatements extends SqlServerStatements {
     /** There are no sequences. */
     @Override
     public void passIdentity(Table table, TableColumn column, BigInteger highest) {}
-
-    @Override
-    protected List<String> transaction() {
-        return session.list("SELECT @@TRANCOUNT", row -> row.getString(1));
-    }
 }

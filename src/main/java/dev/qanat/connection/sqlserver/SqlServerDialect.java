@@ -6,6 +6,7 @@ import dev.qanat.connection.Dialect;
 import dev.qanat.connection.Session;
 import dev.qanat.connection.Statements;
 import dev.qanat.connection.TableColumn;
+import dev.qanat.connection.TransactionGuard;
 import dev.qanat.connection.Transfer;
 import dev.qanat.rows.type.BinaryType;
 import java.nio.file.Path;
@@ -19,6 +20,8 @@ import java.util.regex.Pattern;
 public class SqlServerDialect implements Dialect {
     private static final Pattern FABRIC = Pattern.compile(
             "(?i)(^jdbc:sqlserver://|;\\s*serverName=)[\\w.-]+[.-]datawarehouse\\.(fabric\\.microsoft\\.com|pbidedicated\\.windows\\.net)([:;]|$)");
+
+    private static final int NESTED_TRANSACTIONS = 32;
 
     private final BulkRows.Sender sender;
 
@@ -97,5 +100,11 @@ public class SqlServerDialect implements Dialect {
             case 1105, 9002, 10928, 10929, 40197, 40501, 40613, 49918 -> "53000";
             default -> Dialect.super.state(error);
         };
+    }
+
+    @Override
+    public TransactionGuard guard(Session session) {
+        return new SqlServerGuard(
+                session, NESTED_TRANSACTIONS, "SELECT CONCAT(@@TRANCOUNT, ' ', CURRENT_TRANSACTION_ID())");
     }
 }

@@ -173,21 +173,4 @@ class SqlServerStatements extends StandardStatements {
             }
         }
     }
-
-    /** After a BEGIN TRANSACTION that is left open, the load's commit would succeed and keep nothing. */
-    @Override
-    public void hook(String sql) {
-        List<String> before = transaction();
-        super.hook(sql);
-        if (!transaction().equals(before)) {
-            throw Failure.definition(
-                    "Cannot go on: the SQL in before or after began or ended a transaction, and what it"
-                            + " committed stays. Remove its BEGIN TRANSACTION, COMMIT and ROLLBACK; the load has its own.");
-        }
-    }
-
-    /** What tells this transaction from any other. */
-    protected List<String> transaction() {
-        return session.list("SELECT CONCAT(@@TRANCOUNT, ' ', CURRENT_TRANSACTION_ID())", row -> row.getString(1));
-    }
 }

@@ -64,12 +64,10 @@ class MysqlServerTest extends OnDatabase {
     }
 
     @Test
-    void sqlThatCommitsIsRefusedOrElseReported() {
-        sql("CREATE TABLE t (id int)", "CREATE PROCEDURE tidy() COMMIT");
-        destination("key: id, before: TRUNCATE t");
-        load("id", "1").refusedWith("would commit the load");
-        destination("key: id, before: CALL tidy()");
-        project.run().failedWith("ended the load's transaction");
+    void sqlThatWouldCommitIsRefusedThoughTheLoadMakesItsTableFirst() {
+        sql("CREATE PROCEDURE tidy() COMMIT");
+        destination("key: id, after: CALL tidy()");
+        load("id", "1").refusedWith("would end the transaction", "DELETE in place of TRUNCATE");
         assertThat(rows("SELECT * FROM t")).isEmpty();
     }
 

@@ -43,6 +43,9 @@ final class FakeServer {
 
     Connection connection() {
         return proxy(Connection.class, (connection, method, arguments) -> {
+            if (method.getName().equals("close")) {
+                return null;
+            }
             if (arguments != null) {
                 prepared.add((String) arguments[0]);
             }

@@ -300,7 +300,27 @@ class SqlServerTest {
         statements.delete(table, columns("id"), filter, stage);
         statements.delete(table, List.of(), filter, null);
         statements.passIdentity(table, table.column("id"), BigInteger.valueOf(50));
-        statements.hook("DELETE FROM notes");
+        hook("DELETE FROM notes");
+    }
+
+    private void hook(String sql) {
+        Session session = new Session(server.connection(), dialect);
+        session.userSql().run("run it", sql, session::execute);
+    }
+
+    @Test
+    void aBatchThatCommitsIsNotSentAndAnyOtherRunsInNestedTransactions() {
+        server.sent.clear();
+        for (String sql : List.of("DELETE FROM h COMMIT", "IF 1 = 1 /* /* */ ' */ rollback --'", "SELECT 1COMMIT")) {
+            assertThatThrownBy(() -> hook(sql)).hasMessageContaining("it would end the transaction");
+        }
+        assertThat(server.sent).isEmpty();
+        String harmless = "EXEC tidy @commit = 'COMMIT' SELECT [a]] commit], to_commit FROM h -- commit";
+        hook(harmless);
+        assertThat(server.sent.get(0)).startsWith("BEGIN TRANSACTION;\nBEGIN TRANSACTION;");
+        assertThat(server.sent.get(2)).isEqualTo(harmless);
+        assertThat(server.sent.get(4)).isEqualTo(server.sent.get(0).replace("BEGIN", "COMMIT"));
+        hook("CREATE PROCEDURE p AS BEGIN TRANSACTION; COMMIT");
     }
 
     @Test

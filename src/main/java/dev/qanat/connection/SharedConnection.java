@@ -1,0 +1,93 @@
+package dev.qanat.connection;
+
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A load's connection, as the steps of an edited route get it. Their statements go through {@link UserSql}. Components such
+ * as camel-jdbc commit and close whatever connection they are given, and here that is left to the load.
+ */
+final class SharedConnection {
+    private static final String ACTION = "run the route's SQL";
+
+    private final Session session;
+    private final Connection shared;
+
+    private SharedConnection(Session session) {
+        this.session = session;
+        this.shared = proxy(Connection.class, this::onConnection);
+    }
+
+    static Connection of(Session session) {
+        return new SharedConnection(session).shared;
+    }
+
+    private @Nullable Object onConnection(Object proxy, Method method, Object @Nullable [] arguments) throws Throwable {
+        String name = method.getName();
+        if (name.matches("commit|setAutoCommit|close")) {
+            return null;
+        }
+        if (name.equals("rollback") && arguments == null) {
+            throw session.userSql().refuse(ACTION);
+        }
+        if (name.equals("equals") && arguments != null) {
+            return arguments[0] == proxy;
+        }
+        Object result =
+                call(session.connection(), method, name.startsWith("prepare") ? admitted(arguments) : arguments);
+        return result instanceof Statement statement
+                ? proxy(method.getReturnType(), (same, called, with) -> onStatement(statement, called, with))
+                : result;
+    }
+
+    private @Nullable Object onStatement(Statement statement, Method method, Object @Nullable [] arguments)
+            throws Throwable {
+        String name = method.getName();
+        if (name.equals("getConnection")) {
+            return shared;
+        }
+        if (!name.startsWith("execute")) {
+            return call(statement, method, name.equals("addBatch") ? admitted(arguments) : arguments);
+        }
+        Object[] admitted = admitted(arguments);
+        try {
+            return session.userSql().guarded(ACTION, () -> execute(statement, method, admitted));
+        } catch (DatabaseError e) {
+            throw e.error();
+        }
+    }
+
+    private Object @Nullable [] admitted(Object @Nullable [] arguments) {
+        if (arguments != null && arguments[0] instanceof String sql) {
+            arguments[0] = session.userSql().admit(ACTION, sql);
+        }
+        return arguments;
+    }
+
+    private static Object execute(Statement statement, Method method, Object @Nullable [] arguments) {
+        try {
+            return method.invoke(statement, arguments);
+        } catch (ReflectiveOperationException e) {
+            throw new DatabaseError(e.getCause() instanceof SQLException error ? error : new SQLException(e));
+        }
+    }
+
+    private static @Nullable Object call(Object target, Method method, Object @Nullable [] arguments) throws Throwable {
+        try {
+            return method.invoke(target, arguments);
+        } catch (InvocationTargetException e) {
+            throw e.getTargetException();
+        }
+    }
+
+    private static <T> T proxy(Class<T> type, InvocationHandler handler) {
+        return type.cast(
+                Proxy.newProxyInstance(SharedConnection.class.getClassLoader(), new Class<?>[] {type}, handler));
+    }
+}
