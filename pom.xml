@@ -379,7 +379,7 @@
         </configuration>
         <executions>
           <execution>
-            <!-- A driver that tests drop into a project's lib/, and an S3 server. Neither is on a class path. -->
+            <!-- A driver that tests drop into a project's lib/, an older DuckDB and an S3 server. None is on a class path. -->
             <id>test-tools</id>
             <phase>process-test-classes</phase>
             <goals>
@@ -394,6 +394,11 @@
                   <groupId>com.h2database</groupId>
                   <artifactId>h2</artifactId>
                   <version>2.5.252</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.duckdb</groupId>
+                  <artifactId>duckdb_jdbc</artifactId>
+                  <version>1.1.3</version>
                 </artifactItem>
                 <artifactItem>
                   <groupId>org.gaul</groupId>
