@@ -109,7 +109,12 @@ final class MCommand extends Subcommand {
             return ReadOnlyRun.with(
                     camel.wiring().environment(),
                     "m",
-                    run -> evaluate(text, List.of(new ReaderFamilies(), new Connectors(run, null))));
+                    run -> evaluate(
+                            text,
+                            List.of(
+                                    new ReaderFamilies(),
+                                    new Connectors(
+                                            run, run.dataflow().queries().get(0).source()))));
         }
     }
 

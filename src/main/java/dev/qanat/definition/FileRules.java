@@ -13,6 +13,14 @@ final class FileRules {
                 source.moveTo() != null && source.moveTo().matches("(?s)\\s*|.*[*?].*"),
                 path + "/move-to",
                 "move-to is a folder, such as done.");
+        checks.refuse(
+                source.settle() != null && Durations.parse(source.settle()).isEmpty(),
+                path + "/settle",
+                "settle is a time, such as 30s or 5m.");
+        checks.refuse(
+                source.overlap() != null && source.pick() != SourceSpec.Pick.NEW,
+                path + "/overlap",
+                "overlap goes with pick: new. Remove it.");
         checks.connection(source.connection(), path + "/connection")
                 .filter(connection -> !connection.address().contains("{{"))
                 .flatMap(connection -> Lakes.isLake(connection, connection.address())

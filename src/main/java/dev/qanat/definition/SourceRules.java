@@ -14,19 +14,22 @@ final class SourceRules {
     private static final List<String> PLACES =
             List.of("from", "file", "http", "camel", "queue", "m", "table", "tables", "query");
     private static final String VALUES = "locale date-format zone nulls types incremental ";
-    private static final String DOCUMENTS = "format sheet header-row skip-footer delimiter encoding records ";
+    private static final String DOCUMENTS =
+            "format sheet header-row skip-footer delimiter encoding records final-newline ";
 
     private SourceRules() {}
 
     private static List<String> keys(SourceSpec.Kind kind) {
         String keys =
                 switch (kind) {
-                    case FILE -> VALUES + DOCUMENTS + LayoutRules.KEYS + "file connection pick move-to file-column";
+                    case FILE ->
+                        VALUES + DOCUMENTS + LayoutRules.KEYS
+                                + "file connection pick move-to file-column file-date overlap settle";
                     case DATABASE -> VALUES + "connection table tables exclude query";
                     case HTTP -> VALUES + DOCUMENTS + "http connection method body params headers paging success";
-                    case CAMEL, MESSAGE -> VALUES + DOCUMENTS + "camel";
+                    case CAMEL, MESSAGE -> VALUES + DOCUMENTS + "camel file-date";
                     case QUEUE -> "connection queue batch records locale date-format zone nulls types";
-                    case M -> VALUES + "m query connection";
+                    case M -> VALUES + "m query connection final-newline";
                     case FROM -> "from";
                 };
         return List.of(keys.split(" "));

@@ -71,6 +71,21 @@ public record SourceSpec(
         @Doc("A folder that files are moved to after the commit.") @Nullable
         String moveTo,
 
+        @Doc("How dates in the files' names are written, where the names leave their order in doubt.") @Nullable
+        FileDate fileDate,
+
+        @Doc(
+                "With pick: new and no key: what becomes of rows that a rewritten or copied file shares with earlier ones.")
+        @Nullable
+        Overlap overlap,
+
+        @Doc("How long a file that may be unfinished must stay unchanged before it is read; 1m by default.") @Nullable
+        String settle,
+
+        @Doc("Whether a whole CSV or JSON Lines file ends in a line end; by default, if the earlier ones did.")
+        @Nullable
+        FinalNewline finalNewline,
+
         @Doc("The name for a column that holds each row's file name.") @Nullable
         String fileColumn,
 
@@ -137,6 +152,25 @@ public record SourceSpec(
         ALL,
         NEWEST,
         NEW
+    }
+
+    /** The order of a date's parts in a file's name. */
+    public enum FileDate {
+        DAY_FIRST,
+        MONTH_FIRST,
+        YEAR_FIRST
+    }
+
+    /** What becomes of a file's rows that a table with no key has had from another file, or another version. */
+    public enum Overlap {
+        SKIP,
+        APPEND
+    }
+
+    /** Whether the last line of a whole file has a line end. */
+    public enum FinalNewline {
+        REQUIRED,
+        OPTIONAL
     }
 
     /** The kinds of place that rows come from. With no place named, they come in the route's message. */

@@ -13,12 +13,12 @@ import dev.qanat.rows.Maps;
 import dev.qanat.rows.Rows;
 import dev.qanat.run.Run;
 import dev.qanat.source.file.Documents;
+import dev.qanat.source.file.FileOrder;
 import dev.qanat.source.http.Download;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -57,8 +57,9 @@ record CamelSource(SourceSpec spec) implements Source {
             throw Failure.outside(
                     "Cannot read " + name + ": there is nothing there. Check the address, or run again when there is.");
         }
-        documents.sort(Comparator.comparing(Documents.Document::name));
-        Rows rows = given.isEmpty() ? Documents.read(documents, spec, run.workspace()) : given.get(0);
+        Rows rows = given.isEmpty()
+                ? Documents.read(FileOrder.sorted(documents, Documents.Document::name, spec, run), spec, run)
+                : given.get(0);
         // A backfill loads only some of a file's rows.
         Runnable consume = run.options().reach().backfill() ? () -> {} : () -> endpoints.commit(name);
         return new Reading(rows, List.of(), Map.of(), 0, consume, null);

@@ -48,7 +48,7 @@ public interface Source {
                                                 List.of(new Documents.Document(
                                                         file, file.getFileName().toString())),
                                                 spec,
-                                                run.workspace())
+                                                run)
                                         : Maps.toRows(run.workspace(), message, spec.notation()));
                 };
         return (run, request) -> {

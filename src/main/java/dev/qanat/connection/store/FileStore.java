@@ -6,6 +6,7 @@ import dev.qanat.definition.Lakes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +47,13 @@ public interface FileStore extends AutoCloseable {
 
     static String join(String folder, String name) {
         return folder.isEmpty() || folder.endsWith("/") ? folder + name : folder + "/" + name;
+    }
+
+    /** A pipe with no writer would be waited for without end, and files are read more than once. */
+    static void requireRegular(BasicFileAttributes local) throws IOException {
+        if (local.isOther()) {
+            throw new IOException("it is a pipe or a device, not a file. Save what it gives as a file, and read that");
+        }
     }
 
     /** What is directly in a folder; nothing if there is no such folder. */

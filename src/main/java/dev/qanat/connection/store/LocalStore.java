@@ -61,6 +61,7 @@ record LocalStore(Path root) implements WritableStore {
 
     @Override
     public InputStream read(String path) throws IOException {
+        FileStore.requireRegular(Files.readAttributes(root.resolve(path), BasicFileAttributes.class));
         return Files.newInputStream(root.resolve(path));
     }
 

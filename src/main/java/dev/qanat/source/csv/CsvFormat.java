@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.qanat.definition.SourceSpec;
+import dev.qanat.failure.Failure;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.PlainFile;
 import dev.qanat.rows.Rows;
@@ -12,6 +13,7 @@ import dev.qanat.rows.type.TextType;
 import dev.qanat.source.file.Batch;
 import dev.qanat.source.file.Header;
 import dev.qanat.source.file.Heading;
+import dev.qanat.source.file.LastLine;
 import dev.qanat.source.file.Line;
 import dev.qanat.source.file.Tabular;
 import dev.qanat.source.file.Unchanged;
@@ -59,11 +61,17 @@ public final class CsvFormat {
         if (separator == ';') {
             batch.commaLikely();
         }
-        if (skipped > 0 || !readPlain(separator)) {
-            text.read(separator, skipped, lines -> {
-                Tabular.read(lines, place, batch);
-                return true;
-            });
+        if (skipped == 0 && readPlain(separator)) {
+            return;
+        }
+        boolean endsShort = text.read(separator, skipped, lines -> Tabular.read(lines, place, batch));
+        // As a mere bad row it could be rejected, and the rows that should follow it would count as missing.
+        if (endsShort
+                && spec.finalNewline() != SourceSpec.FinalNewline.OPTIONAL
+                && !LastLine.of(file).ended()) {
+            throw Failure.outside("Cannot read " + name + ": its last row has too few cells and no line end, so it is"
+                    + " cut short or still being written. Run again when it is complete. If that row is no data, set"
+                    + " the source's skip-footer: 1.");
         }
     }
 

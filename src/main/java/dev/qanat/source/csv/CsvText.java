@@ -9,6 +9,7 @@ import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.Spool;
+import dev.qanat.source.file.LastLine;
 import dev.qanat.source.file.Line;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -115,6 +116,14 @@ record CsvText(Path file, String name, Charset charset) {
         try (BufferedReader text = new BufferedReader(new InputStreamReader(Files.newInputStream(file), decoder))) {
             long number = 1;
             for (String line = text.readLine(); line != null; line = text.readLine(), number++) {
+                if (line.indexOf(0xD800) == line.length() - 1
+                        && !line.isEmpty()
+                        && !LastLine.of(file).ended()
+                        && text.read() < 0) {
+                    throw Failure.outside("Cannot read " + name + " line " + number
+                            + ": it ends inside a character, so it is cut short or still being written. Run again when it is complete. If it is whole, it is not "
+                            + charset + " text: set the source's encoding, such as windows-1252.");
+                }
                 if (line.codePoints().anyMatch(c -> c == 0xD800)) {
                     throw Failure.data(
                             "Cannot read " + name + " line " + number + ": it is not " + charset

@@ -5,6 +5,7 @@ import dev.qanat.definition.SourceSpec.Format;
 import dev.qanat.failure.Failure;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Workspace;
+import dev.qanat.run.Run;
 import dev.qanat.source.csv.CsvFormat;
 import dev.qanat.source.json.JsonFormat;
 import dev.qanat.source.parquet.ParquetFormat;
@@ -43,6 +44,15 @@ public final class Documents {
      * columns. The files must stay where they are until the rows have been used.
      */
     public static Rows read(List<Document> documents, SourceSpec spec, Workspace workspace) {
+        return read(documents, spec, workspace, null);
+    }
+
+    /** The same for what a run's source gives, which also fails on a file that {@link LineEnds} finds to be cut. */
+    public static Rows read(List<Document> documents, SourceSpec spec, Run run) {
+        return read(documents, spec, run.workspace(), new LineEnds(run, spec));
+    }
+
+    private static Rows read(List<Document> documents, SourceSpec spec, Workspace workspace, @Nullable LineEnds ends) {
         try (Batch batch = new Batch(documents.stream().map(Document::name).toList(), spec, workspace)) {
             ParquetFormat parquet = new ParquetFormat(batch);
             for (Document document : documents) {
@@ -52,6 +62,9 @@ public final class Documents {
                 Unchanged original = Unchanged.of(document.path(), name);
                 try {
                     Path file = Packed.unpacked(document.path(), name, workspace);
+                    if (ends != null && hasLines(format)) {
+                        ends.check(file, name);
+                    }
                     switch (format) {
                         case CSV -> new CsvFormat(file, name, batch).read();
                         case JSON, JSONL -> JsonFormat.read(new Document(file, name, format), batch);
@@ -74,6 +87,20 @@ public final class Documents {
      */
     public static OptionalLong countRecords(Document document, SourceSpec spec) {
         return JsonFormat.count(new Document(document.path(), document.name(), format(document, spec)), spec);
+    }
+
+    /** Whether a file of this format may still be valid when its end is cut off. */
+    private static boolean hasLines(Format format) {
+        return format == Format.CSV || format == Format.JSONL;
+    }
+
+    /** Whether a file has lines as it stands, going by its name unless a format is {@code declared}. */
+    static boolean hasLines(String name, @Nullable Format declared) {
+        return !name.toLowerCase(Locale.ROOT).endsWith(".gz")
+                && Optional.ofNullable(declared)
+                        .or(() -> formatOf(name))
+                        .filter(Documents::hasLines)
+                        .isPresent();
     }
 
     /** The format that a file's name stands for. */

@@ -36,6 +36,9 @@ public record FileSource(SourceSpec spec) implements Source {
             List<Entry> files =
                     find(store, glob, archive, pattern, run.dataflow().isWatched());
 
+            if (files.size() > 1) {
+                files = FileOrder.sorted(files, Entry::path, spec, run);
+            }
             if (spec.pick() == SourceSpec.Pick.NEWEST) {
                 files = files.stream()
                         .sorted(Comparator.comparingLong(Entry::modified))
@@ -56,7 +59,7 @@ public record FileSource(SourceSpec spec) implements Source {
                         archive.take(store, intake.done());
                     }
                 };
-        Rows rows = Documents.read(intake.documents(), spec, run.workspace());
+        Rows rows = Documents.read(intake.documents(), spec, run);
         return new Reading(rows, List.of(), intake.contents(), Documents.partBits(), afterCommit, null);
     }
 

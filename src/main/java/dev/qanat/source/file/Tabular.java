@@ -67,9 +67,10 @@ public final class Tabular {
      *
      * @param lines from {@code header-row} on, if that is set; blank ones are skipped
      * @param place such as "orders.csv line", to go before a number
+     * @return whether the file's last row has too few cells
      */
-    public static void read(Iterator<Line> lines, String place, Batch batch) {
-        read(lines, place, batch, false);
+    public static boolean read(Iterator<Line> lines, String place, Batch batch) {
+        return read(lines, place, batch, false);
     }
 
     /** Like {@link #read}, for a sheet's rows, which leave out their last cells if those are empty. */
@@ -77,7 +78,7 @@ public final class Tabular {
         read(lines, place, batch, true);
     }
 
-    private static void read(Iterator<Line> lines, String place, Batch batch, boolean padded) {
+    private static boolean read(Iterator<Line> lines, String place, Batch batch, boolean padded) {
         SourceSpec spec = batch.spec();
         batch.places(row -> place + " " + row);
         List<Line> head = head(lines);
@@ -102,6 +103,7 @@ public final class Tabular {
         if (last != null) {
             heading.checkEnd(last, place);
         }
+        return last != null && skipped == 0 && last.cells().size() < table.fewest;
     }
 
     /** Takes the first rows that are not blank. */

@@ -1,5 +1,6 @@
 package dev.qanat.source.file;
 
+import dev.qanat.connection.store.FileStore;
 import dev.qanat.failure.Failure;
 import dev.qanat.rows.Workspace;
 import java.io.IOException;
@@ -16,6 +17,7 @@ public record Unchanged(Path file, String name, String version) implements Works
     private static String version(Path file, String name) {
         try {
             BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+            FileStore.requireRegular(attributes);
             return attributes.size() + " " + attributes.lastModifiedTime() + " " + attributes.fileKey();
         } catch (IOException e) {
             throw Failure.io("read " + name, e);

@@ -17,6 +17,6 @@ public record HttpSource(SourceSpec spec) implements Source {
                 run,
                 request.window() == null ? Map.of() : request.window().placeholders());
         PagedRead read = new PagedRead(spec, run, requests);
-        return Reading.of(Documents.read(read.all(read.first(), spec.records()), spec, run.workspace()));
+        return Reading.of(Documents.read(read.all(read.first(), spec.records()), spec, run));
     }
 }

@@ -2,6 +2,7 @@ package dev.qanat.source.powerquery;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.qanat.definition.SourceSpec;
 import dev.qanat.failure.Failure;
 import dev.qanat.m.library.Args;
 import dev.qanat.m.library.Declarations;
@@ -31,9 +32,9 @@ public final class Connectors implements Families {
     private final Supplier<Outside> opener;
     private @Nullable Outside outside;
 
-    /** {@code folder} names a connection to look in first, for every file and table. */
-    public Connectors(Run run, @Nullable String folder) {
-        this.opener = () -> new Outside(run, folder);
+    /** The source's connection, if it has one, is looked in first for every file and table. */
+    public Connectors(Run run, SourceSpec source) {
+        this.opener = () -> new Outside(run, source);
     }
 
     /** Whether a connector has that name. */

@@ -31,9 +31,7 @@ final class Evaluation implements AutoCloseable {
         this.document = document;
         String culture = spec.locale() == null ? "en-US" : spec.locale().replace('_', '-');
         engine = new Engine(
-                culture,
-                run.workspace().file("m"),
-                List.of(new Connectors(run, spec.connection()), new ReaderFamilies()));
+                culture, run.workspace().file("m"), List.of(new Connectors(run, spec), new ReaderFamilies()));
         engine.useMemory(run.workspace().number("SELECT parse_formatted_bytes(current_setting('memory_limit'))"));
         engine.load(document);
         setParameters(run);

@@ -13,6 +13,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -103,6 +104,12 @@ final class FileAccess {
 
     /** The file on this machine: itself, or a copy. */
     Path fetch(Item item) {
+        String name = item.entry().name();
+        return outside.lineEnds()
+                .checked(download(item), item.folder().child(name).toString(), name, "");
+    }
+
+    private Path download(Item item) {
         Location location = item.location();
         try {
             Optional<Path> local = location.store().local(location.path());
@@ -125,6 +132,7 @@ final class FileAccess {
                 throw Failure.definition("Cannot read " + path + ": it is a link that leads out of " + root
                         + ". Declare the folder that it leads to as a connection.");
             }
+            FileStore.requireRegular(Files.readAttributes(path, BasicFileAttributes.class));
             return path;
         } catch (IOException e) {
             throw Failure.io("read " + path, e);

@@ -1,19 +1,21 @@
 package dev.qanat.source.powerquery;
 
 import dev.qanat.connection.Connections;
+import dev.qanat.definition.SourceSpec;
 import dev.qanat.failure.Failure;
 import dev.qanat.run.Run;
+import dev.qanat.source.file.LineEnds;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** All that one evaluation can reach. */
 final class Outside {
     private final Run run;
+    private final LineEnds lineEnds;
     private final Sites sites;
     private final Optional<StandIn> standIn;
     private final FileAccess files = new FileAccess(this);
@@ -22,11 +24,12 @@ final class Outside {
     private final Feeds feeds = new Feeds(this);
     private final Map<String, SharePoint> sharePoints = new HashMap<>();
 
-    /** {@code folder} names the connection to look in first. */
-    Outside(Run run, @Nullable String folder) {
+    /** The source's connection is the folder to look in first. */
+    Outside(Run run, SourceSpec source) {
         this.run = run;
+        this.lineEnds = new LineEnds(run, source);
         this.sites = new Sites(run);
-        this.standIn = Optional.ofNullable(folder).map(name -> {
+        this.standIn = Optional.ofNullable(source.connection()).map(name -> {
             Path root =
                     run.environment().project().path(sites.site(name, List.of()).place());
             if (!Files.isDirectory(root)) {
@@ -54,6 +57,10 @@ final class Outside {
 
     Connections connections() {
         return run.environment().connections();
+    }
+
+    LineEnds lineEnds() {
+        return lineEnds;
     }
 
     Sites sites() {

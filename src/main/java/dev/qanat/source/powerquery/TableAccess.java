@@ -70,6 +70,7 @@ final class TableAccess {
         return folder.table(spot).map(path -> {
             folder.claim(path, spot.fullAddress());
             Path file = FileAccess.confined(path, folder.root());
+            outside.lineEnds().checked(file, folder.root().relativize(path).toString(), path.toString(), "");
             SourceSpec plain = Specs.of(SourceSpec.class, Map.of());
             Documents.Document document =
                     new Documents.Document(file, folder.root().relativize(path).toString());

@@ -171,7 +171,8 @@ final class WebAccess {
                 throw REFUSALS.contains(reply.status()) ? MError.dataSource(e.message(), Null.NULL) : e;
             }
         }
-        return new Answer(reply.status(), reply.headers(), reply::body);
+        return new Answer(reply.status(), reply.headers(), () -> outside.lineEnds()
+                .checked(reply.body(), name, address.name(), reply.header(Call.CONTENT_TYPE)));
     }
 
     private URI keyed(URI target, Sites.Site site, MRecord options) {
