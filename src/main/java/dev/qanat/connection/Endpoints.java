@@ -12,7 +12,9 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -75,6 +77,22 @@ public final class Endpoints implements AutoCloseable {
         /** Empty if there is none. */
         public String contentType() {
             return header(Exchange.CONTENT_TYPE);
+        }
+
+        /** The headers that are texts or numbers, by their names in lower case. */
+        public Map<String, String> headers() {
+            Map<String, String> headers = new HashMap<>();
+            exchange.getMessage().getHeaders().forEach((name, value) -> {
+                if (value instanceof String || value instanceof Number || value instanceof List) {
+                    headers.put(name.toLowerCase(Locale.ROOT), value.toString());
+                }
+            });
+            return headers;
+        }
+
+        /** The address that a route last called or polled; empty if there is none. */
+        public String lastAddress() {
+            return requireNonNullElse(exchange.getProperty(Exchange.TO_ENDPOINT, String.class), "");
         }
 
         private String header(String name) {

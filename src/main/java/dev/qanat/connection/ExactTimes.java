@@ -28,19 +28,23 @@ final class ExactTimes extends DefaultRowMapperFactory {
         return new ColumnMapRowMapper() {
             @Override
             protected @Nullable Object getColumnValue(ResultSet row, int index) throws SQLException {
-                Object value = super.getColumnValue(row, index);
-                if (!(value instanceof java.util.Date)) {
-                    return value;
-                }
-                boolean zoned = row.getMetaData().getColumnTypeName(index).matches("(?i).*(tz|time zone)");
-                if (value instanceof java.sql.Time) {
-                    return zoned ? row.getObject(index, OffsetTime.class) : row.getObject(index, LocalTime.class);
-                }
-                if (value instanceof java.sql.Date) {
-                    return row.getObject(index, LocalDate.class);
-                }
-                return zoned ? row.getObject(index, OffsetDateTime.class) : row.getObject(index, LocalDateTime.class);
+                return read(super.getColumnValue(row, index), row, index);
             }
         };
+    }
+
+    /** A value that a driver gave for a column, or if it is of an older class, the same as one of java.time. */
+    static @Nullable Object read(@Nullable Object value, ResultSet row, int index) throws SQLException {
+        if (!(value instanceof java.util.Date)) {
+            return value;
+        }
+        boolean zoned = row.getMetaData().getColumnTypeName(index).matches("(?i).*(tz|time zone)");
+        if (value instanceof java.sql.Time) {
+            return zoned ? row.getObject(index, OffsetTime.class) : row.getObject(index, LocalTime.class);
+        }
+        if (value instanceof java.sql.Date) {
+            return row.getObject(index, LocalDate.class);
+        }
+        return zoned ? row.getObject(index, OffsetDateTime.class) : row.getObject(index, LocalDateTime.class);
     }
 }

@@ -23,6 +23,7 @@ final class HttpRules {
     static void source(SourceSpec source, String path, Checks checks) {
         if (source.camel() != null && source.http() == null) {
             camel(source.camel(), path + "/camel", checks);
+            checks.refuse(!isTime(source.timeout()), path + "/timeout", "timeout is a length of time, such as 30m.");
             return;
         }
         address(requireNonNull(source.http()), source.connection(), path, "http", checks);
@@ -34,6 +35,22 @@ final class HttpRules {
         headers(source.headers(), path + "/headers", checks);
         Expressions.condition(source.success(), path + "/success", checks);
         paging(source.paging(), path + "/paging", checks);
+    }
+
+    /** The keys that other kinds of source have for what they read from the web. */
+    static String keys(SourceSpec.Kind kind) {
+        return kind == SourceSpec.Kind.CAMEL ? " paging timeout" : kind == SourceSpec.Kind.M ? " paging" : "";
+    }
+
+    /** Camel and M do their own paging, so their {@code paging} can only say to take what they give. */
+    static void unpaged(SourceSpec source, String path, Checks checks) {
+        PagingSpec paging = source.paging();
+        checks.refuse(
+                (source.kind() == SourceSpec.Kind.CAMEL || source.kind() == SourceSpec.Kind.M)
+                        && paging != null
+                        && (paging.leadsOn() || paging.param() != null || !(paging.firstOnly() || paging.unchecked())),
+                path + "/paging",
+                "Only an http source follows pages. Here, paging takes { first-only: true }.");
     }
 
     private static void paging(@Nullable PagingSpec paging, String path, Checks checks) {
@@ -93,14 +110,7 @@ final class HttpRules {
             String of = " of the connection " + connection + " in config/connections.yaml ";
             checks.refuse(
                     !spec.address().matches(ABSOLUTE), at, "The url" + of + "must start with https:// or http://.");
-            checks.refuse(
-                    spec.timeout() != null
-                            && !spec.timeout().contains("{{")
-                            && Durations.parse(spec.timeout())
-                                    .filter(time -> !time.isZero())
-                                    .isEmpty(),
-                    at,
-                    "The timeout" + of + "must be a length of time, such as 30s.");
+            checks.refuse(!isTime(spec.timeout()), at, "The timeout" + of + "must be a length of time, such as 30s.");
             AuthSpec auth = spec.auth();
             checks.refuse(
                     auth != null && Specs.given(auth).size() != 1,
@@ -113,6 +123,12 @@ final class HttpRules {
             headers(spec.headers(), at, checks);
             headers(auth == null ? Map.of() : auth.headers(), at, checks);
         });
+    }
+
+    private static boolean isTime(@Nullable String timeout) {
+        return timeout == null
+                || timeout.contains("{{")
+                || Durations.parse(timeout).filter(time -> !time.isZero()).isPresent();
     }
 
     private static void headers(Map<String, String> headers, String path, Checks checks) {

@@ -44,6 +44,7 @@ final class PartialRules {
             DestinationSpec destination = query.destination();
             if (destination != null) {
                 FileRules.moved(source, destination, path + "/destination", checks);
+                CamelPolls.check(source, destination, path + "/destination", checks);
             }
             if (destination != null && isPartial(dataflow, query)) {
                 destination(destination, source, path + "/destination", checks);

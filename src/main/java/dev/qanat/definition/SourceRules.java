@@ -32,7 +32,7 @@ final class SourceRules {
                     case M -> VALUES + "m query connection final-newline";
                     case FROM -> "from";
                 };
-        return List.of(keys.split(" "));
+        return List.of((keys + HttpRules.keys(kind)).split(" "));
     }
 
     static void check(SourceSpec source, DataflowSpec dataflow, String path, Checks checks) {
@@ -54,6 +54,7 @@ final class SourceRules {
                             || (PLACES.contains(key) && !key.equals(place) && source.m() == null))
                     .forEach(key -> checks.add(path + "/" + key, key + " does not go with " + place + ". Remove it."));
         }
+        HttpRules.unpaged(source, path, checks);
         switch (source.kind()) {
             case FILE -> FileRules.source(source, path, checks);
             case DATABASE -> DatabaseRules.source(source, path, checks);

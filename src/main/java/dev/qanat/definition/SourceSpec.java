@@ -53,6 +53,9 @@ public record SourceSpec(
         @Doc("A Camel address that yields rows or a file.") @Nullable
         String camel,
 
+        @Doc("How long a camel source may take for its answer, or its next file or row; 5m by default.") @Nullable
+        String timeout,
+
         @Doc("A topic or a queue, whose JSON messages are the rows.") @Nullable
         String queue,
 

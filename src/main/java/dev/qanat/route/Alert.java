@@ -1,6 +1,8 @@
 package dev.qanat.route;
 
 import dev.qanat.connection.Connections;
+import dev.qanat.failure.Deadline;
+import dev.qanat.failure.Failure;
 import dev.qanat.failure.Secrets;
 import dev.qanat.rows.Json;
 import dev.qanat.run.RunResult;
@@ -21,6 +23,17 @@ final class Alert {
     /** Sends the run's JSON. What goes wrong in that is only logged. */
     static void send(Connections connections, String dataflow, String written, RunResult result) {
         try {
+            new Deadline(
+                            Deadline.USUAL,
+                            Failure.outside("it gave no answer in " + Deadline.USUAL.toMinutes() + " minutes"))
+                    .run(() -> sendNow(connections, dataflow, written, result));
+        } catch (Failure late) {
+            log(dataflow, late.message());
+        }
+    }
+
+    private static void sendNow(Connections connections, String dataflow, String written, RunResult result) {
+        try {
             String address = connections.secret(written, "on-failure");
             Exchange exchange = connections.camel().send(address, request -> {
                 Message message = request.getMessage();
@@ -39,8 +52,12 @@ final class Alert {
         } catch (RuntimeException e) {
             // A web hook's address is its password, and Camel may spell it otherwise than it was given.
             String reason = Secrets.hide(Exchanges.reason(e)).replaceAll("(https?://[^/?\\s]+)\\S*", "$1");
-            LoggerFactory.getLogger(Alert.class)
-                    .error("{}: Cannot report the failure to on-failure: {}.", dataflow, reason);
+            log(dataflow, reason);
         }
+    }
+
+    private static void log(String dataflow, String reason) {
+        LoggerFactory.getLogger(Alert.class)
+                .error("{}: Cannot report the failure to on-failure: {}.", dataflow, reason);
     }
 }

@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import dev.qanat.connection.Connections;
 import dev.qanat.connection.Database;
+import dev.qanat.connection.JdbcTimes;
+import dev.qanat.connection.http.CamelRequests;
 import dev.qanat.definition.ConnectionSpec;
 import dev.qanat.definition.Dataflow;
 import dev.qanat.definition.Project;
@@ -22,6 +24,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Component;
+import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.ProducerTemplate;
 import org.apache.camel.builder.DefaultErrorHandlerBuilder;
@@ -67,11 +70,22 @@ public final class Wiring {
                 json.enableFeature(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
             }
         });
+        context.getCamelContextExtension().registerEndpointCallback(Wiring::adjusted);
         bindTransaction(ConnectionSpec.FILES);
         for (Database database : connections.databases()) {
             context.getRegistry().bind(database.name(), database);
             bindTransaction(database.name());
         }
+    }
+
+    /** Goes by the address first, so that no component's classes are loaded for a project that does not use it. */
+    private static Endpoint adjusted(String address, Endpoint endpoint) {
+        if (address.startsWith("http")) {
+            CamelRequests.watch(endpoint);
+        } else if (address.startsWith("sql") || address.startsWith("jdbc")) {
+            JdbcTimes.keepExact(endpoint);
+        }
+        return endpoint;
     }
 
     private void bindTransaction(String connection) {

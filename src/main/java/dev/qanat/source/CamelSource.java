@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.qanat.connection.Endpoints;
 import dev.qanat.connection.http.Addresses;
 import dev.qanat.connection.http.Reply;
+import dev.qanat.definition.Durations;
 import dev.qanat.definition.SourceSpec;
+import dev.qanat.failure.Deadline;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.Json;
@@ -22,8 +24,10 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A Camel endpoint that gives rows, or files. What it consumes, it consumes after the commit. */
 record CamelSource(SourceSpec spec) implements Source {
@@ -42,17 +46,26 @@ record CamelSource(SourceSpec spec) implements Source {
         run.atEnd(endpoints::close);
         List<Rows> given = new ArrayList<>();
         List<Documents.Document> documents = new ArrayList<>();
-        endpoints.read(address, name, headers, answer -> {
+        CamelReplies replies = new CamelReplies(spec, run, name);
+        replies.requireAllFiles(address);
+        Deadline deadline = deadline(run, name);
+        deadline.run(() -> endpoints.read(address, name, headers, answer -> {
             Object body = answer.body() instanceof Stream<?> stream ? stream.iterator() : answer.body();
             boolean maps = body instanceof Map
                     || body instanceof Iterator
                     || (body instanceof Iterable && !(body instanceof Path));
             if (maps && spec.records() == null) {
-                given.add(Maps.toRows(run.workspace(), body, spec.notation()));
+                Rows rows = Maps.toRows(run.workspace(), extending(deadline, body), spec.notation());
+                replies.requireWhole(answer, rows);
+                given.add(rows);
             } else if (body != null) {
-                documents.add(document(answer, maps, name, run.workspace().file("message")));
+                Documents.Document document =
+                        document(answer, maps, name, run.workspace().file("message"));
+                replies.requireWhole(answer, document);
+                documents.add(document);
             }
-        });
+            deadline.extend();
+        }));
         if (given.isEmpty() && documents.isEmpty()) {
             throw Failure.outside(
                     "Cannot read " + name + ": there is nothing there. Check the address, or run again when there is.");
@@ -63,6 +76,30 @@ record CamelSource(SourceSpec spec) implements Source {
         // A backfill loads only some of a file's rows.
         Runnable consume = run.options().reach().backfill() ? () -> {} : () -> endpoints.commit(name);
         return new Reading(rows, List.of(), Map.of(), 0, consume, null);
+    }
+
+    private Deadline deadline(Run run, String name) {
+        String written = spec.timeout() == null ? Deadline.USUAL.toMinutes() + "m" : run.fill(spec.timeout());
+        return new Deadline(
+                Durations.parse(written)
+                        .orElseThrow(
+                                () -> Failure.definition("Cannot use the timeout of " + name + ". Write it like 30m.")),
+                Failure.outside("Cannot read " + name + ": it timed out, since no answer, file or row came for "
+                        + written + ". Run again, or raise the source's timeout."));
+    }
+
+    /** The same maps, each of which counts as progress. */
+    private static @Nullable Object extending(Deadline deadline, @Nullable Object maps) {
+        if (maps instanceof Map || maps instanceof Rows) {
+            return maps;
+        }
+        Iterator<?> each = maps instanceof Iterable<?> all ? all.iterator() : (Iterator<?>) requireNonNull(maps);
+        return Stream.iterate(each, Iterator::hasNext, UnaryOperator.identity())
+                .map(rest -> {
+                    deadline.extend();
+                    return rest.next();
+                })
+                .iterator();
     }
 
     private Documents.Document document(Endpoints.Answer answer, boolean maps, String name, Path file) {

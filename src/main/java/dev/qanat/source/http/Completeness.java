@@ -206,7 +206,7 @@ public final class Completeness {
     }
 
     /** How to turn the checks off, to follow a remedy. */
-    String waiver() {
+    public String waiver() {
         return waiver;
     }
 

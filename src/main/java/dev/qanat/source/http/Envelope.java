@@ -113,7 +113,7 @@ final class Envelope {
             if (key.equals(listKey) || (at > 0 && !key.substring(0, at).equals(listKey))) {
                 return;
             }
-            String name = simple(key.substring(at + 1).replace("odata.", ""));
+            String name = simple(at >= 0 || key.startsWith("odata.") ? key.replaceFirst("(?s).*[@.]", "") : key);
             String label = "field " + prefix + key;
             if (value instanceof Map<?, ?> inner && PAGING_OBJECT.matcher(name).matches()) {
                 if (depth > 0) {

@@ -88,7 +88,7 @@ public final class Signs {
     }
 
     /** Whether a flag says that more pages follow, or that none does; empty if there is no flag. */
-    Optional<Boolean> more() {
+    public Optional<Boolean> more() {
         return moreFlags().map(Map.Entry::getValue).reduce(Boolean::logicalOr);
     }
 
@@ -133,7 +133,7 @@ public final class Signs {
     }
 
     /** The header or field that leads to a next page. */
-    Optional<String> lead() {
+    public Optional<String> lead() {
         return Reply.nextLink(headers.getOrDefault("link", ""))
                 .map(link -> "Link header")
                 .or(() -> leads().map(Field::label).findFirst());
@@ -204,6 +204,11 @@ public final class Signs {
                 .or(() -> counts.flatMap(this::count).max(Comparator.comparing(Count::value)))
                 // Around one record, a total of one counts the record.
                 .filter(total -> total.value() > 1 || !envelope.inRecord());
+    }
+
+    /** Whether there is a total, or a flag or header of rows that are left out. */
+    public boolean isAboutMore() {
+        return Stream.of(total(), pages(), truncated(), incomplete()).anyMatch(Optional::isPresent) || isByteRange();
     }
 
     /** Whether a sign can be weighed only against the number of rows. */

@@ -2,6 +2,7 @@ package dev.qanat.source.http;
 
 import dev.qanat.connection.http.Call;
 import dev.qanat.connection.http.Reply;
+import dev.qanat.definition.SourceSpec;
 import dev.qanat.definition.SourceSpec.Format;
 import dev.qanat.failure.Failure;
 import dev.qanat.source.file.Documents.Document;
@@ -10,6 +11,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lines of text in a reply that has neither a length, chunks nor compression. Such a reply ends when its connection
@@ -32,7 +34,7 @@ public final class Unframed {
     }
 
     /** Asks again until two replies in a row have as many lines, and no earlier one had more. Gives the last. */
-    public static Reply confirmed(Reply first, Format format, Function<Call, Reply> send) {
+    public static Reply confirmed(Reply first, @Nullable Format format, Function<Call, Reply> send) {
         String name = first.call().name();
         Shape before = shape(first.body(), name);
         long most = before.lines();
@@ -54,15 +56,12 @@ public final class Unframed {
     }
 
     /** For a reply that cannot be asked for again. */
-    public static void requireLineEnd(Document document) {
-        requireLineEnd(
-                shape(document.path(), document.name()),
-                document.format() == Format.CSV ? Format.CSV : Format.JSONL,
-                document.name());
+    public static void requireLineEnd(Document document, SourceSpec spec) {
+        requireLineEnd(shape(document.path(), document.name()), document.format(), document.name());
     }
 
     /** A line of JSON that is cut fails by itself. */
-    private static void requireLineEnd(Shape shape, Format format, String name) {
+    private static void requireLineEnd(Shape shape, @Nullable Format format, String name) {
         if (format == Format.CSV && !shape.endsInLineEnd()) {
             throw Failure.outside("Cannot read " + name
                     + ": the reply has no length, and ends inside a line, so it may be cut off" + REMEDY);

@@ -13,12 +13,14 @@ import dev.qanat.m.value.MTable;
 import dev.qanat.m.value.MValues;
 import dev.qanat.m.value.Null;
 import dev.qanat.m.value.RowCursor;
+import dev.qanat.source.http.Completeness;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -77,7 +79,7 @@ final class Feeds {
         Shape shape = new Shape(edm, edm.ofSet(set), model.parent().child(set), options);
         if (items.isEmpty()) {
             Columns columns = shape.columns(List.of(page), true);
-            return new MRecord(columns.names(), shape.cells(page, columns));
+            return new MRecord(columns.names(), shape.cells(completed(page, address, options), columns));
         }
         Columns columns = shape.columns(items.get(), !address.query().matches("(?is).*(\\$|%24)(select|apply)=.*"));
         List<Path> pages = new ArrayList<>(List.of(answer.body()));
@@ -154,7 +156,7 @@ final class Feeds {
                             .toList());
         }
 
-        Object[] cells(Object item, Columns columns) {
+        Object[] cells(@Nullable Object item, Columns columns) {
             Map<?, ?> fields = fields(item);
             for (Object name : fields.keySet()) {
                 if (!columns.names().contains(name.toString()) && JsonPages.isData(name)) {
@@ -212,10 +214,16 @@ final class Feeds {
         private final Columns columns;
         private final List<Path> pages;
         private final Set<String> seen = new HashSet<>();
+        private final Address first;
+        private final Completeness check;
         private Optional<Address> following;
         private Iterator<?> items = Collections.emptyIterator();
 
         Pass(Address first, Shape shape, Columns columns, List<Path> pages) {
+            this.first = first;
+            // A count takes no notice of $top and $skip.
+            this.check = WebReads.check(
+                    WebReads.checked(outside.run()) && !first.query().matches("(?is).*(\\$|%24)(top|skip)=.*"));
             this.following = Optional.of(first);
             this.shape = shape;
             this.columns = columns;
@@ -228,24 +236,61 @@ final class Feeds {
                 Address address = following.get();
                 JsonPages.requireNew(seen, address.written(), address);
                 if (pages.size() < seen.size()) {
-                    pages.add(later(address));
+                    pages.add(later(address, shape.options));
                 }
                 Map<?, ?> page = JsonPages.read(pages.get(seen.size() - 1), address);
-                items = JsonPages.items(page)
-                        .orElseThrow(() -> Failure.outside(
-                                "Cannot read " + address + ": a page has no rows in it. Check the service."))
-                        .iterator();
+                JsonPages.check(check, page, address, address.query().matches("(?is).*(\\$|%24)skip=.*"));
+                items = JsonPages.requireItems(page, address).iterator();
                 following = JsonPages.next(page).map(next -> link(address, next));
             }
-            return items.hasNext() ? shape.cells(items.next(), columns) : null;
+            return items.hasNext() ? shape.cells(completed(items.next(), first, shape.options), columns) : null;
         }
+    }
 
-        private Path later(Address address) {
-            try {
-                return outside.web().send(address, shape.options).body();
-            } catch (MError refused) {
-                throw refused.failure();
-            }
+    private Path later(Address address, MRecord options) {
+        try {
+            return outside.web().send(address, options).body();
+        } catch (MError refused) {
+            throw refused.failure();
         }
+    }
+
+    /** A value with the further pages of each expanded collection in it, since a service pages those too. */
+    private @Nullable Object completed(@Nullable Object json, Address base, MRecord options) {
+        if (json instanceof List<?> items) {
+            List<@Nullable Object> all = new ArrayList<>();
+            items.forEach(item -> all.add(completed(item, base, options)));
+            return all;
+        }
+        if (!(json instanceof Map<?, ?> fields)) {
+            return json;
+        }
+        Map<Object, @Nullable Object> all = new LinkedHashMap<>();
+        fields.forEach((name, value) -> {
+            Optional<String> next = value instanceof List
+                    ? JsonPages.text(fields, name + "@odata.nextLink", name + "@nextLink", "__next")
+                    : Optional.empty();
+            all.put(
+                    name,
+                    completed(
+                            next.isPresent() ? followed((List<?>) value, link(base, next.get()), options) : value,
+                            base,
+                            options));
+        });
+        all.remove("__next");
+        return all;
+    }
+
+    private List<?> followed(List<?> start, Address second, MRecord options) {
+        List<@Nullable Object> items = new ArrayList<>(start);
+        Set<String> seen = new HashSet<>();
+        for (Optional<Address> next = Optional.of(second); next.isPresent(); ) {
+            Address address = next.get();
+            JsonPages.requireNew(seen, address.written(), address);
+            Map<?, ?> page = JsonPages.read(later(address, options), address);
+            items.addAll(JsonPages.requireItems(page, address));
+            next = JsonPages.next(page).map(link -> link(address, link));
+        }
+        return items;
     }
 }

@@ -2,6 +2,7 @@ package dev.qanat.source.powerquery;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.qanat.connection.http.Outline;
 import dev.qanat.failure.Bom;
 import dev.qanat.failure.Failure;
 import dev.qanat.m.value.MList;
@@ -9,6 +10,8 @@ import dev.qanat.m.value.MRecord;
 import dev.qanat.m.value.Null;
 import dev.qanat.m.value.Numbers;
 import dev.qanat.rows.Json;
+import dev.qanat.source.http.Completeness;
+import dev.qanat.source.http.Signs;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -53,6 +56,24 @@ final class JsonPages {
                 .filter(List.class::isInstance)
                 .findFirst()
                 .map(items -> (List<?>) items);
+    }
+
+    /** The records of a page, which must be part of a collection. */
+    static List<?> requireItems(Map<?, ?> page, Object name) {
+        return items(page)
+                .orElseThrow(() ->
+                        Failure.outside("Cannot read " + name + ": a page has no rows in it. Check the service."));
+    }
+
+    /** Has a collection's page checked; and after the last one, fails unless the pages were all of it. */
+    static void check(Completeness check, Map<?, ?> page, Object name, boolean positional) {
+        Signs signs = Signs.of(Map.of(), new Outline(page), page.get("value") instanceof List ? "value" : "results");
+        check.add(name.toString(), signs, requireItems(page, name).size(), positional);
+        if (next(page).isEmpty()) {
+            check.nextPage(false).or(check::shortfall).ifPresent(sign -> {
+                throw check.failure(sign + ", but it has no next link. Run again, check the service" + check.waiver());
+            });
+        }
     }
 
     static Optional<String> next(Map<?, ?> page) {

@@ -27,11 +27,13 @@ public record PowerQuerySource(SourceSpec spec) implements Source {
     public Reading read(Run run, Request request) {
         String name = requireNonNullElse(spec.query(), "Query");
         Request.Window window = request.window();
-        return Reading.of(Evaluation.of(run, spec, window).with(spec.query(), value -> {
+        Reading reading = Reading.of(Evaluation.of(run, spec, window).with(spec.query(), value -> {
             MTable table = Output.table(value, name);
             MTable wanted = selected(window == null ? table : since(table, window), run);
             return Output.rows(wanted, name, run.workspace(), spec.notation());
         }));
+        WebReads.of(run).requireWhole(spec);
+        return reading;
     }
 
     private static Optional<String> column(MTable table, String name) {

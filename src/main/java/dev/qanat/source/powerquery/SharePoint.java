@@ -10,6 +10,7 @@ import dev.qanat.connection.store.FileStore;
 import dev.qanat.m.value.Columns;
 import dev.qanat.m.value.MTable;
 import dev.qanat.rows.Workspace;
+import dev.qanat.source.http.Completeness;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -83,10 +84,12 @@ public final class SharePoint implements FileStore {
     private List<Map<?, ?>> all(String path) {
         List<Map<?, ?>> items = new ArrayList<>();
         Set<String> seen = new HashSet<>();
+        Completeness check = new Completeness(true, "");
         for (Optional<String> next = Optional.of(path); next.isPresent(); ) {
             JsonPages.requireNew(seen, next.get(), site);
             Map<?, ?> page = JsonPages.read(send(next.get(), true).body(), site);
-            JsonPages.items(page).orElse(List.of()).forEach(item -> items.add((Map<?, ?>) item));
+            JsonPages.check(check, page, site, false);
+            JsonPages.requireItems(page, site).forEach(item -> items.add((Map<?, ?>) item));
             next = JsonPages.next(page);
         }
         return items;

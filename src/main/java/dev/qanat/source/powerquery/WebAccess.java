@@ -8,6 +8,7 @@ import dev.qanat.connection.http.Addresses;
 import dev.qanat.connection.http.Call;
 import dev.qanat.connection.http.Reply;
 import dev.qanat.connection.http.WebApi;
+import dev.qanat.definition.SourceSpec.Format;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.m.value.Annotated;
@@ -19,6 +20,8 @@ import dev.qanat.m.value.MRecord;
 import dev.qanat.m.value.MValues;
 import dev.qanat.m.value.Null;
 import dev.qanat.run.WebApis;
+import dev.qanat.source.file.Documents;
+import dev.qanat.source.http.Unframed;
 import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -29,6 +32,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.commons.text.WordUtils;
 
@@ -113,7 +118,7 @@ final class WebAccess {
         boolean copied =
                 outside.standIn().flatMap(folder -> folder.file(address)).isPresent();
         if (!copied && serves(address)) {
-            return send(address, options);
+            return send(address, options, reply -> WebReads.of(outside.run()).note(address, reply));
         }
         if (!copied
                 && address.isWeb()
@@ -141,6 +146,10 @@ final class WebAccess {
 
     /** Any other failure than a refusal stops the run even inside {@code try}, so that no part passes for the whole. */
     Answer send(Address address, MRecord options) {
+        return send(address, options, reply -> {});
+    }
+
+    private Answer send(Address address, MRecord options, Consumer<Reply> witness) {
         Sites.Site site = outside.sites().require(address);
         if (!site.isWeb()) {
             throw site.unfit(address, "web API");
@@ -159,10 +168,8 @@ final class WebAccess {
             }
         });
         String body = options.get("Content", Null.NULL) instanceof MBinary content ? text(content, name) : null;
-        Reply reply = api.send(
-                new Call(name, body == null ? "GET" : "POST", target, headers, body),
-                outside.run().workspace().file("reply"),
-                Long.MAX_VALUE);
+        Reply reply = confirmed(api, new Call(name, body == null ? "GET" : "POST", target, headers, body), address);
+        witness.accept(reply);
         boolean page = address.name().matches("(?i).*\\.xml") || !address.looksLikeFile();
         if (!handled(options).contains(reply.status()) && !(reply.whole() && page)) {
             try {
@@ -173,6 +180,22 @@ final class WebAccess {
         }
         return new Answer(reply.status(), reply.headers(), () -> outside.lineEnds()
                 .checked(reply.body(), name, address.name(), reply.header(Call.CONTENT_TYPE)));
+    }
+
+    /** Lines that come with no length are asked for again, since a cut would not show. */
+    private Reply confirmed(WebApi api, Call call, Address address) {
+        Function<Call, Reply> send =
+                again -> api.send(again, outside.run().workspace().file("reply"), Long.MAX_VALUE);
+        Reply reply = send.apply(call);
+        Format format = reply.header(Call.CONTENT_TYPE).contains("csv")
+                ? Format.CSV
+                : Documents.formatOf(address.name()).orElse(null);
+        boolean doubtful = !reply.framed()
+                && reply.status() == 200
+                && call.body() == null
+                && Unframed.isLines(new Documents.Document(reply.body(), call.name(), format))
+                && WebReads.checked(outside.run());
+        return doubtful ? Unframed.confirmed(reply, format, send) : reply;
     }
 
     private URI keyed(URI target, Sites.Site site, MRecord options) {

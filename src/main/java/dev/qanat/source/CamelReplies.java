@@ -1,0 +1,94 @@
+package dev.qanat.source;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.qanat.connection.Endpoints;
+import dev.qanat.connection.http.CamelRequests;
+import dev.qanat.connection.http.Outline;
+import dev.qanat.definition.CamelPolls;
+import dev.qanat.definition.SourceSpec;
+import dev.qanat.failure.Failure;
+import dev.qanat.rows.Rows;
+import dev.qanat.run.Run;
+import dev.qanat.source.file.Documents;
+import dev.qanat.source.http.Completeness;
+import dev.qanat.source.http.Contents;
+import dev.qanat.source.http.Signs;
+import dev.qanat.source.http.Unframed;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps what a Camel source gives from passing for the whole if it is a part, unless its {@code paging} says to take it. */
+record CamelReplies(SourceSpec spec, Run run, String name) {
+    private static final String NO_PAGING = "a Camel source reads one reply. Use an http source with paging, or add"
+            + " paging: { first-only: true } to take this reply as it is";
+
+    /** Before a poll: fails if it may leave out files whose rows would then be deleted. */
+    void requireAllFiles(String address) {
+        CamelPolls.leftOut(address).ifPresent(this::requireNoDeletes);
+    }
+
+    private void requireNoDeletes(String files) {
+        boolean deletes = run.dataflow().queries().stream()
+                .filter(query -> query.source().equals(spec))
+                .flatMap(query -> run.dataflow().loadsFedBy(query).stream())
+                .anyMatch(load -> CamelPolls.deletesUnread(requireNonNull(load.destination())));
+        if (deletes && spec.paging() == null) {
+            throw Failure.definition(
+                    "Cannot load from " + name + ": that would delete the rows of " + files + ". " + CamelPolls.REMEDY);
+        }
+    }
+
+    /** For an answer that is maps. */
+    void requireWhole(Endpoints.Answer answer, Rows rows) {
+        Object body = answer.body();
+        requireWhole(answer, body instanceof Map ? new Outline(body) : Outline.EMPTY, rows::estimate);
+    }
+
+    /** For an answer that is text or a file. A file of a folder may well be one page among others. */
+    void requireWhole(Endpoints.Answer answer, Documents.Document document) {
+        boolean reply = answer.fileName().isEmpty() && spec.paging() == null;
+        if (reply && answer.headers().containsKey(CamelRequests.UNFRAMED) && Unframed.isLines(document)) {
+            Unframed.requireLineEnd(document, spec);
+        }
+        requireWhole(
+                answer,
+                reply ? Contents.outline(document, spec, false, run.workspace()) : Outline.EMPTY,
+                () -> Documents.read(List.of(document), spec, run.workspace()).size());
+    }
+
+    private void requireWhole(Endpoints.Answer answer, Outline fields, LongSupplier rows) {
+        if (spec.paging() != null) {
+            return;
+        }
+        if (String.valueOf(spec.camel()).startsWith("direct:") && CamelPolls.isFolder(answer.lastAddress())) {
+            requireNoDeletes("all but the one file that the route polled");
+        }
+        Map<String, String> headers = webHeaders(answer);
+        if ("206".equals(headers.get("camelhttpresponsecode"))) {
+            throw Failure.outside(
+                    "Cannot read " + name + ": the server answered 206, which is only a part, but " + NO_PAGING + ".");
+        }
+        String records = requireNonNullElse(spec.records(), "");
+        Signs signs = Signs.of(headers, fields, records);
+        Completeness.requireWhole(name, signs, count(fields.value(records), signs, rows), NO_PAGING);
+        if (fields.value(records) instanceof Map<?, ?> record) {
+            Completeness.lists(records, record)
+                    .forEach(list -> Completeness.requireWhole(name, Signs.of(headers, fields, list), NO_PAGING));
+        }
+    }
+
+    private static long count(@Nullable Object records, Signs signs, LongSupplier rows) {
+        return records instanceof List<?> list ? list.size() : signs.needsCount() ? rows.getAsLong() : 1;
+    }
+
+    /** Those of a web server's reply, which a route passes on. The dataflow's parameters are headers too. */
+    private Map<String, String> webHeaders(Endpoints.Answer answer) {
+        Map<String, String> headers = answer.headers();
+        run.parameters().texts().keySet().forEach(parameter -> headers.keySet().removeIf(parameter::equalsIgnoreCase));
+        return headers.containsKey("camelhttpresponsecode") ? headers : Map.of();
+    }
+}
