@@ -13,6 +13,8 @@ public interface Catalogue {
     /** The table with a resolved name. Fails if it is of a kind that cannot be read. */
     Optional<Table> describe(TableName name);
 
+    Constraints constraints(Table table);
+
     /** Roughly how many rows a table that is not empty has, found without reading them. */
     long estimate(Table table);
 

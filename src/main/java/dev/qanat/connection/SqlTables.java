@@ -190,6 +190,17 @@ public final class SqlTables implements Tables {
         return transfer.limit(column, value);
     }
 
+    /** A relation of the values that a foreign key has in a table's rows, and that refer to nothing. */
+    public String dangling(Table table, ForeignKey key) {
+        List<Selected> values = table.columns(key.columns()).stream()
+                .map(column -> new Selected("t." + dialect.quote(column.name()), column))
+                .toList();
+        String broken = key.isBroken(dialect, i -> values.get(i).sql());
+        return reading(
+                table,
+                () -> transfer.read(values, "FROM " + dialect.quote(table.name()) + " t WHERE " + broken, workspace));
+    }
+
     public Optional<Witness> witness(Table table) {
         return reading(table, () -> statements.witness(table));
     }

@@ -49,7 +49,7 @@ public abstract class StandardStatements implements Statements {
 
     @Override
     public long insert(Table table, List<TableColumn> values, String stage) {
-        return session.execute("INSERT INTO %s (%s) %sSELECT %s FROM %s"
+        return session.execute("INSERT INTO %s (%s) %sSELECT %s FROM %s AS s"
                 .formatted(
                         dialect.quote(table.name()),
                         dialect.quote(TableColumn.names(values)),

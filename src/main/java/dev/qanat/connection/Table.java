@@ -1,6 +1,8 @@
 package dev.qanat.connection;
 
 import dev.qanat.rows.Names;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -60,6 +62,12 @@ public record Table(
 
     public Table withColumns(List<TableColumn> others) {
         return new Table(name, others, primaryKey, uniqueKeys, referrers, traits);
+    }
+
+    public Table with(Trait trait) {
+        Set<Trait> more = EnumSet.of(trait);
+        more.addAll(traits);
+        return new Table(name, columns, primaryKey, uniqueKeys, referrers, Collections.unmodifiableSet(more));
     }
 
     public Table withKeysOf(Table other) {

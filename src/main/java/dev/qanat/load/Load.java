@@ -37,6 +37,7 @@ final class Load {
 
     private final LoadReport report;
     private final Fitting fitting;
+    private final Refusals refusals;
 
     private @Nullable Ready ready;
     private @Nullable Changes changes;
@@ -45,8 +46,9 @@ final class Load {
 
     private long updatedWhole;
 
-    Load(Run run, Query query, Destination destination) {
+    Load(Run run, Query query, Destination destination, Refusals refusals) {
         this.run = run;
+        this.refusals = refusals;
         this.query = query;
         this.report = new LoadReport(run, query);
         this.destination = destination;
@@ -87,14 +89,16 @@ final class Load {
 
     /** Creates the table or evolves it, if it has to be. */
     void reshape(Rows rows) {
-        fitting.fit(rows);
+        fitting.fit(refusals.rows(query, rows));
     }
 
     /** Makes the rows ready for the table, and gives their number. */
     long map(
-            Rows rows,
+            Rows given,
             Function<TableName, Optional<FieldLookups.Prospect>> unwritten,
             Function<Mapper, Optional<Parents>> parentsOf) {
+        refusals.keep(query, given);
+        Rows rows = refusals.rows(query, given);
         report.unreadable(Unreadable.reject(run, query, spec, share, rows));
         Optional<Fitting.Fit> fitted =
                 share.inbox().filter(Inbox::isLoaded).isPresent() ? Optional.empty() : fitting.fit(rows);
@@ -111,21 +115,35 @@ final class Load {
         Drift.notes(mapping).forEach(report::note);
         boolean alone = run.dataflow().queries().size() == 1
                 && !needsState()
+                && !refusals.searching()
                 && fitting.statements().isEmpty();
         ready = new Ready(
-                run, query, share, destination, fit, FieldLookups.of(mapping, tables, unwritten), parentsOf, alone);
+                run,
+                query,
+                share,
+                destination,
+                fit,
+                FieldLookups.of(mapping, tables, unwritten),
+                parentsOf,
+                alone,
+                refusals);
         return ready.worked();
     }
 
     /** Sends a write's rows ahead; see {@link Destination#stage}. */
     void stage(Write write, boolean next) {
+        if (refusals.searching() && !writes.removals().contains(write)) {
+            // The sieve stages the rows itself.
+            return;
+        }
         Progress progress = run.options().progress();
         progress.begin("Writing " + name, write.rows());
-        if (!ready("stage")
-                .stage(write, next && sieve().isEmpty() && wholesale().isEmpty(), progress::advance)) {
-            compare();
-            writes.all().forEach(each -> stage(each, next));
-        }
+        refusals.watch(() -> {
+            if (!ready("stage").stage(write, next && wholesale().isEmpty(), progress::advance)) {
+                compare();
+                writes.all().forEach(each -> stage(each, next));
+            }
+        });
     }
 
     /** Works out the changes and the writes that make them, and gives the number of changes. */
@@ -163,7 +181,7 @@ final class Load {
         guard().check(mapping, found, resolved.read(), () -> tables.count(mapping.table(), mapping.current()));
         mapping.requireInsertable(found.inserted());
         changes = found;
-        Writes whole = Writes.of(mapping, found, mapped.parents(), run.workspace());
+        Writes whole = Writes.of(forWrites(), found, mapped.parents(), run.workspace());
         writes = stretch.map(window -> window.writes(mapping, whole)).orElse(whole);
         if (!mapping.table().is(Table.Trait.PLANNED)) {
             destination.requireWritable(mapping.table(), writes.all());
@@ -249,17 +267,10 @@ final class Load {
     }
 
     void write() {
-        sieve().ifPresentOrElse(
-                        sieve -> sieve.apply(
-                                writes,
-                                Writes.of(
-                                                Sieve.numbering(ready("merge").mapping()),
-                                                requireNonNull(changes),
-                                                ready("merge").parents(),
-                                                run.workspace())
-                                        .others(),
-                                ready("merge").resolved().repeats()),
-                        this::apply);
+        screening()
+                .ifPresentOrElse(
+                        screen -> screen.write(writes.others(), run.options().progress()),
+                        () -> refusals.watch(this::apply));
         rejectRefused();
         report.turnedAway(destination.turnedAway(name));
         fitting.finish();
@@ -293,9 +304,24 @@ final class Load {
         return updatedWhole + writes.all().stream().mapToLong(Write::rows).sum();
     }
 
-    private Optional<Sieve> sieve() {
-        return Optional.ofNullable(ready)
-                .flatMap(own -> Sieve.of(share, destination, own.mapping().table(), own.origin()));
+    private Optional<Screening> screening() {
+        return refusals.searching()
+                        && ready != null
+                        && changes != null
+                        && destination instanceof SqlDestination database
+                ? Optional.of(new Screening(refusals, query, database, ready, changes, share.inbox()))
+                : Optional.empty();
+    }
+
+    /** The mapping that writes are made from. A search for refused rows needs to know each one's number. */
+    private Mapping forWrites() {
+        Mapping mapping = ready("compare").mapping();
+        return refusals.searching() ? Writes.numbering(mapping) : mapping;
+    }
+
+    /** Before a commit like one that was refused, looks for the rows that it was refused for. */
+    void checkDeferred() {
+        screening().filter(any -> refusals.deferred()).ifPresent(Screening::checkDeferredKeys);
     }
 
     /** Makes bad rows of those that the destination did not take. */
@@ -309,10 +335,14 @@ final class Load {
     /** Fills in the values that were not known until the rows they refer to were written. */
     void settle() {
         if (ready != null && changes != null) {
-            Pending.writes(ready.mapper(), ready.resolved(), changes).forEach(write -> {
-                destination.stage(write, false, rows -> {});
-                destination.apply(write);
-            });
+            List<Write> pending = Pending.writes(ready.mapper(), forWrites(), ready.resolved(), changes);
+            screening()
+                    .ifPresentOrElse(
+                            screen -> screen.write(pending, run.options().progress()),
+                            () -> refusals.watch(() -> pending.forEach(write -> {
+                                destination.stage(write, false, rows -> {});
+                                destination.apply(write);
+                            })));
             rejectRefused();
         }
     }

@@ -14,8 +14,8 @@ import java.util.Map;
 final class Pending {
     private Pending() {}
 
-    static List<Write> writes(Mapper mapper, Resolved resolved, Changes changes) {
-        Mapping mapping = mapper.mapping();
+    /** {@code mapping} is the mapper's, or its {@link Writes#numbering}. */
+    static List<Write> writes(Mapper mapper, Mapping mapping, Resolved resolved, Changes changes) {
         Tables tables = mapper.tables();
         List<Write> writes = new ArrayList<>();
         Workspace workspace = tables.workspace();

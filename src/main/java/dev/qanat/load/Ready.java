@@ -3,6 +3,7 @@ package dev.qanat.load;
 import dev.qanat.connection.KeyMatch;
 import dev.qanat.connection.Tables;
 import dev.qanat.definition.Query;
+import dev.qanat.failure.Failure;
 import dev.qanat.load.state.Share;
 import dev.qanat.rows.Converter;
 import dev.qanat.rows.Origin;
@@ -24,6 +25,7 @@ final class Ready {
     private final Converter converter;
     private final String flagged;
     private final Function<Mapper, Optional<Parents>> parentsOf;
+    private final Refusals refusals;
     private final long worked;
     private Resolved resolved;
     private Rejects rejects = Rejects.NONE;
@@ -40,7 +42,9 @@ final class Ready {
             Fitting.Fit fit,
             FieldLookups lookups,
             Function<Mapper, Optional<Parents>> parentsOf,
-            boolean alone) {
+            boolean alone,
+            Refusals refusals) {
+        this.refusals = refusals;
         this.run = run;
         this.query = query;
         this.share = share;
@@ -96,8 +100,13 @@ final class Ready {
     private Resolved inFull() {
         Mapped inputs = comparison.alongside(converter.rows().estimate(), () -> mapper.convert(converter, flagged));
         Parents read = parentsOf.apply(mapper).orElse(null);
-        Resolved all = Resolved.of(mapper, inputs, new Overlap(mapping(), share, origin(), mapper.tables()), read);
-        rejects = Rejects.of(run, query, mapping(), all, origin(), share.retries(), null);
+        Resolved all = Resolved.of(
+                mapper, inputs, new Overlap(mapping(), share, origin(), mapper.tables()), read, refusals.of(query));
+        try {
+            rejects = Rejects.of(run, query, mapping(), all, origin(), share.retries(), null);
+        } catch (Failure e) {
+            throw refusals.qualified(e);
+        }
         parents = read == null || share.inbox().isEmpty() ? read : read.sparing(all.rows());
         return all;
     }

@@ -60,8 +60,7 @@ record Rejects(long count, long atTable, boolean keysKnown, List<BadRows> retria
         List<BadRows> retriable = retriable(mapped, origin, retries);
         long count = own.count() + earlier;
         DestinationSpec spec = mapping.spec();
-        Limit limit =
-                Optional.ofNullable(spec.maxRejects()).flatMap(Limit::parse).orElse(USUAL);
+        Limit limit = limit(spec);
         Optional<String> remedy = count == 0
                 ? Optional.empty()
                 : spec.badRows() != DestinationSpec.OnBadRows.REJECT
@@ -104,6 +103,10 @@ record Rejects(long count, long atTable, boolean keysKnown, List<BadRows> retria
                 && workspace.count("(FROM " + own.relation() + " WHERE NOT " + Mapped.GOOD + " AND " + unreadable + ")")
                         == 0;
         return new Rejects(atTable + earlier, atTable, keysKnown, retriable);
+    }
+
+    static Limit limit(DestinationSpec spec) {
+        return Optional.ofNullable(spec.maxRejects()).flatMap(Limit::parse).orElse(USUAL);
     }
 
     /** The bad rows that came from the source in this run. */

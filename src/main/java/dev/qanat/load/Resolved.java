@@ -4,6 +4,8 @@ import dev.qanat.connection.KeyMatch;
 import dev.qanat.connection.Tables;
 import dev.qanat.definition.DestinationSpec;
 import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -19,13 +21,15 @@ import org.jspecify.annotations.Nullable;
  */
 record Resolved(Mapped rows, @Nullable KeyMatch keys, Mapped inputs, Repeats repeats, long read) {
 
-    /** Goes on from rows that {@link Mapper#convert} gave. */
-    static Resolved of(Mapper mapper, Mapped inputs, Overlap overlap, @Nullable Parents parents) {
+    /** Goes on from rows that {@link Mapper#convert} gave. {@code refused} is a relation of {@link Refusals#of}. */
+    static Resolved of(
+            Mapper mapper, Mapped inputs, Overlap overlap, @Nullable Parents parents, Optional<String> refused) {
         Mapping mapping = mapper.mapping();
         Tables tables = mapper.tables();
         Set<Integer> inward = inward(mapping, mapper.lookups());
         Predicate<Integer> outward = feed -> !inward.contains(feed);
         Mapped rows = mapper.check(mapper.lookUp(inputs, outward), outward);
+        rows = refused.isEmpty() ? rows : flagged(rows, withCopies(refused.get(), rows, mapping));
         rows = parents == null ? rows : parents.adopt(rows, overlap.origin());
         long read = tables.workspace().count(rows.relation());
         KeyMatch keys = mapping.keyed() ? rows.keyMatch(tables, mapping.table(), mapping.key()) : null;
@@ -45,10 +49,30 @@ record Resolved(Mapped rows, @Nullable KeyMatch keys, Mapped inputs, Repeats rep
 
     /** The same rows, of which those in a relation of {@link Destination#refused} are bad. */
     Resolved refusing(String refused) {
+        return new Resolved(flagged(rows, refused), keys, inputs, repeats, read);
+    }
+
+    private static Mapped flagged(Mapped rows, String refused) {
         Mapped.Revision revision = rows.revise();
         String refusal = revision.join(refused, alias -> alias + "." + Rows.ROW + " = m." + Rows.ROW);
         revision.flag(refusal + "." + Rows.PROBLEM, true);
-        return new Resolved(revision.apply(), keys, inputs, repeats, read);
+        return revision.apply();
+    }
+
+    /** The refused rows, and those with the same key and values, of which each would cost another attempt. */
+    private static String withCopies(String refused, Mapped rows, Mapping mapping) {
+        if (!mapping.keyed()) {
+            return refused;
+        }
+        String same = Sql.each(
+                mapping.feeds().size(),
+                " AND ",
+                i -> mapping.feeds().get(i).supply().invented()
+                        ? "true"
+                        : "b.c%s IS NOT DISTINCT FROM a.c%1$s".formatted(i));
+        return """
+                (SELECT b.%s, min(r.%s) AS %2$s FROM %s r JOIN %s a USING (%1$s)
+                JOIN %4$s b ON %s AND NOT b.%s GROUP BY ALL)""".formatted(Rows.ROW, Rows.PROBLEM, refused, rows.relation(), same, Mapped.FLAGGED);
     }
 
     /** The feeds, outside the key, that look into the table being loaded. */

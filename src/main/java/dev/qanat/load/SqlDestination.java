@@ -1,5 +1,6 @@
 package dev.qanat.load;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.qanat.connection.Ddl;
@@ -27,7 +28,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A SQL database: rows go by its bulk path into a temporary table, and from there by statements joined on the key. */
 public final class SqlDestination implements Destination {
@@ -165,15 +168,29 @@ public final class SqlDestination implements Destination {
         if (stage == null) {
             throw write.unstaged();
         }
+        boolean copied = write.kind() == Write.Kind.INSERT && stage.isEmpty();
+        confirm(write, copied ? write.rows() : execute(write, stage.orElse(null)));
+    }
+
+    /** Runs a write's statement for the rows of a stage, and gives the number of the table's rows that it found. */
+    long execute(Write write, @Nullable String stage) {
         Statements statements = tables.statements();
         Table table = write.table();
-        long found = session.doing(write.action(), () -> switch (write.kind()) {
-            case INSERT ->
-                stage.map(name -> statements.insert(table, write.values(), name))
-                        .orElse(write.rows());
-            case UPDATE -> statements.update(table, write.key(), write.values(), write.filter(), stage.orElseThrow());
-            case DELETE -> statements.delete(table, write.key(), write.filter(), stage.orElse(null));
+        return session.doing(write.action(), () -> switch (write.kind()) {
+            case INSERT -> statements.insert(table, write.values(), requireNonNull(stage));
+            case UPDATE -> statements.update(table, write.key(), write.values(), write.filter(), requireNonNull(stage));
+            case DELETE -> statements.delete(table, write.key(), write.filter(), stage);
         });
+    }
+
+    /** See {@link Session#doing}. */
+    <T> T doing(String action, Supplier<T> work) {
+        return session.doing(action, work);
+    }
+
+    /** Ends a write that has {@code found} so many rows. Fails if they are too few. */
+    void confirm(Write write, long found) {
+        Table table = write.table();
         if (write.kind() == Write.Kind.INSERT && table.is(Table.Trait.TURNS_ROWS_AWAY)) {
             turnedAway.merge(table.name(), write.rows() - found, Long::sum);
         } else if (write.kind() == Write.Kind.INSERT && found < write.rows()) {
@@ -195,9 +212,8 @@ public final class SqlDestination implements Destination {
                 BigInteger highest = tables.workspace()
                         .list(query, row -> new BigInteger(row.getString(1)))
                         .get(0);
-                session.run(
-                        "move the sequence of " + table.name() + " past the loaded ids",
-                        () -> statements.passIdentity(table, column, highest));
+                session.run("move the sequence of " + table.name() + " past the loaded ids", () -> tables.statements()
+                        .passIdentity(table, column, highest));
             }
         }
     }

@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * The loads of one connection, which commit together. The route calls their stages in turn; this decides when each
@@ -37,11 +38,11 @@ public final class Transaction {
     private boolean locked;
     private boolean saved;
 
-    private Transaction(Run run, String connection, Destination destination) {
+    private Transaction(Run run, String connection, Destination destination, Refusals refusals) {
         this.run = run;
         this.destination = destination;
         for (Query query : run.dataflow().loads().getOrDefault(connection, List.of())) {
-            loads.put(query.name(), new Load(run, query, destination));
+            loads.put(query.name(), new Load(run, query, destination, refusals));
         }
     }
 
@@ -49,19 +50,23 @@ public final class Transaction {
     public static void execute(Run run, String connection, Consumer<Transaction> route) {
         Map<Load, TableResult> results = new LinkedHashMap<>();
         run.endReading();
-        Destination.opener(run, connection).inTransaction(destination -> {
+        Refusals refusals = new Refusals(run, run.dataflow().loads().getOrDefault(connection, List.of()));
+        Predicate<Destination> attempt = destination -> {
             // A destination that another writer overtook asks for the loads again.
             results.keySet()
                     .forEach(load -> run.journal().forgetRejects(load.query().name()));
             results.clear();
-            Transaction transaction = new Transaction(run, connection, destination);
+            Transaction transaction = new Transaction(run, connection, destination, refusals);
             route.accept(transaction);
             run.requireHealthy();
             transaction.requireFinished();
+            transaction.loads.values().forEach(Load::checkDeferred);
             transaction.loads.values().forEach(load -> results.put(load, load.result()));
             run.journal().requireOpen();
+            refusals.committing();
             return !run.options().plan();
-        });
+        };
+        refusals.repeat(() -> Destination.opener(run, connection).inTransaction(attempt));
         results.forEach((load, result) -> {
             run.finished(load.query().name(), result);
             load.remember();

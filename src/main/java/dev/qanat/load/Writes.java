@@ -31,6 +31,20 @@ record Writes(List<Write> removals, List<Write> others) {
         return new Planner(mapping, changes, workspace, Instant.now().truncatedTo(ChronoUnit.MICROS)).plan(parents);
     }
 
+    /** The mapping whose inserts and updates give each row's number after its values. */
+    static Mapping numbering(Mapping mapping) {
+        return new Mapping(
+                mapping.spec(),
+                mapping.table().with(Table.Trait.REFUSES_ROWS),
+                mapping.feeds(),
+                mapping.keySize(),
+                mapping.mode(),
+                mapping.stamps(),
+                mapping.scope(),
+                mapping.unplaced(),
+                mapping.reach());
+    }
+
     List<Write> all() {
         return Stream.concat(removals.stream(), others.stream()).toList();
     }

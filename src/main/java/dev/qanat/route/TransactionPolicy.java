@@ -6,6 +6,7 @@ import dev.qanat.failure.Failure;
 import dev.qanat.load.Transaction;
 import dev.qanat.run.Run;
 import java.util.Map;
+import org.apache.camel.Exchange;
 import org.apache.camel.NamedNode;
 import org.apache.camel.Processor;
 import org.apache.camel.Route;
@@ -19,6 +20,7 @@ import org.apache.camel.model.ThreadsDefinition;
 import org.apache.camel.model.ToDefinition;
 import org.apache.camel.spi.Policy;
 import org.apache.camel.spi.UnitOfWork;
+import org.apache.camel.support.ExchangeHelper;
 
 /** Runs the steps inside it on one thread, in one transaction of a connection. Camel's own transacted cannot nest. */
 record TransactionPolicy(String connection) implements Policy {
@@ -83,11 +85,14 @@ record TransactionPolicy(String connection) implements Policy {
             // Without this, a delay would go on in another thread, outside the transaction.
             UnitOfWork work = requireNonNull(exchange.getUnitOfWork());
             work.beginTransactedBy(this);
+            Exchange atStart = exchange.copy();
             try {
                 Transaction.execute(run, connection, transaction -> {
                     if (edited) {
                         transaction.expectUserSql();
                     }
+                    // A transaction that is made again starts from the same message, and with no error.
+                    ExchangeHelper.copyResults(exchange, atStart);
                     Exchanges.process(steps, exchange, run, Map.of(Exchanges.TRANSACTION, transaction));
                     run.cancellation().commit();
                     if (blind) {

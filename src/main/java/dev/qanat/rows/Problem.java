@@ -19,6 +19,11 @@ public final class Problem {
         return "CASE WHEN " + condition + " THEN CAST(json_array(NULL, NULL, " + Sql.text(reason) + ") AS VARCHAR) END";
     }
 
+    /** The same problem, as a value. */
+    public static String ofRow(String reason) {
+        return Json.write(Arrays.asList(null, null, reason));
+    }
+
     /** The problem, as a value, of a row whose cells fit no columns. Its columns are null, and its cells go here. */
     public static String misshapen(String reason, List<@Nullable String> cells) {
         return Json.write(Arrays.asList(null, null, reason, cells));

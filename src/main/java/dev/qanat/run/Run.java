@@ -306,6 +306,12 @@ public final class Run {
         return failure;
     }
 
+    /** Lets the run go on after a transaction that failed and was rolled back, so that it can be made again. */
+    public void resume() {
+        failure = null;
+        cancellation().expose();
+    }
+
     /** Hands the rows over if this is where a preview stops, and says whether it is. */
     public boolean offer(String query, @Nullable String step, Supplier<Rows> rows) {
         Options.Preview preview = options.preview();

@@ -118,7 +118,7 @@ class FamiliesTest extends OnDatabase {
                     source: { file: in.csv }
                     destination: { table: raw, mode: replace }""");
         load("id,n", "1,2", "1,3").counted("+2", "+1");
-        assertThat(load("id,n", "1,50").failedWith("Cannot update rows").tables())
+        assertThat(load("id,n", "1,50").failedWith("check constraint").tables())
                 .hasSize(1);
         assertThat(rows("SELECT * FROM t")).containsExactly("1|7");
         assertThat(project.local("select n from raw")).containsExactly("50");

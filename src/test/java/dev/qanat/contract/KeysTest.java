@@ -94,7 +94,7 @@ class KeysTest extends OnDatabase {
                 "CREATE TABLE t (id bigint PRIMARY KEY, email varchar(50) UNIQUE, n bigint)",
                 "INSERT INTO t VALUES (1, 'a', 1)");
         destination("key: id");
-        load("id,email,n", "2,a,2").failedWith("Cannot insert rows into");
+        load("id,email,n", "2,a,2").failedWith("in.csv line 2", "unique constraint");
         assertThat(rows("SELECT * FROM t")).containsExactly("1|a|1");
     }
 

@@ -79,7 +79,7 @@ class ModesTest extends OnDatabase {
     void replaceWithARowThatBreaksAConstraintKeepsTheOldRows() {
         sql("CREATE TABLE t (a bigint CHECK (a > 0))", "INSERT INTO t VALUES (1), (2)");
         destination("mode: replace");
-        load("a", "5", "-1").failedWith("Cannot insert rows into");
+        load("a", "5", "-1").failedWith("in.csv line 3", "check constraint");
         assertThat(rows("SELECT a FROM t ORDER BY a")).containsExactly("1", "2");
     }
 

@@ -136,7 +136,7 @@ class RoutesTest extends CamelTestSupport {
                 .replace(
                         "noErrorHandler: {}",
                         "deadLetterChannel: { deadLetterUri: 'mock:dead', redeliveryPolicy: { maximumRedeliveries: 1, redeliveryDelay: 1 } }");
-        assertRolledBack(run(route), "violates check constraint");
+        assertRolledBack(run(route), "breaks the check constraint");
     }
 
     @Test

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.qanat.connection.Catalogue;
+import dev.qanat.connection.Constraints;
 import dev.qanat.connection.Ddl;
 import dev.qanat.connection.Dialect;
 import dev.qanat.connection.Session;
@@ -26,8 +27,7 @@ import java.util.Set;
 
 /** DuckDB's catalogue, in which letter case makes no difference to a name. */
 final class DuckCatalogue implements Catalogue {
-    private static final String THIS_TABLE =
-            "database_name = current_database() AND schema_name = ? AND table_name = ?";
+    static final String THIS_TABLE = "database_name = current_database() AND schema_name = ? AND table_name = ?";
 
     private final Session session;
     private final Dialect dialect;
@@ -113,6 +113,11 @@ final class DuckCatalogue implements Catalogue {
                 };
         return TableColumn.of(name, type.orElse(new OpaqueType(declared)), declared)
                 .with(Trait.CHECKED, type.isEmpty());
+    }
+
+    @Override
+    public Constraints constraints(Table table) {
+        return new DuckConstraints(session, table);
     }
 
     @Override

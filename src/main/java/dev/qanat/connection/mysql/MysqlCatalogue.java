@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.qanat.connection.Catalogue;
+import dev.qanat.connection.Constraints;
 import dev.qanat.connection.DatabaseError;
 import dev.qanat.connection.Ddl;
 import dev.qanat.connection.Dialect;
@@ -201,6 +202,11 @@ final class MysqlCatalogue implements Catalogue {
                                         key.name())
                                 == 0)));
         return referrers;
+    }
+
+    @Override
+    public Constraints constraints(Table table) {
+        return new MysqlConstraints(session, table);
     }
 
     /** The planner's own estimate; the catalogue's may be a day old. A view has none. */

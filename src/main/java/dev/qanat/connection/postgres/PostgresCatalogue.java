@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.qanat.connection.Catalogue;
+import dev.qanat.connection.Constraints;
 import dev.qanat.connection.Ddl;
 import dev.qanat.connection.Dialect;
 import dev.qanat.connection.Session;
@@ -25,7 +26,7 @@ import java.util.regex.Pattern;
 /** PostgreSQL's catalogue. It is read by plain queries, which see a table that another load has just committed. */
 final class PostgresCatalogue implements Catalogue {
     private static final int LONGEST_NAME = 63;
-    private static final String KEY_COLUMNS = """
+    static final String KEY_COLUMNS = """
             ARRAY(SELECT attname::text FROM unnest(%s) WITH ORDINALITY k (n, place)
                   JOIN pg_attribute ON attrelid = %s AND attnum = n ORDER BY place)""";
 
@@ -153,6 +154,11 @@ final class PostgresCatalogue implements Catalogue {
                         Session.texts(row, 3),
                         Session.texts(row, 4),
                         row.getBoolean(5)));
+    }
+
+    @Override
+    public Constraints constraints(Table table) {
+        return new PostgresConstraints(session, table);
     }
 
     /** The planner's own estimate, which allows for partitions and for pages added since the last ANALYZE. */

@@ -34,6 +34,7 @@ final class PostgresStatements extends StandardStatements {
 
     private static final long HASHED_BYTES = 200 << 20;
     private final Set<String> small = new HashSet<>();
+    private final Set<String> large = new HashSet<>();
     private final Set<String> huge = new HashSet<>();
 
     PostgresStatements(Session session) {
@@ -75,9 +76,8 @@ final class PostgresStatements extends StandardStatements {
 
     @Override
     public void filled(String stage, int keyed, long rows) {
-        if (rows <= FEW_ROWS) {
-            small.add(stage);
-        } else if (session.number("SELECT pg_relation_size(?)", stage) > HASHED_BYTES) {
+        (rows <= FEW_ROWS ? small : large).add(stage);
+        if (rows > FEW_ROWS && session.number("SELECT pg_relation_size(?)", stage) > HASHED_BYTES) {
             huge.add(stage);
         }
         if (keyed > 0) {
@@ -104,7 +104,7 @@ final class PostgresStatements extends StandardStatements {
         if (!table.is(Table.Trait.ROUTES_ROWS)) {
             return super.insert(table, values, stage);
         }
-        long given = session.number("SELECT count(*) FROM " + stage);
+        long given = session.number("SELECT count(*) FROM " + stage + " s");
         long before = rowsWritten(table);
         long counted = super.insert(table, values, stage);
         return before < 0 ? given : Math.min(given, Math.max(counted, rowsWritten(table) - before));
@@ -129,7 +129,7 @@ final class PostgresStatements extends StandardStatements {
     /** The same, of the rows that also meet a condition. A merge tests that faster outside its join. */
     long update(
             Table table, List<TableColumn> key, List<TableColumn> values, Filter filter, String stage, String only) {
-        String kept = small.contains(stage) || !isOpen(table) ? "" : keptIndexed(table, values);
+        String kept = !large.contains(stage) || !isOpen(table) ? "" : keptIndexed(table, values);
         String form = table.is(Table.Trait.INSERT_ONLY) || version() < FIRST_WITH_MERGE
                 ? "UPDATE %1$s t SET %5$s FROM %2$s s WHERE %3$s AND %4$s"
                 : "MERGE INTO %s t USING %s s ON %s WHEN MATCHED AND %s THEN UPDATE SET %s";

@@ -3,6 +3,7 @@ package dev.qanat.connection.sqlite;
 import static java.util.stream.Collectors.joining;
 
 import dev.qanat.connection.Catalogue;
+import dev.qanat.connection.Constraints;
 import dev.qanat.connection.Ddl;
 import dev.qanat.connection.Dialect;
 import dev.qanat.connection.Session;
@@ -74,7 +75,7 @@ final class SqliteCatalogue implements Catalogue {
     @Override
     public Optional<Table> describe(TableName name) {
         return kind(name).map(kind -> {
-            List<String> primary = primaryKey(name);
+            List<String> primary = primaryKey(session, name.name());
             boolean counted = kind.rowid()
                     && session.number("SELECT count(*) FROM pragma_index_list(?) WHERE origin = 'pk'", name.name())
                             == 0;
@@ -82,7 +83,7 @@ final class SqliteCatalogue implements Catalogue {
                     .map(column -> column.with(TableColumn.Trait.IDENTITY, counted && primary.contains(column.name()))
                             .with(TableColumn.Trait.DEFAULTED, counted && primary.contains(column.name())))
                     .toList();
-            List<Table.Referrer> referrers = referrers(name, primary);
+            List<Table.Referrer> referrers = referrers(name);
             return new Table(name, columns, primary, uniqueKeys(name), referrers, traits(name, referrers));
         });
     }
@@ -116,8 +117,9 @@ final class SqliteCatalogue implements Catalogue {
                         table.name()));
     }
 
-    private List<String> primaryKey(TableName name) {
-        return names("SELECT name FROM pragma_table_info(?) WHERE pk > 0 ORDER BY pk", name.name());
+    private static List<String> primaryKey(Session session, String table) {
+        return session.list(
+                "SELECT name FROM pragma_table_info(?) WHERE pk > 0 ORDER BY pk", row -> row.getString(1), table);
     }
 
     private List<TableColumn> columns(TableName table, Kind kind) {
@@ -174,25 +176,39 @@ final class SqliteCatalogue implements Catalogue {
                 .toList();
     }
 
-    private List<Table.Referrer> referrers(TableName table, List<String> primary) {
+    private List<Table.Referrer> referrers(TableName table) {
         record Key(String child, String id, boolean cascades) {}
         String keys = """
                 SELECT s.name, k.id, k.on_delete = 'CASCADE' FROM sqlite_schema s, pragma_foreign_key_list(s.name) k
                 WHERE s.type = 'table' AND k."table" = ? COLLATE NOCASE AND k.seq = 0""";
-        String parts = "SELECT \"%s\" FROM pragma_foreign_key_list(?) WHERE id = CAST(? AS INTEGER)"
-                + " AND \"%1$s\" IS NOT NULL ORDER BY seq";
         return session
                 .list(keys, row -> new Key(row.getString(1), row.getString(2), row.getBoolean(3)), table.name())
                 .stream()
-                .map(key -> {
-                    List<String> referenced = names(parts.formatted("to"), key.child(), key.id());
-                    return new Table.Referrer(
-                            new TableName(null, key.child()),
-                            names(parts.formatted("from"), key.child(), key.id()),
-                            referenced.isEmpty() ? primary : referenced,
-                            key.cascades());
-                })
+                .map(key -> new Table.Referrer(
+                        new TableName(null, key.child()),
+                        keyColumns(session, "from", key.child(), key.id()),
+                        referenced(session, key.child(), key.id(), table.name()),
+                        key.cascades()))
                 .toList();
+    }
+
+    /** The columns on one {@code side} of a foreign key: "from" or "to". */
+    static List<String> keyColumns(Session session, String side, String child, String id) {
+        String query = """
+                SELECT "%s" FROM pragma_foreign_key_list(?) WHERE id = CAST(? AS INTEGER) AND "%1$s" IS NOT NULL
+                ORDER BY seq""";
+        return session.list(query.formatted(side), row -> row.getString(1), child, id);
+    }
+
+    /** A foreign key that names no columns refers to its parent's primary key. */
+    static List<String> referenced(Session session, String child, String id, String parent) {
+        List<String> named = keyColumns(session, "to", child, id);
+        return named.isEmpty() ? primaryKey(session, parent) : named;
+    }
+
+    @Override
+    public Constraints constraints(Table table) {
+        return new SqliteConstraints(session, table);
     }
 
     /** Row ids are mostly dense. Where they are not, the size of the file is a limit. */

@@ -3,6 +3,7 @@ package dev.qanat.connection.sqlserver;
 import static java.util.Objects.requireNonNull;
 
 import dev.qanat.connection.Catalogue;
+import dev.qanat.connection.Constraints;
 import dev.qanat.connection.Ddl;
 import dev.qanat.connection.Dialect;
 import dev.qanat.connection.Session;
@@ -162,6 +163,11 @@ class SqlServerCatalogue implements Catalogue {
         return columns.stream()
                 .filter(column -> column.is(Trait.IDENTITY))
                 .anyMatch(column -> session.number(query, session.dialect().quote(table.name()), column.name()) > 0);
+    }
+
+    @Override
+    public Constraints constraints(Table table) {
+        return new SqlServerConstraints(session, table);
     }
 
     @Override

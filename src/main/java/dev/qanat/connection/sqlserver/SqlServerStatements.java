@@ -120,7 +120,7 @@ class SqlServerStatements extends StandardStatements {
     }
 
     protected String insertion(String table, List<TableColumn> values, String stage) {
-        return "INSERT INTO %s (%s) SELECT %s FROM %s"
+        return "INSERT INTO %s (%s) SELECT %s FROM %s AS s"
                 .formatted(table, dialect.quote(TableColumn.names(values)), Sql.columns(values.size()), stage);
     }
 

@@ -17,14 +17,12 @@ import dev.qanat.load.Destination;
 import dev.qanat.rows.BadRows;
 import dev.qanat.rows.Json;
 import dev.qanat.rows.Names;
-import dev.qanat.rows.Origin;
 import dev.qanat.rows.Problem;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.run.Options;
 import dev.qanat.run.Run;
 import dev.qanat.source.Reading;
-import dev.qanat.source.queue.Delivery;
 import dev.qanat.source.queue.QueueSource;
 import dev.qanat.source.queue.Receipts;
 import dev.qanat.source.queue.Received;
@@ -167,15 +165,9 @@ public final class Inbox {
                 : Optional.empty();
     }
 
-    /** Whether the run is to find the messages that the database refuses, and rows of this origin tell theirs. */
-    public boolean sifts(Origin origin) {
-        return received.aim() == Delivery.Aim.SIFT
-                && origin.places().equals(reading.rows().origin().places());
-    }
-
-    /** Tells the consumer that the message of one of the source's rows is what the run fails on. */
-    public void blame(long row, Failure failure) {
-        received.blame(row, failure.message());
+    /** Whether the batch could be halved. */
+    public boolean hasSeveral() {
+        return received.hasSeveral();
     }
 
     /** Whether this is the table's first batch. */

@@ -18,8 +18,8 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
- * Gets a batch into its tables. A run finds most bad messages by itself. One that fails the whole run, as by breaking a
- * constraint, is found by a {@link dev.qanat.load.Sieve} or else by halving the batch, and is then sent to the rejects by a run that has nothing else to fail on.
+ * Gets a batch into its tables. A run finds most bad messages by itself. One that fails the whole run, as in a step, is
+ * found by halving the batch, and is then sent to the rejects by a run that has nothing else to fail on.
  */
 final class Loader {
     /** So many messages in a row may be blamed before a run has to succeed without them. */
@@ -105,7 +105,7 @@ final class Loader {
         int span = count;
         int inARow = 0;
         while (hand.isWanted()) {
-            Delivery delivery = hand.deliver(span, blamed, unproven != null ? Delivery.Aim.PROVE : Delivery.Aim.SIFT);
+            Delivery delivery = hand.deliver(span, blamed, unproven != null ? Delivery.Aim.PROVE : Delivery.Aim.LOAD);
             RunResult result = run.apply(delivery);
             Failure failure = result.failure();
             if (failure == null) {
@@ -126,9 +126,7 @@ final class Loader {
             if (failure.code() == Failure.Code.OTHER || open.length == 0) {
                 throw requireNonNullElse(failure.kind() == Failure.Kind.DATA ? unproven : null, failure);
             }
-            if (!delivery.culprits().isEmpty()) {
-                blamed.putAll(delivery.culprits());
-            } else if (open.length > 1) {
+            if (open.length > 1) {
                 span = open[(open.length + 1) / 2];
             } else {
                 blamed.put(messages.get(open[0]), failure.message());

@@ -192,7 +192,7 @@ public final class Bodies {
         }
     }
 
-    Message message(long row) {
+    private Message message(long row) {
         return byRow.get((int) row - 1);
     }
 

@@ -23,7 +23,6 @@ public final class Delivery {
     private final Aim aim;
     private final @Nullable CompletableFuture<@Nullable Bodies> early;
     private final Map<Message.Partition, Long> rewinds = new HashMap<>();
-    private final Map<Message, String> culprits = new HashMap<>();
     private int taken;
     private boolean retried;
     private boolean acknowledged;
@@ -33,8 +32,6 @@ public final class Delivery {
         LOAD,
         /** To try again the rows that earlier runs rejected. */
         RETRY,
-        /** To find the messages that the database refuses, all at once. */
-        SIFT,
         /** To show that the steps work without the refused messages. With no fields to try them on, it fails. */
         PROVE
     }
@@ -98,11 +95,6 @@ public final class Delivery {
     /** The partitions of which a table lacks earlier messages, with the offset of the first that it lacks. */
     public Map<Message.Partition, Long> rewinds() {
         return rewinds;
-    }
-
-    /** The messages that a failed run has found at fault, each with the failure that it causes. */
-    public Map<Message, String> culprits() {
-        return culprits;
     }
 
     boolean takesRetries() {

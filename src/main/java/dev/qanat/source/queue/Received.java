@@ -75,8 +75,15 @@ public final class Received {
         return delivery == null ? Delivery.Aim.RETRY : delivery.aim();
     }
 
-    public void blame(long row, String reason) {
-        requireNonNull(delivery).culprits().putIfAbsent(bodies.message(row), reason);
+    /** Whether there are several messages, beside those that go straight to the rejects. */
+    public boolean hasSeveral() {
+        return delivery != null
+                && delivery.messages().stream()
+                                .filter(message -> !message.isStart()
+                                        && !delivery.refusals().containsKey(message))
+                                .limit(2)
+                                .count()
+                        > 1;
     }
 
     public void acknowledge() {

@@ -196,11 +196,11 @@ class PostgresTest extends OnDatabase {
     }
 
     @Test
-    void aDeferredConstraintFailsTheCommitAndTheRun() {
+    void aDeferredConstraintNamesItsRow() {
         sql("CREATE TABLE t (id int PRIMARY KEY, v int UNIQUE DEFERRABLE INITIALLY DEFERRED)");
         destination("key: id");
         assertThat(load("id,v", "1,1", "2,1")
-                        .failedWith("Cannot commit to db", "duplicate key")
+                        .failedWith("in.csv line 3", "breaks the unique constraint \"t_v_key\"")
                         .tables())
                 .isEmpty();
     }

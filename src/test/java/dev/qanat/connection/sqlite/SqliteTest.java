@@ -98,8 +98,8 @@ class SqliteTest extends OnDatabase {
                     "CREATE TABLE t (id integer PRIMARY KEY, v text UNIQUE ON CONFLICT " + rule + ")",
                     "INSERT INTO t VALUES (1, 'a'), (2, 'b')");
             destination("key: id");
-            load("id,v", "3,a").failedWith("UNIQUE constraint failed: t.v");
-            load("id,v", "2,a").failedWith("UNIQUE constraint failed: t.v");
+            load("id,v", "3,a").failedWith("unique constraint \"t.v\"");
+            load("id,v", "2,a").failedWith("unique constraint \"t.v\"");
             assertThat(rows("SELECT * FROM t ORDER BY id")).containsExactly("1|a", "2|b");
         }
     }

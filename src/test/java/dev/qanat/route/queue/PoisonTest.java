@@ -117,7 +117,7 @@ class PoisonTest extends Messaging {
         send(numbered(100, 199, "{'id':#,'owner':#}"));
         send("{'id':4,'owner':1}");
         project.run("flow").counted("+1 ~1 !101");
-        assertThat(project.qanat("history", "flow", "--json").out().lines()).hasSize(4);
+        assertThat(project.qanat("history", "flow", "--json").out().lines()).hasSize(1);
 
         // Each of these is sound in its turn, though their last versions clash with the table.
         send("{'id':1,'owner':1,'seat':'spare'}", "{'id':2,'owner':1,'seat':'a'}", "{'id':1,'owner':1,'seat':'b'}");
@@ -136,7 +136,7 @@ class PoisonTest extends Messaging {
         project.run("flow").counted("+1 !1");
         sql("INSERT INTO people VALUES (-1, 'wrong')");
         send("{'id':3,'name':'early'}");
-        project.run("flow").counted("+1");
+        project.run("flow").counted("+1 !1");
         assertThat(table("t")).containsExactly("(1,7)", "(3,7)");
 
         send("{'id':2,'name':'early'}");
