@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.qanat.failure.Failure;
+import dev.qanat.failure.FatalErrors;
 import dev.qanat.failure.Secrets;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -88,6 +90,7 @@ public final class Qanat {
         // Camel's own components, such as sql, convert times through the default zone.
         TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
         System.setErr(new Redacting(System.err));
+        FatalErrors.endProcess(Duration.ofSeconds(10));
         Warmup.start();
         int code = execute(
                 new PrintWriter(System.out, false, UTF_8),

@@ -94,12 +94,7 @@ public final class Failure extends RuntimeException {
 
     /** The failure that {@code thrown} wraps, or a bug if it wraps none. */
     public static Failure of(Throwable thrown) {
-        if (thrown instanceof OutOfMemoryError) {
-            return new Failure(
-                    Kind.DATA,
-                    "Cannot go on: Java has run out of memory. Give it more, as with QANAT_JAVA_OPTS=-Xmx4g.",
-                    thrown);
-        }
+
         return within(thrown)
                 .orElseGet(() -> new Failure(
                         Kind.BUG,
@@ -111,6 +106,9 @@ public final class Failure extends RuntimeException {
         for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
             if (cause instanceof Failure failure) {
                 return Optional.of(failure);
+            }
+            if (cause instanceof OutOfMemoryError error) {
+                return Optional.of(FatalErrors.outOfMemory(error));
             }
         }
         return Optional.empty();

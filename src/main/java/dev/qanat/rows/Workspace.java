@@ -311,6 +311,10 @@ public final class Workspace implements AutoCloseable {
     public Failure failure(SQLException e) {
         inputs.forEach(input -> input.verify(String.valueOf(e.getMessage())));
         String reason = reason(e);
+        // Of an error in a function that Java runs for it, DuckDB passes on only the text.
+        if (reason.equals("Invalid Error: Java heap space")) {
+            return Failure.of(new OutOfMemoryError(reason));
+        }
         if (reason.startsWith("Out of Memory") || reason.startsWith("IO Error")) {
             return new Failure(
                     Failure.Kind.OUTSIDE,
