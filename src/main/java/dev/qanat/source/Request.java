@@ -29,7 +29,13 @@ public record Request(
             @Nullable String until,
             boolean time,
             Map<String, String> placeholders,
-            @Nullable Versions versions) {}
+            @Nullable Versions versions) {
+
+        /** How far to read a source that cannot be asked for the {@code versions} alone. */
+        public @Nullable String end() {
+            return versions == null ? until : versions.until();
+        }
+    }
 
     /** Later versions of a window's rows, which are wanted too: those with the same values in one of the {@code keys}. */
     public record Versions(List<List<String>> keys, String until) {}

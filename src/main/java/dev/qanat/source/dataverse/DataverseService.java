@@ -109,7 +109,7 @@ public final class DataverseService implements TableService {
                                 .isEmpty());
         return found.flatMap(cursor -> Stream.of(
                                 Optional.ofNullable(window.since()).flatMap(since -> bound(cursor, since, -1, spec)),
-                                Optional.ofNullable(window.until()).flatMap(until -> bound(cursor, until, 1, spec)))
+                                Optional.ofNullable(window.end()).flatMap(until -> bound(cursor, until, 1, spec)))
                         .flatMap(Optional::stream)
                         .reduce((since, until) -> "(" + since + " and " + until + ")")
                         .map(bounds -> bounds + " or " + cursor.compared("eq", null)))

@@ -75,7 +75,7 @@ final class Evaluation implements AutoCloseable {
         LocalDateTime start = timed.flatMap(bounds -> time(bounds.since()))
                 .map(since -> since.minusDays(1))
                 .orElse(LocalDateTime.of(1900, 1, 1, 0, 0));
-        LocalDateTime end = timed.flatMap(bounds -> time(bounds.until())).orElse(LocalDateTime.now(ZoneOffset.UTC));
+        LocalDateTime end = timed.flatMap(bounds -> time(bounds.end())).orElse(LocalDateTime.now(ZoneOffset.UTC));
         engine.override(MParameter.RANGE.get(0), start);
         engine.override(MParameter.RANGE.get(1), end.plusDays(1));
         return this;
