@@ -158,10 +158,13 @@ final class Load {
                 - mapped.rejects().atTable()
                 - resolved.repeats().count();
         // A bad message says nothing about the children of the others.
-        boolean mayDelete = mapped.rejects().keysKnown() || share.inbox().isPresent();
+        boolean suspect = mapped.rejects().suspect();
+        boolean mayDelete =
+                (mapped.rejects().keysKnown() && !suspect) || share.inbox().isPresent();
         Overlap overlap = new Overlap(mapping, share, mapped.origin(), tables);
         if (!mayDelete && (mapping.deletesMissing() || spec.deletesMissing() || mapped.parents() != null)) {
-            report.note("No missing row was deleted, because a rejected row has no key that can be read.");
+            report.note("No missing row was deleted, because "
+                    + (suspect ? "most rows were rejected." : "a rejected row has no key that can be read."));
         } else if (mapping.deletesInWindow()
                 && mapping.keyed()
                 && resolved.read() > 0
@@ -170,7 +173,7 @@ final class Load {
                     "No missing row was deleted, because the source cannot be asked whether it is really gone. --full deletes them.");
         }
         Changes compared = mapped.comparison().compare(resolved, good, mayDelete, mapped.parents(), overlap);
-        Optional<Stretch> stretch = Stretch.of(overlap, resolved.rows(), compared);
+        Optional<Stretch> stretch = suspect ? Optional.empty() : Stretch.of(overlap, resolved.rows(), compared);
         Changes all =
                 stretch.map(window -> window.changes(resolved.rows(), compared)).orElse(compared);
         Changes found = mapping.stamps().retires() ? all.withWholeKeys(mapping.keySize(), run.workspace()) : all;

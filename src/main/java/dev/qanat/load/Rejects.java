@@ -25,14 +25,16 @@ import org.jspecify.annotations.Nullable;
  * @param atTable how many of them got as far as the load
  * @param retriable those that can go through the steps again by themselves
  * @param keysKnown whether each has a key that could be read, so that the table's row for it can be spared
+ * @param suspect whether most rows are bad, and pass only because they are few. The others then prove nothing missing.
  */
-record Rejects(long count, long atTable, boolean keysKnown, List<BadRows> retriable) {
-    static final Rejects NONE = new Rejects(0, 0, true, List.of());
+record Rejects(long count, long atTable, boolean keysKnown, boolean suspect, List<BadRows> retriable) {
+    static final Rejects NONE = new Rejects(0, 0, true, false, List.of());
 
     /** A failed run keeps this many for the user to look at. */
     private static final int KEPT_ON_FAILURE = 10_000;
 
-    private static final Limit USUAL = new Limit(BigDecimal.TEN, true);
+    /** A tenth of the rows, and at least ten, since a run that reads only what is new may have very few. */
+    private static final Limit USUAL = new Limit(BigDecimal.TEN, true, 10);
 
     /**
      * Fails if there are any and {@code bad-rows} is not {@code reject}, or if there are too many. Rows that an earlier
@@ -72,7 +74,7 @@ record Rejects(long count, long atTable, boolean keysKnown, List<BadRows> retria
                                         ? Optional.of("That is more than max-rejects (" + limit + " of "
                                                 + Wording.count(read + earlier, "row")
                                                 + ") allows. Correct the rows, or raise it.")
-                                        : Optional.empty();
+                                        : allBad(mapping, count, read + earlier);
         List<BadRows> unrecorded = late == null
                 ? Stream.concat(origin.earlier().stream(), retriable.stream()).toList()
                 : retriable(
@@ -102,7 +104,16 @@ record Rejects(long count, long atTable, boolean keysKnown, List<BadRows> retria
         boolean keysKnown = earlier == 0
                 && workspace.count("(FROM " + own.relation() + " WHERE NOT " + Mapped.GOOD + " AND " + unreadable + ")")
                         == 0;
-        return new Rejects(atTable + earlier, atTable, keysKnown, retriable);
+        boolean suspect = spec.maxRejects() == null && 2 * count > read + earlier;
+        return new Rejects(atTable + earlier, atTable, keysKnown, suspect, retriable);
+    }
+
+    /** The remedy if a source that is read whole has not one good row, however few it has. */
+    private static Optional<String> allBad(Mapping mapping, long bad, long all) {
+        return Optional.of("No row is good. Correct them, or set max-rejects: 100%.")
+                .filter(remedy -> bad == all
+                        && mapping.reach() == Mapping.Reach.WHOLE
+                        && mapping.spec().maxRejects() == null);
     }
 
     static Limit limit(DestinationSpec spec) {
