@@ -7,7 +7,8 @@ public record IncrementalSpec(
         @Doc(value = "The cursor: a column that grows whenever a row is added or changed.", shorthand = true)
         String column,
 
-        @Doc("How far below the watermark each run starts: 1h on a time and 1000 on a number by default.") @Nullable
+        @Doc("How far below the watermark each run starts: an hour by default, and at least 1000 on a number.")
+        @Nullable
         String lookback,
 
         @Doc("Where the first run starts; at the beginning by default.") @Nullable

@@ -1,25 +1,18 @@
 package dev.qanat.load.state;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.qanat.definition.DestinationSpec;
 import dev.qanat.definition.FieldSpec;
 import dev.qanat.definition.Lineage;
 import dev.qanat.definition.StepSpec;
 import dev.qanat.rows.Column;
-import dev.qanat.rows.Json;
 import dev.qanat.rows.Names;
 import dev.qanat.rows.Origin;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
-import dev.qanat.rows.TextFile;
-import dev.qanat.rows.Workspace;
 import dev.qanat.source.Reading;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -71,59 +64,30 @@ record Arrivals(Rows rows, List<List<String>> identities, List<String> sourceKey
     }
 
     /** Of kept rows that are as the source gave them, those that it has not replaced, sent again or deleted. */
-    List<Kept> unanswered(List<Kept> kept, boolean resends) {
+    KeptRows unanswered(KeptRows kept, boolean resends) {
         Origin origin = rows.origin();
         // The origin also has the rows outside the window, which no step sees.
         String arrived = "%s WHERE %s IN (SELECT %2$s FROM %s)".formatted(origin.relation(), Rows.ROW, rows.relation());
-        List<Kept> open = resends ? notIn(kept, origin.columns(), arrived, rows.workspace()) : kept;
+        KeptRows open = resends ? kept.notIn(origin.columns(), arrived) : kept;
         for (List<String> identity : identities) {
             List<Column> columns = identity.stream()
                     .map(name -> Names.require(name, origin.columns(), Column::name, "the rows"))
                     .toList();
             String known =
                     Sql.each(columns.size(), "", i -> " AND " + columns.get(i).text() + " IS NOT NULL");
-            open = notIn(open, columns, arrived + known, rows.workspace());
+            open = open.notIn(columns, arrived + known);
         }
         return recheck == null || sourceKey.isEmpty() || open.isEmpty() ? open : stillThere(open, recheck);
     }
 
-    private List<Kept> stillThere(List<Kept> kept, Reading.Recheck source) {
-        Set<List<@Nullable String>> gone = new HashSet<>();
-        try (TextFile file = new TextFile(rows.workspace(), sourceKey.size())) {
-            for (Kept row : kept) {
-                List<@Nullable String> key = row.cells(sourceKey);
-                if (!key.contains(null) && gone.add(key)) {
-                    key.forEach(file::add);
-                }
-            }
-            String present = source.present(sourceKey, "FROM " + file.relation());
-            String cells = Sql.each(sourceKey.size(), ", ", Sql::column);
-            rows.workspace()
-                    .forEach(
-                            "SELECT to_json([" + cells + "]) FROM " + present,
-                            row -> gone.remove((List<?>) Json.read(row.getString(1))));
-        }
-        return kept.stream().filter(row -> !gone.contains(row.cells(sourceKey))).toList();
-    }
-
-    /** The kept rows whose cells in these columns are those of no row of a relation. */
-    static List<Kept> notIn(List<Kept> kept, List<Column> columns, String from, Workspace workspace) {
-        if (kept.isEmpty() || columns.isEmpty()) {
-            return kept;
-        }
-        List<String> names = columns.stream().map(Column::name).toList();
-        try (TextFile file = new TextFile(workspace, 2)) {
-            for (int i = 0; i < kept.size(); i++) {
-                file.add(Integer.toString(i));
-                file.add(Json.write(kept.get(i).cells(names)));
-            }
-            return workspace.list(
-                    "SELECT c0::INTEGER FROM %s k ANTI JOIN (SELECT CAST([%s] AS VARCHAR[]) AS cells FROM %s) o ON o.cells = CAST(k.c1::JSON AS VARCHAR[]) ORDER BY 1"
-                            .formatted(
-                                    file.relation(),
-                                    columns.stream().map(Column::text).collect(joining(", ")),
-                                    from),
-                    row -> kept.get(row.getInt(1)));
-        }
+    private KeptRows stillThere(KeptRows kept, Reading.Recheck source) {
+        String keys = rows.workspace()
+                .table("FROM " + kept.cells(sourceKey) + " WHERE list_count(cells) = " + sourceKey.size());
+        String present = source.present(
+                sourceKey,
+                "SELECT DISTINCT " + Sql.each(sourceKey.size(), ", ", i -> "cells[" + (i + 1) + "] AS c" + i) + " FROM "
+                        + keys);
+        return kept.where("n NOT IN (SELECT n FROM %s ANTI JOIN (SELECT [%s] AS cells FROM %s) USING (cells))"
+                .formatted(keys, Sql.columns(sourceKey.size()), present));
     }
 }

@@ -1,6 +1,10 @@
 package dev.qanat.load.state;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.qanat.rows.Json;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -8,9 +12,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * How far one table has got with its source: the entries of {@code qanat_state} for one load.
  *
- * @param entries by name: "source", "watermark", "cursor" (its kind), "keyed", "columns", "optional", and "file:", "retry:" or "steps:" with a suffix; and those of {@link Receipts}
+ * @param entries by name: "source", "watermark", "cursor" (its kind), "keyed", "columns", "optional", "unsettled", "rows", "recipe", "feeds", and "file:" or "steps:" with a suffix; and those of {@link Receipts}
+ * @param kept the rows to retry, which are stored as "retry:" with a number
  */
-public record Bookmark(Map<String, String> entries) {
+record Bookmark(Map<String, String> entries, KeptRows kept) {
     static final Bookmark NONE = new Bookmark(Map.of());
 
     static final String SOURCE = "source";
@@ -19,13 +24,37 @@ public record Bookmark(Map<String, String> entries) {
     static final String KEYED = "keyed";
     static final String COLUMNS = "columns";
     static final String OPTIONAL = "optional";
+    static final String UNSETTLED = "unsettled";
+    static final String ROWS = "rows";
+    static final String RECIPE = "recipe";
+    static final String FEEDS = "feeds";
     static final String STEPS = "steps:";
     static final String FILE = "file:";
     static final String RETRY = "retry:";
 
+    Bookmark(Map<String, String> entries) {
+        this(entries, KeptRows.NONE);
+    }
+
+    boolean isEmpty() {
+        return entries.isEmpty() && kept.isEmpty();
+    }
+
+    boolean isSameAs(Bookmark other) {
+        return entries.equals(other.entries) && kept.isSameAs(other.kept);
+    }
+
     @Nullable
     String get(String name) {
         return entries.get(name);
+    }
+
+    /** An entry that is a JSON object of texts, in its order; empty if there is none. */
+    Map<String, String> map(String name) {
+        Map<String, String> texts = new LinkedHashMap<>();
+        ((Map<?, ?>) requireNonNull(Json.read(entries.getOrDefault(name, "{}"))))
+                .forEach((key, text) -> texts.put((String) key, (String) text));
+        return texts;
     }
 
     /** The entries whose names have a prefix, by the rest of the name, in order. */
@@ -41,15 +70,15 @@ public record Bookmark(Map<String, String> entries) {
 
     /** Without the entries whose names have a prefix. */
     Bookmark without(String prefix) {
-        Map<String, String> kept = new HashMap<>(entries);
-        kept.keySet().removeIf(name -> name.startsWith(prefix));
-        return new Bookmark(kept);
+        Map<String, String> left = new HashMap<>(entries);
+        left.keySet().removeIf(name -> name.startsWith(prefix));
+        return new Bookmark(left, kept);
     }
 
     /** Only the entries whose names have a prefix. */
     Bookmark only(String prefix) {
-        Map<String, String> kept = new HashMap<>(entries);
-        kept.keySet().removeIf(name -> !name.startsWith(prefix));
-        return new Bookmark(kept);
+        Map<String, String> left = new HashMap<>(entries);
+        left.keySet().removeIf(name -> !name.startsWith(prefix));
+        return new Bookmark(left);
     }
 }

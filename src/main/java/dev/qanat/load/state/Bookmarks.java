@@ -58,7 +58,7 @@ record Bookmarks(Run run) {
             StateTable state = stateTable(load, name, destination);
             Bookmark own = state.within(scope(load)).read();
             Optional<Table> existing = tables.describe(name);
-            Bookmark stored = own.entries().isEmpty() && !scope(load).isEmpty()
+            Bookmark stored = own.isEmpty() && !scope(load).isEmpty()
                     ? existing.filter(table -> !isEmpty(table, spec, tables))
                             .map(table -> shared(state))
                             .orElse(own)
@@ -79,7 +79,7 @@ record Bookmarks(Run run) {
                                     : stored.only(Bookmark.FILE);
             // Where a failed run leaves its rows, they would make a void bookmark look good again.
             boolean forget = (gone || existing.isEmpty())
-                    && usable.entries().isEmpty()
+                    && usable.isEmpty()
                     && run.options().writes()
                     && hasNoRollback(spec);
             if (forget) {

@@ -1,13 +1,9 @@
 package dev.qanat.load.state;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
 import dev.qanat.definition.SourceSpec;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.Column;
-import dev.qanat.rows.Json;
 import dev.qanat.rows.Names;
 import dev.qanat.rows.Rows;
 import dev.qanat.step.Trail;
@@ -81,9 +77,6 @@ record Fields(Rows rows, List<String> absent) {
     }
 
     static Map<String, String> known(Bookmark bookmark) {
-        Map<String, String> types = new LinkedHashMap<>();
-        ((Map<?, ?>) requireNonNull(Json.read(requireNonNullElse(bookmark.get(Bookmark.COLUMNS), "{}"))))
-                .forEach((name, type) -> types.put((String) name, (String) type));
-        return types;
+        return bookmark.map(Bookmark.COLUMNS);
     }
 }

@@ -205,15 +205,14 @@ public final class Inbox {
     }
 
     /** The rows to retry, which another replica may have changed since the read. */
-    List<Kept> kept(Bookmark now) {
-        boolean changed = !now.only(Bookmark.RETRY).equals(marks.stored().only(Bookmark.RETRY));
-        return Retries.kept(changed ? now : marks.usable());
+    KeptRows kept(Bookmark now) {
+        return (now.kept().isSameAs(marks.stored().kept()) ? marks.usable() : now).kept();
     }
 
     /** Puts the messages and the fields {@code absent} from them in a new bookmark's entries, and what other replicas have stored since the read. */
     void note(Map<String, String> entries, List<String> absent, Bookmark now) {
         // The fields of both count, if another replica has loaded a batch since the read.
-        Bookmark theirs = now.equals(marks.stored()) ? Bookmark.NONE : now;
+        Bookmark theirs = now.entries().equals(marks.stored().entries()) ? Bookmark.NONE : now;
         List<?> optional = Stream.of(optional(marks.usable()), optional(theirs), absent)
                 .flatMap(List::stream)
                 .distinct()
@@ -252,7 +251,7 @@ public final class Inbox {
                         Map<String, String> after = new HashMap<>(before.entries());
                         after.replace(Receipts.UNACKNOWLEDGED, stored, left);
                         after.remove(Receipts.UNACKNOWLEDGED, "");
-                        state.write(before, new Bookmark(after));
+                        state.write(before, new Bookmark(after, before.kept()));
                         return true;
                     });
         } catch (Failure e) {
@@ -271,15 +270,15 @@ public final class Inbox {
                 bad.origin());
     }
 
-    List<Kept> newest(List<Kept> kept) {
-        if (kept.size() > MOST_KEPT) {
+    KeptRows newest(KeptRows kept) {
+        if (kept.count() > MOST_KEPT) {
             LoggerFactory.getLogger(Inbox.class)
                     .warn(
                             "{}: {} will not be tried again, as {} newer ones wait. qanat rejects --load can load them.",
                             run.dataflow().name(),
-                            Wording.count(kept.size() - MOST_KEPT, "rejected row"),
+                            Wording.count(kept.count() - MOST_KEPT, "rejected row"),
                             Wording.number(MOST_KEPT));
         }
-        return kept.subList(Math.max(0, kept.size() - MOST_KEPT), kept.size());
+        return kept.last(MOST_KEPT);
     }
 }

@@ -58,7 +58,7 @@ public record Increment(
                         converter.relation()));
         String inside = "(coalesce(%s, true) OR %s)"
                 .formatted(span.contains("p.position"), sequels.condition(rows, positions, span));
-        BigDecimal now = span.scale().now(span.zone());
+        BigDecimal now = now(span, positions, workspace);
         Optional<BigDecimal> highest = workspace
                 .list(
                         "SELECT max(position) FROM " + positions + " p WHERE " + inside
@@ -77,6 +77,22 @@ public record Increment(
                                 rows.columns())
                         .stored();
         return new Increment(reading.with(kept), span, positions, highest.orElse(null), absent);
+    }
+
+    /** The highest position that the watermark may take; null unless the cursor seems to count time. */
+    private static @Nullable BigDecimal now(Span span, String positions, Workspace workspace) {
+        if (span.scale().isTime()) {
+            return span.scale().now(span.zone());
+        }
+        // A low value stands for the others, of which a few may lie in the future.
+        return workspace
+                .list(
+                        "SELECT quantile_disc(position, 0.1) FROM " + positions + " p WHERE "
+                                + span.contains("position"),
+                        row -> Optional.ofNullable(row.getBigDecimal(1)))
+                .get(0)
+                .flatMap(typical -> NumberCursor.now(typical, span.zone()))
+                .orElse(null);
     }
 
     /** Text is a cursor of whichever kind its first value is; the values of another kind are then bad rows. */

@@ -26,6 +26,12 @@ record Kept(
         int start,
         @Nullable List<String> items,
         Map<String, List<@Nullable String>> meant) {
+    /** SQL for a row's key, in {@link KeptRows#relation}. */
+    static final String KEY = "(kept ->> 3)";
+
+    /** The same for its start. */
+    static final String START = "(kept ->> 4)::INTEGER";
+
     String json() {
         return Json.write(Arrays.asList(place, columns, cells, key, start, items, meant));
     }

@@ -17,6 +17,7 @@ import dev.qanat.source.Source;
 import dev.qanat.source.file.FileSource;
 import dev.qanat.source.queue.Delivery;
 import dev.qanat.step.Trail;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -35,6 +36,7 @@ public final class Readings {
     private final Map<String, List<Integer>> ahead = new HashMap<>();
 
     private final List<Share> shares = new ArrayList<>();
+    private final Instant began = Instant.now();
 
     private Readings(Run run) {
         this.run = run;
@@ -134,7 +136,8 @@ public final class Readings {
                 marks.get(load.name()),
                 new Bookmarks(run).table(load, table, destination),
                 table,
-                ahead.getOrDefault(load.name(), List.of()));
+                ahead.getOrDefault(load.name(), List.of()),
+                began);
         shares.add(share);
         return share;
     }

@@ -1,7 +1,5 @@
 package dev.qanat.load.state;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.qanat.definition.Lineage;
@@ -17,8 +15,6 @@ import dev.qanat.rows.Json;
 import dev.qanat.rows.Origin;
 import dev.qanat.rows.PlainText;
 import dev.qanat.rows.Rows;
-import dev.qanat.rows.Sql;
-import dev.qanat.rows.TextFile;
 import dev.qanat.rows.Workspace;
 import dev.qanat.rows.spelling.Notation;
 import dev.qanat.rows.type.TextType;
@@ -28,12 +24,10 @@ import dev.qanat.step.Steps;
 import dev.qanat.step.Trail;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongFunction;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
@@ -49,7 +43,7 @@ public final class Retries {
     private final Run run;
     private final Lineage lineage;
     private final List<Batch> batches = new ArrayList<>();
-    private final List<Kept> waiting = new ArrayList<>();
+    private KeptRows waiting = KeptRows.NONE;
     /** For the places of the source's rows and of kept ones: how many steps they had been through. */
     private final Map<LongFunction<String>, Integer> starts = new HashMap<>();
 
@@ -63,10 +57,6 @@ public final class Retries {
         this.lineage = lineage;
     }
 
-    static List<Kept> kept(Bookmark bookmark) {
-        return bookmark.all(Bookmark.RETRY).values().stream().map(Kept::of).toList();
-    }
-
     private List<Step> steps() {
         return lineage.queries().stream()
                 .flatMap(query ->
@@ -75,90 +65,52 @@ public final class Retries {
     }
 
     /** The kept rows for which this run's do not stand. */
-    List<Kept> due(List<Kept> kept, Rows fresh, Arrivals arrivals) {
+    KeptRows due(KeptRows kept, Rows fresh, Arrivals arrivals) {
         boolean resends = lineage.root().source().incremental() != null;
-        Map<Boolean, List<Kept>> fromSource = kept.stream().collect(Collectors.partitioningBy(row -> row.start() == 0));
-        List<Kept> due = new ArrayList<>(arrivals.unanswered(requireNonNull(fromSource.get(true)), resends));
-        List<Kept> made = requireNonNull(fromSource.get(false));
+        KeptRows due = arrivals.unanswered(kept.where(Kept.START + " = 0"), resends);
+        KeptRows made = kept.where(Kept.START + " > 0");
         for (Origin origin : Stream.concat(
                         Stream.of(fresh.origin()),
                         fresh.origin().earlier().stream().map(BadRows::origin))
                 .toList()) {
             Optional<Integer> start = start(origin).filter(steps -> resends);
-            List<Kept> peers = made.stream()
-                    .filter(row -> start.equals(Optional.of(row.start())))
-                    .toList();
-            made = made.stream()
-                    .filter(row -> !start.equals(Optional.of(row.start())))
-                    .toList();
-            due.addAll(Arrivals.notIn(peers, origin.columns(), origin.relation(), run.workspace()));
+            if (start.isPresent()) {
+                due = due.plus(made.where(Kept.START + " = " + start.get()).notIn(origin.columns(), origin.relation()));
+                made = made.where(Kept.START + " <> " + start.get());
+            }
         }
-        due.addAll(made);
-        return due;
+        return due.plus(made);
     }
 
     /** Takes the kept rows through the steps, and gives them together with the new ones, whose source has the columns {@code read}. */
-    Rows join(Rows fresh, List<Column> read, List<Kept> due, Share.Marks marks) {
+    Rows join(Rows fresh, List<Column> read, KeptRows due, Share.Marks marks) {
         Spellings spellings = marks.spellings();
         List<Batch> parts = new ArrayList<>();
-        due.stream()
-                .map(row -> row.settled(spellings))
-                .collect(Collectors.groupingBy(
-                        row -> List.of(row.start(), row.columns()), LinkedHashMap::new, Collectors.toList()))
-                .values()
-                .forEach(alike -> {
-                    try {
-                        List<Batch> shaped = shaped(alike, read, marks.usable());
-                        // A value with two meanings must show now, while its row can still be named.
-                        shaped.stream().filter(part -> !part.stopped()).forEach(part -> part.rows()
-                                .columns()
-                                .forEach(column -> text(part.rows(), column, spellings)));
-                        parts.addAll(shaped);
-                    } catch (Failure e) {
-                        // Rows that the steps cannot even work on must not stop the new ones for ever.
-                        LoggerFactory.getLogger(Retries.class)
-                                .warn(
-                                        "{} rejected earlier must wait. {}",
-                                        Wording.count(alike.size(), "row"),
-                                        e.message());
-                        waiting.addAll(alike);
-                    }
-                });
+        for (RetryBatch alike : RetryBatch.of(due, spellings, run.workspace())) {
+            try {
+                List<Batch> shaped = shaped(alike, read, marks.usable());
+                // A value with two meanings must show now, while its row can still be named.
+                shaped.stream()
+                        .filter(part -> !part.stopped())
+                        .forEach(part -> part.rows().columns().forEach(column -> text(part.rows(), column, spellings)));
+                parts.addAll(shaped);
+            } catch (Failure e) {
+                // Rows that the steps cannot even work on must not stop the new ones for ever.
+                LoggerFactory.getLogger(Retries.class)
+                        .warn("{} rejected earlier must wait. {}", Wording.count(alike.count(), "row"), e.message());
+                waiting = waiting.plus(alike.among(due));
+            }
+        }
         for (Batch part : parts) {
             batches.add(new Batch(part.rows(), (long) (batches.size() - parts.size()) << BATCH_BITS, part.stopped()));
         }
         return batches.isEmpty() ? fresh : union(fresh, spellings);
     }
 
-    private List<Batch> shaped(List<Kept> alike, List<Column> read, Bookmark bookmark) {
-        Workspace workspace = run.workspace();
-        List<Column> columns = new ArrayList<>();
-        alike.get(0).columns().forEach((name, type) -> columns.add(Fields.column(name, type)));
-        String relation;
-        try (TextFile file = new TextFile(workspace, columns.size() + 1)) {
-            for (int i = 0; i < alike.size(); i++) {
-                alike.get(i).cells().forEach(file::add);
-                file.add(Integer.toString(i));
-            }
-            relation = workspace.view("SELECT %s, k.c%s::BIGINT AS %s, NULL::VARCHAR AS %s FROM %s k"
-                    .formatted(
-                            Sql.each(
-                                    columns.size(),
-                                    ", ",
-                                    i -> columns.get(i).type().restore("k.c" + i) + " AS "
-                                            + columns.get(i).sql()),
-                            columns.size(),
-                            Rows.ROW,
-                            Rows.PROBLEM,
-                            file.relation()));
-        }
+    private List<Batch> shaped(RetryBatch alike, List<Column> read, Bookmark bookmark) {
         SourceSpec source = lineage.root().source();
-        Rows rows = Rows.from(
-                workspace,
-                Origin.of(row -> alike.get((int) row).place(), relation, columns),
-                source.notation(),
-                Rows.Extent.about(alike.size()));
-        int start = alike.get(0).start();
+        Rows rows = alike.rows(source.notation());
+        int start = alike.start();
         starts.put(rows.origin().places(), start);
         Origin kept = rows.origin();
         if (start == 0) {
@@ -182,22 +134,15 @@ public final class Retries {
     }
 
     /** Leaves out the items of a kept row's lists that have loaded, since they would be doubled or stale by now. */
-    private Rows pending(Rows rows, Origin kept, List<Kept> alike) {
+    private Rows pending(Rows rows, Origin kept, RetryBatch alike) {
         Origin origin = rows.origin();
         if (origin.shift() == 0 || !origin.places().equals(kept.places())) {
             return rows;
         }
-        try (TextFile file = new TextFile(rows.workspace(), 1)) {
-            for (int i = 0; i < alike.size(); i++) {
-                for (String item : requireNonNullElse(alike.get(i).items(), List.of("all"))) {
-                    file.add(i + ":" + item);
-                }
-            }
-            return rows.derive(
-                    "FROM %s WHERE (%s >> %s) || ':all' IN (SELECT c0 FROM %s) OR (%2$s >> %3$s) || ':' || %s IN (SELECT c0 FROM %4$s) ORDER BY %2$s"
-                            .formatted(rows.relation(), Rows.ROW, origin.shift(), file.relation(), item(origin)),
-                    rows.columns());
-        }
+        return rows.derive(
+                "FROM %s WHERE (%s >> %s) || ':all' IN (%s) OR (%2$s >> %3$s) || ':' || %s IN (%4$s) ORDER BY %2$s"
+                        .formatted(rows.relation(), Rows.ROW, origin.shift(), alike.items(), item(origin)),
+                rows.columns());
     }
 
     /** SQL for a row's position in each list that was unnested. The bits that these take differ from run to run. */
@@ -324,8 +269,8 @@ public final class Retries {
      *
      * @param key SQL for a row's key as text, in the relations of {@code bad}
      */
-    List<Kept> next(List<BadRows> bad, String key, List<BadRows> stopped, Notation notation) {
-        List<Kept> next = new ArrayList<>(waiting);
+    KeptRows next(List<BadRows> bad, String key, List<BadRows> stopped, Notation notation) {
+        KeptRows next = waiting;
         for (BadRows rows : Stream.concat(bad.stream(), stopped.stream()).toList()) {
             Origin origin = rows.origin();
             Map<String, String> columns = Fields.describe(origin.columns());
@@ -349,13 +294,13 @@ public final class Retries {
                             origin.relation() + (start == 0 ? " WHERE " + Rows.PROBLEM + " IS NULL" : ""),
                             Spellings.meanings(origin, notation, rows.workspace()));
             if (rows.count() > 0) {
-                rows.workspace()
+                next = next.plus(KeptRows.gathered(run.workspace(), keep -> rows.workspace()
                         .forEach(
                                 query,
-                                row -> next.add(Kept.of("["
+                                row -> keep.accept(Kept.of("["
                                         + Json.write(origin.places().apply(row.getLong(1))) + "," + Json.write(columns)
                                         + "," + row.getString(3) + "," + Json.write(row.getString(2)) + "," + start
-                                        + "," + row.getString(4) + "," + row.getString(5) + "]")));
+                                        + "," + row.getString(4) + "," + row.getString(5) + "]")))));
             }
         }
         return next;

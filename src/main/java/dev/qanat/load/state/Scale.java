@@ -100,7 +100,10 @@ enum Scale {
 
     /** Where the next run starts: a watermark less the lookback. */
     BigDecimal behind(BigDecimal watermark, IncrementalSpec spec) {
-        String lookback = requireNonNullElse(spec.lookback(), isTime() ? "1h" : "1000");
+        if (spec.lookback() == null && !isTime()) {
+            return NumberCursor.behind(watermark);
+        }
+        String lookback = requireNonNullElse(spec.lookback(), "1h");
         Optional<Duration> time = Durations.parse(lookback);
         if (time.isPresent() != isTime() && !lookback.equals("0")) {
             throw Failure.definition(

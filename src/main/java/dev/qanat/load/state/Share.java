@@ -19,16 +19,13 @@ import dev.qanat.run.Run;
 import dev.qanat.source.queue.QueueSource;
 import dev.qanat.step.Trail;
 import java.math.BigDecimal;
-import java.util.ArrayList;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,10 +40,11 @@ public final class Share {
     /** The places in the reading of the files that the table has had, and that were read again for another. */
     private final List<Integer> ahead;
 
+    private final Instant began;
     private final Retries retries;
     private final @Nullable Inbox inbox;
     private @Nullable Bookmark locked;
-    private List<Kept> postponed = List.of();
+    private KeptRows postponed = KeptRows.NONE;
     private @Nullable Rows fresh;
     private @Nullable Rows joined;
 
@@ -73,8 +71,10 @@ public final class Share {
             @Nullable Marks marks,
             StateTable table,
             TableName target,
-            List<Integer> ahead) {
+            List<Integer> ahead,
+            Instant began) {
         this.ahead = ahead;
+        this.began = began;
         this.target = target;
         this.run = run;
         this.lineage = lineage;
@@ -162,7 +162,7 @@ public final class Share {
         }
         table.create();
         locked = table.read();
-        if (inbox == null ? !locked.equals(marks.stored()) : !inbox.stillHolds(locked)) {
+        if (inbox == null ? !locked.isSameAs(marks.stored()) : !inbox.stillHolds(locked)) {
             throw Failure.outside("Cannot load " + table.target() + ": another run of " + table.dataflow()
                     + " loaded it while this one was reading. Run again.");
         }
@@ -175,21 +175,21 @@ public final class Share {
             return rows;
         }
         if (joined == null) {
-            List<Kept> due = due(kept(marks));
-            postponed = inbox == null || due.isEmpty() || inbox.received().takesRetries() ? List.of() : due;
+            KeptRows due = due(kept(marks));
+            postponed = inbox == null || due.isEmpty() || inbox.received().takesRetries() ? KeptRows.NONE : due;
             // A tombstone needs its place among the rows before those of earlier runs are mixed in.
             joined = retries.join(
                     inbox == null ? rows : inbox.withTombstones(rows),
                     increment == null ? List.of() : increment.reading().rows().columns(),
-                    postponed.isEmpty() ? due : List.of(),
+                    postponed.isEmpty() ? due : KeptRows.NONE,
                     marks);
             joined = inbox == null ? joined : inbox.withStraysBad(joined);
         }
         return joined;
     }
 
-    private List<Kept> kept(Marks read) {
-        return inbox == null || locked == null ? Retries.kept(read.usable()) : inbox.kept(locked);
+    private KeptRows kept(Marks read) {
+        return inbox == null || locked == null ? read.usable().kept() : inbox.kept(locked);
     }
 
     private DestinationSpec destination() {
@@ -206,7 +206,7 @@ public final class Share {
                         requireNonNull(marks).key()));
     }
 
-    private List<Kept> due(List<Kept> kept) {
+    private KeptRows due(KeptRows kept) {
         return kept.isEmpty() || fresh == null
                 ? kept
                 : arrivals()
@@ -215,7 +215,7 @@ public final class Share {
     }
 
     /** This run's rejects, as they are to be kept. */
-    private List<Kept> rejects(List<BadRows> bad, @Nullable String key) {
+    private KeptRows rejects(List<BadRows> bad, @Nullable String key) {
         List<BadRows> stopped = fresh == null
                 ? List.of()
                 : arrivals()
@@ -240,12 +240,11 @@ public final class Share {
                 || (marks != null && run.options().reach().backfill());
         if (amends && mapped != null) {
             Bookmark before = table.read();
-            List<Kept> kept = superseded(Retries.kept(before), mapped, key);
+            KeptRows kept = superseded(before.kept(), mapped, key);
             if (run.dataflow().corrects() == null) {
-                kept = Stream.concat(due(kept).stream(), rejects(bad, key).stream())
-                        .toList();
+                kept = due(kept).plus(rejects(bad, key));
             }
-            table.write(before, withKept(before, kept));
+            table.write(before, new Bookmark(before.entries(), kept));
         }
         if (amends || marks == null || increment == null) {
             return;
@@ -268,15 +267,7 @@ public final class Share {
                 entries.put(Bookmark.STEPS + query.name(), Json.write(types));
             }
         }
-        Span span = increment.span();
-        BigDecimal highest = increment.highest();
-        if (span != null && highest != null) {
-            BigDecimal watermark = marks.usable().get(Bookmark.WATERMARK) == null
-                    ? highest
-                    : highest.max(Span.watermark(marks.usable(), span.spec()));
-            entries.put(Bookmark.WATERMARK, span.scale().plain(watermark, span.spec()));
-            entries.put(Bookmark.CURSOR, span.scale().name().toLowerCase(Locale.ROOT));
-        }
+        advance(entries, increment, marks.usable());
         Bookmark before = requireNonNullElse(locked, marks.stored());
         if (inbox != null) {
             // A batch with no good row shows nothing about the fields.
@@ -290,28 +281,50 @@ public final class Share {
         }
         table.write(
                 before,
-                withKept(
-                        new Bookmark(entries),
-                        inbox == null ? rejects(bad, key) : keptMessages(inbox, mapped, bad, key)));
+                new Bookmark(entries, inbox == null ? rejects(bad, key) : keptMessages(inbox, mapped, bad, key)));
     }
 
-    private List<Kept> keptMessages(Inbox messages, @Nullable String mapped, List<BadRows> bad, @Nullable String key) {
+    /** Moves the watermark up to the rows that were read. */
+    private void advance(Map<String, String> entries, Increment read, Bookmark from) {
+        Span span = read.span();
+        if (span == null) {
+            return;
+        }
+        Optional<BigDecimal> old =
+                Optional.ofNullable(from.get(Bookmark.WATERMARK)).map(any -> Span.watermark(from, span.spec()));
+        Optional<BigDecimal> next =
+                Stream.concat(old.stream(), Stream.ofNullable(read.highest())).max(Comparator.naturalOrder());
+        if (read.highest() != null) {
+            entries.put(Bookmark.WATERMARK, span.scale().plain(next.orElseThrow(), span.spec()));
+            entries.put(Bookmark.CURSOR, span.scale().name().toLowerCase(Locale.ROOT));
+        }
+        boolean counter = !span.scale().isTime()
+                && span.spec().lookback() == null
+                && lineage.root().source().file() == null;
+        Optional<BigDecimal> passed = old.filter(watermark -> counter
+                && !next.equals(old)
+                && NumberCursor.now(watermark, span.zone()).isEmpty());
+        entries.compute(Bookmark.UNSETTLED, (name, stored) -> NumberCursor.unsettledAfter(from, began, passed)
+                .orElse(null));
+    }
+
+    private KeptRows keptMessages(Inbox messages, @Nullable String mapped, List<BadRows> bad, @Nullable String key) {
         if (messages.isLoaded()) {
             return kept(requireNonNull(marks));
         }
-        List<Kept> kept = new ArrayList<>(mapped == null ? postponed : superseded(postponed, mapped, key));
-        kept.addAll(rejects(
-                bad.stream()
-                        .map(rows -> key != null
-                                        && rows.origin()
-                                                .places()
-                                                .equals(requireNonNull(joined)
-                                                        .origin()
-                                                        .places())
-                                ? messages.latest(rows, requireNonNull(mapped), key)
-                                : rows)
-                        .toList(),
-                key));
+        KeptRows kept = (mapped == null ? postponed : superseded(postponed, mapped, key))
+                .plus(rejects(
+                        bad.stream()
+                                .map(rows -> key != null
+                                                && rows.origin()
+                                                        .places()
+                                                        .equals(requireNonNull(joined)
+                                                                .origin()
+                                                                .places())
+                                        ? messages.latest(rows, requireNonNull(mapped), key)
+                                        : rows)
+                                .toList(),
+                        key));
         return messages.newest(kept);
     }
 
@@ -323,34 +336,13 @@ public final class Share {
     }
 
     /** The kept rows, less those of which a backfill or a correction has loaded another version. */
-    private List<Kept> superseded(List<Kept> kept, String mapped, @Nullable String key) {
-        if (kept.isEmpty()) {
-            return kept;
-        }
-        Set<String> open =
-                kept.stream().map(Kept::key).filter(Objects::nonNull).collect(Collectors.toCollection(HashSet::new));
-        if (key != null) {
-            run.workspace()
-                    .forEach(
-                            "SELECT " + key + " FROM " + mapped + " WHERE " + Rows.PROBLEM + " IS NULL",
-                            row -> open.remove(row.getString(1)));
-        }
+    private KeptRows superseded(KeptRows kept, String mapped, @Nullable String key) {
+        String loaded = key == null
+                ? "false"
+                : "%s IN (SELECT %s FROM %s WHERE %s IS NULL)".formatted(Kept.KEY, key, mapped, Rows.PROBLEM);
         // With no key to go by, corrections stand for all the rows that were rejected.
-        return kept.stream()
-                .filter(row -> row.key() == null
-                        ? run.dataflow().corrects() == null || row.start() != lineage.restart()
-                        : open.contains(row.key()))
-                .toList();
-    }
-
-    private static Bookmark withKept(Bookmark bookmark, List<Kept> kept) {
-        Map<String, String> entries = new HashMap<>(bookmark.entries());
-        entries.keySet().removeIf(name -> name.startsWith(Bookmark.RETRY));
-        for (int i = 0; i < kept.size(); i++) {
-            entries.put(
-                    Bookmark.RETRY + String.format(Locale.ROOT, "%09d", i),
-                    kept.get(i).json());
-        }
-        return new Bookmark(entries);
+        String corrected = run.dataflow().corrects() == null ? "false" : Kept.START + " = " + lineage.restart();
+        return kept.where(
+                "CASE WHEN %s IS NULL THEN %s ELSE %s END IS NOT true".formatted(Kept.KEY, corrected, loaded));
     }
 }

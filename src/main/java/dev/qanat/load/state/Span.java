@@ -58,7 +58,9 @@ public record Span(
                 && bookmarks.stream().allMatch(bookmark -> bookmark.get(Bookmark.WATERMARK) != null);
         if (resumes) {
             BigDecimal lowest = bookmarks.stream()
-                    .map(bookmark -> watermark(bookmark, spec))
+                    .map(bookmark -> NumberCursor.unsettled(bookmark)
+                            .filter(earlier -> spec.lookback() == null)
+                            .orElseGet(() -> watermark(bookmark, spec)))
                     .min(Comparator.naturalOrder())
                     .orElseThrow();
             BigDecimal behind = scale.behind(lowest, spec);

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 
 /** The table {@code qanat_state}, in the schema of a loaded table, as one load of one dataflow sees it in one transaction. */
 final class StateTable {
@@ -75,15 +76,28 @@ final class StateTable {
     }
 
     Bookmark read() {
+        return describe().map(this::read).orElse(Bookmark.NONE);
+    }
+
+    private Bookmark read(Table table) {
+        Filter own = Filter.ALL.and(table.column("dataflow"), "=", dataflow).and(table.column("target"), "=", target);
+        String rows = tables().scan(Tables.Scan.of(table, table.columns(List.of("name", "value")), own));
+        Workspace workspace = tables().workspace();
+        String retry = "starts_with(c0, '" + Bookmark.RETRY + "')";
         Map<String, String> entries = new HashMap<>();
-        describe().ifPresent(table -> {
-            Filter own =
-                    Filter.ALL.and(table.column("dataflow"), "=", dataflow).and(table.column("target"), "=", target);
-            String rows = tables().scan(Tables.Scan.of(table, table.columns(List.of("name", "value")), own));
-            tables().workspace()
-                    .forEach("SELECT c0, c1 FROM " + rows, row -> entries.put(row.getString(1), row.getString(2)));
-        });
-        return new Bookmark(entries);
+        // All the rows to retry show as one entry here.
+        workspace.forEach(
+                "SELECT c0, c1 FROM %s WHERE NOT %s UNION ALL (SELECT '%s', '' FROM %1$s WHERE %2$s LIMIT 1)"
+                        .formatted(rows, retry, Bookmark.RETRY),
+                row -> entries.put(row.getString(1), row.getString(2)));
+        return entries.remove(Bookmark.RETRY) == null
+                ? new Bookmark(entries)
+                : new Bookmark(
+                        entries,
+                        KeptRows.of(
+                                workspace,
+                                "SELECT c0[%s:]::BIGINT AS n, c1 AS kept FROM %s WHERE %s"
+                                        .formatted(Bookmark.RETRY.length() + 1, rows, retry)));
     }
 
     /** Makes the table, unless it is there or another load makes it first. */
@@ -107,7 +121,8 @@ final class StateTable {
 
     /** Writes only the entries that differ. */
     void write(Bookmark before, Bookmark after) {
-        if (before.equals(after)) {
+        KeptRows kept = after.kept().renumbered();
+        if (before.isSameAs(new Bookmark(after.entries(), kept))) {
             return;
         }
         Table table = describe().orElseThrow();
@@ -124,6 +139,9 @@ final class StateTable {
                     List.of(id(entry), dataflow, target, entry, value).forEach(fresh::add);
                 }
             });
+            forEachRetry(before.kept(), kept, (entry, value) -> gone.add(id(entry)));
+            forEachRetry(kept, before.kept(), (entry, value) -> List.of(id(entry), dataflow, target, entry, value)
+                    .forEach(fresh::add));
             List<TableColumn> key = List.of(table.column("id"));
             for (Write write : List.of(
                     new Write(
@@ -149,6 +167,16 @@ final class StateTable {
                     destination.apply(write);
                 }
             }
+        }
+    }
+
+    /** Gives the name and value of each entry for a row to retry that the {@code others} lack. */
+    private void forEachRetry(KeptRows rows, KeptRows others, BiConsumer<String, String> action) {
+        if (!rows.isEmpty()) {
+            tables().workspace()
+                    .forEach(
+                            "SELECT printf('%09d', n), kept " + rows.except(others),
+                            row -> action.accept(Bookmark.RETRY + row.getString(1), row.getString(2)));
         }
     }
 
