@@ -31,6 +31,9 @@ final class GenerateCommand extends Subcommand {
             throw noDataflows();
         }
         int code = 0;
+        for (Failure unread : project.unreadFiles().values()) {
+            code = qanat.report("", unread);
+        }
         try {
             for (String name : project.dataflowNames()) {
                 try {

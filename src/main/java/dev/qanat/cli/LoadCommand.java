@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -21,6 +22,9 @@ import picocli.CommandLine.Parameters;
         description = "Load one file into a table, with no definition.",
         footer = "%nExample: qanat load orders.csv --table orders --key id")
 final class LoadCommand extends Subcommand {
+    private static final Map<String, String> OWN_OPTIONS =
+            Map.of("connection", "--to", "table", "--table", "key", "--key", "fields", "--field");
+
     @Parameters(paramLabel = "FILE", description = "The file. A relative path starts at the project's folder.")
     String file;
 
@@ -73,6 +77,16 @@ final class LoadCommand extends Subcommand {
     @Override
     public Integer call() {
         Project project = project();
+        OWN_OPTIONS.forEach((name, option) -> {
+            if (destination.containsKey(name)) {
+                throw Failure.definition("Cannot set " + name + " with --destination. Use " + option + ".");
+            }
+        });
+        if (Stream.of("file", "from", "http", "camel", "queue", "m", "table", "tables", "query")
+                .anyMatch(source::containsKey)) {
+            throw Failure.definition(
+                    "Cannot name another source with --source: qanat load reads FILE. Write a dataflow.");
+        }
         Map<String, Object> target = new LinkedHashMap<>(destination);
         target.put("connection", project.connectionFor(connection));
         target.put("table", table);

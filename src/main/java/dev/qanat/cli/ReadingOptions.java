@@ -1,5 +1,6 @@
 package dev.qanat.cli;
 
+import dev.qanat.definition.Dataflow;
 import dev.qanat.route.Engine;
 import dev.qanat.run.OptionRules;
 import dev.qanat.run.Options;
@@ -33,10 +34,10 @@ final class ReadingOptions {
         if (parameters.isEmpty() && !reach().backfill()) {
             return;
         }
-        OptionRules.requireUseful(
-                parameters.keySet(),
-                reach(),
-                names.stream().map(engine.wiring()::dataflow).toList());
+        List<Dataflow> dataflows = names.stream().map(engine.wiring()::dataflow).toList();
+        OptionRules.requireUseful(parameters.keySet(), reach(), dataflows);
+        ParameterUse.require(
+                parameters.keySet(), dataflows, engine.wiring().environment().project());
     }
 
     Options.Reach reach() {

@@ -34,7 +34,8 @@ final class Report implements Consumer<RunResult> {
         Failure failure = result.failure();
         if (failure != null) {
             // A mistake starts with its file's name, where editors and terminals look for it.
-            boolean placed = failure.message().matches("(?s)(config/|routes/|qanat load:).*");
+            boolean placed = failure.message().matches("(?s)(config/|routes/|qanat load:).*")
+                    || failure.message().startsWith(result.dataflow() + ": ");
             code = Math.max(code, qanat.report(placed ? "" : result.dataflow() + ": ", failure));
         }
         qanat.out.flush();

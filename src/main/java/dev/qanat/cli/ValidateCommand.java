@@ -7,6 +7,7 @@ import dev.qanat.route.Engine;
 import dev.qanat.route.RouteFiles;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -26,11 +27,14 @@ final class ValidateCommand extends Subcommand {
         RouteFiles files = new RouteFiles(project);
         List<String> dataflows = names.isEmpty() ? project.dataflowNames() : names;
         List<String> routes = new ArrayList<>(names.isEmpty() ? files.handWritten() : List.of());
-        if (dataflows.isEmpty() && routes.isEmpty()) {
+        Map<String, Failure> unread = names.isEmpty() ? project.unreadFiles() : Map.of();
+        if (dataflows.isEmpty() && routes.isEmpty() && unread.isEmpty()) {
             throw Subcommand.noDataflows();
         }
+        attempt(project::checkSettings);
         attempt(project::connections);
         boolean startable = code == 0;
+        unread.values().forEach(failure -> code = qanat.report("", failure));
         for (String name : dataflows) {
             attempt(() -> {
                 RouteFiles.Route route = files.of(project.dataflow(name));

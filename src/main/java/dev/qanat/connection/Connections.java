@@ -2,6 +2,7 @@ package dev.qanat.connection;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.qanat.definition.ConnectionRules;
 import dev.qanat.definition.ConnectionSpec;
 import dev.qanat.definition.Project;
 import dev.qanat.definition.Settings;
@@ -11,6 +12,8 @@ import dev.qanat.failure.Wording;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.camel.ProducerTemplate;
@@ -23,6 +26,7 @@ public final class Connections {
 
     private final Map<String, ConnectionSpec> specs;
     private final Map<String, Database> databases = new LinkedHashMap<>();
+    private final Set<String> checked = ConcurrentHashMap.newKeySet();
     private final ProducerTemplate camel;
 
     public Connections(Project project, Settings settings, ProducerTemplate camel) {
@@ -47,7 +51,7 @@ public final class Connections {
     }
 
     private ConnectionSpec resolved(String name) {
-        ConnectionSpec spec = requireNonNull(specs.get(name));
+        ConnectionSpec spec = spec(name);
         String password = spec.password() == null ? null : secret(spec.password(), "the password of " + name);
         String address = fill(spec.address(), "the url of " + name);
         if (PASSWORD_BEFORE_HOST.matcher(address).lookingAt()) {
@@ -83,7 +87,17 @@ public final class Connections {
 
     /** A declared connection as it is written, placeholders and all. */
     public ConnectionSpec spec(String name) {
-        return requireNonNull(specs.get(name));
+        ConnectionSpec spec = requireNonNull(specs.get(name));
+        // What kind of connection it is shows only now.
+        if (spec.address().startsWith("{{") && !checked.contains(name)) {
+            ConnectionRules.unusedKeys(spec, fill(spec.address(), "the url of " + name))
+                    .values()
+                    .forEach(why -> {
+                        throw Failure.definition("Cannot use the connection " + name + ": " + why);
+                    });
+            checked.add(name);
+        }
+        return spec;
     }
 
     /** For the sources and steps that go through Camel's components. */
@@ -105,6 +119,6 @@ public final class Connections {
     }
 
     public boolean isDataverse(String name) {
-        return specs.containsKey(name) && spec(name).dataverse() != null;
+        return specs.containsKey(name) && requireNonNull(specs.get(name)).dataverse() != null;
     }
 }

@@ -2,6 +2,7 @@ package dev.qanat.definition;
 
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Mistake;
+import dev.qanat.failure.Wording;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -9,16 +10,22 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
 import org.snakeyaml.engine.v2.representer.StandardRepresenter;
 import org.snakeyaml.engine.v2.schema.CoreSchema;
 
@@ -41,12 +48,30 @@ final class Document {
                 add("", "The file is larger than 2 MB, the most that a definition may be.");
                 return Optional.empty();
             }
+            return parse(Files.readString(path));
+        } catch (CharacterCodingException e) {
+            add("", "The file is not UTF-8. Save it as UTF-8.");
+        } catch (IOException e) {
+            add("", Failure.io("read the file", e).message());
+        }
+        return Optional.empty();
+    }
+
+    Optional<Node> parse(String text) {
+        try {
             LoadSettings settings = LoadSettings.builder()
                     .setAllowNonScalarKeys(true)
                     .setSchema(new CoreSchema())
                     .build();
-            return new Compose(settings).composeString(Files.readString(path));
+            return new Compose(settings).composeString(text);
         } catch (MarkedYamlEngineException e) {
+            if (String.valueOf(e.getContext()).contains("single document")) {
+                e.getProblemMark().ifPresent(mark -> places.put("", mark));
+                add(
+                        "",
+                        "A second YAML document starts here, and only one is read. Remove the ---, or use another file.");
+                return Optional.empty();
+            }
             // An unclosed quote or bracket is noticed only later; its start is the place to look.
             boolean unclosed = String.valueOf(e.getContext()).matches(".*(quoted scalar|flow (mapping|sequence))");
             (unclosed ? e.getContextMark() : e.getProblemMark()).ifPresent(mark -> places.put("", mark));
@@ -60,12 +85,26 @@ final class Document {
             add("", "This is not valid YAML: " + e.getMessage() + ".");
         } catch (StackOverflowError e) {
             add("", "The file is nested too deeply.");
-        } catch (CharacterCodingException e) {
-            add("", "The file is not UTF-8. Save it as UTF-8.");
-        } catch (IOException e) {
-            add("", Failure.io("read the file", e).message());
         }
         return Optional.empty();
+    }
+
+    /** Notes the keys that are given twice, of which a reader would keep only one. */
+    void refuseRepeats(Node node) {
+        List<Node> children = new ArrayList<>();
+        if (node instanceof MappingNode mapping) {
+            Set<String> keys = new HashSet<>();
+            for (NodeTuple tuple : mapping.getValue()) {
+                if (tuple.getKeyNode() instanceof ScalarNode key && !keys.add(key.getValue())) {
+                    place("", key);
+                    add("", Wording.quoted(key.getValue()) + " is given twice. Remove one.");
+                }
+                children.add(tuple.getValueNode());
+            }
+        } else if (node instanceof SequenceNode sequence) {
+            children.addAll(sequence.getValue());
+        }
+        children.stream().filter(child -> !child.isRecursive()).forEach(child -> refuseRepeats(child));
     }
 
     static Node represent(Map<String, ?> tree) {

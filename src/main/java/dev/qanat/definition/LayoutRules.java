@@ -1,6 +1,7 @@
 package dev.qanat.definition;
 
 import java.util.List;
+import java.util.Optional;
 
 /** The rules for the keys that say which sheets, cells and columns of a file are read. */
 final class LayoutRules {
@@ -11,6 +12,12 @@ final class LayoutRules {
     private LayoutRules() {}
 
     static void check(SourceSpec source, String path, Checks checks) {
+        if (source.kind() == SourceSpec.Kind.FILE) {
+            Optional.ofNullable(source.format())
+                    .or(() -> Optional.ofNullable(source.file()).flatMap(Formats::of))
+                    .ifPresent(format -> Formats.unusedKeys(source, format)
+                            .forEach((key, why) -> checks.add(path + "/" + key, why)));
+        }
         checks.refuse(
                 source.sheet() != null && !source.sheets().isEmpty(),
                 path + "/sheets",

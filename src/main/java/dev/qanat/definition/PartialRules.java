@@ -74,7 +74,8 @@ final class PartialRules {
 
     private static void step(StepSpec step, boolean partial, List<Query> partialInputs, String path, Checks checks) {
         checks.refuse(
-                step.partial() && step.kind().equals("lookup"),
+                step.partial()
+                        && List.of("lookup", "rename", "select", "drop", "cast").contains(step.kind()),
                 path + "/partial",
                 "partial goes with sql, add or filter.");
         checks.refuse(

@@ -8,7 +8,9 @@ import dev.qanat.failure.Wording;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,17 +18,22 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.nodes.Node;
 
 /** A project's folder, and the definitions and settings in it. */
 public final class Project {
-    private static final String CONNECTIONS = "config/connections.yaml";
+    static final String CONNECTIONS = "config/connections.yaml";
+    static final String PROPERTIES = "config/application.properties";
+
+    private static final int DEEPEST_FOLDER = 8;
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_.-]*");
 
     private final Path folder;
     private final Properties settings = new Properties();
     private final Map<String, Optional<ConnectionSpec>> connections = new LinkedHashMap<>();
     private final Document connectionsFile = new Document(CONNECTIONS);
+    private final Document propertiesFile = new Document(PROPERTIES);
 
     public Project(Path folder) {
         this.folder = folder.toAbsolutePath().normalize();
@@ -34,17 +41,31 @@ public final class Project {
             throw Failure.definition(
                     "Cannot open the project " + folder + ": there is no such folder. qanat init makes one.");
         }
-        Path properties = path("config/application.properties");
-        if (Files.exists(properties)) {
-            try {
-                settings.load(new StringReader(Bom.strip(Files.readString(properties))));
-            } catch (IOException e) {
-                throw Failure.io("read config/application.properties", e);
-            }
+        if (Files.exists(path(PROPERTIES), LinkOption.NOFOLLOW_LINKS)) {
+            readProperties();
         }
-        settings.forEach((name, value) -> Secrets.rememberSetting(name.toString(), value.toString()));
-        if (Files.exists(path(CONNECTIONS))) {
+        if (Files.exists(path(CONNECTIONS), LinkOption.NOFOLLOW_LINKS)) {
             connectionsFile.read(path(CONNECTIONS)).ifPresent(this::readConnections);
+        }
+    }
+
+    private void readProperties() {
+        Properties reader = new Properties() {
+            @Override
+            public synchronized @Nullable Object put(Object name, Object value) {
+                Secrets.rememberSetting(name.toString(), value.toString());
+                if (settings.put(name, value) != null) {
+                    propertiesFile.add("", Wording.quoted(name.toString()) + " is given twice. Remove one.");
+                }
+                return null;
+            }
+        };
+        try {
+            reader.load(new StringReader(Bom.strip(Files.readString(path(PROPERTIES)))));
+        } catch (IOException e) {
+            throw Failure.io("read " + PROPERTIES, e);
+        } catch (IllegalArgumentException e) {
+            propertiesFile.add("", "A backslash starts an escape here. Write it twice, or use a slash.");
         }
     }
 
@@ -62,6 +83,9 @@ public final class Project {
             if (spec.isPresent() && spec.get().addresses().size() != 1 && !binder.isBroken("/" + name)) {
                 connectionsFile.add("/" + name, "A connection needs one of url, delta, dataverse, folder and same-as.");
             }
+            spec.filter(read -> read.addresses().size() == 1 && !binder.isBroken("/" + name))
+                    .ifPresent(read -> ConnectionRules.unusedKeys(read, read.address())
+                            .forEach((key, why) -> connectionsFile.add("/" + name + "/" + key, why)));
             spec.ifPresent(Credentials::remember);
             connections.put(name, spec.filter(read -> read.addresses().size() == 1));
         });
@@ -79,6 +103,32 @@ public final class Project {
     /** The content of {@code config/application.properties}. */
     public Properties properties() {
         return settings;
+    }
+
+    /** Fails if a setting, or a file of them, would have no effect: every run might then load the wrong place. */
+    public void checkSettings() {
+        List<Mistake> mistakes = new ArrayList<>(propertiesFile.mistakes());
+        mistakes.addAll(UnreadFiles.settings(this));
+        mistakes.addAll(SettingRules.mistakes(this, System.getenv(), System.getProperties()));
+        if (!mistakes.isEmpty()) {
+            throw Mistake.failure(mistakes);
+        }
+    }
+
+    /** A failure for each file that seems meant as a dataflow, a route or a library, but is not read as one. */
+    public Map<String, Failure> unreadFiles() {
+        Map<String, Failure> failures = new LinkedHashMap<>();
+        UnreadFiles.others(this).forEach(mistake -> failures.put(mistake.file(), Mistake.failure(List.of(mistake))));
+        return failures;
+    }
+
+    /** Fails if a reader of this YAML would skip a part: a repeated key, or a second document. */
+    public static void checkYaml(String file, String text) {
+        Document document = new Document(file);
+        document.parse(text).ifPresent(document::refuseRepeats);
+        if (!document.mistakes().isEmpty()) {
+            throw Mistake.failure(document.mistakes());
+        }
     }
 
     public Map<String, ConnectionSpec> connections() {
@@ -118,6 +168,20 @@ public final class Project {
         } catch (IOException e) {
             throw Failure.io("list " + subfolder, e);
         }
+    }
+
+    /** The paths of all files in a folder of the project and below it, less hidden ones. */
+    public List<String> tree(String subfolder) {
+        String[] names = path(subfolder).toFile().list();
+        if (names == null || subfolder.split("/", -1).length > DEEPEST_FOLDER) {
+            return List.of();
+        }
+        return Stream.of(names)
+                .filter(name -> !name.startsWith("."))
+                .sorted()
+                .map(name -> subfolder + "/" + name)
+                .flatMap(file -> Files.isDirectory(path(file)) ? tree(file).stream() : Stream.of(file))
+                .toList();
     }
 
     public List<String> dataflowNames() {

@@ -1,7 +1,6 @@
 package dev.qanat.definition;
 
 import dev.qanat.failure.Failure;
-import dev.qanat.failure.Wording;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param serving whether they are those of {@code qanat serve}
  */
 public record Settings(Path home, String memory, @Nullable String store, int retentionDays, boolean serving) {
-    private static final List<String> NAMES = Stream.of(
+    static final List<String> NAMES = Stream.of(
                     "home",
                     "memory",
                     "store",
@@ -46,25 +45,8 @@ public record Settings(Path home, String memory, @Nullable String store, int ret
         return value;
     }
 
-    /** Other names are left to the user, for placeholders. */
-    private static void refuseSlips(Project project) {
-        for (String name : project.properties().stringPropertyNames()) {
-            if (name.startsWith("qanat.")
-                    && !NAMES.contains(name)
-                    && NAMES.stream()
-                            .anyMatch(known ->
-                                    new org.apache.commons.text.similarity.LevenshteinDistance(2).apply(known, name)
-                                            >= 0)) {
-                throw Failure.definition(
-                        "Cannot use " + name + " in config/application.properties: there is no such setting. "
-                                + Wording.suggestion(name, NAMES));
-            }
-        }
-    }
-
     /** Reads the settings from {@code lookup}, which gives a property's value if it is set. */
     public static Settings of(Project project, Function<String, Optional<String>> lookup, boolean serving) {
-        refuseSlips(project);
         String days = value(project, lookup, "qanat.history.days").orElse("90");
         if (!days.matches("[1-9]\\d{0,4}")) {
             throw Failure.definition(

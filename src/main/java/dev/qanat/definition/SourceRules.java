@@ -53,6 +53,12 @@ final class SourceRules {
                     .filter(key -> !allowed.contains(key)
                             || (PLACES.contains(key) && !key.equals(place) && source.m() == null))
                     .forEach(key -> checks.add(path + "/" + key, key + " does not go with " + place + ". Remove it."));
+        } else if (checks.fed()) {
+            given.stream()
+                    .filter(key -> !keys(source.kind()).contains(key)
+                            && !LayoutRules.KEYS.contains(key + " ")
+                            && !key.equals("file-column"))
+                    .forEach(key -> checks.add(path + "/" + key, key + " needs a dataflow of its own. Remove it."));
         }
         HttpRules.unpaged(source, path, checks);
         switch (source.kind()) {

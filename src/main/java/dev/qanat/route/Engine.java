@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
@@ -31,6 +32,7 @@ import org.slf4j.LoggerFactory;
 public final class Engine implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
     private static final Pattern CALL = Pattern.compile("direct:([\\p{L}\\p{N}_.-]+)");
+    private static final Pattern START = Pattern.compile("from:[\\s{]*+uri:\\s*+[\"']?" + CALL.pattern());
 
     private final Main main;
     private final Definitions definitions;
@@ -52,6 +54,9 @@ public final class Engine implements AutoCloseable {
         this.definitions = definitions;
         this.onDemand = new OnDemand(serving);
         Project project = definitions.project();
+        if (base == null) {
+            project.checkSettings();
+        }
         ClassLoader libraries = base == null
                 ? Libraries.loader(project)
                 : base.connections().camel().getCamelContext().getApplicationContextClassLoader();
@@ -91,6 +96,10 @@ public final class Engine implements AutoCloseable {
 
     /** Runs every dataflow, and then, unless this is a plan, every hand-written route that has a clock. */
     public void runAll(Options options, Consumer<RunResult> results) {
+        definitions
+                .project()
+                .unreadFiles()
+                .forEach((file, failure) -> results.accept(RunResult.refused(file, failure)));
         RunOrder.of(definitions.project()).forEach(name -> run(name, options).forEach(results));
         if (options.writes()) {
             loadHandWritten(true).forEach((file, failure) -> results.accept(RunResult.refused(file, failure)));
@@ -180,6 +189,11 @@ public final class Engine implements AutoCloseable {
             }
         }
         if (!onDemand.callable().contains(name)) {
+            definitions.project().unreadFiles().forEach((file, failure) -> {
+                if (("/" + file + ".").contains("/" + name + ".")) {
+                    throw failure;
+                }
+            });
             throw Failure.definition("Cannot find the dataflow " + Wording.quoted(name) + " in config/dataflows. "
                     + Wording.suggestion(
                             name,
@@ -196,7 +210,7 @@ public final class Engine implements AutoCloseable {
     public void check(String file) {
         onDemand.onlyRead();
         String text = new RouteFiles(definitions.project()).read(file);
-        Secrets.rememberInYaml(text);
+        readWritten(file, text);
         wiring.add(file, text);
     }
 
@@ -243,7 +257,7 @@ public final class Engine implements AutoCloseable {
         if (loaded.putIfAbsent(file, Optional.empty()) == null) {
             try {
                 if (byHand) {
-                    Secrets.rememberInYaml(text);
+                    readWritten(file, text);
                     wiring.logFailuresBriefly();
                 }
                 wiring.add(file, text);
@@ -260,6 +274,18 @@ public final class Engine implements AutoCloseable {
             }
         }
         return loaded.getOrDefault(file, Optional.empty());
+    }
+
+    private void readWritten(String file, String text) {
+        Secrets.rememberInYaml(text);
+        Project.checkYaml(file, text);
+        for (MatchResult start : START.matcher(text).results().toList()) {
+            String own = "routes/" + start.group(1) + RouteFiles.EXTENSION;
+            if (!file.equals(own) && definitions.dataflowNames().contains(start.group(1))) {
+                throw Failure.definition(file + ": The dataflow " + start.group(1)
+                        + " has this route's address. Give it another, or edit " + own + " instead.");
+            }
+        }
     }
 
     @Override

@@ -64,6 +64,7 @@ public record Broker(
                 ? connections.secret(value, key + " of " + name)
                 : connections.fill(value, key + " of " + name));
         String authority = options.remove(AUTHORITY);
+        ClientOptions.requireKnown(name, address.kind(), options.keySet());
         return new Broker(
                 name,
                 address,

@@ -40,6 +40,7 @@ record Edition(
         Failure failure;
         try {
             Project now = new Project(project.folder());
+            now.checkSettings();
             now.connections();
             Edition next = read(now, settings);
             // Connections that no longer fit a dataflow would break its running version too.
@@ -75,6 +76,7 @@ record Edition(
     private Edition read(Project from, Settings settings) {
         RouteFiles files = new RouteFiles(from);
         Edition next = new Edition(from, new TreeMap<>(), new TreeMap<>(), new TreeMap<>());
+        next.errors.putAll(from.unreadFiles());
         for (String name : from.dataflowNames()) {
             try {
                 Dataflow dataflow = from.dataflow(name);

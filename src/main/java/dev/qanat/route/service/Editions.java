@@ -5,7 +5,6 @@ import dev.qanat.failure.Wording;
 import dev.qanat.run.Environment;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -112,13 +111,20 @@ final class Editions {
     /** Links are followed, since Kubernetes changes a ConfigMap by pointing one at another folder. */
     private List<String> stamps() {
         List<String> stamps = new ArrayList<>();
-        for (String folder : List.of("config", "config/dataflows", "routes")) {
-            try {
-                for (Path file : base.project().files(folder)) {
-                    stamps.add(file + " " + Files.readAttributes(file, "size,lastModifiedTime,fileKey"));
+        for (String folder : List.of("config", "routes")) {
+            for (String file : base.project().tree(folder)) {
+                try {
+                    // Of the files in other folders only the names matter, to report those that are not read.
+                    boolean read = file.matches("(config|config/dataflows|routes)/[^/]+");
+                    stamps.add(
+                            read
+                                    ? file + " "
+                                            + Files.readAttributes(
+                                                    base.project().path(file), "size,lastModifiedTime,fileKey")
+                                    : file);
+                } catch (IOException changing) {
+                    stamps.add(file + " is being changed");
                 }
-            } catch (IOException | Failure changing) {
-                stamps.add(folder + " is being changed");
             }
         }
         return stamps;

@@ -1,5 +1,6 @@
 package dev.qanat.source.file;
 
+import dev.qanat.definition.Formats;
 import dev.qanat.definition.SourceSpec;
 import dev.qanat.definition.SourceSpec.Format;
 import dev.qanat.failure.Failure;
@@ -59,6 +60,10 @@ public final class Documents {
                 batch.next();
                 String name = document.name();
                 Format format = format(document, spec);
+                // A pattern's files may be of several formats, each of which uses some of the keys.
+                if (spec.file() == null && spec.camel() == null) {
+                    Formats.requireUsed(spec, format, name);
+                }
                 Unchanged original = Unchanged.of(document.path(), name);
                 try {
                     Path file = Packed.unpacked(document.path(), name, workspace);
@@ -105,17 +110,7 @@ public final class Documents {
 
     /** The format that a file's name stands for. */
     public static Optional<Format> formatOf(String name) {
-        String extension =
-                name.toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "").replaceFirst("(?s).*\\.", ".");
-        return Optional.ofNullable(
-                switch (extension) {
-                    case ".csv", ".tsv", ".tab", ".txt", ".psv" -> Format.CSV;
-                    case ".json" -> Format.JSON;
-                    case ".jsonl", ".ndjson" -> Format.JSONL;
-                    case ".xlsx", ".xlsm", ".xls" -> Format.XLSX;
-                    case ".parquet" -> Format.PARQUET;
-                    default -> null;
-                });
+        return Formats.of(name);
     }
 
     private static Format format(Document document, SourceSpec spec) {

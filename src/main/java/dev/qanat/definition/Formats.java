@@ -1,0 +1,60 @@
+package dev.qanat.definition;
+
+import dev.qanat.definition.SourceSpec.Format;
+import dev.qanat.failure.Failure;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** The format that a file's name stands for, and the keys of a source that each format uses. */
+public final class Formats {
+    private static final List<String> OF_WORKBOOKS = List.of("sheet", "sheets", "sheet-column", "range", "fill-merged");
+
+    private Formats() {}
+
+    public static Optional<Format> of(String name) {
+        String extension =
+                name.toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "").replaceFirst("(?s).*\\.", ".");
+        return Optional.ofNullable(
+                switch (extension) {
+                    case ".csv", ".tsv", ".tab", ".txt", ".psv" -> Format.CSV;
+                    case ".json" -> Format.JSON;
+                    case ".jsonl", ".ndjson" -> Format.JSONL;
+                    case ".xlsx", ".xlsm", ".xls" -> Format.XLSX;
+                    case ".parquet" -> Format.PARQUET;
+                    default -> null;
+                });
+    }
+
+    /** For a document whose format shows only when it is read. */
+    public static void requireUsed(SourceSpec source, Format format, String name) {
+        unusedKeys(source, format).values().stream().findFirst().ifPresent(why -> {
+            throw Failure.definition("Cannot read " + name + ": " + why);
+        });
+    }
+
+    /** The keys that would have no effect on this format, each with what to tell the user. */
+    static Map<String, String> unusedKeys(SourceSpec source, Format format) {
+        Map<String, String> unused = new LinkedHashMap<>();
+        Specs.given(source).stream()
+                .filter(key -> !uses(format, key))
+                .forEach(key -> unused.put(
+                        key,
+                        key + " has no effect on " + Key.word(format)
+                                + ". Remove it, or set format if that is wrong."));
+        return unused;
+    }
+
+    private static boolean uses(Format format, String key) {
+        return switch (key) {
+            case "delimiter" -> format == Format.CSV;
+            case "records" -> format == Format.JSON || format == Format.JSONL;
+            case "encoding" -> format != Format.XLSX && format != Format.PARQUET;
+            // JSON may be a list of lists, which is read like a sheet.
+            case "header-row", "skip-footer" -> format != Format.PARQUET;
+            default -> format == Format.XLSX || !OF_WORKBOOKS.contains(key);
+        };
+    }
+}
