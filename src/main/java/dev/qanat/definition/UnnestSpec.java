@@ -11,4 +11,7 @@ public record UnnestSpec(
         String position,
 
         @Doc("Keeps a row whose list is empty or null, with nulls for the item.")
-        boolean keepEmpty) {}
+        boolean keepEmpty,
+
+        @Doc("Takes the items that a row has, although a field beside them says that there are more.")
+        boolean partial) {}

@@ -52,6 +52,7 @@ final class UnnestStep {
 
     static Rows apply(Rows rows, UnnestSpec spec) {
         UnnestStep step = new UnnestStep(rows.stored(), spec);
+        NestedPages.requireWhole(rows.stored(), spec);
         return step.joined(step.json ? step.jsonItems() : step.typedItems());
     }
 

@@ -48,6 +48,10 @@ class CamelPartsTest {
             run(web + ", records: data" + AS_IT_IS).counted("+1");
             api.serve(request -> request.with("Content-Type", "text/csv").answer(206, "id\n2\n"));
             run(web).failedWith("answered 206");
+            api.serve(request -> request.with("Content-Type", "text/csv").answer(200, "id\n1\n"));
+            run(web).counted("=1");
+            api.serve(request -> request.with("Content-Type", "text/csv").answer(200, "id\n2"));
+            run(web).failedWith("its last line has no line end");
             api.serve(request -> request.with("Link", "<?p=2>; rel=next").json("[{'id': 2}]"));
             route("to: '" + api.url() + "'", "unmarshal: { json: {} }");
             run("camel: 'direct:own'").failedWith("Link header");

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -23,7 +24,7 @@ public final class Host implements AutoCloseable, SharedTable.Keeper {
 
     private final String culture;
     private final Path scratch;
-    private final Instant started = Instant.now();
+    private final Instant started = Instant.now().truncatedTo(ChronoUnit.MICROS);
     private final Set<AutoCloseable> resources = new LinkedHashSet<>();
     private final Set<AutoCloseable> idle = new LinkedHashSet<>();
     private long room;

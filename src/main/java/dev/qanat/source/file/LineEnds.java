@@ -46,12 +46,7 @@ public final class LineEnds {
 
     /** Fails if the file lacks a line end that it should have. The ending is remembered once the run has committed. */
     public void check(Path file, String name) {
-        LastLine last;
-        try {
-            last = LastLine.of(file);
-        } catch (IOException e) {
-            throw Failure.io("read " + name, e);
-        }
+        LastLine last = lastLine(file, name);
         if (last.bytes().isEmpty()) {
             return;
         }
@@ -77,6 +72,19 @@ public final class LineEnds {
             check(file, name);
         }
         return file;
+    }
+
+    /** Whether a file's last line has a line end. */
+    public static boolean isEnded(Path file, String name) {
+        return lastLine(file, name).ended();
+    }
+
+    private static LastLine lastLine(Path file, String name) {
+        try {
+            return LastLine.of(file);
+        } catch (IOException e) {
+            throw Failure.io("read " + name, e);
+        }
     }
 
     private void requireUsual(String name, String line) {

@@ -77,12 +77,20 @@ public final class Completeness {
 
     /** The same for a reply with so many rows, which need not be JSON. */
     public static void requireWhole(String name, Signs signs, long rows, String problem) {
+        signOfMore(signs, rows, true).ifPresent(sign -> {
+            throw failure(name, sign + ", but " + problem);
+        });
+    }
+
+    /** What shows that there is more of a list inside a row. */
+    public static Optional<String> signOfMore(Signs signs) {
+        return signs.list().flatMap(list -> signOfMore(signs, list.size(), false));
+    }
+
+    private static Optional<String> signOfMore(Signs signs, long rows, boolean hints) {
         Completeness one = new Completeness(true, "");
-        one.note(name, signs, rows);
-        Optional<String> sign = one.lost().or(() -> one.nextPage(true)).or(one::shortfall);
-        if (sign.isPresent()) {
-            throw one.failure(sign.get() + ", but " + problem);
-        }
+        one.note("", signs, rows);
+        return one.lost().or(() -> one.nextPage(hints)).or(one::shortfall);
     }
 
     /**
@@ -216,6 +224,11 @@ public final class Completeness {
 
     /** The failure of this read, at its last page. */
     public Failure failure(String reason) {
+        return failure(name, reason);
+    }
+
+    /** The failure of a read that messages call {@code name}. */
+    public static Failure failure(String name, String reason) {
         return Failure.outside("Cannot read " + name + ": " + reason + ".");
     }
 }

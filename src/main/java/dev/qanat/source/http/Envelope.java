@@ -50,8 +50,12 @@ final class Envelope {
     private String listName = "";
     private boolean inRecord;
 
-    /** What stands around the list at a path. A path that leads through a list, such as edges.node, means that one. */
-    Envelope(Map<String, String> headers, @Nullable Object root, String path) {
+    /**
+     * What stands around the list at a path. A path that leads through a list, such as edges.node, means that one.
+     *
+     * @param doubtful what an object is taken for if it looks like neither a page nor a record
+     */
+    Envelope(Map<String, String> headers, @Nullable Object root, String path, Holder doubtful) {
         headers.forEach((header, value) -> fields.add(new Field(
                 simple(HEADER_PREFIX.matcher(header).replaceFirst("")),
                 "header " + header,
@@ -66,7 +70,7 @@ final class Envelope {
             if (at instanceof Map<?, ?> object) {
                 step = key(object, rest).orElse(rest);
                 listName = simple(step);
-                Holder holder = holder(object, listName);
+                Holder holder = holder(object, listName, doubtful);
                 inRecord |= holder == Holder.RECORD;
                 collect(object, passed, step, holder, DEEPEST);
                 at = object.get(step);
@@ -97,12 +101,12 @@ final class Envelope {
                 .anyMatch(key -> name.matcher(simple(key)).matches());
     }
 
-    private static Holder holder(Map<?, ?> object, String listName) {
+    private static Holder holder(Map<?, ?> object, String listName, Holder doubtful) {
         if (has(object, PAGING_FIELD) || GENERIC_LIST.matcher(listName).matches()) {
             return Holder.PAGE;
         }
         // With nothing but the list and one field beside it, order_id only repeats the request.
-        return has(object, ID) || (has(object, DOCUMENT_ID) && object.size() > 3) ? Holder.RECORD : Holder.UNKNOWN;
+        return has(object, ID) || (has(object, DOCUMENT_ID) && object.size() > 3) ? Holder.RECORD : doubtful;
     }
 
     private void collect(Map<?, ?> object, String prefix, String listKey, Holder holder, int depth) {

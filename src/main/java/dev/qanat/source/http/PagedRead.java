@@ -87,7 +87,7 @@ public final class PagedRead {
             require(reply);
             Document document = document(reply, documents);
             if (document != null && checked && !reply.framed() && Unframed.isLines(document)) {
-                reply = Unframed.confirmed(reply, document.format(), call -> {
+                reply = Unframed.confirmed(reply, document.format(), spec, call -> {
                     Reply again = send(call);
                     require(again);
                     return again;

@@ -65,8 +65,8 @@ public final class Signs {
     private final Map<String, String> headers;
     private final @Nullable String askedCount;
 
-    private Signs(Map<String, String> headers, @Nullable String askedCount, Outline fields, String records) {
-        this.envelope = new Envelope(headers, fields.root(), records);
+    private Signs(Map<String, String> headers, @Nullable String askedCount, Envelope envelope) {
+        this.envelope = envelope;
         this.headers = headers;
         this.askedCount = askedCount;
     }
@@ -74,12 +74,19 @@ public final class Signs {
     /** The signs for the list at the path {@code records}, which is empty if the reply itself is the rows. */
     public static Signs of(Reply reply, Outline fields, String records) {
         return new Signs(
-                reply.headers(), Addresses.parameters(reply.call().address()).get("count"), fields, records);
+                reply.headers(),
+                Addresses.parameters(reply.call().address()).get("count"),
+                new Envelope(reply.headers(), fields.root(), records, Holder.UNKNOWN));
     }
 
     /** The same for data that came another way, with any headers by their names in lower case. */
     public static Signs of(Map<String, String> headers, Outline fields, String records) {
-        return new Signs(headers, null, fields, records);
+        return new Signs(headers, null, new Envelope(headers, fields.root(), records, Holder.UNKNOWN));
+    }
+
+    /** The signs for a list inside a row, where an object that does not look like a page is taken for a record. */
+    public static Signs inRow(Outline value, String list) {
+        return new Signs(Map.of(), null, new Envelope(Map.of(), value.root(), list, Holder.RECORD));
     }
 
     /** The list that the signs are about, if it is one of JSON. */

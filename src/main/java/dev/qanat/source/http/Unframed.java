@@ -6,6 +6,7 @@ import dev.qanat.definition.SourceSpec;
 import dev.qanat.definition.SourceSpec.Format;
 import dev.qanat.failure.Failure;
 import dev.qanat.source.file.Documents.Document;
+import dev.qanat.source.file.LineEnds;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -20,10 +21,6 @@ import org.jspecify.annotations.Nullable;
 public final class Unframed {
     private static final int MOST_READS = 3;
     private static final int BUFFER = 1 << 16;
-    private static final String REMEDY =
-            ". Run again, have the server send a Content-Length, or add paging: { unchecked: true } to take it as it comes.";
-
-    private record Shape(long lines, boolean endsInLineEnd) {}
 
     private Unframed() {}
 
@@ -34,55 +31,49 @@ public final class Unframed {
     }
 
     /** Asks again until two replies in a row have as many lines, and no earlier one had more. Gives the last. */
-    public static Reply confirmed(Reply first, @Nullable Format format, Function<Call, Reply> send) {
+    public static Reply confirmed(Reply first, @Nullable Format format, SourceSpec spec, Function<Call, Reply> send) {
         String name = first.call().name();
-        Shape before = shape(first.body(), name);
-        long most = before.lines();
+        long before = lines(first.body(), name);
+        long most = before;
         for (int reads = 1; reads < MOST_READS; reads++) {
             Reply again = send.apply(first.call());
-            Shape now = shape(again.body(), name);
             if (again.framed()) {
                 return again;
             }
-            if (now.equals(before) && now.lines() >= most) {
-                requireLineEnd(now, format, name);
+            long now = lines(again.body(), name);
+            if (now == before && now >= most) {
+                requireLineEnd(new Document(again.body(), name, format), spec);
                 return again;
             }
             before = now;
-            most = Math.max(most, now.lines());
+            most = Math.max(most, now);
         }
         throw Failure.outside("Cannot read " + name + ": the reply has no length, and " + MOST_READS
-                + " reads of it gave different numbers of lines, so it may be cut off" + REMEDY);
+                + " reads of it gave different numbers of lines, so it may be cut off. Run again, have the server send"
+                + " a Content-Length, or add paging: { unchecked: true } to take it as it comes.");
     }
 
-    /** For a reply that cannot be asked for again. */
+    /** Fails for CSV that ends inside a line. A line of JSON that is cut fails by itself. */
     public static void requireLineEnd(Document document, SourceSpec spec) {
-        requireLineEnd(shape(document.path(), document.name()), document.format(), document.name());
-    }
-
-    /** A line of JSON that is cut fails by itself. */
-    private static void requireLineEnd(Shape shape, @Nullable Format format, String name) {
-        if (format == Format.CSV && !shape.endsInLineEnd()) {
-            throw Failure.outside("Cannot read " + name
-                    + ": the reply has no length, and ends inside a line, so it may be cut off" + REMEDY);
+        if (document.format() == Format.CSV
+                && spec.finalNewline() != SourceSpec.FinalNewline.OPTIONAL
+                && !LineEnds.isEnded(document.path(), document.name())) {
+            throw Failure.outside(
+                    "Cannot read " + document.name() + ": the reply has no length, and ends inside a line,"
+                            + " so it may be cut off. Run again. If it is whole, set the source's final-newline: optional.");
         }
     }
 
-    private static Shape shape(Path file, String name) {
+    private static long lines(Path file, String name) {
         try (InputStream in = Files.newInputStream(file)) {
             byte[] buffer = new byte[BUFFER];
             long lines = 0;
-            boolean ended = true;
             for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
                 for (int i = 0; i < count; i++) {
-                    // In UTF-16, a zero byte follows the line end.
-                    if (buffer[i] != 0) {
-                        ended = buffer[i] == '\n' || buffer[i] == '\r';
-                        lines += ended ? 1 : 0;
-                    }
+                    lines += buffer[i] == '\n' || buffer[i] == '\r' ? 1 : 0;
                 }
             }
-            return new Shape(lines, ended);
+            return lines;
         } catch (IOException e) {
             throw Failure.io("read " + name, e);
         }

@@ -56,7 +56,7 @@ final class Evaluation implements AutoCloseable {
     }
 
     private static List<String> identity(SourceSpec spec) {
-        return Stream.of(spec.m(), spec.locale(), spec.connection())
+        return Stream.of(spec.m(), spec.locale(), spec.connection(), spec.paging(), spec.finalNewline())
                 .map(String::valueOf)
                 .toList();
     }

@@ -223,7 +223,7 @@ final class Feeds {
             this.first = first;
             // A count takes no notice of $top and $skip.
             this.check = WebReads.check(
-                    WebReads.checked(outside.run()) && !first.query().matches("(?is).*(\\$|%24)(top|skip)=.*"));
+                    outside.source().paging() == null && !first.query().matches("(?is).*(\\$|%24)(top|skip)=.*"));
             this.following = Optional.of(first);
             this.shape = shape;
             this.columns = columns;

@@ -60,7 +60,8 @@ final class OutputColumn {
         }
         MKind kind = MKind.of(value);
         String text = NESTED.contains(kind) ? Json.write(json(value, 0)) : simple(value);
-        kinds.add(kind);
+        // As text, a seventh decimal is refused by a column that has six, and not cut off.
+        kinds.add(PlainValues.isFinerThanMicros(value) ? MKind.TEXT : kind);
         if (value instanceof Number number) {
             note(number, text);
         }

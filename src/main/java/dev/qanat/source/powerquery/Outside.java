@@ -15,6 +15,7 @@ import java.util.Optional;
 /** All that one evaluation can reach. */
 final class Outside {
     private final Run run;
+    private final SourceSpec source;
     private final LineEnds lineEnds;
     private final Sites sites;
     private final Optional<StandIn> standIn;
@@ -27,6 +28,7 @@ final class Outside {
     /** The source's connection is the folder to look in first. */
     Outside(Run run, SourceSpec source) {
         this.run = run;
+        this.source = source;
         this.lineEnds = new LineEnds(run, source);
         this.sites = new Sites(run);
         this.standIn = Optional.ofNullable(source.connection()).map(name -> {
@@ -53,6 +55,10 @@ final class Outside {
 
     Run run() {
         return run;
+    }
+
+    SourceSpec source() {
+        return source;
     }
 
     Connections connections() {

@@ -24,13 +24,17 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
+import java.time.temporal.Temporal;
 import java.util.HexFormat;
 import java.util.Map;
 
 /** M's simple values and types, to and from Qanat's plain text and types. */
 public final class PlainValues {
     private static final DateTimeFormatter TIME = DateTimeFormatter.ISO_LOCAL_TIME;
+
+    private static final int LAST_TICK = 999_999_900;
 
     private PlainValues() {}
 
@@ -92,7 +96,18 @@ public final class PlainValues {
         return Numbers.exact(new BigDecimal(text));
     }
 
-    /** The plain text of a simple value. Times keep microseconds, as everywhere in Qanat. */
+    /**
+     * Whether a time uses M's seventh decimal of a second. All nines do not count: they are how M writes the end of a
+     * period, and six of them say the same.
+     */
+    static boolean isFinerThanMicros(Object value) {
+        return value instanceof Temporal time
+                && time.isSupported(ChronoField.NANO_OF_SECOND)
+                && time.get(ChronoField.NANO_OF_SECOND) % 1000 != 0
+                && time.get(ChronoField.NANO_OF_SECOND) != LAST_TICK;
+    }
+
+    /** The plain text of a simple value. */
     public static String text(Object value) {
         if (value instanceof Double number) {
             return Double.isFinite(number)
@@ -100,7 +115,7 @@ public final class PlainValues {
                     : number.toString();
         }
         if (value instanceof LocalTime time) {
-            return TIME.format(time.truncatedTo(ChronoUnit.MICROS));
+            return TIME.format(isFinerThanMicros(time) ? time : time.truncatedTo(ChronoUnit.MICROS));
         }
         if (value instanceof LocalDateTime time) {
             return time.toLocalDate() + " " + text(time.toLocalTime());

@@ -194,8 +194,8 @@ final class WebAccess {
                 && reply.status() == 200
                 && call.body() == null
                 && Unframed.isLines(new Documents.Document(reply.body(), call.name(), format))
-                && WebReads.checked(outside.run());
-        return doubtful ? Unframed.confirmed(reply, format, send) : reply;
+                && outside.source().paging() == null;
+        return doubtful ? Unframed.confirmed(reply, format, outside.source(), send) : reply;
     }
 
     private URI keyed(URI target, Sites.Site site, MRecord options) {

@@ -57,12 +57,6 @@ final class WebReads {
         return run.part(WebReads.class, WebReads::new);
     }
 
-    /** Whether the dataflow leaves the checks on. Its M sources share their requests, so one can turn them off for all. */
-    static boolean checked(Run run) {
-        return run.dataflow().queries().stream()
-                .noneMatch(query -> query.source().m() != null && query.source().paging() != null);
-    }
-
     /** A check for the pages that a connector follows by itself. */
     static Completeness check(boolean checked) {
         return new Completeness(checked, WAIVER);

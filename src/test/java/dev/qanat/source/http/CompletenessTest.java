@@ -67,6 +67,34 @@ class CompletenessTest extends WebTest {
     }
 
     @Test
+    void aListInsideARecordMustBeWholeToBeUnnested() {
+        String dataflow = """
+                source: { connection: api, http: items }
+                steps: [unnest: { column: %s }, select: [n]]
+                destination: { table: items, key: n }
+                """;
+        serve("[{'id': 1, 'lines': {'data': [{'n': 1}], 'has_more': true}}]");
+        project.dataflow("items", dataflow.formatted("lines.data"));
+        project.run().failedWith("all of lines.data in items at api", "field has_more", "partial: true");
+        api.serve(request -> request.json("[{'id': 1, 'lines': [{'n': 1}], 'lines@odata.nextLink': 'x'}]"));
+        project.dataflow("items", dataflow.formatted("lines"));
+        project.run().failedWith("field lines@odata.nextLink");
+        project.dataflow("items", dataflow.formatted("lines, partial: true"));
+        project.run().counted("+1");
+        serve("[{'id': 1, 'cart': {'total': 120, 'lines': [{'n': 1}]}}]");
+        project.dataflow("items", dataflow.formatted("cart.lines"));
+        project.run().counted("=1");
+    }
+
+    @Test
+    void aTextThatLosesItsLastLineEndIsCut() {
+        api.serve(request -> request.with("Content-Type", "text/csv").answer(200, "id\n1\n20\n3\n"));
+        read("").counted("+3");
+        api.serve(request -> request.with("Content-Type", "text/csv").answer(200, "id\n1\n2"));
+        read("").failedWith("its last line has no line end");
+    }
+
+    @Test
     void pagingThatEndsBeforeItsTotalStops() {
         String next = "records: data, paging: { next: next%s }";
         String[] pages = {"{'data': " + rows(1, 2) + ", 'total': 5, 'next': '?c=a'}", page(5, 3)};
@@ -139,11 +167,13 @@ class CompletenessTest extends WebTest {
             server.serve((number, out) -> out.print(number == 1 ? head : head + "20\n"));
             run(source.formatted("")).counted("+2");
             server.serve((number, out) -> out.print(head + "2"));
-            run(source.formatted("")).failedWith("ends inside a line", "unchecked: true");
+            run(source.formatted("")).failedWith("ends inside a line", "final-newline: optional");
             server.serve((number, out) -> out.print(number == 1 ? head + "20\n" : head));
             run(source.formatted("")).failedWith("different numbers of lines");
             assertThat(ids()).containsExactly("1", "20");
             server.serve((number, out) -> out.print(head + "20"));
+            run(source.formatted(", final-newline: optional")).counted("=2");
+            server.serve((number, out) -> out.print(head + "20\n".repeat(number)));
             run(source.formatted(", paging: { unchecked: true }")).counted("=2");
         }
     }

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.EnumSet;
 import java.util.List;
 
@@ -56,7 +57,9 @@ public final class ClockFunctions {
         TimeConversion.declare(kind, into);
         for (String clock : clocks) {
             String rest = clock + "Now() as " + kind.keyword();
-            into.function(kind.title() + "." + rest, a -> Moments.as(kind, Moments.at(Instant.now()), ZoneOffset.UTC));
+            into.function(
+                    kind.title() + "." + rest,
+                    a -> Moments.as(kind, Moments.at(Instant.now().truncatedTo(ChronoUnit.MICROS)), ZoneOffset.UTC));
             into.function(
                     kind.title() + ".Fixed" + rest,
                     a -> Moments.as(kind, Moments.at(a.host().started()), ZoneOffset.UTC));
