@@ -9,6 +9,7 @@ import dev.qanat.importer.Draft;
 import dev.qanat.importer.Exports;
 import dev.qanat.importer.Imported;
 import dev.qanat.importer.Importer;
+import dev.qanat.importer.SharedTable;
 import dev.qanat.rows.Json;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,7 +46,9 @@ final class ImportCommand extends Subcommand {
     @Option(names = "--json", description = "Print a line of JSON for each dataflow.")
     boolean json;
 
-    @Option(names = "--force", description = "Overwrite files that are there already.")
+    @Option(
+            names = "--force",
+            description = "Overwrite files that are there already, and share the tables of other dataflows.")
     boolean force;
 
     /** A dataflow, and all that keeps it from running. */
@@ -87,14 +90,16 @@ final class ImportCommand extends Subcommand {
                 return code;
             }
             if (!check) {
-                write(draft);
+                write(draft, findings);
             }
             for (Finding finding : findings) {
                 List<String> advice = new ArrayList<>(
                         finding.dataflow() == null
                                 ? List.of()
                                 : finding.dataflow().advice());
-                advice.addAll(draft.rivals(finding.name()));
+                draft.shared(finding.name())
+                        .forEach(shared ->
+                                advice.add("The " + shared.words() + ". Rename a table if they should be apart."));
                 if (json) {
                     printJson(finding, advice);
                 } else {
@@ -129,13 +134,28 @@ final class ImportCommand extends Subcommand {
         return Files.exists(inProject) ? inProject : given.toAbsolutePath().normalize();
     }
 
-    private void write(Draft draft) {
+    private void write(Draft draft, List<Finding> findings) {
         List<String> overwritten = draft.overwritten();
         if (!force && !overwritten.isEmpty()) {
             throw Failure.definition("Cannot import: it would overwrite " + Wording.list(overwritten)
                     + ". Nothing was written. Add --force to overwrite, or rename what is there.");
         }
+        if (!force) {
+            findings.forEach(finding -> requireOwnTables(finding.name(), draft));
+        }
         draft.write();
+    }
+
+    /** In a connection that the import chose, two tables may have one name only by chance. */
+    private void requireOwnTables(String name, Draft draft) {
+        for (SharedTable shared : draft.shared(name)) {
+            if (shared.destructive() && (to != null || shared.connection().equals(ConnectionSpec.LOCAL))) {
+                throw Failure.definition("Cannot import " + name + ": the " + shared.words()
+                        + ", and one would delete the other's rows. Nothing was written. Import both exports from one"
+                        + " folder, which keeps their tables apart, or rename the table in " + shared.earlier()
+                        + ". If they are meant to share it, add --force.");
+            }
+        }
     }
 
     private void printJson(Finding finding, List<String> advice) {

@@ -20,10 +20,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.FileSystemUtils;
 
@@ -36,8 +32,8 @@ public final class Draft implements AutoCloseable {
     private final Set<String> files = new LinkedHashSet<>();
     private final Map<String, Map<String, Object>> connections = new LinkedHashMap<>();
 
-    private final Map<String, Set<String>> tables = new HashMap<>();
-    private @Nullable Map<String, Set<String>> earlier;
+    private final Map<String, Dataflow> drafts = new HashMap<>();
+    private @Nullable List<Dataflow> earlier;
 
     public Draft(Project project) {
         this.project = project;
@@ -79,7 +75,7 @@ public final class Draft implements AutoCloseable {
         }
         try {
             if (!dataflow.definition().isEmpty()) {
-                tables.put(dataflow.name(), tables(drafted.dataflow(dataflow.name())));
+                drafts.put(dataflow.name(), drafted.dataflow(dataflow.name()));
             }
             return List.of();
         } catch (Failure e) {
@@ -87,32 +83,26 @@ public final class Draft implements AutoCloseable {
         }
     }
 
-    private static Set<String> tables(Dataflow dataflow) {
-        return dataflow.queries().stream()
-                .flatMap(query -> Stream.ofNullable(query.destination()))
-                .filter(destination -> destination.table() != null)
-                .map(destination -> destination.target() + " in " + destination.connectionName())
-                .collect(Collectors.toCollection(() -> new TreeSet<>(String.CASE_INSENSITIVE_ORDER)));
-    }
-
-    /** A warning for each of a dataflow's tables that one which the project already has loads too. */
-    public List<String> rivals(String name) {
+    /** For each of a dataflow's tables, the dataflows that load it too and that the project already has. */
+    public List<SharedTable> shared(String name) {
         if (earlier == null) {
-            earlier = new TreeMap<>();
+            earlier = new ArrayList<>();
             for (String other : project.dataflowNames()) {
                 try {
-                    earlier.put(other, tables.containsKey(other) ? Set.of() : tables(project.dataflow(other)));
+                    if (!drafts.containsKey(other)) {
+                        earlier.add(project.dataflow(other));
+                    }
                 } catch (Failure invalid) {
-                    earlier.put(other, Set.of());
+                    // It cannot run, so it loads nothing.
                 }
             }
         }
-        return earlier.entrySet().stream()
-                .flatMap(other -> tables.getOrDefault(name, Set.of()).stream()
-                        .filter(other.getValue()::contains)
-                        .map(table -> "The dataflow " + other.getKey() + " loads " + table
-                                + " too. Rename a table if they should be apart."))
-                .toList();
+        Dataflow dataflow = drafts.get(name);
+        return dataflow == null
+                ? List.of()
+                : earlier.stream()
+                        .flatMap(other -> SharedTable.between(dataflow, other).stream())
+                        .toList();
     }
 
     private String schemaLine() {

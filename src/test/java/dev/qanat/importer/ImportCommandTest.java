@@ -117,8 +117,20 @@ class ImportCommandTest {
 
         assertThat(project.qanat("import", "in", "--force").succeeded().out()).contains("goes to the table T_2");
         assertThat(project.read("config/dataflows/A.pq")).startsWith(ONE_ROW);
-        project.write("C.Dataflow/mashup.pq", ONE_ROW);
-        assertThat(project.qanat("import", "C.Dataflow").succeeded().out())
+    }
+
+    @Test
+    void aLaterImportTakesNoTableOfAnEarlierOne() {
+        project.write("in/A.Dataflow/mashup.pq", ONE_ROW);
+        project.qanat("import", "in").succeeded();
+        project.write("in/B.Dataflow/mashup.pq", ONE_ROW);
+
+        project.qanat("import", "in/B.Dataflow").refusedWith("the dataflow A loads T in local too", "one folder");
+        assertThat(folder.resolve("config/dataflows/B.yaml")).doesNotExist();
+        assertThat(project.qanat("import", "in").succeeded().out()).contains("goes to the table T_2");
+        assertThat(project.qanat("import", "in/B.Dataflow", "--force")
+                        .succeeded()
+                        .out())
                 .contains("The dataflow A loads T in local too");
     }
 

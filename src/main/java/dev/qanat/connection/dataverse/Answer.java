@@ -33,11 +33,13 @@ public record Answer(int status, Map<String, String> headers, String body) {
     /** Dataverse's own words for an error, with its code. */
     public String reason() {
         Property error = json().get("error");
-        String message = error.get("message").text().replaceAll("\\s+", " ").strip();
+        String message = Secrets.hide(error.get("message").text())
+                .replaceAll("\\s+", " ")
+                .strip();
         String code = error.get("code").text();
-        return Wording.printable(Secrets.hide(message.length() > 400 ? message.substring(0, 400) + "…" : message)
-                                .replaceFirst("\\.$", "")
-                        + " (" + status + (code.isEmpty() ? "" : ", " + code) + ")")
+        return Wording.printable(
+                        (message.length() > 400 ? message.substring(0, 400) + "…" : message).replaceFirst("\\.$", "")
+                                + " (" + status + (code.isEmpty() ? "" : ", " + code) + ")")
                 .strip();
     }
 

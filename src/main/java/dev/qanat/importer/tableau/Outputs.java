@@ -1,6 +1,9 @@
 package dev.qanat.importer.tableau;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.qanat.connection.TableName;
+import dev.qanat.definition.ConnectionSpec;
 import dev.qanat.failure.Wording;
 import dev.qanat.importer.Naming;
 import dev.qanat.importer.tableau.calc.Untranslatable;
@@ -118,6 +121,13 @@ final class Outputs {
         for (int n = 2; !taken.add(table); n++) {
             table = stem + "_" + n;
         }
+        String origin = path(node) + " " + sheet + " " + node.text("projectName") + " " + node.text("datasourceName");
+        String apart = apart(new TableName(null, table), origin.isBlank() ? flow.name() : origin)
+                .name();
+        if (!apart.equals(table)) {
+            flow.advise(step, "it goes to the table " + apart + ", as another output of this import is named " + table);
+            table = apart;
+        }
         Optional.ofNullable(flow.wishes().to()).ifPresent(to -> destination.put("connection", to));
         destination.put("table", table);
         destination.put("mode", mode);
@@ -125,6 +135,13 @@ final class Outputs {
         if (!isOutput(node)) {
             flow.advise(step, "the flow has no output, so this step's rows go to the table " + table);
         }
+    }
+
+    /** The name, or one with a number if another flow's output of another {@code origin} has it. */
+    private TableName apart(TableName table, String origin) {
+        return flow.wishes()
+                .naming()
+                .table(requireNonNullElse(flow.wishes().to(), ConnectionSpec.LOCAL), table, origin);
     }
 
     private static String sheet(Part node) {
@@ -177,6 +194,12 @@ final class Outputs {
             if (schema.matches("dbo|public")
                     && Stream.concat(before.stream(), after.stream()).noneMatch(sql -> Typing.mentions(sql, schema))) {
                 table = new TableName(null, table.name());
+            }
+            String origin = attributes.text("server") + " " + attributes.text("dbname") + " " + original;
+            // It is not renamed, since its SQL may name it.
+            if (!apart(table, origin).equals(table)) {
+                throw new Untranslatable("another output of this import is named " + table
+                        + " too, and was another table. Import this flow to another connection");
             }
             if (!before.isEmpty() || !after.isEmpty()) {
                 flow.advise(

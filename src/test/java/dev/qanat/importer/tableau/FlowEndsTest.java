@@ -83,6 +83,33 @@ class FlowEndsTest {
     }
 
     @Test
+    void outputsOfTwoFlowsThatShareOnlyTheirNameStayApart() {
+        for (String place : List.of("1", "2")) {
+            FlowFile flow = orders(place + ",5\n")
+                    .node(
+                            "Save",
+                            operation("WriteToHyper", "`hyperOutputFile`: `" + place + "/Sales.hyper`"),
+                            "orders");
+            project.write("in/flow" + place + ".tflx", flow.bytes());
+            flow = orders("")
+                    .connection("db", SHOP.replace("db.example", "db" + place + ".example"))
+                    .node(
+                            "Save",
+                            operation("WriteToDatabase", "`connectionId`: `db`, `attributes`: {`tablename`: `[t]`}"),
+                            "orders");
+            project.write("servers/server" + place + ".tflx", flow.bytes());
+        }
+        assertThat(project.qanat("import", "in").succeeded().out()).contains("goes to the table Sales_2");
+        project.run().succeeded();
+        assertThat(project.local("SELECT a.id, b.id AS other FROM Sales a, Sales_2 b"))
+                .containsExactly("1,2");
+        assertThat(project.qanat("import", "servers", "--to", "local")
+                        .succeeded()
+                        .out())
+                .contains("server1: runnable", "server2: not runnable", "is named t too");
+    }
+
+    @Test
     void otherSpellingsOfTheMergeAreKnown() {
         TableName staging = new TableName("dbo", "Tmp Rows");
         assertThat(CustomSql.upsert("""
