@@ -17,14 +17,14 @@ spec:
           securityContext:
             runAsNonRoot: true
             runAsUser: 10001
+            runAsGroup: 10001
+            fsGroup: 10001
             seccompProfile:
               type: RuntimeDefault
           containers:
             - name: qanat
               image: example.com/your-project:1
               command: [java, -Xmx256m, -jar, /opt/qanat/qanat.jar, -C, /project, run, --json]
-              env:
-                - { name: QANAT_HOME, value: /tmp/qanat }
               envFrom:
                 - secretRef:
                     name: qanat
@@ -37,7 +37,21 @@ spec:
                 capabilities:
                   drop: [ALL]
               volumeMounts:
+                - { name: home, mountPath: /var/lib/qanat }
                 - { name: tmp, mountPath: /tmp }
           volumes:
+            - name: home
+              persistentVolumeClaim: { claimName: qanat-cronjob }
             - name: tmp
               emptyDir: {}
+---
+# The history, local.duckdb, and what a stopped run leaves for the next one.
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: qanat-cronjob
+spec:
+  accessModes: [ReadWriteOnce]
+  resources:
+    requests:
+      storage: 10Gi
