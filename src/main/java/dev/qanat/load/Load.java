@@ -181,6 +181,7 @@ final class Load {
             report.note("Left alone " + Wording.count(all.missing() - found.missing(), "row")
                     + " of the table with a null in the key.");
         }
+        FileRepeats.requireInOrder(found, overlap);
         guard().check(mapping, found, resolved.read(), () -> tables.count(mapping.table(), mapping.current()));
         mapping.requireInsertable(found.inserted());
         changes = found;

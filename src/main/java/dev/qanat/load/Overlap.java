@@ -52,6 +52,9 @@ record Overlap(Mapping mapping, Share share, Origin origin, Tables tables) {
 
     /** With no key: the rows that the table does not have yet. */
     Mapped unmatched(Mapped rows) {
+        if (share.files().refusal() != null) {
+            throw Failure.data(share.files().refusal());
+        }
         return share.rereads() && mapping.mode() == DestinationSpec.Mode.APPEND
                 ? new Rereads(this).unmatched(rows)
                 : rows;

@@ -65,6 +65,7 @@ final class Rereads {
             // What a lookup or a parameter adds may have changed since, and the row is still the same one.
             matched = matched(rows, present, stable, carried, Rows.ROW + " NOT IN (FROM " + matched + "), ");
         }
+        FileRepeats.requireNew(matched, overlap);
         return rows.where("m." + Rows.ROW + " NOT IN (FROM " + matched + ")");
     }
 

@@ -128,6 +128,11 @@ public final class History {
         return new Journal(store, run, retentionDays);
     }
 
+    /** What {@link Journal#lastColumns} would give a run of the dataflow now. */
+    public List<String> remembered(String dataflow, String entry) {
+        return store.use(jdbc -> Journal.readColumns(jdbc, dataflow)).getOrDefault(entry, List.of());
+    }
+
     /** The latest runs, newest first. */
     public List<Entry> runs(Filter filter, int limit) {
         Map<String, @Nullable Object> conditions = new LinkedHashMap<>();

@@ -50,7 +50,7 @@ public final class Journal implements AutoCloseable {
         long started = System.currentTimeMillis();
         this.lastColumns = store.isNew()
                 ? CompletableFuture.completedFuture(Map.of())
-                : CompletableFuture.supplyAsync(() -> store.use(this::readColumns));
+                : CompletableFuture.supplyAsync(() -> store.use(jdbc -> readColumns(jdbc, dataflow)));
         this.id = lastColumns.thenCombineAsync(
                 wanted, (read, now) -> writes ? run.recordedAs(store.use(jdbc -> begin(jdbc, run, started))) : 0L);
         // Making a new store takes a core for a while, and one is free once the database has the rows to work on.
@@ -64,7 +64,7 @@ public final class Journal implements AutoCloseable {
         wanted.complete(true);
     }
 
-    private Map<String, List<String>> readColumns(JdbcTemplate jdbc) {
+    static Map<String, List<String>> readColumns(JdbcTemplate jdbc, String dataflow) {
         Map<String, List<String>> columns = new HashMap<>();
         jdbc.query(
                 "SELECT target, column_names FROM qanat_loaded_columns WHERE dataflow = ? OR target LIKE 'made:%'",

@@ -1,6 +1,7 @@
 package dev.qanat.source;
 
 import dev.qanat.rows.Rows;
+import dev.qanat.source.file.FileParts;
 import dev.qanat.source.queue.Received;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param afterCommit what to do once every table that the rows feed is committed, such as moving files away
  * @param recheck a way to ask the source about single keys, if it has one
  * @param received for a queue: the messages that the rows are from
+ * @param parts for {@code pick: new} and {@code move-to}: the files that the rows are from
  */
 public record Reading(
         Rows rows,
@@ -23,7 +25,8 @@ public record Reading(
         int partBits,
         Runnable afterCommit,
         @Nullable Recheck recheck,
-        @Nullable Received received) {
+        @Nullable Received received,
+        FileParts parts) {
 
     public Reading(
             Rows rows,
@@ -32,7 +35,7 @@ public record Reading(
             int partBits,
             Runnable afterCommit,
             @Nullable Recheck recheck) {
-        this(rows, key, files, partBits, afterCommit, recheck, null);
+        this(rows, key, files, partBits, afterCommit, recheck, null, FileParts.NONE);
     }
 
     /** Asks a source whether rows are really gone. It opens a connection of its own. */
@@ -50,10 +53,10 @@ public record Reading(
     }
 
     public static Reading of(Rows rows, Received received) {
-        return new Reading(rows, List.of(), Map.of(), 0, () -> {}, null, received);
+        return new Reading(rows, List.of(), Map.of(), 0, () -> {}, null, received, FileParts.NONE);
     }
 
     public Reading with(Rows other) {
-        return new Reading(other, key, files, partBits, afterCommit, recheck, received);
+        return new Reading(other, key, files, partBits, afterCommit, recheck, received, parts);
     }
 }

@@ -9,11 +9,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param window the rows that are wanted, if not all; a source may give more, but never fewer
  * @param loadedFiles for {@code pick: new}: the {@link Reading#files} of the runs that were committed
- * @param bookmarks for a queue: the entries that each of its loads has stored, by the name of its query
+ * @param bookmarks the entries that each of its loads has stored, by the name of its query
  */
 public record Request(
         @Nullable Window window, Map<String, String> loadedFiles, Map<String, Map<String, String>> bookmarks) {
     public static final Request EVERYTHING = new Request(null, Map.of(), Map.of());
+
+    /** The entry of a bookmark that says whether its table was loaded by a key. */
+    public static final String KEYED = "keyed";
+
+    /** Whether a query's last load went by a key. */
+    public boolean wasKeyed(String load) {
+        return "true".equals(bookmarks.getOrDefault(load, Map.of()).get(KEYED));
+    }
 
     /**
      * The rows whose cursor is from {@code since} up to but not including {@code until}, and those whose cursor is null.

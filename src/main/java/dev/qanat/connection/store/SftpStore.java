@@ -43,6 +43,7 @@ final class SftpStore implements FileStore {
     private final SftpEndpoint endpoint;
     private final RemoteFileOperations<SftpRemoteFile> operations;
     private final String root;
+    private final TimeLimit timeLimit;
 
     SftpStore(Account account, Path project) {
         URI address = account.address();
@@ -52,15 +53,21 @@ final class SftpStore implements FileStore {
                 "sftp://" + account.name(), camel.getComponent("sftp", SftpComponent.class), configuration);
         endpoint.setMaximumReconnectAttempts(0);
         operations = endpoint.createRemoteFileOperations();
+        timeLimit = new TimeLimit(Duration.ofMillis(configuration.getSoTimeout()));
         try {
-            operations.connect(configuration, null);
-            String path = address.getPath();
-            root = path.isEmpty() || path.matches("/~(/.*)?")
-                    ? operations.getCurrentDirectory() + path.replaceFirst("^/~", "")
-                    : path;
+            root = timeLimit.slowly(() -> {
+                operations.connect(configuration, null);
+                String path = address.getPath();
+                return path.isEmpty() || path.matches("/~(/.*)?")
+                        ? operations.getCurrentDirectory() + path.replaceFirst("^/~", "")
+                        : path;
+            });
         } catch (GenericFileOperationFailedException e) {
-            operations.forceDisconnect();
+            close();
             throw refused(account.name(), e);
+        } catch (IOException e) {
+            close();
+            throw Failure.io("connect to " + account.name(), e);
         }
     }
 
@@ -141,7 +148,7 @@ final class SftpStore implements FileStore {
 
     private List<SftpRemoteFile<?>> ls(String path) throws IOException {
         try {
-            return List.of(operations.listFiles(absolute(path)));
+            return List.of(timeLimit.slowly(() -> operations.listFiles(absolute(path))));
         } catch (GenericFileOperationFailedException e) {
             if (e.getCause() instanceof SftpException cause && cause.id == ChannelSftp.SSH_FX_NO_SUCH_FILE) {
                 return List.of();
@@ -192,19 +199,20 @@ final class SftpStore implements FileStore {
         GenericFile<SftpRemoteFile> file = operations.newGenericFile();
         exchange.setProperty(FileComponent.FILE_EXCHANGE_FILE, file);
         try {
-            operations.retrieveFile(absolute(path), exchange, -1);
+            timeLimit.once(() -> operations.retrieveFile(absolute(path), exchange, -1));
         } catch (GenericFileOperationFailedException e) {
             throw failed(e);
         }
-        return (InputStream) file.getBody();
+        return timeLimit.watching((InputStream) file.getBody());
     }
 
     @Override
     public void move(String from, String to) throws IOException {
         try {
             String target = absolute(to);
-            operations.buildDirectory(target.substring(0, Math.max(1, target.lastIndexOf('/'))), true);
-            operations.renameFile(absolute(from), absolute(to));
+            timeLimit.once(
+                    () -> operations.buildDirectory(target.substring(0, Math.max(1, target.lastIndexOf('/'))), true));
+            timeLimit.slowly(() -> operations.renameFile(absolute(from), target));
         } catch (GenericFileOperationFailedException e) {
             throw failed(e);
         }
@@ -217,6 +225,7 @@ final class SftpStore implements FileStore {
 
     @Override
     public void close() {
+        timeLimit.close();
         operations.forceDisconnect();
     }
 }

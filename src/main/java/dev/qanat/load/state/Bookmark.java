@@ -3,6 +3,7 @@ package dev.qanat.load.state;
 import static java.util.Objects.requireNonNull;
 
 import dev.qanat.rows.Json;
+import dev.qanat.source.Request;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -21,7 +22,7 @@ record Bookmark(Map<String, String> entries, KeptRows kept) {
     static final String SOURCE = "source";
     static final String WATERMARK = "watermark";
     static final String CURSOR = "cursor";
-    static final String KEYED = "keyed";
+    static final String KEYED = Request.KEYED;
     static final String COLUMNS = "columns";
     static final String OPTIONAL = "optional";
     static final String UNSETTLED = "unsettled";

@@ -58,9 +58,11 @@ record Bookmarks(Run run) {
             StateTable state = stateTable(load, name, destination);
             Bookmark own = state.within(scope(load)).read();
             Optional<Table> existing = tables.describe(name);
-            Bookmark stored = own.isEmpty() && !scope(load).isEmpty()
-                    ? existing.filter(table -> !isEmpty(table, spec, tables))
-                            .map(table -> shared(state))
+            Bookmark stored = own.isEmpty() && existing.isPresent()
+                    ? Renames.of(run)
+                            .find(load, state, name, scope(load), identity)
+                            .or(() -> existing.filter(table -> !scope(load).isEmpty() && !isEmpty(table, spec, tables))
+                                    .map(table -> shared(state)))
                             .orElse(own)
                     : own;
             List<String> key = !spec.key().isEmpty() || !"true".equals(stored.get(Bookmark.KEYED))

@@ -14,7 +14,7 @@ import dev.qanat.run.Run;
 import dev.qanat.source.Reading;
 import dev.qanat.source.Request;
 import dev.qanat.source.Source;
-import dev.qanat.source.file.FileSource;
+import dev.qanat.source.file.FileParts;
 import dev.qanat.source.queue.Delivery;
 import dev.qanat.step.Trail;
 import java.time.Instant;
@@ -32,8 +32,8 @@ public final class Readings {
     private final Map<String, Increment> increments = new LinkedHashMap<>();
     private final Map<String, Share.Marks> marks = new HashMap<>();
 
-    /** For each load, the files that it has had and that were read for the sake of another, by their places in the reading. */
-    private final Map<String, List<Integer>> ahead = new HashMap<>();
+    /** For each load, how the files that were read stand to its table. */
+    private final Map<String, FileParts> parts = new HashMap<>();
 
     private final List<Share> shares = new ArrayList<>();
     private final Instant began = Instant.now();
@@ -93,13 +93,7 @@ public final class Readings {
                         span == null ? null : span.request(sequels),
                         run.options().reach().backfill() ? Map.of() : files,
                         entries));
-        entries.keySet()
-                .forEach(load -> ahead.put(
-                        load,
-                        FileSource.repeats(
-                                reading,
-                                files,
-                                requireNonNull(marks.get(load)).usable().all(Bookmark.FILE))));
+        loads.forEach(load -> parts.put(load.name(), parts(load, reading, files).decided(spec)));
         Fields fields = Fields.padded(reading.rows(), spec, bookmarks);
         if (reading.received() != null
                 && reading.received().aim() == Delivery.Aim.PROVE
@@ -113,6 +107,20 @@ public final class Readings {
         return span == null
                 ? Increment.whole(reading.with(fields.rows()), fields.absent())
                 : Increment.within(reading.with(fields.rows()), span, fields.absent(), sequels);
+    }
+
+    /** {@code shared} are the files that every table of the source has had. */
+    private FileParts parts(Query load, Reading reading, Map<String, String> shared) {
+        Share.Marks own = marks.get(load.name());
+        if (own == null) {
+            return reading.parts();
+        }
+        boolean recorded = own.usable().get(Bookmark.SOURCE) != null;
+        Map<String, String> had =
+                recorded ? own.usable().all(Bookmark.FILE) : Renames.of(run).files(load);
+        return recorded || !had.isEmpty() || own.table() == null
+                ? reading.parts().forTable(reading.files(), shared, had)
+                : reading.parts().unrecorded();
     }
 
     private void recall(Bookmark bookmark) {
@@ -136,7 +144,7 @@ public final class Readings {
                 marks.get(load.name()),
                 new Bookmarks(run).table(load, table, destination),
                 table,
-                ahead.getOrDefault(load.name(), List.of()),
+                parts.getOrDefault(load.name(), FileParts.NONE),
                 began);
         shares.add(share);
         return share;

@@ -15,7 +15,9 @@ import dev.qanat.rows.Column;
 import dev.qanat.rows.Json;
 import dev.qanat.rows.Origin;
 import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
 import dev.qanat.run.Run;
+import dev.qanat.source.file.FileParts;
 import dev.qanat.source.queue.QueueSource;
 import dev.qanat.step.Trail;
 import java.math.BigDecimal;
@@ -37,8 +39,7 @@ public final class Share {
     private final @Nullable Marks marks;
     private final StateTable table;
     private final TableName target;
-    /** The places in the reading of the files that the table has had, and that were read again for another. */
-    private final List<Integer> ahead;
+    private final FileParts files;
 
     private final Instant began;
     private final Retries retries;
@@ -71,9 +72,9 @@ public final class Share {
             @Nullable Marks marks,
             StateTable table,
             TableName target,
-            List<Integer> ahead,
+            FileParts files,
             Instant began) {
-        this.ahead = ahead;
+        this.files = files;
         this.began = began;
         this.target = target;
         this.run = run;
@@ -133,20 +134,33 @@ public final class Share {
 
     /** Whether the table may have some of the rows already. */
     public boolean rereads() {
-        return !ahead.isEmpty() || rereadsAny();
+        return !files.repeats().isEmpty() || rereadsAny();
     }
 
     /** SQL for whether the row {@code m} may be one of those. A new file's is not, however like an older row it looks. */
     public String reread(Origin origin) {
-        return increment()
-                .map(Increment::reading)
-                .filter(read -> !rereadsAny() && read.rows().origin().places().equals(origin.places()))
-                .map(read ->
-                        "m.%s >> %s IN (FROM unnest(%s))".formatted(Rows.ROW, origin.shift() + read.partBits(), ahead))
-                .orElse("true");
+        return rereadsAny()
+                ? "true"
+                : "("
+                        + Sql.any(files.repeats().stream()
+                                .map(range -> among(range, origin))
+                                .toList()) + ")";
     }
 
-    private boolean rereadsAny() {
+    /** How the files that were read stand to the table. */
+    public FileParts files() {
+        return files;
+    }
+
+    /** SQL for whether the row {@code m} may be from some rows of a file. After a {@code sql} step, any may be. */
+    public String among(FileParts.Range range, Origin origin) {
+        return increment != null && increment.reading().rows().origin().places().equals(origin.places())
+                ? range.has("(m." + Rows.ROW + " >> " + origin.shift() + ")")
+                : "true";
+    }
+
+    /** Whether the table may have any of the rows, whichever file it is from. */
+    public boolean rereadsAny() {
         return lineage.root().source().incremental() != null
                 || (partial() && inbox == null && run.options().reach().full());
     }
@@ -251,6 +265,7 @@ public final class Share {
         }
         Map<String, String> entries = new HashMap<>(marks.usable().entries());
         entries.put(Bookmark.SOURCE, marks.source());
+        Renames.of(run).save(lineage.queries().get(lineage.queries().size() - 1), entries, table);
         if (mapped != null) {
             entries.put(Bookmark.KEYED, Boolean.toString(key != null));
         }

@@ -11,6 +11,7 @@ import dev.qanat.load.Destination;
 import dev.qanat.load.Write;
 import dev.qanat.rows.Digests;
 import dev.qanat.rows.Json;
+import dev.qanat.rows.Sql;
 import dev.qanat.rows.TextFile;
 import dev.qanat.rows.Workspace;
 import dev.qanat.rows.type.TextType;
@@ -55,6 +56,25 @@ final class StateTable {
     /** The same load's entries, in another transaction. */
     StateTable in(Destination other) {
         return new StateTable(other, name, dataflow, target);
+    }
+
+    /** Another load's entries, in this one's transaction. */
+    StateTable sibling(StateTable other) {
+        return other.in(destination);
+    }
+
+    /** The loads, of any table in the schema, that have this entry. */
+    List<StateTable> having(String entry, String value) {
+        return describe()
+                .map(table -> tables().scan(Tables.Scan.of(
+                        table,
+                        table.columns(List.of("dataflow", "target", "value")),
+                        Filter.ALL.and(table.column("name"), "=", entry))))
+                .map(rows -> tables().workspace()
+                        .list(
+                                "SELECT c0, c1 FROM " + rows + " WHERE c2 = " + Sql.text(value) + " ORDER BY ALL",
+                                row -> new StateTable(destination, name, row.getString(1), row.getString(2))))
+                .orElse(List.of());
     }
 
     String dataflow() {

@@ -7,14 +7,16 @@ import dev.qanat.definition.Query;
 import dev.qanat.definition.SourceSpec;
 import dev.qanat.run.Environment;
 import dev.qanat.run.Parameters;
-import dev.qanat.source.file.FileSource;
-import dev.qanat.source.file.Watched;
+import dev.qanat.source.file.Settling;
+import dev.qanat.source.file.WatchedSource;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Looks at a dataflow's files, and tells when they have changed and then stopped changing. */
 final class Watch {
@@ -26,6 +28,8 @@ final class Watch {
     /** Files that never stop arriving would otherwise never be loaded. The run waits for each to be whole. */
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
 
+    private @Nullable Dataflow watched;
+    private List<WatchedSource> places = List.of();
     private String seen = "";
     private Instant seenAt = Instant.EPOCH;
     private Instant settledAt = Instant.now();
@@ -44,11 +48,23 @@ final class Watch {
         }
         lookedAt = now;
         Parameters parameters = new Parameters(dataflow, Map.of(), environment.connections());
-        List<String> files = sources.stream()
-                .flatMap(source -> new FileSource(source)
-                        .list(environment, text -> parameters.fill(text, Map.of(), value -> value)).stream())
-                .map(file -> file.path() + " " + file.size() + " " + file.modified() + " " + file.stamp())
-                .toList();
+        if (!dataflow.equals(watched)) {
+            watched = dataflow;
+            places = sources.stream()
+                    .map(source -> new WatchedSource(dataflow, source))
+                    .toList();
+        }
+        List<String> files = new ArrayList<>();
+        for (WatchedSource place : places) {
+            Optional<List<String>> ready =
+                    place.look(environment, text -> parameters.fill(text, Map.of(), value -> value));
+            if (ready.isEmpty()) {
+                seen = "";
+                settledAt = now;
+                return Optional.empty();
+            }
+            files.addAll(ready.get());
+        }
         String digest = files.isEmpty()
                 ? NONE
                 : UUID.nameUUIDFromBytes(files.toString().getBytes(UTF_8)).toString();
@@ -56,7 +72,7 @@ final class Watch {
             seen = digest;
             seenAt = now;
         }
-        if (files.isEmpty() || now.isAfter(seenAt.plus(Watched.QUIET)) || now.isAfter(settledAt.plus(LONGEST_WAIT))) {
+        if (files.isEmpty() || now.isAfter(seenAt.plus(Settling.QUIET)) || now.isAfter(settledAt.plus(LONGEST_WAIT))) {
             settledAt = now;
             return Optional.of(digest);
         }

@@ -5,6 +5,7 @@ import dev.qanat.connection.store.FileStore.Entry;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -24,25 +25,24 @@ record Archive(String folder, String base) {
     }
 
     /** Moves the files in order, so that a run which is killed half-way leaves only the later ones. */
-    void take(FileStore store, List<Done> files) {
+    void take(FileStore store, List<Done> files, MovedFiles moved) {
+        OpenFiles open = new OpenFiles();
         for (Done done : files) {
             String path = done.file().path();
             try {
                 Optional<Entry> now = store.file(path);
-                if (now.isPresent() && isUnchanged(store, done, now.get())) {
-                    store.move(
-                            path,
-                            freePath(
-                                    store,
-                                    FileStore.join(
-                                            folder,
-                                            path.substring(
-                                                    FileStore.join(base, "").length()))));
-                } else if (now.isPresent()) {
-                    LoggerFactory.getLogger(Archive.class)
-                            .warn(
-                                    "{} changed after it was read, so it stays for the next run.",
-                                    Wording.printable(path));
+                Optional<Path> local = store.local(path);
+                if (now.isEmpty()) {
+                    continue;
+                }
+                if (local.isPresent() && open.writer(local.get()).isPresent()) {
+                    stays(path, "is still being written");
+                } else if (!isUnchanged(store, done, now.get())) {
+                    stays(path, "changed after it was read");
+                } else {
+                    String target = freePath(store, path);
+                    store.move(path, target);
+                    Optional.ofNullable(done.content()).ifPresent(content -> moved.note(target, path, content));
                 }
             } catch (IOException e) {
                 throw Failure.io(
@@ -51,18 +51,40 @@ record Archive(String folder, String base) {
         }
     }
 
+    private static void stays(String path, String reason) {
+        LoggerFactory.getLogger(Archive.class)
+                .warn("{} {}, so it stays for the next run.", Wording.printable(path), reason);
+    }
+
     private static boolean isUnchanged(FileStore store, Done done, Entry now) throws IOException {
         Content content = done.content();
         return now.size() == done.file().size()
                 && (content == null ? now.modified() == done.file().modified() : content.isIn(store, now));
     }
 
-    /** orders.csv, or else orders-2.csv and so on. */
-    private static String freePath(FileStore store, String path) throws IOException {
-        String free = path;
-        for (int n = 2; store.file(free).isPresent(); n++) {
-            free = path.replaceFirst("(?i)(\\.\\w+(\\.gz)?)?\\z", "-" + n + "$0");
+    /** The file that was moved here from a path with this content, if it is still here. */
+    Optional<Entry> find(FileStore store, String path, Content content) throws IOException {
+        for (int copy = 1; path.startsWith(FileStore.join(base, "")); copy++) {
+            Optional<Entry> file = store.file(place(path, copy));
+            if (file.isEmpty() || content.isIn(store, file.get())) {
+                return file;
+            }
         }
-        return free;
+        return Optional.empty();
+    }
+
+    private String freePath(FileStore store, String path) throws IOException {
+        int copy = 1;
+        while (store.file(place(path, copy)).isPresent()) {
+            copy++;
+        }
+        return place(path, copy);
+    }
+
+    /** orders.csv, or else orders-2.csv and so on. */
+    private String place(String path, int copy) {
+        String first =
+                FileStore.join(folder, path.substring(FileStore.join(base, "").length()));
+        return copy == 1 ? first : first.replaceFirst("(?i)(\\.\\w+(\\.gz)?)?\\z", "-" + copy + "$0");
     }
 }

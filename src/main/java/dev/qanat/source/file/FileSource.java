@@ -7,118 +7,164 @@ import dev.qanat.connection.store.FileStore.Entry;
 import dev.qanat.definition.SourceSpec;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
-import dev.qanat.rows.Rows;
 import dev.qanat.run.Environment;
 import dev.qanat.run.Run;
 import dev.qanat.source.Reading;
 import dev.qanat.source.Request;
 import dev.qanat.source.Source;
+import dev.qanat.source.file.Documents.Document;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiPredicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Files: finds them, picks those to read, and moves them away afterwards. {@link Documents} reads them. */
 public record FileSource(SourceSpec spec) implements Source {
+    /** Where the source's files are, with its placeholders filled in. */
+    record Place(String pattern, Glob glob, @Nullable Archive archive) {
+        List<Entry> list(FileStore store) throws IOException {
+            return glob.find(store, folder -> archive != null && archive.holds(store, folder));
+        }
+    }
+
     @Override
     public Reading read(Run run, Request request) {
-        String pattern = run.fill(requireNonNull(spec.file()));
-        Glob glob = new Glob(pattern);
-        Archive archive = spec.moveTo() == null ? null : new Archive(run.fill(spec.moveTo()), glob.base());
-        Intake intake = new Intake(
-                run.workspace(), request.loadedFiles(), archive != null || spec.pick() == SourceSpec.Pick.NEW);
-        try (FileStore store = open(run)) {
-            List<Entry> files =
-                    find(store, glob, archive, pattern, run.dataflow().isWatched());
-
-            if (files.size() > 1) {
-                files = FileOrder.sorted(files, Entry::path, spec, run);
+        Place place = place(run::fill);
+        Targets targets = Targets.of(run.dataflow(), spec);
+        try (FileStore store = open(run.environment())) {
+            List<Entry> found = find(store, place);
+            if (place.archive() != null || spec.pick() == SourceSpec.Pick.NEW) {
+                return readOnce(run, request, targets, place, store, found);
             }
-            if (spec.pick() == SourceSpec.Pick.NEWEST) {
-                files = files.stream()
-                        .sorted(Comparator.comparingLong(Entry::modified))
-                        .toList();
-                // Left where they are, they would each become the newest in turn.
-                files.subList(0, files.size() - 1).forEach(intake::passOver);
-                files = files.subList(files.size() - 1, files.size());
+            requireAny(found, place);
+            List<Document> documents = new ArrayList<>();
+            for (Entry file : new Settling(targets).await(store, picked(found, run), run)) {
+                documents.add(store.local(file.path())
+                        .map(path -> new Document(path, file.path()))
+                        .orElseGet(() -> requireNonNull(new Intake(store, run.workspace())
+                                .take(file, file.path(), null)
+                                .document())));
             }
-            files.forEach(file -> intake.take(store, file));
+            return new Reading(
+                    Documents.read(documents, spec, run), List.of(), Map.of(), Documents.partBits(), () -> {}, null);
+        } catch (IOException e) {
+            throw Failure.io("read " + named(place), e);
         }
-        // A backfill loads only some of a file's rows.
-        Runnable afterCommit = archive == null
-                        || intake.done().isEmpty()
-                        || run.options().reach().backfill()
-                ? () -> {}
-                : () -> {
-                    try (FileStore store = open(run)) {
-                        archive.take(store, intake.done());
-                    }
-                };
-        Rows rows = Documents.read(intake.documents(), spec, run);
-        return new Reading(rows, List.of(), intake.contents(), Documents.partBits(), afterCommit, null);
     }
 
-    /** Of the files in a reading that passed over those {@code skipped}, the places of those that a table has {@code loaded}. */
-    public static List<Integer> repeats(Reading reading, Map<String, String> skipped, Map<String, String> loaded) {
-        BiPredicate<String, Map<String, String>> among = (path, known) ->
-                Content.parse(requireNonNull(reading.files().get(path))).isAs(known.get(path));
-        List<String> read = reading.files().keySet().stream()
-                .filter(path -> !among.test(path, skipped))
-                .toList();
-        return IntStream.range(0, read.size())
-                .filter(i -> among.test(read.get(i), loaded))
-                .boxed()
-                .toList();
+    private Reading readOnce(Run run, Request request, Targets targets, Place place, FileStore store, List<Entry> found)
+            throws IOException {
+        Archive archive = place.archive();
+        MovedFiles moved =
+                new MovedFiles(archive == null ? List.of() : run.journal().lastColumns(MovedFiles.entry(spec)));
+        Map<Entry, MovedFiles.Moved> grown =
+                targets.takeFilesSingly() || found.isEmpty() ? moved.grown(store, targets) : Map.of();
+        // The files that a watch saw may have gone with the run before.
+        boolean optional = spec.pick() == SourceSpec.Pick.NEW
+                || (targets.takeFilesSingly() && run.options().cause().equals("watch"));
+        if (grown.isEmpty() && !optional) {
+            requireAny(found, place);
+        }
+        Settling settling = new Settling(targets);
+        TrackedRead read = new TrackedRead(run, targets, request);
+        List<MovedFiles.Moved> before = List.copyOf(grown.values());
+        List<Entry> longer = settling.await(store, List.copyOf(grown.keySet()), run);
+        for (int i = 0; i < longer.size(); i++) {
+            moved.note(
+                    longer.get(i).path(), before.get(i).origin(), read.takeMoved(store, longer.get(i), before.get(i)));
+        }
+        List<Entry> picked = picked(found, run);
+        List<Archive.Done> done = new ArrayList<>();
+        if (spec.pick() == SourceSpec.Pick.NEWEST) {
+            // Left where they are, they would each become the newest in turn.
+            found.stream()
+                    .filter(file -> !picked.contains(file))
+                    .forEach(file -> done.add(new Archive.Done(file, null)));
+        }
+        done.addAll(read.take(store, settling.await(store, picked, run), archive));
+        return read.reading(() -> {
+            // A backfill loads only some of a file's rows.
+            if (archive != null && !run.options().reach().backfill()) {
+                move(run, archive, done, moved);
+            }
+        });
     }
 
-    /** The files that are there now, none if none are. {@code fill} fills in a path's placeholders. */
-    public List<Entry> list(Environment environment, UnaryOperator<String> fill) {
+    private void move(Run run, Archive archive, List<Archive.Done> done, MovedFiles moved) {
+        try {
+            if (!done.isEmpty()) {
+                try (FileStore store = open(run.environment())) {
+                    archive.take(store, done, moved);
+                }
+            }
+        } finally {
+            run.journal().loaded(MovedFiles.entry(spec), moved.stored());
+        }
+    }
+
+    /** The files to read, in order. */
+    private List<Entry> picked(List<Entry> found, Run run) {
+        if (found.size() < 2) {
+            return found;
+        }
+        if (spec.pick() != SourceSpec.Pick.NEWEST) {
+            return FileOrder.sorted(found, Entry::path, spec, run);
+        }
+        long newest = found.stream().mapToLong(Entry::modified).max().orElseThrow();
+        FileOrder order = new FileOrder(found.stream().map(Entry::path).toList(), spec);
+        List<Entry> tied = order.sorted(
+                found.stream().filter(file -> file.modified() == newest).toList(), Entry::path);
+        order.requireCertain(tied.stream().map(Entry::path).toList());
+        return List.of(tied.get(tied.size() - 1));
+    }
+
+    Place place(UnaryOperator<String> fill) {
         String pattern = fill.apply(requireNonNull(spec.file()));
         Glob glob = new Glob(pattern);
-        Archive archive = spec.moveTo() == null ? null : new Archive(fill.apply(spec.moveTo()), glob.base());
-        try (FileStore store = FileStore.open(
-                spec.connection(),
-                environment.connections(),
-                environment.project().folder())) {
-            return glob.find(store, folder -> archive != null && archive.holds(store, folder));
-        } catch (IOException e) {
-            throw Failure.io("look for " + Wording.printable(pattern), e);
-        }
+        return new Place(
+                pattern, glob, spec.moveTo() == null ? null : new Archive(fill.apply(spec.moveTo()), glob.base()));
     }
 
-    private FileStore open(Run run) {
+    FileStore open(Environment environment) {
         return FileStore.open(
                 spec.connection(),
-                run.environment().connections(),
-                run.environment().project().folder());
+                environment.connections(),
+                environment.project().folder());
     }
 
-    private List<Entry> find(FileStore store, Glob glob, @Nullable Archive archive, String pattern, boolean watched) {
-        String named = Wording.printable(pattern) + (spec.connection() == null ? "" : " on " + spec.connection());
-        if (archive != null && archive.holds(store, glob.base())) {
-            throw Failure.definition("Cannot move files to " + Wording.quoted(archive.folder()) + ": " + named
+    String named(Place place) {
+        return Wording.printable(place.pattern()) + (spec.connection() == null ? "" : " on " + spec.connection());
+    }
+
+    private List<Entry> find(FileStore store, Place place) {
+        Archive archive = place.archive();
+        if (archive != null && archive.holds(store, place.glob().base())) {
+            throw Failure.definition("Cannot move files to " + Wording.quoted(archive.folder()) + ": " + named(place)
                     + " is in that folder. Give move-to another one.");
         }
         try {
-            List<Entry> files = glob.find(store, folder -> archive != null && archive.holds(store, folder));
-            if (files.isEmpty() && !glob.hasWildcards() && !store.list(pattern).isEmpty()) {
-                throw Failure.definition("Cannot read " + named + ": it is a folder. Name its files, as in "
-                        + FileStore.join(pattern, "*.csv") + ".");
+            List<Entry> files = place.list(store);
+            if (files.isEmpty()
+                    && !place.glob().hasWildcards()
+                    && !store.list(place.pattern()).isEmpty()) {
+                throw Failure.definition("Cannot read " + named(place) + ": it is a folder. Name its files, as in "
+                        + FileStore.join(place.pattern(), "*.csv") + ".");
             }
-            if (files.isEmpty() && spec.pick() != SourceSpec.Pick.NEW) {
-                throw glob.hasWildcards()
-                        ? Failure.outside("Cannot find a file that matches " + named
-                                + ". Check the pattern, or set pick: new if there need not be one.")
-                        : Failure.io("read " + named, new NoSuchFileException(pattern));
-            }
-            return watched ? Watched.settled(store, files) : files;
+            return files;
         } catch (IOException e) {
-            throw Failure.io("look for " + named, e);
+            throw Failure.io("look for " + named(place), e);
+        }
+    }
+
+    private void requireAny(List<Entry> found, Place place) {
+        if (found.isEmpty()) {
+            throw place.glob().hasWildcards()
+                    ? Failure.outside("Cannot find a file that matches " + named(place)
+                            + ". Check the pattern, or set pick: new if there need not be one.")
+                    : Failure.io("read " + named(place), new NoSuchFileException(place.pattern()));
         }
     }
 }

@@ -5,79 +5,46 @@ import dev.qanat.connection.store.FileStore.Entry;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.Workspace;
+import dev.qanat.source.file.Documents.Document;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers a run's files on this machine, leaving out those that were loaded before. */
-final class Intake {
-    private final Workspace workspace;
-    private final Map<String, String> loaded;
-    private final boolean tracked;
-    private final List<Documents.Document> documents = new ArrayList<>();
-    private final Map<String, String> contents = new LinkedHashMap<>();
-    private final List<Archive.Done> done = new ArrayList<>();
+/** Brings a store's files to the run's scratch folder. Rows are read late, so only a copy surely holds what was hashed. */
+record Intake(FileStore store, Workspace workspace) {
+    /**
+     * A file that a run has looked at.
+     *
+     * @param earlier what it held when it was last loaded, if it was
+     * @param document null if it still holds that, and so is not read
+     */
+    record Taken(
+            Entry file,
+            Content content,
+            @Nullable Content earlier,
+            @Nullable Document document) {}
 
-    /** @param tracked whether it matters just which content was read. A local file is then copied, since rows are read late. */
-    Intake(Workspace workspace, Map<String, String> loaded, boolean tracked) {
-        this.workspace = workspace;
-        this.loaded = loaded;
-        this.tracked = tracked;
-    }
-
-    void passOver(Entry file) {
-        done.add(new Archive.Done(file, null));
-    }
-
-    void take(FileStore store, Entry file) {
-        Optional<Path> local = store.local(file.path());
-        if (local.isPresent() && !tracked) {
-            documents.add(new Documents.Document(local.get(), file.path()));
-            return;
-        }
-        Content known = tracked && loaded.containsKey(file.path()) ? Content.parse(loaded.get(file.path())) : null;
+    /** {@code name} is what messages and {@code file-column} call the file. */
+    Taken take(Entry file, String name, @Nullable Content earlier) {
         try {
-            boolean same = known != null && (local.isPresent() ? known.isIn(store, file) : known.isStampedOn(file));
-            done.add(new Archive.Done(file, same ? known : fetch(store, file, known)));
+            if (earlier != null
+                    && (store.local("").isPresent() ? earlier.isIn(store, file) : earlier.isStampedOn(file))) {
+                return new Taken(file, earlier, earlier, null);
+            }
+            Path copy = workspace.file("file");
+            Content content;
+            try (OutputStream out = Files.newOutputStream(copy)) {
+                content = Content.read(store, file, out);
+            }
+            if (earlier != null && content.isAs(earlier)) {
+                Files.delete(copy);
+                return new Taken(file, content.withRows(earlier.rows()), earlier, null);
+            }
+            return new Taken(file, content, earlier, new Document(copy, name));
         } catch (IOException e) {
             throw Failure.io("read " + Wording.printable(file.path()), e);
         }
-    }
-
-    private Content fetch(FileStore store, Entry file, @Nullable Content known) throws IOException {
-        Path copy = workspace.file("file");
-        Content content;
-        try (OutputStream out = Files.newOutputStream(copy)) {
-            content = Content.read(store, file, out);
-        }
-        if (known != null && known.digest().equals(content.digest())) {
-            Files.delete(copy);
-        } else {
-            documents.add(new Documents.Document(copy, file.path()));
-        }
-        if (tracked) {
-            contents.put(file.path(), content.toString());
-        }
-        return content;
-    }
-
-    List<Documents.Document> documents() {
-        return documents;
-    }
-
-    /** See {@link Reading#files}. */
-    Map<String, String> contents() {
-        return contents;
-    }
-
-    List<Archive.Done> done() {
-        return done;
     }
 }

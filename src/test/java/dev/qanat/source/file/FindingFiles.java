@@ -98,6 +98,17 @@ abstract class FindingFiles {
     }
 
     @Test
+    void appendsOnlyWhatAFileHasGainedAndStopsAtACut() throws Exception {
+        put("in/a.csv", "v\na\n");
+        run("file: 'in/*.csv', pick: new", "mode: append").counted("+1");
+        put("in/a.csv", "v\na\nb");
+        project.run().failedWith("in/a.csv: its last line has no line end");
+        put("in/a.csv", "v\na\nbc\n");
+        project.run().counted("+1");
+        assertThat(loaded()).containsExactly("a", "bc");
+    }
+
+    @Test
     void movesOnlyAfterACommitAndOverwritesNothing() throws Exception {
         put("in/done/x/a.csv", "v\nearlier\n");
         put("in/x/a.csv", "v\n1,2\n");

@@ -10,6 +10,8 @@ import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 class LocalFilesTest extends FindingFiles {
     @Override
@@ -73,6 +75,19 @@ class LocalFilesTest extends FindingFiles {
         assertThat(paths()).containsExactly("in/a.csv");
         project.run().counted("+1");
         assertThat(loaded()).containsExactly("a", "b");
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void waitsForNoPipe() throws Exception {
+        assertThat(new ProcessBuilder(
+                                "mkfifo", project.folder().resolve("pipe.csv").toString())
+                        .start()
+                        .waitFor())
+                .isZero();
+        run("file: '*.csv'", "key: v").failedWith("it is a pipe");
+        run("file: '*.csv', pick: new", "key: v").failedWith("it is a pipe");
+        project.qanat("load", "pipe.csv", "--table", "t", "--key", "v").failedWith("it is a pipe");
     }
 
     @Test

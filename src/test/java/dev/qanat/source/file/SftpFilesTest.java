@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import org.apache.sshd.common.config.keys.PublicKeyEntry;
 import org.apache.sshd.common.file.virtualfs.VirtualFileSystemFactory;
 import org.apache.sshd.server.SshServer;
@@ -149,6 +150,41 @@ class SftpFilesTest extends FindingFiles {
         };
         run("file: a.csv, move-to: done", "mode: append").failedWith("Cannot read a.csv");
         assertThat(paths()).containsExactly("a.csv");
+    }
+
+    @Test
+    void givesUpOnAServerThatStaysConnectedAndSendsNoFile() throws Exception {
+        putNamed("a.csv");
+        logIn("password: '" + PASSWORD + "', known-hosts: hosts, timeout: 2s");
+        Semaphore disk = new Semaphore(0);
+        fault = new SftpEventListener() {
+            @Override
+            public void reading(
+                    ServerSession session,
+                    String name,
+                    FileHandle handle,
+                    long offset,
+                    byte[] data,
+                    int start,
+                    int length) {
+                disk.acquireUninterruptibly();
+            }
+        };
+        try {
+            run("file: a.csv", "key: v").failedWith("a.csv: the server has stopped answering", "timeout");
+        } finally {
+            disk.release(Integer.MAX_VALUE);
+        }
+    }
+
+    @Test
+    void readsWhatAWriterAddsToAFileThatWasMoved() throws Exception {
+        put("a.csv", "v\na\n");
+        run("file: '*.csv', move-to: done", "mode: append").counted("+1");
+        put("done/a.csv", "v\na\nb\n");
+        project.run().counted("+1");
+        project.run().failedWith("Cannot find a file");
+        assertThat(loaded()).containsExactly("a", "b");
     }
 
     @Test

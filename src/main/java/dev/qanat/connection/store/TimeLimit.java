@@ -1,0 +1,91 @@
+package dev.qanat.connection.store;
+
+import dev.qanat.failure.Failure;
+import java.io.BufferedInputStream;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/**
+ * Limits the wait for each answer of an SFTP server. The socket's own limit does not: a server whose disk hangs still
+ * answers the client's signs of life.
+ */
+final class TimeLimit implements AutoCloseable {
+    /** Logging in, or listing a large folder, is one call here and many to the server. */
+    private static final int SLOW = 8;
+
+    private static final int BUFFER = 1 << 18;
+
+    private final Duration limit;
+    private final ExecutorService caller = Executors.newSingleThreadExecutor(work -> {
+        Thread thread = new Thread(work, "qanat-sftp");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    TimeLimit(Duration limit) {
+        this.limit = limit;
+    }
+
+    <T> T once(Callable<T> call) throws IOException {
+        return within(limit, call);
+    }
+
+    <T> T slowly(Callable<T> call) throws IOException {
+        return within(limit.multipliedBy(SLOW), call);
+    }
+
+    InputStream watching(InputStream download) {
+        return new BufferedInputStream(
+                new FilterInputStream(download) {
+                    @Override
+                    public int read(byte[] bytes, int offset, int length) throws IOException {
+                        return once(() -> download.read(bytes, offset, length));
+                    }
+
+                    @Override
+                    public long skip(long count) throws IOException {
+                        return Math.max(0, read(new byte[BUFFER], 0, (int) Math.min(count, BUFFER)));
+                    }
+
+                    @Override
+                    public void close() throws IOException {
+                        once(() -> {
+                            download.close();
+                            return true;
+                        });
+                    }
+                },
+                BUFFER);
+    }
+
+    private <T> T within(Duration time, Callable<T> call) throws IOException {
+        try {
+            return caller.submit(call).get(time.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (TimeoutException | RejectedExecutionException e) {
+            close();
+            throw new IOException("the server has stopped answering. Run again, or raise the connection's timeout", e);
+        } catch (InterruptedException e) {
+            throw Failure.interrupted(e);
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof IOException cause) {
+                throw cause;
+            }
+            throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
+        }
+    }
+
+    /** Breaks off the call that is under way. */
+    @Override
+    public void close() {
+        caller.shutdownNow();
+    }
+}

@@ -1,0 +1,250 @@
+package dev.qanat.source.file;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.qanat.definition.SourceSpec;
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.Column;
+import dev.qanat.rows.Names;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.TextFile;
+import dev.qanat.rows.Workspace;
+import dev.qanat.source.file.Documents.Document;
+import dev.qanat.source.file.FileParts.Range;
+import dev.qanat.source.file.Intake.Taken;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the rows that a file has from an earlier version of itself, or from another file. A file's rows are remembered
+ * as the sum of their checksums, which a running sum finds again at the start or the end of a longer file in any format.
+ */
+final class KnownRows {
+    private static final String REMEDY = " Set the source's overlap to skip, which leaves such rows out, or to append.";
+    private static final String PART = "(" + Rows.ROW + " >> " + Batch.PART_BITS + ")";
+
+    private final Rows rows;
+    private final List<Taken> files;
+    private final SourceSpec spec;
+    private final Workspace workspace;
+
+    /** By the place of their file in the reading. */
+    private final Map<Integer, String> sums = new HashMap<>();
+
+    private final List<Range> known = new ArrayList<>();
+    private final List<Range> doubtful = new ArrayList<>();
+    private @Nullable String refusal;
+
+    /** The rows of a file that are all those of the file at {@code path}. */
+    private record Match(String path, Range range) {}
+
+    /** The {@code rows} are those of the {@code files}, in that order. */
+    KnownRows(Rows rows, List<Taken> files, SourceSpec spec) {
+        this.rows = rows;
+        this.files = files;
+        this.spec = spec;
+        this.workspace = rows.workspace();
+    }
+
+    static String rewritten(String path) {
+        return "Cannot append " + Wording.printable(path) + ": it was rewritten after it was loaded, and the table has"
+                + " some of its rows. With no key, they may be the old ones or new ones that look alike." + REMEDY;
+    }
+
+    static String unrecorded(String path) {
+        return "Cannot append " + Wording.printable(path) + ": the table has some of its rows, and no record of the"
+                + " files that they came from. If it is this file, run once with --full, which adds only the rows that"
+                + " the table lacks. If not, set the source's overlap: append.";
+    }
+
+    /** For a table with no key: compares each file with those {@code loaded} before, and with those before it in this run. */
+    void findAll(Map<String, Content> loaded) {
+        Map<Integer, Match> matches = matches(loaded);
+        Map<String, String> paths = new HashMap<>();
+        loaded.forEach((path, content) -> paths.put(content.digest(), path));
+        // With its name in a column, a copy's rows are other rows.
+        boolean copiesCount = spec.pick() == SourceSpec.Pick.NEW
+                && spec.fileColumn() == null
+                && spec.overlap() != SourceSpec.Overlap.APPEND;
+        for (int part = 0; part < files.size(); part++) {
+            Taken file = files.get(part);
+            String path = file.file().path();
+            String twin = paths.get(file.content().digest());
+            Match match = twin != null && copiesCount ? new Match(twin, Range.ofPart(part, null)) : matches.get(part);
+            if (!sums.containsKey(part)) {
+                continue;
+            }
+            if (file.content().isAs(file.earlier())) {
+                known.add(Range.ofPart(part, null));
+            } else if (match != null && match.path().equals(path)) {
+                known.add(match.range());
+            } else if (!findGrowth(part)) {
+                if (match != null && copiesCount) {
+                    copied(path, match);
+                } else if (file.earlier() != null && spec.moveTo() == null) {
+                    doubtful.add(Range.ofPart(part, rewritten(path)));
+                }
+            }
+        }
+    }
+
+    private void copied(String path, Match match) {
+        if (spec.overlap() == SourceSpec.Overlap.SKIP) {
+            known.add(match.range());
+        } else {
+            refusal = "Cannot append " + Wording.printable(path) + ": it has all the rows of "
+                    + Wording.printable(match.path()) + ", so it may be a copy, and with no key the table would get"
+                    + " them twice. Remove it, if it is." + REMEDY;
+        }
+    }
+
+    /** For each file that has one, its own earlier version or else the longest run of rows that another file had. */
+    private Map<Integer, Match> matches(Map<String, Content> loaded) {
+        String running = workspace.table("""
+                SELECT %s AS number, %s AS part, sum(checksum) OVER (own ORDER BY number) AS head,
+                    sum(checksum) OVER own AS total, total - head + checksum AS tail
+                FROM (SELECT %1$s, md5_number_lower(%s) AS checksum FROM %s) WINDOW own AS (PARTITION BY part)""".formatted(Rows.ROW, PART, cells(), rows.relation()));
+        workspace.forEach(
+                "SELECT DISTINCT part, total::VARCHAR FROM " + running,
+                row -> sums.put(row.getInt(1), row.getString(2)));
+        Map<Integer, Match> matches = new HashMap<>();
+        try (TextFile earlier = new TextFile(workspace, 3)) {
+            loaded.forEach(
+                    (path, content) -> List.of(path, content.rows(), "-1").forEach(earlier::add));
+            sums.forEach((part, sum) ->
+                    List.of(files.get(part).file().path(), sum, part.toString()).forEach(earlier::add));
+            String ends =
+                    "SELECT part, c0, number, %s FROM %s JOIN %s ON %s = TRY_CAST(c1 AS HUGEINT) AND c2::INT < part";
+            workspace.forEach(
+                    ends.formatted("true", running, earlier.relation(), "head") + " UNION ALL "
+                            + ends.formatted("false", running, earlier.relation(), "tail"),
+                    row -> {
+                        Range all = Range.ofPart(row.getInt(1), null);
+                        Range range = row.getBoolean(4)
+                                ? new Range(all.first(), row.getLong(3), null)
+                                : new Range(row.getLong(3), all.last(), null);
+                        String own = files.get(row.getInt(1)).file().path();
+                        matches.merge(row.getInt(1), new Match(row.getString(2), range), (a, b) -> better(a, b, own));
+                    });
+        }
+        workspace.drop(running);
+        return matches;
+    }
+
+    private static Match better(Match one, Match other, String own) {
+        Comparator<Match> order = Comparator.<Match, Boolean>comparing(
+                        match -> match.path().equals(own))
+                .thenComparingLong(match -> match.range().last() - match.range().first());
+        return order.compare(one, other) >= 0 ? one : other;
+    }
+
+    /** SQL for a row as one text, which the columns of other files and their order do not change. */
+    private String cells() {
+        return rows.columns().stream()
+                .filter(column -> !column.name().equals(spec.fileColumn()))
+                .sorted(Comparator.comparing((Column column) -> Names.loose(column.name())))
+                .map(column -> Sql.text(Names.loose(column.name())) + " || chr(30) || " + column.text() + " || chr(31)")
+                .collect(joining(", ", "concat(", ")"));
+    }
+
+    /** Whether a file of lines starts with the bytes that it had when it was loaded. Its first rows are then known. */
+    boolean findGrowth(int part) {
+        Taken file = files.get(part);
+        Document document = requireNonNull(file.document());
+        try {
+            OptionalLong length = file.earlier() == null || !Documents.hasLines(document.name(), spec.format())
+                    ? OptionalLong.empty()
+                    : file.earlier().atStartOf(document.path());
+            if (length.isEmpty()) {
+                return false;
+            }
+            Path start = Files.copy(document.path(), workspace.file("start"));
+            ByteBuffer next = ByteBuffer.allocate(2);
+            try (FileChannel bytes = FileChannel.open(start, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+                bytes.read(next, length.getAsLong());
+                bytes.truncate(length.getAsLong());
+            }
+            if (LastLine.of(start).ended() || LastLine.isLineEnd(next.get(next.get(0) == 0 ? 1 : 0))) {
+                firstRows(
+                                part,
+                                Documents.read(List.of(new Document(start, document.name())), spec, workspace)
+                                        .size())
+                        .ifPresent(known::add);
+            } else {
+                refusal = "Cannot append " + Wording.printable(file.file().path()) + ": its last line was loaded before"
+                        + " it was complete, as "
+                        + Wording.quoted(LastLine.of(start).bytes()) + ". Delete that row"
+                        + " from the table, and run once with --full, which adds only the rows that the table lacks.";
+            }
+            return true;
+        } catch (IOException e) {
+            throw Failure.io("read " + document.name(), e);
+        }
+    }
+
+    private Optional<Range> firstRows(int part, long count) {
+        String numbers = "SELECT %s FROM %s WHERE %s = %s ORDER BY 1 LIMIT %s"
+                .formatted(Rows.ROW, rows.relation(), PART, part, count);
+        return workspace
+                .list(
+                        "FROM (" + numbers + ") ORDER BY 1 DESC LIMIT 1",
+                        row -> new Range(Range.ofPart(part, null).first(), row.getLong(1), null))
+                .stream()
+                .findFirst();
+    }
+
+    /** What to remember of each file, by its path. */
+    Map<String, String> contents() {
+        Map<String, String> contents = new LinkedHashMap<>();
+        for (int part = 0; part < files.size(); part++) {
+            Taken file = files.get(part);
+            contents.put(
+                    file.file().path(),
+                    file.content().withRows(sums.getOrDefault(part, "")).toString());
+        }
+        return contents;
+    }
+
+    /** The rows, less the known ones. */
+    Rows others() {
+        return known.isEmpty()
+                ? rows
+                : rows.derive(
+                        "FROM " + rows.relation() + " WHERE NOT ("
+                                + Sql.any(known.stream()
+                                        .map(range -> range.has(Rows.ROW))
+                                        .toList()) + ")",
+                        rows.columns());
+    }
+
+    List<Range> known() {
+        return known;
+    }
+
+    /** The rows of rewritten files, which only a table can tell from new ones. */
+    List<Range> doubtful() {
+        return doubtful;
+    }
+
+    /** Why a table with no key cannot take these files, if it cannot. */
+    @Nullable
+    String refusal() {
+        return refusal;
+    }
+}

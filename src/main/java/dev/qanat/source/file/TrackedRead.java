@@ -1,0 +1,212 @@
+package dev.qanat.source.file;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.qanat.connection.store.FileStore;
+import dev.qanat.connection.store.FileStore.Entry;
+import dev.qanat.definition.DestinationSpec;
+import dev.qanat.definition.Query;
+import dev.qanat.definition.SourceSpec;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.Rows;
+import dev.qanat.run.Run;
+import dev.qanat.source.Reading;
+import dev.qanat.source.Request;
+import dev.qanat.source.file.FileParts.Range;
+import dev.qanat.source.file.Intake.Taken;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** A read of files that are each loaded once: those of {@code pick: new} or {@code move-to}. */
+final class TrackedRead {
+    private final Run run;
+    private final Targets targets;
+    private final SourceSpec spec;
+    private final Map<String, Content> loaded = new HashMap<>();
+    private final long keyless;
+
+    /** The files whose rows are read, in order. */
+    private final List<Taken> read = new ArrayList<>();
+
+    /** What there is to remember of those that are not. */
+    private final Map<String, String> contents = new LinkedHashMap<>();
+
+    /** Files that have come after a later one of their series, with that one if it cannot be read again. */
+    private final Map<String, String> late = new HashMap<>();
+
+    private boolean rereads;
+
+    TrackedRead(Run run, Targets targets, Request request) {
+        this.run = run;
+        this.targets = targets;
+        this.spec = targets.source();
+        request.loadedFiles().forEach((path, content) -> loaded.put(path, Content.parse(content)));
+        this.keyless = targets.loads().stream()
+                .filter(load -> mayAppend(load, request))
+                .count();
+    }
+
+    /** Before a first run, only the table knows whether the rows feed a primary key. */
+    private boolean mayAppend(Query load, Request request) {
+        DestinationSpec target = Targets.spec(load);
+        return target.key().isEmpty()
+                && target.parent() == null
+                && (target.mode() == DestinationSpec.Mode.APPEND
+                        || (target.mode() == null && spec.partial() && !request.wasKeyed(load.name())));
+    }
+
+    /** Takes what a writer has added to a file since it was moved, and gives what that now holds. */
+    Content takeMoved(FileStore store, Entry file, MovedFiles.Moved moved) {
+        Content earlier = run.options().reach().full() ? null : loaded.getOrDefault(file.path(), moved.content());
+        return keep(new Intake(store, run.workspace()).take(file, moved.origin(), earlier));
+    }
+
+    /** Takes those of these files that are new, and gives what each of them holds. */
+    List<Archive.Done> take(FileStore store, List<Entry> files, @Nullable Archive archive) throws IOException {
+        Intake intake = new Intake(store, run.workspace());
+        Set<String> present = files.stream().map(Entry::path).collect(Collectors.toSet());
+        Map<List<?>, Content> gone = new HashMap<>();
+        loaded.forEach((path, content) -> {
+            if (archive == null && !present.contains(path)) {
+                gone.put(List.of(content.digest(), content.modified()), content);
+            }
+        });
+        int first = read.size();
+        List<Archive.Done> done = new ArrayList<>();
+        for (Entry file : files) {
+            Taken taken = intake.take(file, file.path(), loaded.get(file.path()));
+            // A file that is renamed keeps its time.
+            Content renamed = gone.get(List.of(taken.content().digest(), file.modified()));
+            done.add(new Archive.Done(file, keep(renamed == null ? taken : new Taken(file, renamed, null, null))));
+            if (archive != null && taken.document() == null && taken.content().modified() != file.modified()) {
+                LoggerFactory.getLogger(TrackedRead.class)
+                        .warn(
+                                "{} is the same as when it was last loaded, so it is only moved.",
+                                Wording.printable(file.path()));
+            }
+        }
+        List<Taken> fresh = read.subList(first, read.size());
+        if (spec.pick() == SourceSpec.Pick.NEW && !fresh.isEmpty() && mayHaveKey()) {
+            order(fresh, intake, archive);
+        }
+        return done;
+    }
+
+    private boolean mayHaveKey() {
+        return keyless < targets.loads().size()
+                || (loaded.isEmpty()
+                        && targets.loads().stream()
+                                .anyMatch(load -> Targets.spec(load).mode() == null));
+    }
+
+    private Content keep(Taken taken) {
+        if (taken.document() != null) {
+            read.add(taken);
+        } else if (!taken.content().equals(loaded.get(taken.file().path()))) {
+            contents.put(taken.file().path(), taken.content().toString());
+        }
+        return taken.content();
+    }
+
+    /** Puts the files in order. One that comes late must not undo those after it in its series, so they are read again. */
+    private void order(List<Taken> fresh, Intake intake, @Nullable Archive archive) throws IOException {
+        List<String> paths = fresh.stream().map(taken -> taken.file().path()).toList();
+        FileOrder order = new FileOrder(
+                Stream.concat(paths.stream(), loaded.keySet().stream()).toList(), spec);
+        List<String> unseen = paths.stream()
+                .filter(path -> !loaded.containsKey(path) && spec.incremental() == null)
+                .toList();
+        for (String later : loaded.keySet()) {
+            List<String> earlier =
+                    unseen.stream().filter(path -> order.follows(later, path)).toList();
+            rereads |= !earlier.isEmpty();
+            if (!earlier.isEmpty() && !paths.contains(later)) {
+                Optional<Taken> again = again(later, intake, archive);
+                again.ifPresentOrElse(fresh::add, () -> earlier.forEach(path -> late.put(path, later)));
+            }
+        }
+        order.requireCertain(paths);
+        List<Taken> sorted = order.sorted(fresh, taken -> taken.file().path());
+        fresh.clear();
+        fresh.addAll(sorted);
+    }
+
+    private Optional<Taken> again(String path, Intake intake, @Nullable Archive archive) throws IOException {
+        Content had = requireNonNull(loaded.get(path));
+        Optional<Entry> found = intake.store().file(path);
+        if (found.isEmpty() && archive != null) {
+            found = archive.find(intake.store(), path, had);
+        }
+        return found.map(file -> intake.take(file, path, null))
+                .filter(taken -> taken.content().isAs(had))
+                .map(taken -> new Taken(
+                        new Entry(path, FileStore.Kind.FILE, had.size(), had.modified(), had.stamp()),
+                        had,
+                        had,
+                        taken.document()));
+    }
+
+    /** The rows of the files that were taken, less those that they had when they were loaded before. */
+    Reading reading(Runnable afterCommit) {
+        Rows rows = Documents.read(
+                read.stream().map(taken -> requireNonNull(taken.document())).toList(), spec, run);
+        KnownRows rest = new KnownRows(rows, read, spec);
+        boolean addsOnly = keyless == targets.loads().size();
+        boolean cut = !rows.columns().isEmpty() && !targets.delete() && spec.incremental() == null;
+        if (cut && keyless > 0) {
+            rest.findAll(loaded);
+        } else if (cut && !rereads && !targets.groupRows() && !targets.chooseByOrder()) {
+            IntStream.range(0, read.size())
+                    .filter(part -> isOutdated(read.get(part)))
+                    .forEach(rest::findGrowth);
+        }
+        // A table with a key beside one with none gets whole files, and the latter leaves out what it has.
+        boolean trims = addsOnly || keyless == 0;
+        contents.putAll(rest.contents());
+        List<String> paths = read.stream().map(taken -> taken.file().path()).toList();
+        List<Range> repeats = new ArrayList<>(trims ? List.of() : rest.known());
+        repeats.addAll(rest.doubtful());
+        List<Range> overtaken = IntStream.range(0, paths.size())
+                .filter(part -> late.containsKey(paths.get(part)))
+                .mapToObj(part -> Range.ofPart(part, overtaken(paths.get(part))))
+                .toList();
+        return new Reading(
+                trims ? rest.others() : rows,
+                List.of(),
+                contents,
+                Documents.partBits(),
+                afterCommit,
+                null,
+                null,
+                new FileParts(paths, repeats, rest.refusal(), overtaken));
+    }
+
+    /** Whether the rows that a file had before could undo those of a file that was loaded after them. */
+    private boolean isOutdated(Taken file) {
+        Content earlier = file.earlier();
+        return earlier != null
+                && (!loaded.containsKey(file.file().path())
+                        || loaded.entrySet().stream()
+                                .anyMatch(other ->
+                                        !other.getKey().equals(file.file().path())
+                                                && other.getValue().modified() >= earlier.modified()));
+    }
+
+    private String overtaken(String path) {
+        String later = Wording.printable(requireNonNull(late.get(path)));
+        return "Cannot load " + Wording.printable(path) + ": it would change rows that may be from " + later
+                + ", which comes after it and was loaded before. Put " + later + " back, so that it is read again, or"
+                + " give this file a name of another form, such as late-1.csv, to let its rows win.";
+    }
+}
