@@ -13,6 +13,7 @@ import jakarta.jms.MessageConsumer;
 import jakarta.jms.Session;
 import jakarta.jms.TextMessage;
 import java.io.IOException;
+import java.net.Socket;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.Collections;
@@ -23,11 +24,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.apache.activemq.ActiveMQConnection;
 import org.apache.activemq.ActiveMQSslConnectionFactory;
 import org.apache.activemq.RedeliveryPolicy;
 import org.apache.activemq.command.ActiveMQQueue;
 import org.apache.activemq.command.FlushCommand;
+import org.apache.activemq.transport.RequestTimedOutIOException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -55,11 +59,16 @@ final class ActiveMqSubscription implements Subscription {
     private long acknowledged;
 
     private ActiveMqSubscription(Broker broker, Broker.Interest interest, ActiveMQConnection connection)
-            throws JMSException {
+            throws JMSException, IOException {
         this.broker = broker;
         this.interest = interest;
         this.connection = connection;
         connection.start();
+        // The limit was for the TLS handshake. Later, it could strike in the middle of a message.
+        Socket socket = connection.getTransport().narrow(Socket.class);
+        if (socket != null) {
+            socket.setSoTimeout(0);
+        }
         boolean peeks = interest.purpose() == Purpose.PEEK;
         session = connection.createSession(peeks ? Session.CLIENT_ACKNOWLEDGE : Session.SESSION_TRANSACTED);
         ActiveMQQueue queue = new ActiveMQQueue(interest.queue());
@@ -72,18 +81,48 @@ final class ActiveMqSubscription implements Subscription {
         try {
             connection =
                     (ActiveMQConnection) factory(broker, interest).createConnection(broker.user(), broker.password());
-            return Optional.of(new ActiveMqSubscription(broker, interest, connection));
+            ActiveMQConnection opened = connection;
+            return Optional.of(inTime(broker, opened, () -> new ActiveMqSubscription(broker, interest, opened)));
         } catch (JMSException | GeneralSecurityException | IOException e) {
-            close(connection);
+            close(broker, connection);
             throw broker.failure(interest, e);
         }
+    }
+
+    private interface Request<T> {
+        T send() throws JMSException, IOException;
+    }
+
+    /** Most of the client's calls have no time limit, so the connection is cut if one outlasts the broker's timeout. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private static <T> T inTime(Broker broker, ActiveMQConnection connection, Request<T> request)
+            throws JMSException, IOException {
+        CompletableFuture<Boolean> answered = new CompletableFuture<>();
+        answered.completeOnTimeout(false, broker.timeoutMillis(), TimeUnit.MILLISECONDS)
+                .thenAccept(inTime -> {
+                    if (!inTime) {
+                        connection.onException(new RequestTimedOutIOException());
+                    }
+                });
+        try {
+            T answer = request.send();
+            if (answered.complete(true)) {
+                return answer;
+            }
+        } catch (JMSException | IOException | RuntimeException e) {
+            if (answered.complete(true)) {
+                throw e;
+            }
+        }
+        throw new RequestTimedOutIOException();
     }
 
     private static ActiveMQSslConnectionFactory factory(Broker broker, Broker.Interest interest)
             throws GeneralSecurityException, IOException {
         List<String> servers = broker.address().servers().stream()
                 .map(server -> (broker.address().tls() ? "ssl://" : "tcp://") + server + "?connectionTimeout="
-                        + broker.timeoutMillis())
+                        + broker.timeoutMillis()
+                        + (broker.address().tls() ? "&soTimeout=" + broker.timeoutMillis() : ""))
                 .toList();
         // A connection that came back by itself would hide that another consumer has had the queue meanwhile.
         ActiveMQSslConnectionFactory factory = new ActiveMQSslConnectionFactory(
@@ -115,7 +154,9 @@ final class ActiveMqSubscription implements Subscription {
         try {
             jakarta.jms.Message next = consumer != null
                     ? consumer.receive(Math.max(1, patience.toMillis()))
-                    : browsed.hasMoreElements() ? (jakarta.jms.Message) browsed.nextElement() : null;
+                    : inTime(broker, connection, browsed::hasMoreElements)
+                            ? (jakarta.jms.Message) browsed.nextElement()
+                            : null;
             if (next == null) {
                 silence = consumer == null ? QUIET : silence.plus(patience);
                 if (connection.isTransportFailed() || connection.isClosed()) {
@@ -130,7 +171,7 @@ final class ActiveMqSubscription implements Subscription {
                     body(next),
                     new Message.Tag(
                             interest.queue(), next.getJMSMessageID(), reader, ++polled, next.getJMSRedelivered())));
-        } catch (JMSException e) {
+        } catch (JMSException | IOException e) {
             throw broker.failure(interest, e);
         }
     }
@@ -179,11 +220,14 @@ final class ActiveMqSubscription implements Subscription {
         acknowledged += messages.size();
         try {
             if (acknowledged == polled) {
-                session.commit();
+                inTime(broker, connection, () -> {
+                    session.commit();
+                    return true;
+                });
                 // A broker that is short of memory holds further messages back until now.
                 silence = messages.size() < PREFETCH / 2 ? silence : Duration.ZERO;
             }
-        } catch (JMSException e) {
+        } catch (JMSException | IOException e) {
             throw broker.failure(interest, e);
         }
     }
@@ -195,15 +239,18 @@ final class ActiveMqSubscription implements Subscription {
 
     @Override
     public void close() {
-        close(connection);
+        close(broker, connection);
     }
 
-    private static void close(@Nullable ActiveMQConnection connection) {
+    private static void close(Broker broker, @Nullable ActiveMQConnection connection) {
         try {
             if (connection != null) {
-                connection.close();
+                inTime(broker, connection, () -> {
+                    connection.close();
+                    return true;
+                });
             }
-        } catch (JMSException e) {
+        } catch (JMSException | IOException e) {
             LoggerFactory.getLogger(ActiveMqSubscription.class).debug("The connection did not close cleanly.", e);
         }
     }

@@ -10,6 +10,7 @@ import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.SocketTimeoutException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -21,9 +22,11 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
+import org.apache.activemq.transport.RequestTimedOutIOException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.NestedExceptionUtils;
 
@@ -92,6 +95,11 @@ public record Broker(
         return (int) Math.min(Integer.MAX_VALUE, timeout.toMillis());
     }
 
+    /** The timeout, as a message gives it. */
+    String patience() {
+        return timeout.toMillis() % 1000 == 0 ? timeout.toSeconds() + "s" : timeout.toMillis() + "ms";
+    }
+
     /** Null for Java's own. */
     TrustManager @Nullable [] trust() throws GeneralSecurityException, IOException {
         if (authority == null) {
@@ -111,6 +119,16 @@ public record Broker(
 
     Failure failure(Interest interest, Exception thrown) {
         Throwable root = NestedExceptionUtils.getMostSpecificCause(thrown);
+        if (root instanceof TimeoutException
+                || root instanceof SocketTimeoutException
+                || root instanceof RequestTimedOutIOException
+                || root instanceof org.apache.kafka.common.errors.TimeoutException) {
+            return failure(
+                    interest,
+                    "the broker did not answer within " + patience(),
+                    "Check that it is running and that the connection's url is right, or raise the connection's timeout",
+                    thrown);
+        }
         String reason = root instanceof NoSuchFileException
                 ? "there is no file " + root.getMessage()
                 : requireNonNullElse(root.getMessage(), root.getClass().getSimpleName());

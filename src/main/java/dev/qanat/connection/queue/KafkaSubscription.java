@@ -24,6 +24,7 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RebalanceInProgressException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.slf4j.LoggerFactory;
@@ -222,6 +223,23 @@ final class KafkaSubscription implements Subscription, ConsumerRebalanceListener
     public void confirm() {
         if (!describe().topicId().toString().equals(topicId)) {
             throw broker.failure(interest, "the topic was deleted and made anew", "Run again", null);
+        }
+    }
+
+    /** The cluster may answer while the leader of a partition does not. */
+    @Override
+    public void probe() {
+        confirm();
+        try {
+            consumer.endOffsets(consumer.assignment());
+        } catch (TimeoutException e) {
+            throw broker.failure(
+                    interest,
+                    "the leader of one of its partitions did not answer within " + broker.patience(),
+                    "Check that each partition has a leader, and that its advertised address can be reached from here",
+                    e);
+        } catch (KafkaException e) {
+            throw broker.failure(interest, e);
         }
     }
 

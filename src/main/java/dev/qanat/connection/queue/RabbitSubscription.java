@@ -7,6 +7,7 @@ import com.rabbitmq.client.Address;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
+import com.rabbitmq.client.GetResponse;
 import com.rabbitmq.client.ShutdownSignalException;
 import dev.qanat.failure.Failure;
 import java.io.IOException;
@@ -14,11 +15,14 @@ import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
 import javax.net.ssl.SSLContext;
 
 /** A RabbitMQ queue. Only its sole consumer loads it, which keeps the order. */
@@ -34,12 +38,20 @@ final class RabbitSubscription implements Subscription {
     private final Connection connection;
     private final BlockingQueue<Message> delivered = new LinkedBlockingQueue<>();
     private final UUID reader = UUID.randomUUID();
+    private final RabbitLedger ledger;
+
+    /** The broker's tags of the messages that are not acknowledged. They have gaps, where the ledger's tokens came. */
+    private final Queue<Long> tags = new ConcurrentLinkedQueue<>();
+
+    private final AtomicLong count = new AtomicLong();
     private Channel channel;
     private volatile boolean cancelled;
     private long waiting;
     private int silences;
 
-    private RabbitSubscription(Broker broker, Broker.Interest interest, Connection connection) throws IOException {
+    private RabbitSubscription(Broker broker, Broker.Interest interest, Connection connection, RabbitLedger ledger)
+            throws IOException {
+        this.ledger = ledger;
         this.broker = broker;
         this.interest = interest;
         this.connection = connection;
@@ -50,13 +62,14 @@ final class RabbitSubscription implements Subscription {
         Connection connection = null;
         Optional<Subscription> opened = Optional.empty();
         try {
-            connection = factory(broker)
-                    .newConnection(
-                            broker.address().servers().stream()
-                                    .map(Address::parseAddress)
-                                    .toList(),
-                            "qanat-" + interest.group());
-            RabbitSubscription subscription = new RabbitSubscription(broker, interest, connection);
+            ConnectionFactory factory = factory(broker);
+            List<Address> servers = broker.address().servers().stream()
+                    .map(Address::parseAddress)
+                    .toList();
+            RabbitLedger.Opener opener = () -> factory.newConnection(servers, "qanat-" + interest.group());
+            connection = opener.open();
+            RabbitSubscription subscription =
+                    new RabbitSubscription(broker, interest, connection, new RabbitLedger(interest.queue(), opener));
             opened = subscription.start() ? Optional.of(subscription) : opened;
             return opened;
         } catch (IOException | TimeoutException | GeneralSecurityException | ShutdownSignalException e) {
@@ -71,6 +84,7 @@ final class RabbitSubscription implements Subscription {
     private static ConnectionFactory factory(Broker broker) throws GeneralSecurityException, IOException {
         ConnectionFactory factory = new ConnectionFactory();
         factory.setConnectionTimeout(broker.timeoutMillis());
+        factory.setHandshakeTimeout(broker.timeoutMillis());
         factory.setChannelRpcTimeout(broker.timeoutMillis());
         factory.setRequestedHeartbeat(10);
         // A message that the client refused would close the connection each time that it came.
@@ -130,14 +144,17 @@ final class RabbitSubscription implements Subscription {
                 false,
                 exclusive,
                 null,
-                (tag, next) -> delivered.add(new Message(
-                        next.getBody(),
-                        new Message.Tag(
-                                interest.queue(),
-                                next.getProperties().getMessageId(),
-                                reader,
-                                next.getEnvelope().getDeliveryTag(),
-                                next.getEnvelope().isRedeliver()))),
+                (tag, next) -> {
+                    tags.add(next.getEnvelope().getDeliveryTag());
+                    delivered.add(new Message(
+                            next.getBody(),
+                            new Message.Tag(
+                                    interest.queue(),
+                                    next.getProperties().getMessageId(),
+                                    reader,
+                                    count.incrementAndGet(),
+                                    next.getEnvelope().isRedeliver())));
+                },
                 tag -> cancelled = true);
     }
 
@@ -186,9 +203,53 @@ final class RabbitSubscription implements Subscription {
     @Override
     public void acknowledge(List<Message> messages) {
         try {
-            channel.basicAck(((Message.Tag) messages.get(messages.size() - 1).label()).number(), true);
+            long last = 0;
+            for (int i = 0; i < messages.size(); i++) {
+                last = tags.remove();
+            }
+            channel.basicAck(last, true);
             channel.txCommit();
         } catch (IOException | ShutdownSignalException e) {
+            throw failure(broker, interest, e);
+        }
+    }
+
+    @Override
+    public boolean identifiesMessages() {
+        return false;
+    }
+
+    @Override
+    public boolean acknowledgeOnRecord(List<Message> messages) {
+        // A reader that has lost the queue must leave the ledger to the one that has it now.
+        confirm();
+        if (!ledger.offer(
+                reader.toString(),
+                ((Message.Tag) messages.get(messages.size() - 1).label()).number())) {
+            confirm();
+            return false;
+        }
+        try {
+            GetResponse token = channel.basicGet(ledger.name(), false);
+            if (token == null) {
+                return false;
+            }
+            channel.basicAck(token.getEnvelope().getDeliveryTag(), false);
+        } catch (IOException | ShutdownSignalException e) {
+            throw failure(broker, interest, e);
+        }
+        acknowledge(messages);
+        return true;
+    }
+
+    @Override
+    public long acknowledgedBy(String earlier) {
+        try (Channel reading = connection.createChannel()) {
+            return ledger.acknowledgedBy(earlier, reading);
+        } catch (IOException | TimeoutException | ShutdownSignalException e) {
+            if (code(e) == AMQP.NOT_FOUND || code(e) == AMQP.ACCESS_REFUSED) {
+                return 0;
+            }
             throw failure(broker, interest, e);
         }
     }
@@ -200,6 +261,7 @@ final class RabbitSubscription implements Subscription {
 
     @Override
     public void close() {
+        ledger.close();
         connection.abort(broker.timeoutMillis());
     }
 

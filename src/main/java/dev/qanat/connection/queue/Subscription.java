@@ -36,8 +36,32 @@ public interface Subscription extends AutoCloseable {
     /** Fails unless the broker, asked now, still knows this subscription. */
     void confirm();
 
+    /** For when no message comes. Fails unless every server that they would come from answers. */
+    default void probe() {
+        confirm();
+    }
+
     /** Acknowledges the oldest messages that are not acknowledged yet. */
     void acknowledge(List<Message> messages);
+
+    /** Whether each message has an offset or an id from the broker's client, by which it is known if it comes again. */
+    default boolean identifiesMessages() {
+        return true;
+    }
+
+    /**
+     * Like {@link #acknowledge}, and in the same step leaves a record for {@link #acknowledgedBy}. If that cannot be done, it
+     * only confirms the subscription, and says false.
+     */
+    default boolean acknowledgeOnRecord(List<Message> messages) {
+        confirm();
+        return false;
+    }
+
+    /** The number of the last message that an earlier reader acknowledged on record; 0 if there is no such record. */
+    default long acknowledgedBy(String reader) {
+        return 0;
+    }
 
     /** The most messages that should be loaded together, unless a definition says otherwise. */
     int batchSize();

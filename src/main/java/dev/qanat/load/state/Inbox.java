@@ -234,7 +234,7 @@ public final class Inbox {
         });
     }
 
-    /** Acknowledges the messages, and then forgets those that have no id, so that the same bodies may come again. */
+    /** Forgets the digests of the messages as they are acknowledged, so that the same bodies may come again. */
     void acknowledge(StateTable table, TableName loaded) {
         String stored = received.entries(load.name()).getOrDefault(Receipts.UNACKNOWLEDGED, "");
         String left = received.stillExpected(load.name()).orElse(stored);

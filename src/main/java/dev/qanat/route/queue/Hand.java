@@ -70,6 +70,12 @@ final class Hand {
         subscription.confirm();
     }
 
+    /** The same, for when no message comes. */
+    void probe() {
+        requireWhole();
+        subscription.probe();
+    }
+
     private void requireWhole() {
         if (broken != null) {
             throw broken;
@@ -108,7 +114,7 @@ final class Hand {
         while (!isFull() && !subscription.drained()) {
             silences = poll(GLANCE) ? 0 : silences + 1;
             if (silences % 10 == 9) {
-                subscription.confirm();
+                subscription.probe();
             }
         }
     }

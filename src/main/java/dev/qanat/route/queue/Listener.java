@@ -102,7 +102,7 @@ final class Listener implements AutoCloseable {
         for (int idle = 1; isOpen(); idle++) {
             if (hand.messages().isEmpty() && !hand.poll(Hand.GLANCE)) {
                 if (idle % POLLS_BETWEEN_CHECKS == 0) {
-                    hand.confirm();
+                    hand.probe();
                 }
                 continue;
             }

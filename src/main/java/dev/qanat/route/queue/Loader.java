@@ -33,12 +33,26 @@ final class Loader {
     private final SourceSpec source;
     private final Function<Object, RunResult> run;
     private final Consumer<RunResult> committed;
+    private final boolean retriesOnce;
     private long nextRetry = System.nanoTime();
+    private boolean first = true;
 
-    Loader(SourceSpec source, Function<Object, RunResult> run, Consumer<RunResult> committed) {
+    private Loader(
+            SourceSpec source, Function<Object, RunResult> run, Consumer<RunResult> committed, boolean retriesOnce) {
         this.source = source;
         this.run = run;
         this.committed = committed;
+        this.retriesOnce = retriesOnce;
+    }
+
+    /** For messages as they come. */
+    static Loader following(SourceSpec source, Function<Object, RunResult> run) {
+        return new Loader(source, run, result -> {}, false);
+    }
+
+    /** For batches whose results are added up. Only the first tries rejected rows again, so that each counts once. */
+    static Loader draining(SourceSpec source, Function<Object, RunResult> run, Consumer<RunResult> committed) {
+        return new Loader(source, run, committed, true);
     }
 
     /** The result of a run that writes nothing, on the first batch that the tables lack. */
@@ -74,12 +88,14 @@ final class Loader {
     }
 
     private void loadBatch(Hand hand) {
-        boolean due = System.nanoTime() - nextRetry >= 0;
+        boolean due = retriesOnce ? first : System.nanoTime() - nextRetry >= 0;
         int left = hand.batch();
         hand.readBodies(source);
         Delivery delivery = hand.deliver(left, Map.of(), due ? Delivery.Aim.RETRY : Delivery.Aim.LOAD);
         RunResult result = hand.readingAhead(source, () -> run.apply(delivery));
         Failure failure = result.failure();
+        // A run that only goes back to earlier offsets has tried nothing.
+        first &= failure == null && delivery.taken() == 0 && !delivery.retried();
         if (failure == null) {
             settle(hand, delivery, result, left);
             if (due) {

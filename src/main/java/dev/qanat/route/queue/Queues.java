@@ -52,7 +52,7 @@ public final class Queues {
             Dataflow dataflow,
             Function<Object, RunResult> load,
             Consumer<Optional<Failure>> health) {
-        Loader loader = new Loader(source(dataflow), load, result -> {});
+        Loader loader = Loader.following(source(dataflow), load);
         return Listener.start(
                 context,
                 dataflow.name(),
@@ -114,7 +114,7 @@ public final class Queues {
             Function<Object, RunResult> run =
                     body -> load.apply(body, totals.isEmpty() || !options.writes() ? options : resumed(options));
             if (options.writes()) {
-                Loader loader = new Loader(source(dataflow), run, totals::add);
+                Loader loader = Loader.draining(source(dataflow), run, totals::add);
                 do {
                     hand.fillWithWaiting();
                     loader.load(hand);

@@ -115,6 +115,17 @@ public final class Delivery {
         acknowledged = true;
     }
 
+    /**
+     * Comes before a table forgets the messages' digests. If the broker can put their acknowledgement on record, it is made
+     * now. If not, it is left to {@link #acknowledge}, so that a crash in between cannot leave digests behind that would
+     * match later messages.
+     */
+    void acknowledgeOnRecord() {
+        if (!acknowledged && taken > 0) {
+            acknowledged = subscription.acknowledgeOnRecord(messages.subList(0, taken));
+        }
+    }
+
     @Override
     public String toString() {
         return Wording.count(messages.size(), "message");

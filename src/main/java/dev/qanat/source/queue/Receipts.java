@@ -10,11 +10,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +27,7 @@ public final class Receipts {
     /** Pages of the digests of messages with ids, so that a small batch rewrites only the last. */
     private static final String IDS = "ids:";
 
-    /** The digests of messages with no id, from the commit until the broker has the acknowledgement; see {@link Nameless}. */
+    /** The digests of RabbitMQ's messages, from the commit until the broker has the acknowledgement; see {@link Redelivery}. */
     public static final String UNACKNOWLEDGED = "unacknowledged";
 
     private static final int DIGEST_BYTES = 12;
@@ -39,9 +37,12 @@ public final class Receipts {
 
     private final Map<String, String> entries;
     private final Map<Message.Partition, Long> next = new HashMap<>();
-    private final Set<String> ids = new HashSet<>();
+
+    /** The digest of the latest message with each id, by the part of it that stands for the id. */
+    private final Map<String, String> latest = new HashMap<>();
+
     private final List<String> newIds = new ArrayList<>();
-    private final Nameless nameless;
+    private final Redelivery redelivery;
     private final MessageDigest sha = Digests.sha256();
     private boolean lacked;
 
@@ -50,14 +51,12 @@ public final class Receipts {
         entries.keySet().removeIf(name -> !isEntry(name));
         entries.forEach((name, value) -> {
             if (name.startsWith(IDS)) {
-                ids.addAll(digests(value));
+                digests(value).forEach(this::remember);
             }
         });
-        nameless = new Nameless(
-                delivery == null ? List.of() : delivery.hand(),
-                delivery != null
-                        && delivery.hand().size() >= delivery.subscription().batchSize(),
-                entries.getOrDefault(Nameless.DELIVERED, ""),
+        redelivery = new Redelivery(
+                delivery,
+                entries.getOrDefault(Redelivery.DELIVERED, ""),
                 digests(entries.getOrDefault(UNACKNOWLEDGED, "")),
                 this::digest);
     }
@@ -66,7 +65,7 @@ public final class Receipts {
         return name.startsWith(OFFSET)
                 || name.startsWith(IDS)
                 || name.equals(UNACKNOWLEDGED)
-                || name.equals(Nameless.DELIVERED);
+                || name.equals(Redelivery.DELIVERED);
     }
 
     private static List<String> digests(String joined) {
@@ -75,11 +74,14 @@ public final class Receipts {
                 .toList();
     }
 
-    /** The body counts too, since some senders give all the messages about one thing the same id. */
+    /** Of a message's id, if it has one, and its body. */
     private String digest(Message message) {
         Message.Tag tag = (Message.Tag) message.label();
         sha.update((tag.id() == null ? "" : tag.id() + "\0").getBytes(UTF_8));
-        byte[] digest = sha.digest(requireNonNull(message.body()));
+        return shortened(sha.digest(requireNonNull(message.body())));
+    }
+
+    private static String shortened(byte[] digest) {
         return Base64.getEncoder().encodeToString(Arrays.copyOf(digest, DIGEST_BYTES));
     }
 
@@ -96,7 +98,36 @@ public final class Receipts {
         if (message.label() instanceof Message.Offset at) {
             return at.offset() < next(at.partition());
         }
-        return Nameless.is(message) ? nameless.has(message) : ids.contains(digest(message));
+        return redelivery.has(message) || isSentAgain(message);
+    }
+
+    /** Some senders give all the messages about one thing the same id, so an older body with that id is news again. */
+    private boolean isSentAgain(Message message) {
+        if (((Message.Tag) message.label()).id() == null) {
+            return false;
+        }
+        String receipt = receipt(message);
+        String last = latest.get(idPart(receipt));
+        if (last != null) {
+            return last.equals(receipt);
+        }
+        // Version 0.3 stored the plain digest, with no part for the id.
+        String plain = digest(message);
+        return plain.equals(latest.get(idPart(plain)));
+    }
+
+    /** As long as a digest: half stands for the id alone, and half for the id and the body. */
+    private String receipt(Message message) {
+        String id = requireNonNull(((Message.Tag) message.label()).id());
+        return idPart(shortened(sha.digest(id.getBytes(UTF_8)))) + idPart(digest(message));
+    }
+
+    private static String idPart(String receipt) {
+        return receipt.substring(0, DIGEST_LENGTH / 2);
+    }
+
+    private void remember(String receipt) {
+        latest.put(idPart(receipt), receipt);
     }
 
     /** Notes that the table has a message, once this run has committed. */
@@ -104,12 +135,13 @@ public final class Receipts {
         lacked |= !had && !message.isStart();
         if (message.label() instanceof Message.Offset at) {
             next.merge(at.partition(), at.offset() + 1, Math::max);
-        } else if (Nameless.is(message)) {
-            nameless.add(message);
-        } else if (!had) {
-            String digest = digest(message);
-            ids.add(digest);
-            newIds.add(digest);
+            return;
+        }
+        redelivery.add(message);
+        if (!had && ((Message.Tag) message.label()).id() != null) {
+            String receipt = receipt(message);
+            remember(receipt);
+            newIds.add(receipt);
         }
     }
 
@@ -145,12 +177,12 @@ public final class Receipts {
                 after.put(entry(partition), offset.toString());
             }
         });
-        after.putAll(nameless.entries());
+        after.putAll(redelivery.entries());
         after.remove(UNACKNOWLEDGED, "");
         return after;
     }
 
-    Nameless nameless() {
-        return nameless;
+    Redelivery redelivery() {
+        return redelivery;
     }
 }

@@ -59,7 +59,7 @@ public final class Received {
 
     /** What is left of a load's {@link Receipts#UNACKNOWLEDGED} once the broker has this run's acknowledgement; empty if that changes nothing. */
     public Optional<String> stillExpected(String load) {
-        return receipts(load).nameless().left();
+        return receipts(load).redelivery().left();
     }
 
     private Receipts receipts(String load) {
@@ -86,9 +86,10 @@ public final class Received {
                         > 1;
     }
 
+    /** See {@link Delivery#acknowledgeOnRecord}. */
     public void acknowledge() {
         if (delivery != null) {
-            delivery.acknowledge();
+            delivery.acknowledgeOnRecord();
         }
     }
 }

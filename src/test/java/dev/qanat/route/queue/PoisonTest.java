@@ -121,8 +121,13 @@ class PoisonTest extends Messaging {
 
         // Each of these is sound in its turn, though their last versions clash with the table.
         send("{'id':1,'owner':1,'seat':'spare'}", "{'id':2,'owner':1,'seat':'a'}", "{'id':1,'owner':1,'seat':'b'}");
-        project.run("flow").counted("~3");
+        project.run("flow").counted("~2 !101");
         assertThat(table("t")).containsExactly("(1,1,b)", "(2,1,a)", "(3,1,good)", "(4,1,)");
+
+        // The earlier message gets the seat, although a batch has its updates before its inserts.
+        send("{'id':5,'owner':1,'seat':'last'}", "{'id':4,'owner':1,'seat':'last'}");
+        project.run("flow").succeeded();
+        assertThat(sql("SELECT id FROM t WHERE seat = 'last'")).containsExactly("5");
     }
 
     @Test

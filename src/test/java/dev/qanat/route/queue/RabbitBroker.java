@@ -47,6 +47,10 @@ final class RabbitBroker implements TestBroker {
         return declare(Map.of());
     }
 
+    void declare(String name) throws IOException {
+        channel.queueDeclare(name, true, false, false, Map.of());
+    }
+
     String declare(Map<String, Object> arguments) throws IOException {
         return channel.queueDeclare(TestBroker.name(), true, false, false, arguments)
                 .getQueue();

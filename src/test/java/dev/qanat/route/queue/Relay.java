@@ -25,6 +25,7 @@ final class Relay implements AutoCloseable {
     private final ServerSocket listening;
     private final List<Socket> sockets = new CopyOnWriteArrayList<>();
     private volatile boolean down;
+    private volatile boolean silent;
 
     /** {@code server} is a host and a port. */
     Relay(String server, ServerSocketFactory factory) throws IOException {
@@ -84,11 +85,19 @@ final class Relay implements AutoCloseable {
                 + "\n-----END CERTIFICATE-----\n";
     }
 
-    private static long copy(Socket from, Socket to) throws IOException {
+    private long copy(Socket from, Socket to) throws IOException {
         try (from;
                 to) {
             to.setTcpNoDelay(true);
-            return from.getInputStream().transferTo(to.getOutputStream());
+            byte[] bytes = new byte[1 << 16];
+            for (int size = from.getInputStream().read(bytes);
+                    size >= 0;
+                    size = from.getInputStream().read(bytes)) {
+                if (!silent) {
+                    to.getOutputStream().write(bytes, 0, size);
+                }
+            }
+            return 0;
         }
     }
 
@@ -109,6 +118,11 @@ final class Relay implements AutoCloseable {
         for (Socket socket : sockets) {
             socket.close();
         }
+    }
+
+    /** Passes nothing on any more, and keeps the connections open. */
+    void silence() {
+        silent = true;
     }
 
     void mend() {
