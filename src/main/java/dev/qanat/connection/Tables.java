@@ -4,6 +4,7 @@ import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Workspace;
+import dev.qanat.rows.type.Calendar;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -66,7 +67,7 @@ public interface Tables {
 
     /** See {@link Transfer#limit}. */
     default Optional<String> limit(TableColumn column, String value) {
-        return Optional.empty();
+        return Calendar.limit(column.type(), value);
     }
 
     /** The value, or null if it is past the column's {@link #limit}. */

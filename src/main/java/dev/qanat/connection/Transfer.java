@@ -6,6 +6,8 @@ import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.TextFile;
 import dev.qanat.rows.Workspace;
+import dev.qanat.rows.type.Calendar;
+import dev.qanat.rows.type.TimestampType;
 import dev.qanat.rows.type.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,7 +62,7 @@ public interface Transfer {
      * "is negative", or null if it can. Empty if the type says it all.
      */
     default Optional<String> limit(TableColumn column, String value) {
-        return Optional.empty();
+        return Calendar.limit(column.type(), value);
     }
 
     /** The result of {@link #read}, from a file of the values' plain text. */
@@ -75,7 +77,11 @@ public interface Transfer {
         List<String> lost = new ArrayList<>();
         for (int i = 0; i < values.size(); i++) {
             Type type = values.get(i).column().type();
-            items.add(type.restore(Sql.column(i)) + " AS v" + i);
+            // DuckDB would take PostgreSQL's BC for the name of a zone, and pass over it.
+            String text = type instanceof TimestampType && !sure.test(type)
+                    ? "CASE WHEN NOT ends_with(c%s, ' BC') THEN c%1$s END".formatted(i)
+                    : Sql.column(i);
+            items.add(type.restore(text) + " AS v" + i);
             if (!type.sql().equals("VARCHAR") && !sure.test(type)) {
                 String gone = "(v" + i + " IS NULL AND c" + i + " IS NOT NULL)";
                 lost.add(gone);

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -48,6 +49,13 @@ public final class Sql {
     /** The first of the values that is not null. */
     public static String first(List<String> values) {
         return values.isEmpty() ? "NULL::VARCHAR" : "coalesce(" + String.join(", ", values) + ")";
+    }
+
+    /** The same, of two values that may not be there. */
+    public static Optional<String> either(Optional<String> one, Optional<String> other) {
+        return one.isPresent() && other.isPresent()
+                ? Optional.of(first(List.of(one.get(), other.get())))
+                : one.or(() -> other);
     }
 
     public static String any(List<String> conditions) {

@@ -191,7 +191,8 @@ public final class DataverseTables implements Tables {
         return Optional.ofNullable(ranges.get(column))
                 .filter(range -> !range.isEmpty())
                 .map(range -> "CASE WHEN %s NOT BETWEEN %s AND %s THEN 'is out of range (%2$s to %3$s)' END"
-                        .formatted(value, range.get(0), range.get(1)));
+                        .formatted(value, range.get(0), range.get(1)))
+                .or(() -> Tables.super.limit(column, value));
     }
 
     /** Dataverse has no empty text: it stores null. */

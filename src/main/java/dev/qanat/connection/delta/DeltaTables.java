@@ -6,6 +6,7 @@ import dev.qanat.connection.HeldTables;
 import dev.qanat.connection.Table;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.TableName;
+import dev.qanat.rows.Sql;
 import dev.qanat.rows.Workspace;
 import java.util.IdentityHashMap;
 import java.util.Optional;
@@ -73,6 +74,8 @@ public final class DeltaTables implements HeldTables {
 
     @Override
     public Optional<String> limit(TableColumn column, String value) {
-        return Optional.ofNullable(owners.get(column)).flatMap(layout -> layout.limit(column, value));
+        return Sql.either(
+                HeldTables.super.limit(column, value),
+                Optional.ofNullable(owners.get(column)).flatMap(layout -> layout.limit(column, value)));
     }
 }

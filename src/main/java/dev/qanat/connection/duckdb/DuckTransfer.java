@@ -10,6 +10,7 @@ import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.Type;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.LongConsumer;
 
 /** Rows pass between the workspace and a DuckDB database as Parquet files in the scratch folder. */
@@ -58,6 +59,11 @@ final class DuckTransfer implements Transfer {
         String insert = "INSERT INTO %s (%s) %s"
                 .formatted(table, session.dialect().quote(TableColumn.names(columns)), handed(types, query, workspace));
         progress.accept(HiddenRows.refuse(session, table, () -> session.execute(insert)));
+    }
+
+    @Override
+    public Optional<String> limit(TableColumn column, String value) {
+        return Optional.empty();
     }
 
     /** A query, for the database, that gives the rows of a workspace query. */

@@ -2,6 +2,7 @@ package dev.qanat.connection.mysql;
 
 import dev.qanat.connection.TableColumn;
 import dev.qanat.rows.Sql;
+import dev.qanat.rows.type.Calendar;
 import dev.qanat.rows.type.DecimalType;
 import dev.qanat.rows.type.FloatType;
 import dev.qanat.rows.type.TextType;
@@ -69,7 +70,8 @@ final class Limits {
         return refusals.entrySet().stream()
                 .map(refusal -> " WHEN " + refusal.getKey() + " THEN " + Sql.text(refusal.getValue()))
                 .reduce(String::concat)
-                .map(cases -> "CASE" + cases + " END");
+                .map(cases -> "CASE" + cases + " END")
+                .or(() -> Calendar.yearLimit(type, value));
     }
 
     static String lacking(String charset) {

@@ -23,6 +23,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import org.postgresql.PGConnection;
@@ -81,6 +82,16 @@ final class PostgresTransfer implements Transfer, Transfer.OfFiles {
         } catch (SQLException e) {
             throw new DatabaseError(e);
         }
+    }
+
+    /** PostgreSQL holds infinity and far years. It holds years BC too, but they could not be read back and compared. */
+    @Override
+    public Optional<String> limit(TableColumn column, String value) {
+        return Types.isMoment(column.type())
+                ? Optional.of(
+                        "CASE WHEN %s < CAST('0001-01-01' AS %s) AND isfinite(%1$s) THEN 'is before the year 1' END"
+                                .formatted(value, column.type().sql()))
+                : Optional.empty();
     }
 
     /** Whether a line surely has none of the numbers and dates that the workspace cannot carry. */

@@ -8,6 +8,7 @@ import dev.qanat.rows.Problem;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.TextFile;
 import dev.qanat.rows.Workspace;
+import dev.qanat.rows.type.Calendar;
 import dev.qanat.rows.type.DecimalType;
 import dev.qanat.rows.type.FloatType;
 import dev.qanat.rows.type.TextType;
@@ -105,8 +106,9 @@ final class SqliteTransfer implements Transfer {
         if (type instanceof FloatType) {
             return Optional.of("CASE WHEN isnan(" + value + ") THEN 'is not a number, which SQLite cannot store' END");
         }
-        if (Affinity.of(column) != Affinity.NUMERIC) {
-            return Optional.empty();
+        Optional<String> calendar = Calendar.limit(type, value);
+        if (calendar.isPresent() || Affinity.of(column) != Affinity.NUMERIC) {
+            return calendar;
         }
         String text = type.format(value);
         String survives =

@@ -6,9 +6,11 @@ import dev.qanat.connection.Filter;
 import dev.qanat.connection.HeldRows;
 import dev.qanat.connection.HeldTables;
 import dev.qanat.connection.Table;
+import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.TableName;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
+import dev.qanat.rows.Sql;
 import dev.qanat.rows.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -62,6 +64,16 @@ record FileTables(Path folder, Workspace workspace, Map<TableName, OutputFile> f
     @Override
     public long estimate(Table table) {
         return count(table, Filter.ALL);
+    }
+
+    @Override
+    public Optional<String> limit(TableColumn column, String value) {
+        return Sql.either(
+                HeldTables.super.limit(column, value),
+                files.values().stream()
+                        .filter(file -> file.owns(column))
+                        .findFirst()
+                        .flatMap(file -> file.format().limit(column.type(), value)));
     }
 
     @Override

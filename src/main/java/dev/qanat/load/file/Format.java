@@ -51,6 +51,11 @@ interface Format {
         return designed;
     }
 
+    /** See {@link dev.qanat.connection.Transfer#limit}. */
+    default Optional<String> limit(Type type, String value) {
+        return Optional.empty();
+    }
+
     /** Fails if the old file has more in it than rows to replace. */
     default void requireReplaceable() throws IOException {}
 

@@ -74,6 +74,12 @@ final class OutputFile {
         return Optional.ofNullable(contents);
     }
 
+    /** Whether this very column is one of the file's. Another file may have an equal one. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean owns(TableColumn column) {
+        return contents != null && contents.columns().stream().anyMatch(own -> own == column);
+    }
+
     void change(UnaryOperator<Contents> change) {
         contents = change.apply(requireNonNull(contents));
         changed = true;

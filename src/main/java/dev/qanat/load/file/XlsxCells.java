@@ -28,7 +28,7 @@ record XlsxCells(Worksheet sheet, List<TableColumn> columns, String file) {
     /** Excel keeps this many digits of a number. */
     static final int DIGITS = 15;
 
-    private static final int LONGEST_TEXT = 32_767;
+    static final int LONGEST_TEXT = 32_767;
     private static final int LARGEST_EXPONENT = 290;
     private static final double DAY_MILLIS = 86_400_000;
     private static final LocalDateTime DAY_ZERO = LocalDate.of(1899, 12, 30).atStartOfDay();

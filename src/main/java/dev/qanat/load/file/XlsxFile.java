@@ -10,6 +10,7 @@ import dev.qanat.rows.TextFile;
 import dev.qanat.rows.TextRows;
 import dev.qanat.rows.Workspace;
 import dev.qanat.rows.type.FloatType;
+import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.Type;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -21,6 +22,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.Deflater;
@@ -56,6 +58,15 @@ final class XlsxFile implements Format {
 
     private ReadableWorkbook open() throws IOException {
         return new ReadableWorkbook(path.toFile(), new ReadingOptions(true, true));
+    }
+
+    @Override
+    public Optional<String> limit(Type type, String value) {
+        TextType cell = new TextType(XlsxCells.LONGEST_TEXT, TextType.Unit.UTF16_UNITS, Set.of());
+        return type instanceof TextType
+                ? Optional.of("CASE WHEN strlen(%s) <= %s THEN NULL WHEN %1$s IS NOT NULL AND %s IS NULL THEN %s END"
+                        .formatted(value, cell.length(), cell.parse(value, Type.Leeway.NONE), cell.refusal(value)))
+                : Optional.empty();
     }
 
     @Override

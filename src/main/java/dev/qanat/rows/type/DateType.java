@@ -34,11 +34,14 @@ public record DateType(int firstYear) implements Type {
     @Override
     public String refusal(String text) {
         return Patterns.either(
-                TimestampType.LOCAL.parse(text, Leeway.NONE) + " IS NULL",
-                "is not a date (date-format can say how it is written)",
+                Calendar.isUnusual(text),
+                Calendar.OUTSIDE,
                 Patterns.either(
-                        inRange(text, firstYear),
-                        "has a time of day, which a date cannot hold",
-                        "'is before the year " + firstYear + "'"));
+                        TimestampType.LOCAL.parse(text, Leeway.NONE) + " IS NULL",
+                        "is not a date (date-format can say how it is written)",
+                        Patterns.either(
+                                inRange(text, firstYear),
+                                "has a time of day, which a date cannot hold",
+                                "'is before the year " + firstYear + "'")));
     }
 }

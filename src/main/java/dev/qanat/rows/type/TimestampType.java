@@ -57,14 +57,18 @@ public record TimestampType(boolean zoned, int digits, int firstYear) implements
     @Override
     public String refusal(String text) {
         return Patterns.either(
-                LOCAL.parse(text, new Leeway("UTC", true)) + " IS NULL",
-                "is not a date and time (date-format can say how it is written)",
+                Calendar.isUnusual(text),
+                Calendar.OUTSIDE,
                 Patterns.either(
-                        "NOT " + DateType.inRange(text, firstYear),
-                        "is before the year " + firstYear,
+                        LOCAL.parse(text, new Leeway("UTC", true)) + " IS NULL",
+                        "is not a date and time (date-format can say how it is written)",
                         Patterns.either(
-                                parse(text, Leeway.NONE) + " IS NULL",
-                                "has more than " + digits + " decimals of a second (round: true would round it)",
-                                "'is a time that the clocks skipped in the zone of the source'")));
+                                "NOT " + DateType.inRange(text, firstYear),
+                                "is before the year " + firstYear,
+                                Patterns.either(
+                                        parse(text, Leeway.NONE) + " IS NULL",
+                                        "has more than " + digits
+                                                + " decimals of a second (round: true would round it)",
+                                        "'is a time that the clocks skipped in the zone of the source'"))));
     }
 }

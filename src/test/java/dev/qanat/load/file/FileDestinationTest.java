@@ -228,7 +228,7 @@ class FileDestinationTest {
 
     @Test
     void aPlanOrAFailureLeavesEveryFileAsItWas() throws IOException {
-        project.write("in.csv", "id,v\n1," + "x".repeat(32_768) + "\n");
+        project.write("in.csv", "id,v\n1,x\n");
         project.dataflow("flow", """
                 queries:
                   a: { source: { file: in.csv }, destination: { file: out/o.csv } }
@@ -236,8 +236,9 @@ class FileDestinationTest {
         project.qanat("plan", "--json").counted("+1", "+1");
         assertThat(project.folder().resolve("out")).doesNotExist();
 
+        project.write("in.csv", "id,v\n1," + "x".repeat(32_768) + "\n");
         project.write("out/o.csv", "old\n1\n");
-        project.run().failedWith("out/o.xlsx: row 2 has 32,768 characters in the column \"v\"");
+        project.run().failedWith("out/o.xlsx: in.csv line 2", "is longer than 32767 characters");
 
         assertThat(outputs()).containsExactly("o.csv");
         assertThat(project.read("out/o.csv")).isEqualTo("old\n1\n");

@@ -1,0 +1,44 @@
+package dev.qanat.rows.type;
+
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * The dates and times of standard SQL, which are all that most destinations hold. The workspace also carries infinity, years
+ * BC or of five digits, and the time 24:00.
+ */
+public final class Calendar {
+    static final String OUTSIDE = "is out of range (the years 1 to 9999)";
+
+    /** How the workspace writes such a value. */
+    private static final String UNUSUAL = "-?infinity|(\\d{5,}-\\d\\d-\\d\\d|\\d{4}-\\d\\d-\\d\\d \\(BC\\))[-+ :.0-9]*";
+
+    private static final Pattern HAS_MOMENT = Pattern.compile("\\b(DATE|TIMESTAMP\\w*)\\b");
+
+    private Calendar() {}
+
+    /** SQL for why a value of a type is no date or time of standard SQL, or null if it is. Empty if all its values are. */
+    public static Optional<String> limit(Type type, String value) {
+        return type instanceof TimeType
+                ? Optional.of(Patterns.when(value + " = TIME '24:00:00'", "'is out of range (00:00:00 to 23:59:59)'"))
+                : yearLimit(type, value);
+    }
+
+    /** The same, for dates alone. */
+    public static Optional<String> yearLimit(Type type, String value) {
+        if (Types.isMoment(type)) {
+            String outside = "%s < CAST('0001-01-01' AS %s) OR %1$s >= CAST('10000-01-01' AS %2$s)";
+            return Optional.of(Patterns.when(outside.formatted(value, type.sql()), "'" + OUTSIDE + "'"));
+        }
+        return type instanceof NestedType && HAS_MOMENT.matcher(type.sql()).find()
+                ? Optional.of(Patterns.when(
+                        "regexp_matches(" + type.format(value) + ", '\"(" + UNUSUAL + ")\"')",
+                        "'has a date that " + OUTSIDE + "'"))
+                : Optional.empty();
+    }
+
+    /** SQL for whether a text is that of a date outside the years 1 to 9999. */
+    static String isUnusual(String text) {
+        return Patterns.matches(text, UNUSUAL);
+    }
+}
