@@ -45,7 +45,7 @@ class RunCommand extends Subcommand {
             if (names.isEmpty()) {
                 engine.runAll(options, report);
             }
-            names.forEach(name -> engine.run(name, options).forEach(report));
+            engine.runEach(names, options, report);
         } catch (Failure e) {
             if (json) {
                 // Nothing could start, but each dataflow still has its line.

@@ -44,10 +44,11 @@ public final class Connections {
                             return local;
                         },
                         project.folder(),
-                        libraries));
+                        libraries,
+                        settings));
         specs.keySet()
-                .forEach(name ->
-                        databases.put(name, new Database(name, () -> resolved(name), project.folder(), libraries)));
+                .forEach(name -> databases.put(
+                        name, new Database(name, () -> resolved(name), project.folder(), libraries, settings)));
     }
 
     private ConnectionSpec resolved(String name) {

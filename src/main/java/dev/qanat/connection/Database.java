@@ -1,8 +1,13 @@
 package dev.qanat.connection;
 
+import dev.qanat.connection.watchdog.AbandonedSessions;
+import dev.qanat.connection.watchdog.Server;
+import dev.qanat.connection.watchdog.Watchdog;
 import dev.qanat.definition.ConnectionSpec;
+import dev.qanat.definition.Settings;
 import dev.qanat.failure.Cancellation;
 import dev.qanat.failure.Failure;
+import dev.qanat.failure.Waits;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -15,7 +20,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -35,8 +39,6 @@ import org.springframework.transaction.support.TransactionTemplate;
  * transaction. Its secrets are looked up only when it is opened.
  */
 public final class Database extends AbstractDataSource {
-    private static final Map<String, ReentrantLock> EMBEDDED = new ConcurrentHashMap<>();
-
     private static final int PATIENCE_SECONDS = 5;
 
     private final Map<Thread, CompletableFuture<Optional<Connection>>> ahead = new ConcurrentHashMap<>();
@@ -54,9 +56,12 @@ public final class Database extends AbstractDataSource {
     private final Supplier<ConnectionSpec> resolved;
     private final Path folder;
     private final ClassLoader libraries;
+    private final Settings settings;
 
     /** {@code libraries} has the drivers of databases that can only be read. */
-    public Database(String name, Supplier<ConnectionSpec> resolved, Path folder, ClassLoader libraries) {
+    public Database(
+            String name, Supplier<ConnectionSpec> resolved, Path folder, ClassLoader libraries, Settings settings) {
+        this.settings = settings;
         this.libraries = libraries;
         this.name = name;
         this.resolved = resolved;
@@ -99,14 +104,26 @@ public final class Database extends AbstractDataSource {
      * request takes that connection; running the result drops it if none has.
      */
     public Runnable connectAhead() {
+        Cancellation cancellation = Cancellation.current();
+        Waits waits = Waits.current();
         CompletableFuture<Optional<Connection>> early = CompletableFuture.supplyAsync(
-                        () -> dialect().embedded() ? Optional.<Connection>empty() : Optional.of(connect()),
+                        () -> dialect().embedded()
+                                ? Optional.<Connection>empty()
+                                : Optional.of(open(watchdog(waits, cancellation))),
                         task -> new Thread(task).start())
                 .exceptionally(reportedByTheNextAttempt -> Optional.empty());
-        Runnable drop = () -> takeAhead().ifPresent(JdbcUtils::closeConnection);
-        drop.run();
+        dropAhead();
         ahead.put(Thread.currentThread(), early);
-        return drop;
+        return this::dropAhead;
+    }
+
+    /** Does not wait for a handshake that is still under way. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void dropAhead() {
+        CompletableFuture<Optional<Connection>> unused = ahead.remove(Thread.currentThread());
+        if (unused != null) {
+            unused.thenAccept(connection -> connection.ifPresent(JdbcUtils::closeConnection));
+        }
     }
 
     private Optional<Connection> takeAhead() {
@@ -121,12 +138,33 @@ public final class Database extends AbstractDataSource {
     }
 
     /** A new connection, which is cut off if the run on this thread is cancelled. */
-    public Connection open() {
-        Connection connection = takeAhead().filter(Database::isAlive).orElseGet(this::connect);
-        if (!dialect().embedded()) {
-            Cancellation.current().breaking(() -> dialect().abort(connection));
+    private Connection open() {
+        return dialect().embedded()
+                ? connect()
+                : takeAhead()
+                        .filter(Database::isAlive)
+                        .orElseGet(() -> open(watchdog(Waits.current(), Cancellation.current())));
+    }
+
+    /** The same for a source, whose driver may be any. */
+    public Session openForReading() {
+        if (dialect().embedded()) {
+            return new Session(connect(), dialect());
         }
-        return connection;
+        Watchdog watchdog = watchdog(Waits.current(), Cancellation.current());
+        return new Session(open(watchdog), dialect(), watchdog);
+    }
+
+    private Watchdog watchdog(Waits waits, Cancellation cancellation) {
+        cancellation.check();
+        ConnectionSpec spec = resolved.get();
+        Watchdog watchdog = new Watchdog(server(spec.user(), spec.password()), waits);
+        cancellation.breaking(() -> cancellation.reason().ifPresent(watchdog::cutOff));
+        return watchdog;
+    }
+
+    private Connection open(Watchdog watchdog) {
+        return connecting(watchdog::open);
     }
 
     /** A connection that has waited for a slow source may have been cut off by the server or a firewall. */
@@ -150,6 +188,11 @@ public final class Database extends AbstractDataSource {
 
     @Override
     public Connection getConnection(@Nullable String user, @Nullable String password) {
+        Server server = server(user, password);
+        return connecting(dialect().embedded() ? server.connector() : new Watchdog(server, null)::open);
+    }
+
+    private Server server(@Nullable String user, @Nullable String password) {
         Properties credentials = new Properties();
         if (user != null) {
             credentials.setProperty("user", user);
@@ -157,8 +200,19 @@ public final class Database extends AbstractDataSource {
         if (password != null) {
             credentials.setProperty("password", password);
         }
+        Dialect dialect = dialect();
+        String url = resolved.get().address();
+        return new Server(
+                name,
+                dialect,
+                () -> dialect.connect(url, (Properties) credentials.clone(), folder, settings.waits()),
+                settings.waits(),
+                new AbandonedSessions(settings.home().resolve("abandoned")));
+    }
+
+    private Connection connecting(Server.Connector connector) {
         try {
-            return dialect().connect(resolved.get().address(), credentials, folder);
+            return connector.connect();
         } catch (SQLException e) {
             throw new DatabaseError(e).failure("connect to " + name, dialect());
         }
@@ -171,18 +225,10 @@ public final class Database extends AbstractDataSource {
     public void inTransaction(Predicate<Session> work) {
         requireLoadable();
         Dialect dialect = dialect();
-        ReentrantLock turn = dialect.embedded()
-                ? EMBEDDED.computeIfAbsent(folder + resolved.get().address(), file -> new ReentrantLock(true))
-                : new ReentrantLock();
         AtomicReference<RuntimeException> failed = new AtomicReference<>();
         AtomicBoolean committing = new AtomicBoolean();
-        try {
-            turn.lockInterruptibly();
-        } catch (InterruptedException e) {
-            throw Failure.interrupted(e);
-        }
         Session outer = transaction.get();
-        try {
+        try (Cancellation.Scope locked = lockFile(dialect)) {
             new TransactionTemplate(new DataSourceTransactionManager(unshared)).executeWithoutResult(status -> {
                 Session session = outer != null ? outer : new Session(DataSourceUtils.getConnection(unshared), dialect);
                 transaction.set(session);
@@ -207,12 +253,20 @@ public final class Database extends AbstractDataSource {
             if (outer == null) {
                 transaction.remove();
             }
-            turn.unlock();
         }
         RuntimeException failure = failed.get();
         if (failure != null) {
             throw failure;
         }
+    }
+
+    /** A file takes one transaction at a time, and DuckDB would fail a second one in this process rather than queue it. */
+    private Cancellation.Scope lockFile(Dialect dialect) {
+        if (!dialect.embedded()) {
+            return () -> {};
+        }
+        ProcessLock lock = ProcessLock.named(folder + resolved.get().address());
+        return lock.isHeldByThisThread() ? () -> {} : lock.take(settings.waits(), "use " + name, "its file");
     }
 
     /** Some databases answer the COMMIT of a broken transaction with a rollback and no error. A query does fail. */

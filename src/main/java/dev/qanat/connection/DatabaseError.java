@@ -15,13 +15,13 @@ public final class DatabaseError extends RuntimeException {
         this.error = error;
     }
 
-    SQLException error() {
+    public SQLException error() {
         return error;
     }
 
     /** The failure to {@code action}, such as "update rows in orders", with the remedy for its kind of error. */
     Failure failure(String action, Dialect dialect) {
-        Optional<Failure> own = Failure.within(error);
+        Optional<Failure> own = dialect.cause(error);
         if (own.isPresent()) {
             return own.get();
         }

@@ -3,12 +3,17 @@ package dev.qanat.connection;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.qanat.connection.watchdog.SessionMonitor;
+import dev.qanat.connection.watchdog.WatchedSockets;
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.WaitLimits;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.Sql;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collection;
+import java.util.Optional;
 import java.util.Properties;
 
 /** One kind of database. */
@@ -18,8 +23,9 @@ public interface Dialect {
      *
      * @param credentials {@code user} and {@code password}, where they are given
      * @param folder where a relative path in the address starts
+     * @param limits for a file's lock; a server's waits are ended by its watchdog
      */
-    Connection connect(String url, Properties credentials, Path folder) throws SQLException;
+    Connection connect(String url, Properties credentials, Path folder, WaitLimits limits) throws SQLException;
 
     Catalogue catalogue(Session session);
 
@@ -56,9 +62,14 @@ public interface Dialect {
         return requireNonNullElse(error.getSQLState(), "");
     }
 
-    /** Cuts a connection off, from another thread. */
-    default void abort(Connection connection) throws SQLException {
-        connection.abort(Runnable::run);
+    /** Empty unless {@link #connect} gives the driver {@link WatchedSockets}, and the server can be asked about a session. */
+    default Optional<SessionMonitor> monitor() {
+        return Optional.empty();
+    }
+
+    /** The failure behind an error, where the driver had no way to pass it on. */
+    default Optional<Failure> cause(SQLException error) {
+        return Failure.within(error);
     }
 
     /** Whether the database is a file that takes one writing transaction at a time. */

@@ -1,7 +1,9 @@
 package dev.qanat.connection;
 
+import dev.qanat.connection.watchdog.Watchdog;
 import dev.qanat.failure.Cancellation;
 import dev.qanat.failure.Failure;
+import dev.qanat.failure.Waits;
 import dev.qanat.rows.Cursor;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
@@ -27,10 +29,17 @@ public final class Session {
 
     private final Connection connection;
     private final Dialect dialect;
+    private final @Nullable Watchdog watchdog;
     private final Cancellation cancellation = Cancellation.current();
     private final UserSql userSql = new UserSql(this);
 
     public Session(Connection connection, Dialect dialect) {
+        this(connection, dialect, null);
+    }
+
+    /** One whose work the watchdog may do on another thread: see {@link Watchdog#call}. */
+    Session(Connection connection, Dialect dialect, @Nullable Watchdog watchdog) {
+        this.watchdog = watchdog;
         this.connection = connection;
         this.dialect = dialect;
     }
@@ -50,8 +59,8 @@ public final class Session {
 
     /** Does some work, and turns a database's error in it into the failure to {@code action}. */
     public <T> T doing(String action, Supplier<T> work) {
-        try {
-            return work.get();
+        try (Cancellation.Scope named = Waits.doing(action)) {
+            return watchdog == null ? work.get() : watchdog.call(work);
         } catch (DatabaseError e) {
             throw e.failure(action, dialect);
         }

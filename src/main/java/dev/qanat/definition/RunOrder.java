@@ -39,10 +39,51 @@ public final class RunOrder {
                 .reads(of.apply(other)));
     }
 
+    /** Whether a dataflow may run before an earlier one has ended, without changing what either of them loads. */
+    public static boolean mayPass(Project project, String name, String earlier) {
+        RunOrder order = new RunOrder(project);
+        Needs own = order.needs(name);
+        Needs theirs = order.needs(earlier);
+        Dataflow dataflow = project.dataflow(name);
+        return !own.after().contains(earlier)
+                && !own.reads(theirs)
+                && !theirs.reads(own)
+                && !own.changes(theirs)
+                && !theirs.changes(own)
+                && !dataflow.callsRoutes()
+                && dataflow.queries().stream().noneMatch(query -> theirs.outputs().stream()
+                        .anyMatch(output -> maySee(query.source(), output)));
+    }
+
+    /** A source can see a table that it does not name through a view or a function, and a file through a pattern. */
+    private static boolean maySee(SourceSpec source, DestinationSpec output) {
+        return switch (source.kind()) {
+            case DATABASE ->
+                output.connectionName().equals(requireNonNullElse(source.connection(), ConnectionSpec.LOCAL));
+            case FILE -> output.file() != null;
+            case M -> true;
+            default -> false;
+        };
+    }
+
+    /** Whether a load writes to another's table or file, or names it in SQL of its own. */
+    private static boolean touches(DestinationSpec load, DestinationSpec other) {
+        String target = other.table() == null ? other.target() : bare(other.target());
+        return load.connectionName().equals(other.connectionName())
+                && ((load.table() == null ? load.target() : bare(load.target())).equalsIgnoreCase(target)
+                        || load.target().contains("{{")
+                        || Stream.concat(load.before().stream(), load.after().stream())
+                                .anyMatch(sql -> Typing.mentions(sql, target)));
+    }
+
     /** @param inputs each says whether one of the dataflow's inputs is a given destination */
     private record Needs(List<String> after, List<Predicate<DestinationSpec>> inputs, List<DestinationSpec> outputs) {
         boolean reads(Needs other) {
             return other.outputs.stream().anyMatch(output -> inputs.stream().anyMatch(input -> input.test(output)));
+        }
+
+        boolean changes(Needs other) {
+            return other.outputs.stream().anyMatch(output -> outputs.stream().anyMatch(load -> touches(load, output)));
         }
     }
 

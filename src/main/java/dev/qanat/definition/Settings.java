@@ -1,7 +1,9 @@
 package dev.qanat.definition;
 
 import dev.qanat.failure.Failure;
+import dev.qanat.failure.WaitLimits;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -17,12 +19,17 @@ import org.jspecify.annotations.Nullable;
  * @param retentionDays how long runs stay in the history
  * @param serving whether they are those of {@code qanat serve}
  */
-public record Settings(Path home, String memory, @Nullable String store, int retentionDays, boolean serving) {
+public record Settings(
+        Path home, String memory, @Nullable String store, int retentionDays, boolean serving, WaitLimits waits) {
+    private static final int LONGEST_WAIT_DAYS = 365;
     static final List<String> NAMES = Stream.of(
                     "home",
                     "memory",
                     "store",
                     "history.days",
+                    "wait.silence",
+                    "wait.lock",
+                    "wait.statement",
                     "triggers",
                     "concurrency",
                     "grace",
@@ -57,7 +64,20 @@ public record Settings(Path home, String memory, @Nullable String store, int ret
                 value(project, lookup, "qanat.memory").orElse(serving ? "1GB" : "512MB"),
                 value(project, lookup, "qanat.store").orElse(null),
                 Integer.parseInt(days),
-                serving);
+                serving,
+                new WaitLimits(
+                        time(project, lookup, "qanat.wait.silence", "90s"),
+                        time(project, lookup, "qanat.wait.lock", "1h"),
+                        time(project, lookup, "qanat.wait.statement", "1h")));
+    }
+
+    private static Duration time(
+            Project project, Function<String, Optional<String>> lookup, String name, String usual) {
+        String text = value(project, lookup, name).orElse(usual);
+        return Durations.parse(text)
+                .filter(time -> !time.isZero() && time.toDays() <= LONGEST_WAIT_DAYS)
+                .orElseThrow(() -> Failure.definition("Cannot use " + name + "=" + text
+                        + ": it takes a length of time above 0 and up to a year, such as " + usual + "."));
     }
 
     /** Fails in a cluster, where each replica would have a {@code local} of its own. */

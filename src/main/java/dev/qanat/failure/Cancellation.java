@@ -111,6 +111,11 @@ public final class Cancellation {
         return shielded ? Optional.empty() : Optional.ofNullable(reason);
     }
 
+    /** Whether the run was cancelled, even if nothing may be broken off just now. */
+    boolean requested() {
+        return reason != null;
+    }
+
     public void check() {
         reason().ifPresent(why -> {
             throw why;

@@ -10,7 +10,7 @@ import java.util.UUID;
 
 /** A load's turns at files and folders, which the project's other runs wait for. */
 public final class Turns implements AutoCloseable {
-    /** How much of a path goes into the name of its turn, which a run that waits for it shows. */
+    /** How much of a path goes into the name of its lock file. */
     private static final int SHOWN = 60;
 
     private final Run run;
@@ -24,7 +24,7 @@ public final class Turns implements AutoCloseable {
     public void take(String written) {
         endings.computeIfAbsent(written.toLowerCase(Locale.ROOT), path -> {
             String readable = path.substring(Math.max(0, path.length() - SHOWN)).replaceAll("[^\\w.-]", "_");
-            return run.turn(readable + " (" + UUID.nameUUIDFromBytes(path.getBytes(UTF_8)) + ")");
+            return run.turn(readable + " (" + UUID.nameUUIDFromBytes(path.getBytes(UTF_8)) + ")", written);
         });
     }
 

@@ -100,11 +100,35 @@ public final class Engine implements AutoCloseable {
                 .project()
                 .unreadFiles()
                 .forEach((file, failure) -> results.accept(RunResult.refused(file, failure)));
-        RunOrder.of(definitions.project()).forEach(name -> run(name, options).forEach(results));
+        runEach(RunOrder.of(definitions.project()), options, results);
         if (options.writes()) {
             loadHandWritten(true).forEach((file, failure) -> results.accept(RunResult.refused(file, failure)));
             onDemand.clocked().forEach(name -> run(name, options).forEach(results));
         }
+    }
+
+    /** Runs these in order, but for those that need not wait for one that is held up. */
+    public void runEach(List<String> names, Options options, Consumer<RunResult> results) {
+        RunSequence.run(names, this::mayPass, name -> {
+            List<RunResult> own = run(name, options);
+            synchronized (results) {
+                own.forEach(results);
+            }
+        });
+    }
+
+    /** Nothing is known of what a route that someone wrote or edited does. A dataflow with a mistake loads nothing. */
+    private boolean mayPass(String name, String earlier) {
+        try {
+            return isGenerated(name) && isGenerated(earlier) && RunOrder.mayPass(definitions.project(), name, earlier);
+        } catch (Failure invalid) {
+            return true;
+        }
+    }
+
+    private boolean isGenerated(String name) {
+        return definitions.dataflowNames().contains(name)
+                && !definitions.route(wiring.dataflow(name), false).edited();
     }
 
     /**

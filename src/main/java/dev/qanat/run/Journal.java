@@ -50,9 +50,13 @@ public final class Journal implements AutoCloseable {
         long started = System.currentTimeMillis();
         this.lastColumns = store.isNew()
                 ? CompletableFuture.completedFuture(Map.of())
-                : CompletableFuture.supplyAsync(() -> store.use(jdbc -> readColumns(jdbc, dataflow)));
+                : CompletableFuture.supplyAsync(
+                        () -> run.waits().within(() -> store.use(jdbc -> readColumns(jdbc, dataflow))));
         this.id = lastColumns.thenCombineAsync(
-                wanted, (read, now) -> writes ? run.recordedAs(store.use(jdbc -> begin(jdbc, run, started))) : 0L);
+                wanted,
+                (read, now) -> writes
+                        ? run.recordedAs(run.waits().within(() -> store.use(jdbc -> begin(jdbc, run, started))))
+                        : 0L);
         // Making a new store takes a core for a while, and one is free once the database has the rows to work on.
         if (!store.isNew()) {
             open();

@@ -1,6 +1,7 @@
 package dev.qanat.run;
 
 import dev.qanat.failure.Cancellation;
+import dev.qanat.failure.Waits;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,9 +17,12 @@ public final class LiveRun implements Progress {
     private final SortedSet<Integer> parts;
     private final Instant started = Instant.now();
     private final Cancellation cancellation = new Cancellation();
+    private final Optional<Slots.Slot> slot = Slots.current();
+    private final Waits waits;
     private final Map<String, Activity> activities = new LinkedHashMap<>();
     private volatile @Nullable Long id;
     private volatile @Nullable Current current;
+    private volatile @Nullable String waiting;
 
     /** The activity under way; {@code total} is 0 if the number of its rows is not known. */
     public record Current(String activity, long done, long total) {}
@@ -27,6 +31,7 @@ public final class LiveRun implements Progress {
         this.parts = parts;
         this.dataflow = dataflow;
         this.options = options;
+        this.waits = new Waits(dataflow, cancellation, this::waitChanged);
     }
 
     public String dataflow() {
@@ -67,6 +72,33 @@ public final class LiveRun implements Progress {
 
     public Cancellation cancellation() {
         return cancellation;
+    }
+
+    /** A sentence on the lock or the silent server that it waits for, if any. */
+    public Optional<String> waiting() {
+        return Optional.ofNullable(waiting);
+    }
+
+    Waits waits() {
+        return waits;
+    }
+
+    private void waitChanged(Optional<String> now) {
+        boolean before = waiting != null;
+        waiting = now.orElse(null);
+        if (before != now.isPresent()) {
+            Budget.changed(this);
+        }
+        if (now.isPresent()) {
+            slot.ifPresent(Slots.Slot::release);
+        }
+    }
+
+    /** Takes back the slot that it gave away for a wait. */
+    void resume() {
+        if (waiting == null) {
+            slot.ifPresent(Slots.Slot::regain);
+        }
     }
 
     long recordedAs(long number) {

@@ -79,6 +79,7 @@ public final class Run {
         LiveRun live = new LiveRun(dataflow.name(), options, parts);
         return environment.runs().track(live, () -> {
             try (Cancellation.Scope entered = live.cancellation().enter();
+                    Cancellation.Scope waiting = live.waits().enter();
                     Cancellation.Scope timed = timeout(dataflow.spec().timeout(), live.cancellation())) {
                 return execute(environment, dataflow, options, live, route);
             }
@@ -103,11 +104,11 @@ public final class Run {
                 .map(connection ->
                         environment.connections().database(connection).connectAhead())
                 .toList();
-        try (RunLock lock = new RunLock(environment.settings().home(), dataflow.name());
+        try (RunLock lock = new RunLock(environment.settings(), dataflow.name(), "start", "the dataflow");
                 Journal journal = environment.history().journal(live);
                 Workspace workspace =
                         new Workspace(lock.scratch(), environment.settings().memory());
-                Cancellation.Scope share = Budget.share(workspace)) {
+                Cancellation.Scope share = Budget.share(live, workspace)) {
             Run run = new Run(environment, dataflow, options, live, workspace, journal);
             try {
                 route.accept(run);
@@ -203,7 +204,12 @@ public final class Run {
 
     /** Waits for a turn at something that the project's runs share, and gives what ends the turn. */
     public Runnable turn(String name) {
-        return new RunLock(environment.settings().home(), name)::close;
+        return turn(name, name);
+    }
+
+    /** The same, where a run that waits calls it {@code shown}. */
+    public Runnable turn(String name, String shown) {
+        return new RunLock(environment.settings(), name, "write " + shown, "it")::close;
     }
 
     /** The run's one object of a class, made on first use. */
@@ -278,6 +284,7 @@ public final class Run {
         long start = System.nanoTime();
         Long rows = null;
         try {
+            live.resume();
             rows = work.get().orElse(null);
         } catch (RuntimeException e) {
             throw fail(e);

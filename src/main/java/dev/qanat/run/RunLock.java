@@ -1,56 +1,75 @@
 package dev.qanat.run;
 
+import dev.qanat.connection.FileLocks;
+import dev.qanat.connection.ProcessLock;
+import dev.qanat.definition.Settings;
 import dev.qanat.failure.Cancellation;
 import dev.qanat.failure.Failure;
+import dev.qanat.failure.Waits;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
-import org.slf4j.LoggerFactory;
+import org.apache.commons.io.IOUtils;
 import org.springframework.util.FileSystemUtils;
 
 /** A dataflow's turn to run, among threads and processes, and the scratch folder that goes with it. */
 final class RunLock implements AutoCloseable {
-    /** A file lock belongs to the whole process, so its threads need a lock of their own. */
-    private static final Map<Path, Semaphore> TURNS = new ConcurrentHashMap<>();
+    private static final int PAUSE_MILLIS = 50;
 
-    private final Semaphore turn;
+    /** A file lock belongs to the whole process, so its threads need a lock of their own. */
+    private final Cancellation.Scope turn;
+
     private final FileChannel file;
     private final Path scratch;
 
-    /** Waits for the turn, and clears away what a killed run left. */
-    RunLock(Path home, String dataflow) {
-        scratch = home.resolve("scratch").resolve(dataflow);
-        turn = TURNS.computeIfAbsent(scratch, folder -> new Semaphore(1, true));
-        try {
-            turn.acquire();
+    /** Waits for the lock on {@code what}, or fails to {@code action}, and clears away what a killed run left. */
+    RunLock(Settings settings, String name, String action, String what) {
+        Path home = settings.home();
+        scratch = home.resolve("scratch").resolve(name);
+        turn = ProcessLock.named(path(home, name).toString()).take(settings.waits(), action, what);
+        FileChannel opened = null;
+        boolean won = false;
+        try (Waits.Wait wait = Waits.current().begin()) {
+            opened = open(home, name);
+            while (opened.tryLock() == null) {
+                wait.forLock(
+                        settings.waits(),
+                        action,
+                        () -> what + " is locked by a run in "
+                                + FileLocks.holder(path(home, name)).orElse("another process"));
+                Thread.sleep(PAUSE_MILLIS);
+            }
+            FileSystemUtils.deleteRecursively(scratch);
+            Files.createDirectories(scratch);
+            file = opened;
+            won = true;
+        } catch (IOException e) {
+            throw Failure.io("use " + home + " (qanat.home can move it)", e);
         } catch (InterruptedException e) {
             throw Failure.interrupted(e);
-        }
-        try {
-            file = locked(open(home, dataflow), scratch);
-        } catch (IOException e) {
-            turn.release();
-            throw Failure.io("use " + home + " (qanat.home can move it)", e);
+        } finally {
+            if (!won) {
+                IOUtils.closeQuietly(opened);
+                turn.close();
+            }
         }
     }
 
     /** A turn at something, if it is free. */
     static Optional<Cancellation.Scope> ifFree(Path home, String name) {
-        Semaphore turn = TURNS.computeIfAbsent(home.resolve("locks").resolve(name), file -> new Semaphore(1));
-        if (!turn.tryAcquire()) {
+        Cancellation.Scope turn =
+                ProcessLock.named(path(home, name).toString()).takeIfFree().orElse(null);
+        if (turn == null) {
             return Optional.empty();
         }
         try {
             FileChannel file = open(home, name);
             Cancellation.Scope end = () -> {
-                org.apache.commons.io.IOUtils.closeQuietly(file);
-                turn.release();
+                IOUtils.closeQuietly(file);
+                turn.close();
             };
             if (file.tryLock() != null) {
                 return Optional.of(end);
@@ -58,32 +77,18 @@ final class RunLock implements AutoCloseable {
             end.close();
             return Optional.empty();
         } catch (IOException e) {
-            turn.release();
+            turn.close();
             throw Failure.io("use " + home, e);
         }
     }
 
-    private static FileChannel open(Path home, String name) throws IOException {
-        return FileChannel.open(
-                Files.createDirectories(home.resolve("locks")).resolve(name),
-                StandardOpenOption.CREATE,
-                StandardOpenOption.WRITE);
+    private static Path path(Path home, String name) {
+        return home.resolve("locks").resolve(name);
     }
 
-    private static FileChannel locked(FileChannel file, Path scratch) throws IOException {
-        try {
-            if (file.tryLock() == null) {
-                LoggerFactory.getLogger(RunLock.class)
-                        .info("Waiting for another run of {} to end.", scratch.getFileName());
-                file.lock();
-            }
-            FileSystemUtils.deleteRecursively(scratch);
-            Files.createDirectories(scratch);
-            return file;
-        } catch (IOException e) {
-            file.close();
-            throw e;
-        }
+    private static FileChannel open(Path home, String name) throws IOException {
+        Files.createDirectories(home.resolve("locks"));
+        return FileChannel.open(path(home, name), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
     }
 
     Path scratch() {
@@ -97,7 +102,7 @@ final class RunLock implements AutoCloseable {
         } catch (IOException e) {
             throw Failure.io("clear " + scratch, e);
         } finally {
-            turn.release();
+            turn.close();
         }
     }
 }

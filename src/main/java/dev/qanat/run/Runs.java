@@ -2,6 +2,7 @@ package dev.qanat.run;
 
 import dev.qanat.connection.Connections;
 import dev.qanat.definition.Settings;
+import dev.qanat.failure.Cancellation;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -13,6 +14,7 @@ import java.util.function.Supplier;
 public final class Runs implements AutoCloseable {
     private final Store store;
     private final History history;
+    private final Settings settings;
     private final Set<LiveRun> live = ConcurrentHashMap.newKeySet();
     private final List<Listener> listeners = new CopyOnWriteArrayList<>();
 
@@ -23,6 +25,7 @@ public final class Runs implements AutoCloseable {
     }
 
     public Runs(Settings settings, Connections connections) {
+        this.settings = settings;
         this.store = new Store(settings, connections);
         this.history = new History(store, settings.retentionDays());
     }
@@ -48,7 +51,8 @@ public final class Runs implements AutoCloseable {
 
     RunResult track(LiveRun run, Supplier<RunResult> work) {
         live.add(run);
-        try {
+        try (Cancellation.Scope obeying =
+                settings.serving() ? () -> {} : ShutdownHook.cancelling(run, settings.waits())) {
             RunResult result = work.get();
             if (!run.plan()) {
                 listeners.forEach(listener -> listener.ended(run, result));

@@ -8,8 +8,11 @@ import dev.qanat.connection.Connections;
 import dev.qanat.connection.Database;
 import dev.qanat.connection.DatabaseError;
 import dev.qanat.connection.Session;
+import dev.qanat.connection.sqlite.BusyWait;
 import dev.qanat.definition.Settings;
+import dev.qanat.failure.Cancellation;
 import dev.qanat.failure.Failure;
+import dev.qanat.failure.Waits;
 import dev.qanat.failure.Wording;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -70,7 +73,8 @@ final class Store {
     /** Does some work in one transaction. */
     <T> T use(Function<JdbcTemplate, T> work) {
         DataSource source = source();
-        try (Connection connection = source.getConnection()) {
+        try (Cancellation.Scope named = Waits.doing("use the history");
+                Connection connection = source.getConnection()) {
             JdbcTemplate jdbc = new JdbcTemplate(new SingleConnectionDataSource(connection, true));
             jdbc.setFetchSize(1000);
             migrate(source, jdbc);
@@ -84,7 +88,8 @@ final class Store {
     }
 
     private Failure failure(Exception thrown) {
-        return Failure.within(thrown)
+        return BusyWait.failure()
+                .or(() -> Failure.within(thrown))
                 .orElseGet(() -> new Failure(
                         Failure.Kind.OUTSIDE,
                         "Cannot use the history in " + requireNonNullElse(settings.store(), file) + ": "
@@ -151,7 +156,12 @@ final class Store {
             SQLiteConfig config = new SQLiteConfig();
             config.setBusyTimeout(BUSY_MILLIS);
             config.enforceForeignKeys(true);
-            SQLiteDataSource source = new SQLiteDataSource(config);
+            SQLiteDataSource source = new SQLiteDataSource(config) {
+                @Override
+                public Connection getConnection() throws SQLException {
+                    return BusyWait.on(super.getConnection(), file, settings.waits());
+                }
+            };
             source.setUrl("jdbc:sqlite:" + file.toUri());
             return source;
         }
@@ -183,7 +193,7 @@ final class Store {
         }
         if (version < VERSION) {
             // Flyway itself keeps processes apart on PostgreSQL, but not on SQLite.
-            try (RunLock turn = new RunLock(settings.home(), ".history")) {
+            try (RunLock turn = new RunLock(settings, ".history", "upgrade the history", "it")) {
                 Flyway.configure(Store.class.getClassLoader())
                         .dataSource(source)
                         .locations("classpath:dev/qanat/run/migrations")

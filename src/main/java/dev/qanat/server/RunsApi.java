@@ -107,6 +107,7 @@ final class RunsApi {
                                 ended.isEmpty()
                                         ? null
                                         : ended.get(ended.size() - 1).name()));
+        json.put("waiting", run.waiting().orElse(null));
         json.put("done", current.map(LiveRun.Current::done).orElse(0L));
         json.put(
                 "total",

@@ -248,11 +248,12 @@ components:
     Progress:
       type: [object, "null"]
       description: Null unless the run is under way in the process that answers.
-      required: [run, seconds, activity, done, total]
+      required: [run, seconds, activity, waiting, done, total]
       properties:
         run: { type: [integer, "null"], format: int64, description: "Its id, once it has one." }
         seconds: { type: number }
         activity: { type: [string, "null"], description: Null while it waits for its turn. }
+        waiting: { type: [string, "null"], description: "The lock that it waits for and who has it, or the server that is silent." }
         done: { type: integer, format: int64, description: Rows that the activity has dealt with. }
         total: { type: [integer, "null"], format: int64 }
     Reject:

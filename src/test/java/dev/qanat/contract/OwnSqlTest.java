@@ -6,9 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.qanat.connection.Database;
 import dev.qanat.definition.ConnectionSpec;
+import dev.qanat.definition.Project;
+import dev.qanat.definition.Settings;
 import dev.qanat.testing.OnDatabase;
 import dev.qanat.testing.OnEveryDatabase;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -35,7 +38,8 @@ class OwnSqlTest extends OnDatabase {
                         "db",
                         () -> ConnectionSpec.of(url, null, null),
                         project.folder(),
-                        getClass().getClassLoader())
+                        getClass().getClassLoader(),
+                        Settings.of(new Project(project.folder()), name -> Optional.empty(), false))
                 .inTransaction(session -> {
                     session.userSql().arm();
                     session.execute("INSERT INTO t VALUES (7)");

@@ -6,10 +6,12 @@ import dev.qanat.connection.Filter;
 import dev.qanat.connection.Session;
 import dev.qanat.connection.Table;
 import dev.qanat.connection.duckdb.DuckDialect;
+import dev.qanat.failure.WaitLimits;
 import dev.qanat.rows.Workspace;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Properties;
 import org.junit.jupiter.api.Test;
@@ -20,7 +22,11 @@ class LostRowsTest {
     @Test
     void aShortOrHiddenInsertFails(@TempDir Path folder) throws SQLException {
         DuckDialect dialect = new DuckDialect();
-        try (Connection connection = dialect.connect("jdbc:duckdb:d.duckdb", new Properties(), folder);
+        try (Connection connection = dialect.connect(
+                        "jdbc:duckdb:d.duckdb",
+                        new Properties(),
+                        folder,
+                        new WaitLimits(Duration.ZERO, Duration.ZERO, Duration.ZERO));
                 Workspace workspace = new Workspace(folder, "256MB")) {
             Session session = new Session(connection, dialect);
             session.execute("SET threads = 2; CREATE TABLE t (id BIGINT); BEGIN");

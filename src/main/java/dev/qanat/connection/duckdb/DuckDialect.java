@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.qanat.connection.Catalogue;
 import dev.qanat.connection.Dialect;
+import dev.qanat.connection.FileLocks;
 import dev.qanat.connection.Session;
 import dev.qanat.connection.Statements;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.TransactionGuard;
 import dev.qanat.connection.Transfer;
 import dev.qanat.failure.Failure;
+import dev.qanat.failure.WaitLimits;
+import dev.qanat.failure.Waits;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.Workspace;
 import java.io.IOException;
@@ -18,17 +21,18 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.duckdb.DuckDBDriver;
-import org.slf4j.LoggerFactory;
 
 /** DuckDB. Its file belongs to one process at a time, so it is open only while it is used. */
 public final class DuckDialect implements Dialect {
     private static final String PREFIX = "jdbc:duckdb:";
     private static final long PAUSE_MILLIS = 100;
-    private static final int PAUSES_BEFORE_NOTICE = 30;
+    private static final Pattern HOLDER = Pattern.compile("\\(PID (\\d{1,10})\\)");
 
     @Override
-    public Connection connect(String url, Properties credentials, Path folder) throws SQLException {
+    public Connection connect(String url, Properties credentials, Path folder, WaitLimits limits) throws SQLException {
         if (url.equals(PREFIX) || url.contains(":memory:")) {
             throw new SQLException("a database in memory would lose its rows. Name a file in the url");
         }
@@ -38,27 +42,32 @@ public final class DuckDialect implements Dialect {
         settings.setProperty("storage_compatibility_version", "v1.0.0");
         try {
             Files.createDirectories(requireNonNull(file.getParent()));
-            for (int pauses = 1; ; pauses++) {
+        } catch (IOException e) {
+            throw Failure.io("make the folder for " + file, e);
+        }
+        try (Waits.Wait wait = Waits.current().begin()) {
+            while (true) {
                 try {
                     Connection connection = new DuckDBDriver().connect(PREFIX + file, settings);
                     new Session(connection, this).execute("SET TimeZone = 'UTC'; SET Calendar = 'gregorian'");
                     return connection;
                 } catch (SQLException e) {
-                    if (!String.valueOf(e.getMessage()).matches("(?s).*(Conflicting lock|already open in).*")) {
+                    String message = String.valueOf(e.getMessage());
+                    if (!message.matches("(?s).*(Conflicting lock|already open in).*")) {
                         throw e;
                     }
-                }
-                if (pauses == PAUSES_BEFORE_NOTICE) {
-                    LoggerFactory.getLogger(DuckDialect.class).info("Waiting for another process to close {}.", file);
+                    wait.forLock(limits, "open " + file.getFileName(), () -> holder(message) + " has it open");
                 }
                 Thread.sleep(PAUSE_MILLIS);
             }
-        } catch (IOException e) {
-            throw Failure.io("make the folder for " + file, e);
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new SQLException("the wait for " + file + " was interrupted", e);
+            throw Failure.interrupted(e);
         }
+    }
+
+    private static String holder(String message) {
+        Matcher process = HOLDER.matcher(message);
+        return process.find() ? FileLocks.process(Long.parseLong(process.group(1))) : "another process";
     }
 
     @Override

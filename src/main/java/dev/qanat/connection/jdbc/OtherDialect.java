@@ -9,6 +9,7 @@ import dev.qanat.connection.TransactionGuard;
 import dev.qanat.connection.Transfer;
 import dev.qanat.definition.ConnectionSpec;
 import dev.qanat.failure.Failure;
+import dev.qanat.failure.WaitLimits;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.type.BinaryType;
 import dev.qanat.rows.type.BooleanType;
@@ -40,7 +41,7 @@ public final class OtherDialect implements Dialect {
 
     /** DriverManager would keep a driver from any class loader but its caller's to itself. */
     @Override
-    public Connection connect(String url, Properties credentials, Path folder) throws SQLException {
+    public Connection connect(String url, Properties credentials, Path folder, WaitLimits limits) throws SQLException {
         try {
             for (Driver driver : ServiceLoader.load(Driver.class, libraries)) {
                 Connection connection = driver.acceptsURL(url) ? driver.connect(url, credentials) : null;

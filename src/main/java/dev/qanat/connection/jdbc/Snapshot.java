@@ -43,7 +43,7 @@ public final class Snapshot implements AutoCloseable {
         database.requireExisting();
         this.workspace = workspace;
         this.vendor = Vendor.of(database.kind());
-        this.session = new Session(database.open(), database.dialect());
+        this.session = database.openForReading();
         try {
             doing("start reading from " + database.name(), () -> {
                 vendor.begin(session, database.kind());
@@ -303,12 +303,17 @@ public final class Snapshot implements AutoCloseable {
     /** Some drivers commit what is open when they are closed, and a query may have written where nothing forbade it. */
     @Override
     public void close() {
-        try (Connection connection = session.connection()) {
-            session.userSql().rollback();
-            if (!connection.getAutoCommit()) {
-                connection.rollback();
-            }
-        } catch (SQLException | DatabaseError e) {
+        try {
+            doing("end the reading", () -> {
+                try (Connection connection = session.connection()) {
+                    session.userSql().rollback();
+                    if (!connection.getAutoCommit()) {
+                        connection.rollback();
+                    }
+                    return true;
+                }
+            });
+        } catch (Failure e) {
             LoggerFactory.getLogger(Snapshot.class).debug("A source did not close cleanly.", e);
         }
     }

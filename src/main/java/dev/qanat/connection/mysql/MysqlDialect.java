@@ -8,6 +8,9 @@ import dev.qanat.connection.Statements;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.TransactionGuard;
 import dev.qanat.connection.Transfer;
+import dev.qanat.connection.watchdog.SessionMonitor;
+import dev.qanat.connection.watchdog.WatchedSockets;
+import dev.qanat.failure.WaitLimits;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.type.BinaryType;
 import dev.qanat.rows.type.BooleanType;
@@ -17,6 +20,7 @@ import dev.qanat.rows.type.Types;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.Properties;
 import org.mariadb.jdbc.Configuration;
 import org.mariadb.jdbc.HostAddress;
@@ -39,7 +43,7 @@ public final class MysqlDialect implements Dialect {
                 net_read_timeout = 3600, net_write_timeout = 3600""";
 
     @Override
-    public Connection connect(String url, Properties credentials, Path folder) throws SQLException {
+    public Connection connect(String url, Properties credentials, Path folder, WaitLimits limits) throws SQLException {
         Configuration configuration;
         try {
             configuration = configuration(url.replaceFirst("^jdbc:mysql:", "jdbc:mariadb:"), credentials);
@@ -57,6 +61,7 @@ public final class MysqlDialect implements Dialect {
         // The driver sends a file only for a statement that names it, and Qanat's own name none.
         defaults.setProperty("allowLocalInfile", "true");
         defaults.setProperty("allowMultiQueries", "true");
+        defaults.setProperty("socketFactory", WatchedSockets.class.getName());
         // The driver insists on a verified certificate, which protects nothing on the way to this machine.
         if (Configuration.parse(url).addresses().stream().allMatch(MysqlDialect::isLocal)) {
             defaults.setProperty("allowPublicKeyRetrieval", "true");
@@ -165,5 +170,10 @@ public final class MysqlDialect implements Dialect {
     @Override
     public TransactionGuard guard(Session session) {
         return new MysqlGuard(session);
+    }
+
+    @Override
+    public Optional<SessionMonitor> monitor() {
+        return Optional.of(new MysqlMonitor());
     }
 }

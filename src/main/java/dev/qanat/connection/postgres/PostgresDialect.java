@@ -7,10 +7,14 @@ import dev.qanat.connection.Statements;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.TransactionGuard;
 import dev.qanat.connection.Transfer;
+import dev.qanat.connection.watchdog.SessionMonitor;
+import dev.qanat.connection.watchdog.WatchedSockets;
+import dev.qanat.failure.WaitLimits;
 import dev.qanat.failure.Wording;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.Properties;
 import org.postgresql.Driver;
 import org.postgresql.util.PSQLException;
@@ -19,10 +23,13 @@ import org.postgresql.util.ServerErrorMessage;
 /** PostgreSQL. */
 public final class PostgresDialect implements Dialect {
     @Override
-    public Connection connect(String url, Properties credentials, Path folder) throws SQLException {
+    public Connection connect(String url, Properties credentials, Path folder, WaitLimits limits) throws SQLException {
         Properties properties = new Properties();
         properties.setProperty("ApplicationName", "qanat");
         properties.setProperty("tcpKeepAlive", "true");
+        properties.setProperty("socketFactory", WatchedSockets.class.getName());
+        // A statement that is cancelled does not return until the request to cancel it has.
+        properties.setProperty("cancelSignalTimeout", "2");
         // Named prepared statements outlast a transaction, which a pooler in transaction mode does not allow for.
         properties.setProperty("prepareThreshold", "0");
         properties.putAll(credentials);
@@ -68,18 +75,13 @@ public final class PostgresDialect implements Dialect {
         return server.getMessage() + (server.getDetail() == null ? "" : ". " + Wording.printable(server.getDetail()));
     }
 
-    /** A server that waits for a lock would not notice that its client has gone. */
-    @Override
-    public void abort(Connection connection) throws SQLException {
-        try {
-            connection.unwrap(org.postgresql.PGConnection.class).cancelQuery();
-        } finally {
-            connection.abort(Runnable::run);
-        }
-    }
-
     @Override
     public TransactionGuard guard(Session session) {
         return new PostgresGuard(session);
+    }
+
+    @Override
+    public Optional<SessionMonitor> monitor() {
+        return Optional.of(new PostgresMonitor());
     }
 }

@@ -11,6 +11,7 @@ import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.TransactionGuard;
 import dev.qanat.connection.Transfer;
 import dev.qanat.failure.Failure;
+import dev.qanat.failure.WaitLimits;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.file.Files;
@@ -19,6 +20,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
@@ -26,13 +28,15 @@ import org.sqlite.SQLiteErrorCode;
 /** SQLite. */
 public final class SqliteDialect implements Dialect {
     private static final String PREFIX = "jdbc:sqlite:";
-    private static final int BUSY_MILLIS = 60 * 60 * 1000;
+
+    /** For the url's pragmas, which the driver runs before a {@link BusyWait} can be set. */
+    private static final int BUSY_MILLIS = 60_000;
 
     /** SQLite takes a negative size for kibibytes. Readers are shut out once a load's changes outgrow the cache. */
     private static final int CACHE_SIZE = -128 * 1024;
 
     @Override
-    public Connection connect(String url, Properties credentials, Path folder) throws SQLException {
+    public Connection connect(String url, Properties credentials, Path folder, WaitLimits limits) throws SQLException {
         String path = url.substring(PREFIX.length()).replaceFirst("\\?.*", "");
         String options = url.substring(PREFIX.length() + path.length());
         if (path.matches("(file:)?(:memory:)?") || options.contains("mode=memory")) {
@@ -61,7 +65,8 @@ public final class SqliteDialect implements Dialect {
                 settings.setProperty(name, value.toString());
             }
         });
-        return org.sqlite.JDBC.createConnection(PREFIX + file.toUri() + options, settings);
+        Connection connection = org.sqlite.JDBC.createConnection(PREFIX + file.toUri() + options, settings);
+        return options.contains("busy_timeout=") ? connection : BusyWait.on(connection, file, limits);
     }
 
     @Override
@@ -117,5 +122,10 @@ public final class SqliteDialect implements Dialect {
     @Override
     public TransactionGuard guard(Session session) {
         return new SqliteGuard(session);
+    }
+
+    @Override
+    public Optional<Failure> cause(SQLException error) {
+        return BusyWait.failure().or(() -> Failure.within(error));
     }
 }

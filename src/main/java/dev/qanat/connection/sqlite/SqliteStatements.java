@@ -7,6 +7,7 @@ import dev.qanat.connection.StandardStatements;
 import dev.qanat.connection.Table;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.TableName;
+import dev.qanat.failure.Cancellation;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.Sql;
@@ -111,7 +112,8 @@ final class SqliteStatements extends StandardStatements {
     /** The driver's other calls run the first of several statements and drop the rest. */
     @Override
     public void hook(String sql) {
-        try (Statement statement = session.connection().createStatement()) {
+        try (Statement statement = session.connection().createStatement();
+                Cancellation.Scope running = Cancellation.current().breaking(statement::cancel)) {
             statement.executeUpdate(sql);
         } catch (SQLException e) {
             throw new DatabaseError(e);

@@ -8,11 +8,15 @@ import dev.qanat.connection.Statements;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.TransactionGuard;
 import dev.qanat.connection.Transfer;
+import dev.qanat.connection.watchdog.SessionMonitor;
+import dev.qanat.connection.watchdog.WatchedSockets;
+import dev.qanat.failure.WaitLimits;
 import dev.qanat.rows.type.BinaryType;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HexFormat;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Pattern;
 
@@ -35,13 +39,16 @@ public class SqlServerDialect implements Dialect {
     }
 
     @Override
-    public Connection connect(String url, Properties credentials, Path folder) throws SQLException {
+    public Connection connect(String url, Properties credentials, Path folder, WaitLimits limits) throws SQLException {
         // These override the url, where other values would garble text or lose the temporary tables.
         Properties properties = new Properties();
         properties.setProperty("sendStringParametersAsUnicode", "true");
         properties.setProperty("selectMethod", "direct");
         properties.setProperty("responseBuffering", "adaptive");
         properties.setProperty("cacheBulkCopyMetadata", "false");
+        if (!url.matches("(?is).*;\\s*socketFactoryClass\\s*=.*")) {
+            properties.setProperty("socketFactoryClass", WatchedSockets.class.getName());
+        }
         properties.putAll(credentials);
         Connection connection = new SQLServerDriver().connect(url, properties);
         if (connection == null) {
@@ -106,5 +113,10 @@ public class SqlServerDialect implements Dialect {
     public TransactionGuard guard(Session session) {
         return new SqlServerGuard(
                 session, NESTED_TRANSACTIONS, "SELECT CONCAT(@@TRANCOUNT, ' ', CURRENT_TRANSACTION_ID())");
+    }
+
+    @Override
+    public Optional<SessionMonitor> monitor() {
+        return Optional.of(new SqlServerMonitor());
     }
 }

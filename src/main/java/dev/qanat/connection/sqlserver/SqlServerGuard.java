@@ -4,6 +4,7 @@ import dev.qanat.connection.Session;
 import dev.qanat.connection.SqlScript;
 import dev.qanat.connection.TransactionGuard;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -53,7 +54,7 @@ final class SqlServerGuard implements TransactionGuard {
 
     @Override
     public void before() {
-        repeat("BEGIN TRANSACTION;\n");
+        repeat("BEGIN TRANSACTION;");
         transaction = transaction();
     }
 
@@ -63,13 +64,13 @@ final class SqlServerGuard implements TransactionGuard {
         if (!transaction().equals(transaction)) {
             return false;
         }
-        repeat("COMMIT TRANSACTION;\n");
+        repeat("COMMIT TRANSACTION;");
         return true;
     }
 
     private void repeat(String statement) {
         if (depth > 0) {
-            session.execute(statement.repeat(depth));
+            session.execute(String.join("\n", Collections.nCopies(depth, statement)));
         }
     }
 

@@ -14,6 +14,7 @@ import dev.qanat.run.Options;
 import dev.qanat.run.Progress;
 import dev.qanat.run.RunResult;
 import dev.qanat.run.Runs;
+import dev.qanat.run.Slots;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -24,7 +25,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Semaphore;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -40,7 +41,7 @@ final class Dispatcher {
     private final Editions editions;
     private final Runs runs;
     private final Troubles troubles;
-    private final Semaphore slots;
+    private final Slots slots;
     private final boolean consuming;
     private final ExecutorService workers;
 
@@ -65,7 +66,7 @@ final class Dispatcher {
         this.editions = editions;
         this.runs = runs;
         this.troubles = troubles;
-        this.slots = new Semaphore(concurrency, true);
+        this.slots = new Slots(concurrency);
         this.workers = workers;
     }
 
@@ -108,21 +109,24 @@ final class Dispatcher {
     }
 
     /** Has a worker look at a dataflow's requests. */
+    @SuppressWarnings("FutureReturnValueIgnored")
     void wake(String name) {
         synchronized (taken) {
             if (taken.merge(name, false, (was, first) -> true) || stopping) {
                 return;
             }
-            workers.execute(() -> work(name));
         }
+        inSlotLater(() -> {
+            work(name);
+            return true;
+        });
     }
 
     private void work(String name) {
         AtomicBoolean worked = new AtomicBoolean();
         try {
             // If this fails the request stays, and the next poll comes back to it.
-            troubles.guard(
-                    new Troubles.Topic(name, BACKLOG), () -> worked.set(withSlot(() -> !stopping && takeNext(name))));
+            troubles.guard(new Troubles.Topic(name, BACKLOG), () -> worked.set(!stopping && takeNext(name)));
         } finally {
             working.remove(name);
             synchronized (taken) {
@@ -133,23 +137,28 @@ final class Dispatcher {
         }
     }
 
-    /** Does some work when fewer runs are under way than may be. */
+    /** Does some work on this thread, when fewer runs are at work than may be. */
     <T> T inSlot(Supplier<T> work) {
-        return withSlot(() -> {
-            if (stopping) {
-                throw Service.stopping();
+        return slots.request().join().use(() -> unlessStopping(work));
+    }
+
+    /** The same on a worker, which is not taken until then. */
+    <T> CompletableFuture<T> inSlotLater(Supplier<T> work) {
+        return slots.request().thenCompose(slot -> {
+            try {
+                return CompletableFuture.supplyAsync(() -> slot.use(() -> unlessStopping(work)), workers);
+            } catch (RejectedExecutionException stopped) {
+                slot.release();
+                return CompletableFuture.failedFuture(Service.stopping());
             }
-            return work.get();
         });
     }
 
-    private <T> T withSlot(Supplier<T> work) {
-        slots.acquireUninterruptibly();
-        try {
-            return work.get();
-        } finally {
-            slots.release();
+    private <T> T unlessStopping(Supplier<T> work) {
+        if (stopping) {
+            throw Service.stopping();
         }
+        return work.get();
     }
 
     private boolean takeNext(String name) {

@@ -24,7 +24,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -50,7 +49,6 @@ public final class Service implements AutoCloseable {
     private final Triggers triggers;
     private final Subscriptions subscriptions;
     private final ScheduledExecutorService polls;
-    private final ExecutorService plans;
     private volatile Map<String, Failure> stalledRoutes = Map.of();
     private volatile boolean started;
     private volatile boolean stopping;
@@ -77,11 +75,10 @@ public final class Service implements AutoCloseable {
                     troubles,
                     concurrency,
                     triggered,
-                    Executors.newFixedThreadPool(concurrency, work -> threads.newThread("run", work)));
+                    Executors.newCachedThreadPool(work -> threads.newThread("run", work)));
             triggers = new Triggers(context, backlog, editions, dispatcher, troubles);
             subscriptions = new Subscriptions(editions, dispatcher, troubles);
             polls = threads.newScheduledThreadPool(this, "poll", 4);
-            plans = threads.newFixedThreadPool(this, "plan", concurrency);
         } catch (RuntimeException e) {
             runs().close();
             base.close();
@@ -270,10 +267,8 @@ public final class Service implements AutoCloseable {
         if (options.writes()) {
             return dispatcher.ask(name, options.because("api"));
         }
-        return CompletableFuture.supplyAsync(
-                () -> dispatcher.inSlot(() -> editions.use(generation -> Json.write(
-                        dispatcher.run(name, options.because("api"), generation).json()))),
-                plans);
+        return dispatcher.inSlotLater(() -> editions.use(generation -> Json.write(
+                dispatcher.run(name, options.because("api"), generation).json())));
     }
 
     /** Cancels a dataflow's run under way, on whichever replica, or else the one that is next. Says if there was one. */
@@ -300,6 +295,7 @@ public final class Service implements AutoCloseable {
     @Override
     public void close() {
         stopping = true;
+        base.wiring().environment().settings().waits().stop();
         if (started) {
             LOG.info("Stopping, with {} under way.", Wording.count(runs().live().size(), "run"));
         }

@@ -101,5 +101,6 @@ export function progress(live) {
     "div.progress",
     html("div.row", html("code", live.activity ?? "Waiting for its turn"), html("span.muted", rows)),
     html("progress", { "aria-label": "Progress", max: live.total || null, value: live.total ? live.done : null }),
+    live.waiting && html("div.row.muted", live.waiting),
   );
 }

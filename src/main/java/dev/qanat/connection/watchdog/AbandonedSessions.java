@@ -1,0 +1,50 @@
+package dev.qanat.connection.watchdog;
+
+import dev.qanat.connection.DatabaseError;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Sessions whose connections were given up while their server was out of reach. It may never hear of that, and keep their
+ * locks. Each has a file in {@code folder}, whose lines are the connection's name and the session's identity.
+ */
+public record AbandonedSessions(Path folder) {
+    /** Notes a session, and gives what takes the note back. */
+    Runnable remember(String connection, List<String> identity) {
+        Path file = folder.resolve(UUID.randomUUID().toString());
+        try {
+            Files.createDirectories(folder);
+            Files.write(
+                    file,
+                    Stream.concat(Stream.of(connection), identity.stream()).toList());
+        } catch (IOException e) {
+            LoggerFactory.getLogger(AbandonedSessions.class).debug("A session could not be noted.", e);
+        }
+        return () -> file.toFile().delete();
+    }
+
+    /** Hands over the identity of each of a connection's sessions, once. */
+    void endAll(String connection, Consumer<List<String>> end) {
+        if (!Files.isDirectory(folder)) {
+            return;
+        }
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
+            for (Path file : files) {
+                List<String> lines = Files.readAllLines(file);
+                if (lines.size() > 1 && lines.get(0).equals(connection) && Files.deleteIfExists(file)) {
+                    end.accept(lines.subList(1, lines.size()));
+                }
+            }
+        } catch (IOException | DatabaseError | IndexOutOfBoundsException e) {
+            // The last comes from a note that was made when the name stood for another kind of database.
+            LoggerFactory.getLogger(AbandonedSessions.class).debug("A session could not be ended.", e);
+        }
+    }
+}

@@ -1,0 +1,147 @@
+package dev.qanat.connection.watchdog;
+
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.WaitLimits;
+import dev.qanat.failure.Waits;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * A call to a server that has not returned. Once it has lasted a moment, the server is asked about it again and again. It
+ * goes on for as long as the session is at work, and is otherwise cut off at the limit for its kind of wait.
+ */
+final class BlockedCall implements AutoCloseable {
+    private static final Set<BlockedCall> OPEN = ConcurrentHashMap.newKeySet();
+    private static final int LOOK_MILLIS = 100;
+    private static final long NOTICE = Waits.NOTICE.toNanos();
+    private static final long LONGEST_PAUSE = TimeUnit.SECONDS.toNanos(5);
+
+    static {
+        startLooking();
+    }
+
+    private final Watchdog watchdog;
+    private final Waits waits;
+    private final Waits.Wait wait;
+    private final String action;
+    private final long began = System.nanoTime();
+
+    // Guarded by this. Each time is of System.nanoTime.
+    private long heard = began;
+    private long working = began;
+    private long asked = began;
+    private long pause;
+    private boolean asking;
+    private boolean hurried;
+    private boolean silent;
+
+    BlockedCall(Watchdog watchdog, Waits waits) {
+        this.watchdog = watchdog;
+        this.waits = waits;
+        this.wait = waits.begin();
+        String name = watchdog.server().name();
+        this.action = watchdog.isConnecting() ? "connect to " + name : Waits.action(name);
+        OPEN.add(this);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private static void startLooking() {
+        Executors.newSingleThreadScheduledExecutor(BlockedCall::daemon)
+                .scheduleWithFixedDelay(
+                        () -> OPEN.forEach(BlockedCall::look), LOOK_MILLIS, LOOK_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    /** Whatever talks to a server, or to a run, may block, and so has a thread of its own. */
+    static Thread daemon(Runnable work) {
+        Thread thread = new Thread(work, "qanat-watchdog");
+        thread.setDaemon(true);
+        return thread;
+    }
+
+    private synchronized void look() {
+        long now = System.nanoTime();
+        Server server = watchdog.server();
+        if (!hurried && (server.limits().stopping() || waits.cancelled())) {
+            hurried = true;
+            heard = now;
+            pause = 0;
+        }
+        Duration silence = hurried && WaitLimits.HURRIED.compareTo(watchdog.silence()) < 0
+                ? WaitLimits.HURRIED
+                : watchdog.silence();
+        if (now - heard > silence.toNanos()) {
+            giveUp(Failure.outside(
+                    ("Cannot %s: %s has been silent for %s, and is not known to be working on it. Check the"
+                                    + " network, and any proxy on the way, then run again; qanat.wait.silence sets this limit.")
+                            .formatted(action, server.name(), WaitLimits.words(silence))));
+            return;
+        }
+        if (!silent && watchdog.isShown() && now - heard > 2 * (pause + NOTICE)) {
+            silent = true;
+            daemon(() -> wait.show(action, server.name() + " does not answer")).start();
+        }
+        List<String> identity = watchdog.identity();
+        long often = Math.min(Math.max(pause, NOTICE), silence.toNanos() / 4);
+        if (identity != null && !asking && now - asked > often) {
+            asking = true;
+            daemon(() -> ask(identity)).start();
+        }
+    }
+
+    private void ask(List<String> identity) {
+        Server.Answer answer = new Server.Answer.Silent();
+        try {
+            answer = watchdog.server().ask(identity);
+        } finally {
+            note(answer);
+        }
+        if (answer instanceof Server.Answer.Locked locked) {
+            wait.show(action, locked.why());
+        } else if (!(answer instanceof Server.Answer.Silent)) {
+            wait.hide();
+        }
+    }
+
+    private synchronized void note(Server.Answer answer) {
+        asking = false;
+        asked = System.nanoTime();
+        if (answer instanceof Server.Answer.Silent) {
+            return;
+        }
+        heard = asked;
+        silent = false;
+        pause = Math.min(pause + NOTICE / 2, LONGEST_PAUSE);
+        Server server = watchdog.server();
+        if (answer instanceof Server.Answer.Working) {
+            working = asked;
+        } else if (answer instanceof Server.Answer.Locked locked) {
+            if (asked - working > server.limits().lock().toNanos()) {
+                giveUp(server.limits().lockedOut(action, locked.why()));
+            }
+        } else if (asked - working > server.limits().statement().toNanos()) {
+            giveUp(Failure.outside(
+                    ("Cannot %s: %s has not answered for %s, and does not tell whether it is working on it."
+                                    + " If the statement needs longer, raise qanat.wait.statement.")
+                            .formatted(
+                                    action,
+                                    server.name(),
+                                    WaitLimits.words(server.limits().statement()))));
+        }
+    }
+
+    private void giveUp(Failure why) {
+        if (OPEN.remove(this)) {
+            daemon(() -> watchdog.cutOff(why)).start();
+        }
+    }
+
+    @Override
+    public void close() {
+        OPEN.remove(this);
+        wait.close();
+    }
+}
