@@ -1,6 +1,5 @@
 package dev.qanat.step;
 
-import com.fasterxml.jackson.core.JsonParser;
 import dev.qanat.connection.http.Outline;
 import dev.qanat.definition.UnnestSpec;
 import dev.qanat.rows.Column;
@@ -10,7 +9,6 @@ import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.source.http.Completeness;
 import dev.qanat.source.http.Signs;
-import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -21,7 +19,7 @@ final class NestedPages {
             + " paging, or add partial: true to unnest's keys to take those";
 
     /** Spares the parsing of rows that have none of the words which signs are made of. */
-    private static final String WORDS = "(?i)more|next|total|count|truncated|incomplete";
+    private static final String WORDS = "(?i)more|next|total|count|truncated|incomplete|done|last|remaining|continu";
 
     private NestedPages() {}
 
@@ -55,17 +53,12 @@ final class NestedPages {
         String query = "SELECT * FROM (SELECT %s AS json, %s FROM %s WHERE %s IS NULL) WHERE regexp_matches(json, %s)"
                 .formatted(json, Rows.ROW, rows.relation(), Rows.PROBLEM, Sql.text(WORDS));
         rows.workspace().forEach(query, row -> {
-            try (JsonParser parser = JsonValues.FACTORY.createParser(row.getString(1))) {
-                parser.nextToken();
-                Signs signs = Signs.inRow(Outline.of(parser), inner);
-                long number = row.getLong(2);
-                Completeness.signOfMore(signs).ifPresent(sign -> {
-                    throw Completeness.failure(
-                            "all of " + column + " in " + rows.origin().place(number), sign + ", but " + PROBLEM);
-                });
-            } catch (IOException notJson) {
-                // Unnesting reports it.
-            }
+            long number = row.getLong(2);
+            Completeness.signOfMore(Signs.inRow(Outline.parse(row.getString(1)), inner))
+                    .ifPresent(sign -> {
+                        throw Completeness.failure(
+                                "all of " + column + " in " + rows.origin().place(number), sign + ", but " + PROBLEM);
+                    });
         });
     }
 }

@@ -136,6 +136,15 @@ public record Outline(@Nullable Object root) {
                         .anyMatch(name -> ID.matcher(name.toString()).matches());
     }
 
+    /** Empty for text that is not JSON. */
+    public static Outline parse(String text) {
+        try (JsonParser parser = JsonValues.FACTORY.createParser(text)) {
+            return parser.nextToken() == null ? EMPTY : of(parser);
+        } catch (IOException notJson) {
+            return EMPTY;
+        }
+    }
+
     /** The value that a parser stands on. */
     public static Outline of(JsonParser parser) throws IOException {
         return new Outline(read(parser, false));

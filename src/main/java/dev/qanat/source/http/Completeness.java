@@ -58,7 +58,7 @@ public final class Completeness {
             paths.add(path);
         } else if (value instanceof Map<?, ?> object) {
             object.forEach((key, inner) -> {
-                if (!String.valueOf(key).matches("_?links?|errors|warnings")) {
+                if (!Envelope.isAside(key)) {
                     paths.addAll(lists((path.matches("\\$?") ? "" : path + ".") + key, inner));
                 }
             });

@@ -1,5 +1,6 @@
 package dev.qanat.source.http;
 
+import dev.qanat.connection.http.Outline;
 import dev.qanat.source.json.RecordPath;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -14,20 +15,28 @@ import org.jspecify.annotations.Nullable;
 /** The headers and fields around one list of a reply: those that may say how its paging stands. */
 final class Envelope {
     private static final Pattern PUNCTUATION = Pattern.compile("[^\\p{L}\\p{N}]+");
-    private static final Pattern HEADER_PREFIX =
-            Pattern.compile("^(x-)?((wp|ms|api|pagination|paging|page(?=-total))-)?");
+
+    /** What stands before a header's own name: x-, and then a word for paging or the name of a product. */
+    private static final Pattern HEADER_PREFIX = Pattern.compile(
+            "^(x-)?((wp|ms|api|pagination|paging)-|(?!.*(limit|quota|request))\\w+-(?=total-|next-|has-|continuation))?");
 
     /** Objects in which APIs say how their paging stands. Such a field anywhere else may be about another list. */
     private static final Pattern PAGING_OBJECT = Pattern.compile(
-            ".*meta(data)?|pag(e|es|er|ing|ination)(info|data|details)?|links|cursors?|(result)?info|additionaldata|attr");
+            ".*meta(data)?|pag(e|es|er|ing|ination|inator)(info|data|details|context)?|links|urls|nav(igation)?|view"
+                    + "|cursors?|(result)?info|additionaldata|attr|aggregate");
 
-    private static final Pattern PAGING_FIELD = Pattern.compile(
+    /** Objects that are about the reply as a whole. As in a record, only names that leave no doubt count there. */
+    private static final Pattern SUMMARY_OBJECT = Pattern.compile("summary|status|(response)?head(er)?|context");
+
+    static final Pattern PAGING_FIELD = Pattern.compile(
             "(current)?page(number|size)?|perpage|limit|offset|skip|start(at|index)|maxresults|has(more|next(page)?)");
+    private static final Pattern ASIDE = Pattern.compile("_?links?|errors|warnings");
     private static final Pattern GENERIC_LIST =
             Pattern.compile("data|results?|records|rows|values?|hits|content|entries|elements|objects|edges|nodes");
     private static final Pattern ID = Pattern.compile("id|uuid|guid|sku|isbn");
     private static final Pattern DOCUMENT_ID = Pattern.compile("(order|invoice|cart|receipt|quote)(id|no|number)?");
     private static final int DEEPEST = 3;
+    private static final int SHORTEST_NOUN = 3;
 
     /** What the object that holds a field is. In a record, {@code total} may be money and {@code next} another record. */
     enum Holder {
@@ -46,6 +55,7 @@ final class Envelope {
     record Field(String name, String label, @Nullable Object value, Holder holder, Map<?, ?> object) {}
 
     private final List<Field> fields = new ArrayList<>();
+    private final String subject;
     private @Nullable List<?> list;
     private String listName = "";
     private boolean inRecord;
@@ -54,14 +64,11 @@ final class Envelope {
      * What stands around the list at a path. A path that leads through a list, such as edges.node, means that one.
      *
      * @param doubtful what an object is taken for if it looks like neither a page nor a record
+     * @param subject what the address calls the list, such as orders; empty if that is unknown
      */
-    Envelope(Map<String, String> headers, @Nullable Object root, String path, Holder doubtful) {
-        headers.forEach((header, value) -> fields.add(new Field(
-                simple(HEADER_PREFIX.matcher(header).replaceFirst("")),
-                "header " + header,
-                value.strip(),
-                Holder.PAGE,
-                Map.of())));
+    Envelope(Map<String, String> headers, @Nullable Object root, String path, Holder doubtful, String subject) {
+        this.subject = simple(subject);
+        headers.forEach(this::collect);
         Object at = root;
         String passed = "";
         String rest = RecordPath.plain(path);
@@ -70,17 +77,37 @@ final class Envelope {
             if (at instanceof Map<?, ?> object) {
                 step = key(object, rest).orElse(rest);
                 listName = simple(step);
-                Holder holder = holder(object, listName, doubtful);
+                Holder holder = holderOfList(object, doubtful);
                 inRecord |= holder == Holder.RECORD;
                 collect(object, passed, step, holder, DEEPEST);
                 at = object.get(step);
             } else if (at instanceof List<?> items) {
                 at = Integer.parseInt(step) < items.size() ? items.get(Integer.parseInt(step)) : null;
+                // Some APIs answer with a pair: how the paging stands, and the rows.
+                if (at instanceof List && items.get(0) instanceof Map<?, ?> head) {
+                    collect(head, passed + "0.", "", holder(head, doubtful), DEEPEST);
+                }
             }
             passed += step + ".";
             rest = rest.substring(Math.min(rest.length(), step.length() + 1));
         }
         list = at instanceof List<?> items ? items : null;
+    }
+
+    private void collect(String header, String value) {
+        if (header.matches("(x-)?pagination") && value.startsWith("{")) {
+            Outline.parse(value)
+                    .leaves()
+                    .forEach((key, inner) ->
+                            fields.add(new Field(simple(key), "header " + header, inner, Holder.PAGE, Map.of())));
+        }
+        String name = simple(HEADER_PREFIX.matcher(header).replaceFirst(""));
+        fields.add(new Field(name, "header " + header, value.strip(), Holder.PAGE, Map.of()));
+    }
+
+    /** Whether a field's list is about the reply, and holds no rows. */
+    static boolean isAside(Object key) {
+        return ASIDE.matcher(key.toString()).matches();
     }
 
     /** A key may have dots of its own, so the longest is taken. */
@@ -89,6 +116,11 @@ final class Envelope {
                 .map(String::valueOf)
                 .filter(key -> path.equals(key) || path.startsWith(key + "."))
                 .max(Comparator.comparing(String::length));
+    }
+
+    /** Whether a list has a name such as data, which says nothing of what is in it. */
+    static boolean isGeneric(Object name) {
+        return GENERIC_LIST.matcher(simple(name)).matches();
     }
 
     static String simple(Object name) {
@@ -101,9 +133,13 @@ final class Envelope {
                 .anyMatch(key -> name.matcher(simple(key)).matches());
     }
 
-    private static Holder holder(Map<?, ?> object, String listName, Holder doubtful) {
-        if (has(object, PAGING_FIELD) || GENERIC_LIST.matcher(listName).matches()) {
+    private Holder holderOfList(Map<?, ?> object, Holder doubtful) {
+        if (has(object, PAGING_FIELD) || hasGenericName()) {
             return Holder.PAGE;
+        }
+        // In the reply to /orders, a text id beside the orders is that of the request.
+        if (listName.equals(subject) && object.get("id") instanceof String && !has(object, DOCUMENT_ID)) {
+            return doubtful;
         }
         // With nothing but the list and one field beside it, order_id only repeats the request.
         return has(object, ID) || (has(object, DOCUMENT_ID) && object.size() > 3) ? Holder.RECORD : doubtful;
@@ -117,9 +153,15 @@ final class Envelope {
             if (key.equals(listKey) || (at > 0 && !key.substring(0, at).equals(listKey))) {
                 return;
             }
-            String name = simple(at >= 0 || key.startsWith("odata.") ? key.replaceFirst("(?s).*[@.]", "") : key);
+            boolean annotation = at >= 0 || key.startsWith("odata.") || key.startsWith("hydra:");
+            String name = simple(annotation ? key.replaceFirst("(?s).*[@.:]", "") : key);
             String label = "field " + prefix + key;
-            if (value instanceof Map<?, ?> inner && PAGING_OBJECT.matcher(name).matches()) {
+            if (value instanceof Map<?, ?> inner
+                    && depth > 0
+                    && SUMMARY_OBJECT.matcher(name).matches()) {
+                collect(inner, prefix + key + ".", "", holder(inner, Holder.RECORD), depth - 1);
+            } else if (value instanceof Map<?, ?> inner
+                    && (PAGING_OBJECT.matcher(name).matches() || name.equals(listName + "aggregate"))) {
                 if (depth > 0) {
                     boolean paging = name.startsWith("pag") || holder != Holder.RECORD;
                     collect(inner, prefix + key + ".", "", paging ? Holder.PAGE : holder(inner, holder), depth - 1);
@@ -129,8 +171,8 @@ final class Envelope {
                         .filter(Envelope::isNextLink)
                         .forEach(link -> fields.add(new Field("next", label, link, holder, object)));
             } else {
-                boolean annotation = at >= 0 || key.startsWith("odata.") || key.startsWith("__");
-                fields.add(new Field(name, label, value, annotation ? Holder.PAGE : holder, object));
+                fields.add(new Field(
+                        name, label, value, annotation || key.startsWith("__") ? Holder.PAGE : holder, object));
             }
         });
     }
@@ -144,16 +186,27 @@ final class Envelope {
                 && ("next".equals(parts.get("rel")) || "next".equals(parts.get("relation")));
     }
 
-    Stream<Field> named(Pattern name) {
-        return fields.stream().filter(field -> name.matcher(field.name()).matches());
+    Stream<Field> named(Meaning meaning) {
+        return fields.stream().filter(field -> meaning.isIn(field.name()));
     }
 
-    /** The fields that count the list by its name, such as total_orders or comments_count. */
+    /** The fields that count the list by its name or that in the address, such as total_orders or comment_count. */
     Stream<Field> countsOfList() {
-        return fields.stream()
-                .filter(field -> !listName.isEmpty()
-                        && (field.name().equals("total" + listName)
-                                || field.name().equals(listName + "count")));
+        String noun =
+                (hasGenericName() || listName.equals("items") ? subject : listName).replaceFirst("(ies|s|y)$", "");
+        return fields.stream().filter(field -> {
+            String name = field.name().replaceFirst(noun + "(ies|s|y)?", "items");
+            return noun.length() >= SHORTEST_NOUN
+                    && !name.equals(field.name())
+                    && (Meaning.TOTAL.isIn(name) || Meaning.COUNT.isIn(name))
+                    && !Meaning.COUNT.isIn(field.name())
+                    // An order's order_total is money.
+                    && !field.name().equals(noun + "total");
+        });
+    }
+
+    boolean hasGenericName() {
+        return isGeneric(listName);
     }
 
     /** Empty if the path leads to no list. */

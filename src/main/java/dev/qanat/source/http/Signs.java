@@ -1,12 +1,33 @@
 package dev.qanat.source.http;
 
+import static dev.qanat.source.http.Meaning.COUNT;
+import static dev.qanat.source.http.Meaning.CURSOR;
+import static dev.qanat.source.http.Meaning.DONE;
+import static dev.qanat.source.http.Meaning.FILTERED;
+import static dev.qanat.source.http.Meaning.FIRST;
+import static dev.qanat.source.http.Meaning.INCOMPLETE;
+import static dev.qanat.source.http.Meaning.LAST;
+import static dev.qanat.source.http.Meaning.LEAD;
+import static dev.qanat.source.http.Meaning.MORE;
+import static dev.qanat.source.http.Meaning.NEXT;
+import static dev.qanat.source.http.Meaning.NOT_FIRST;
+import static dev.qanat.source.http.Meaning.PAGES;
+import static dev.qanat.source.http.Meaning.PAGE_SIZE;
+import static dev.qanat.source.http.Meaning.PLAIN_MORE;
+import static dev.qanat.source.http.Meaning.PLAIN_PAGES;
+import static dev.qanat.source.http.Meaning.PLAIN_TOTAL;
+import static dev.qanat.source.http.Meaning.POSITION;
+import static dev.qanat.source.http.Meaning.REMAINING;
+import static dev.qanat.source.http.Meaning.TOTAL;
+import static dev.qanat.source.http.Meaning.TRUNCATED;
+
 import dev.qanat.connection.http.Addresses;
 import dev.qanat.connection.http.Outline;
 import dev.qanat.connection.http.Reply;
 import dev.qanat.source.http.Envelope.Field;
 import dev.qanat.source.http.Envelope.Holder;
-import java.math.BigDecimal;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -17,41 +38,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one reply says about the rest of a list. APIs have no standard for this, so it goes by the names that they use.
+ * What one reply says about the rest of a list. APIs have no standard for this, so it goes by the {@link Meaning} of names.
  * {@link Completeness} weighs the signs.
  */
 public final class Signs {
-    private static final Pattern MORE = Pattern.compile(
-            "(has|is)(more|next)(pages?|results|records|items|rows|data)?|more(results|records|items|pages)(available|incollection)?");
-    private static final Pattern MORE_OF_PAGE = Pattern.compile("more");
-    private static final Pattern LAST = Pattern.compile("(is)?last(page)?|endofstream");
-    private static final Pattern NOT_FIRST = Pattern.compile("hasprev(ious)?(page)?");
-    private static final Pattern FIRST = Pattern.compile("(is)?first(page)?");
-    private static final Pattern TRUNCATED =
-            Pattern.compile("(is|results?)?truncated|exceededtransferlimit|limit(reached|exceeded)");
-    private static final Pattern INCOMPLETE =
-            Pattern.compile("(is)?(incomplete|partial)(results?|search|data)?|timedout");
-    private static final Pattern DONE = Pattern.compile("done|(is)?complete");
-
-    private static final Pattern NEXT = Pattern.compile("next(page)?");
-    private static final Pattern LEAD = Pattern.compile(
-            "next(page)?(link|cursor|token|url|uri|href|marker|key|number)?|nextrecordsurl|(next)?continuation(token)?|lastevaluatedkey");
-    private static final Pattern CURSOR = Pattern.compile(
-            "(end|after)?cursor|after|(page|scroll)(token|id)|marker|bookmark|continue|next(offset|start|skip)|offset");
-    private static final Pattern PAGE_SIZE = Pattern.compile("limit|perpage|pagesize|maxresults");
-    private static final Pattern POSITION = Pattern.compile("(current)?page(number)?|offset|skip|start(at|index)?");
-
-    private static final Pattern TOTAL = Pattern.compile(
-            "total(count|size|(items?|elements?|results?|records?|rows?|hits|matches)(count)?|entries|found|available)|numfound|nbhits|numbermatched");
-    private static final Pattern PLAIN_TOTAL = Pattern.compile("total");
-    private static final Pattern COUNT = Pattern.compile("(items?|results?|records?|rows?)?count");
-    private static final Pattern PAGES = Pattern.compile("totalpages?(count)?|lastpage|(num|nb|numberof)pages");
-    private static final Pattern PAGES_OF_PAGE = Pattern.compile("pages|pagecount");
     private static final Pattern RANGE = Pattern.compile("(\\w+[ =])?(?:(\\d{1,18})-(\\d{1,18})|\\*)/(\\d{1,18})");
-    private static final Pattern MONEY = Pattern.compile("currency.*|subtotal|tax.*|vat|discount.*|shipping|paid");
-    private static final Pattern PRICE = Pattern.compile(".*(amount|price|total|cost)");
-    private static final Pattern QUANTITY = Pattern.compile("qty|quantity");
-    private static final Pattern DIGITS = Pattern.compile("\\d{1,18}");
+    private static final Pattern QUOTA = Pattern.compile(".*(reset|quota|credit|balance|budget).*|used|limit");
+    private static final Pattern DIGITS = Pattern.compile("\\d{1,18}|\\d{1,3}(,\\d{3}){1,5}");
 
     /**
      * A number of rows or pages.
@@ -73,20 +66,21 @@ public final class Signs {
 
     /** The signs for the list at the path {@code records}, which is empty if the reply itself is the rows. */
     public static Signs of(Reply reply, Outline fields, String records) {
+        String subject = String.valueOf(reply.call().address().getPath()).replaceAll("(?s).*/(?=.)|\\.\\w+$", "");
         return new Signs(
                 reply.headers(),
                 Addresses.parameters(reply.call().address()).get("count"),
-                new Envelope(reply.headers(), fields.root(), records, Holder.UNKNOWN));
+                new Envelope(reply.headers(), fields.root(), records, Holder.UNKNOWN, subject));
     }
 
     /** The same for data that came another way, with any headers by their names in lower case. */
     public static Signs of(Map<String, String> headers, Outline fields, String records) {
-        return new Signs(headers, null, new Envelope(headers, fields.root(), records, Holder.UNKNOWN));
+        return new Signs(headers, null, new Envelope(headers, fields.root(), records, Holder.UNKNOWN, ""));
     }
 
     /** The signs for a list inside a row, where an object that does not look like a page is taken for a record. */
     public static Signs inRow(Outline value, String list) {
-        return new Signs(Map.of(), null, new Envelope(Map.of(), value.root(), list, Holder.RECORD));
+        return new Signs(Map.of(), null, new Envelope(Map.of(), value.root(), list, Holder.RECORD, ""));
     }
 
     /** The list that the signs are about, if it is one of JSON. */
@@ -106,7 +100,7 @@ public final class Signs {
 
     private Stream<Map.Entry<String, Boolean>> moreFlags() {
         return Stream.concat(
-                Stream.concat(envelope.named(MORE), outsideRecords(MORE_OF_PAGE))
+                Stream.concat(envelope.named(MORE), outsideRecords(PLAIN_MORE))
                         .flatMap(field -> flag(field).map(more -> Map.entry(field.label(), more)).stream()),
                 // A number here is that of the last page.
                 outsideRecords(LAST)
@@ -114,12 +108,22 @@ public final class Signs {
                         .map(field -> Map.entry(field.label(), Boolean.FALSE.equals(field.value()))));
     }
 
-    /** The flag that says that the list was cut at some limit. A further page may have the rest. */
+    /** The field that says that the list was cut at some limit. A further page may have the rest. */
     Optional<String> truncated() {
-        return Stream.concat(
+        return Stream.of(
                         flagged(outsideRecords(TRUNCATED), true),
-                        flagged(envelope.named(DONE).filter(field -> field.holder() == Holder.PAGE), false))
+                        flagged(envelope.named(DONE).filter(field -> field.holder() == Holder.PAGE), false),
+                        outsideRecords(REMAINING)
+                                .filter(field -> whole(field.value()).orElse(0L) > 0 && !isQuota(field))
+                                .map(Field::label))
+                .flatMap(labels -> labels)
                 .findFirst();
+    }
+
+    /** With no word for what remains, it may be calls, or money. */
+    private static boolean isQuota(Field remaining) {
+        return remaining.name().equals("remaining")
+                && (remaining.object().isEmpty() || Envelope.has(remaining.object(), QUOTA));
     }
 
     /** The flag that says that the server left out rows which no page will bring. */
@@ -161,10 +165,11 @@ public final class Signs {
 
     /** A record's own {@code next} is a number, an address with no query, or any name if it has no list of records. */
     private boolean isNextRecord(Field field) {
-        if (field.holder() != Holder.RECORD || !field.name().equals("next")) {
+        if (field.holder() != Holder.RECORD
+                || !field.name().matches("next(link|url|uri|href|path|key|number|num|no)?")) {
             return false;
         }
-        boolean records = list().orElse(List.of()).stream().anyMatch(Map.class::isInstance);
+        boolean records = hasRecords(list().orElse(List.of()));
         return texts(field.value()).noneMatch(text -> text.matches("(?is).*(\\?|page|cursor|offset).*"))
                 && (!records
                         || field.value() instanceof Map
@@ -186,28 +191,34 @@ public final class Signs {
                 .findFirst();
     }
 
-    /** An offset that is a number only repeats the request; one that is not is a cursor. */
+    /** An offset that is a number only repeats the request; one that is neither that nor a zone's is a cursor. */
     private Stream<Field> cursors() {
         return outsideRecords(CURSOR)
                 .filter(field -> texts(field.value()).findAny().isPresent())
-                .filter(field ->
-                        !field.name().equals("offset") || whole(field.value()).isEmpty());
+                .filter(field -> !field.name().equals("offset")
+                        || !String.valueOf(field.value()).matches("[-+]?[\\d:.]+|Z"));
     }
 
     /** How many rows all the pages have. */
     Optional<Count> total() {
+        List<?> rows = list().orElse(List.of());
         Stream<Field> totals = Stream.of(
+                        // A record's total_rows may be those of a file that it describes.
                         envelope.named(TOTAL)
                                 .filter(field -> field.holder() != Holder.RECORD
-                                        || field.name().equals("totalcount")),
-                        envelope.countsOfList().filter(field -> field.holder() != Holder.RECORD || !countsQuantities()),
-                        outsideRecords(PLAIN_TOTAL).filter(field -> !isAmount(field)))
-                .flatMap(fields -> fields);
+                                        || field.name().matches("total(count|results)")),
+                        envelope.countsOfList(),
+                        outsideRecords(PLAIN_TOTAL))
+                .flatMap(fields -> fields)
+                .filter(field -> !Amounts.isAmount(field, rows));
         // Beside a total, or where the request has one, a count is the size of the page.
         Stream<Field> counts = outsideRecords(COUNT)
-                .filter(field -> !String.valueOf(field.value()).equals(askedCount));
-        return Stream.concat(totals.flatMap(this::count), rangeOfRows().stream())
-                .max(Comparator.comparing(Count::value))
+                .filter(field -> !String.valueOf(field.value()).equals(askedCount) && !Amounts.isAmount(field, rows));
+        return outsideRecords(FILTERED)
+                .flatMap(this::count)
+                .findFirst()
+                .or(() -> Stream.concat(totals.flatMap(this::count), rangeOfRows().stream())
+                        .max(Comparator.comparing(Count::value)))
                 .or(() -> counts.flatMap(this::count).max(Comparator.comparing(Count::value)))
                 // Around one record, a total of one counts the record.
                 .filter(total -> total.value() > 1 || !envelope.inRecord());
@@ -223,53 +234,34 @@ public final class Signs {
         return total().isPresent() || envelope.named(PAGE_SIZE).findAny().isPresent();
     }
 
-    /** Empty too if the number is the size of another list beside it. */
     private Stream<Count> count(Field field) {
         Object value = field.value() instanceof Map<?, ?> inner ? inner.get("value") : field.value();
-        List<?> own = list().orElse(List.of());
         return whole(value).stream()
-                .filter(number -> own.size() == number
-                        || field.object().values().stream()
-                                .noneMatch(other -> other instanceof List<?> items
-                                        && items.size() == number
-                                        && items.stream().anyMatch(Map.class::isInstance)
-                                        && own.stream().noneMatch(Map.class::isInstance)))
-                .map(number -> new Count(
-                        number, field.label(), COUNT.matcher(field.name()).matches()));
+                .filter(number -> !countsOtherLists(field, number))
+                .map(number -> new Count(number, field.label(), COUNT.isIn(field.name())));
     }
 
-    /** In a cart, total_items adds up the quantities. */
-    private boolean countsQuantities() {
-        return list().orElse(List.of()).stream()
-                .anyMatch(row -> row instanceof Map<?, ?> fields && Envelope.has(fields, QUANTITY));
-    }
-
-    /** Whether a total is money: it has decimals, stands beside a currency or a tax, or adds up the rows' prices. */
-    private boolean isAmount(Field total) {
-        if (String.valueOf(total.value()).contains(".")
-                || (total.holder() != Holder.PAGE && Envelope.has(total.object(), MONEY))) {
-            return true;
+    /** Whether a number is that of other records beside the list, or of several lists together. */
+    private boolean countsOtherLists(Field field, long number) {
+        List<?> own = list().orElse(List.of());
+        Map<Object, Integer> sizes = new HashMap<>();
+        field.object().forEach((key, value) -> {
+            if (value instanceof List<?> items && hasRecords(items) && !Envelope.isAside(key)) {
+                sizes.put(key, items.size());
+            }
+        });
+        if (own.size() == number || envelope.hasGenericName()) {
+            return false;
         }
-        BigDecimal prices = BigDecimal.ZERO;
-        BigDecimal products = BigDecimal.ZERO;
-        for (Object row : list().orElse(List.of())) {
-            BigDecimal price = number(row, PRICE).orElse(BigDecimal.ZERO);
-            prices = prices.add(price);
-            products = products.add(price.multiply(number(row, QUANTITY).orElse(BigDecimal.ONE)));
-        }
-        return total.holder() != Holder.PAGE
-                && Stream.of(prices, products)
-                        .anyMatch(sum -> sum.signum() > 0
-                                && sum.stripTrailingZeros().toPlainString().equals(String.valueOf(total.value())));
+        long together = sizes.values().stream().mapToLong(size -> size).sum();
+        return sizes.entrySet().stream()
+                        .anyMatch(other ->
+                                other.getValue() == number && (!hasRecords(own) || Envelope.isGeneric(other.getKey())))
+                || (together == number && !Envelope.has(field.object(), Envelope.PAGING_FIELD));
     }
 
-    private static Optional<BigDecimal> number(@Nullable Object row, Pattern name) {
-        return (row instanceof Map<?, ?> fields ? fields : Map.of())
-                .entrySet().stream()
-                        .filter(field -> field.getValue() instanceof BigDecimal
-                                && name.matcher(Envelope.simple(field.getKey())).matches())
-                        .map(field -> (BigDecimal) field.getValue())
-                        .findFirst();
+    private static boolean hasRecords(List<?> items) {
+        return items.stream().anyMatch(Map.class::isInstance);
     }
 
     private Optional<Count> rangeOfRows() {
@@ -292,13 +284,13 @@ public final class Signs {
     Optional<Count> pages() {
         return Stream.concat(
                         outsideRecords(PAGES),
-                        envelope.named(PAGES_OF_PAGE).filter(field -> field.holder() == Holder.PAGE))
+                        envelope.named(PLAIN_PAGES).filter(field -> field.holder() == Holder.PAGE))
                 .flatMap(field -> whole(field.value()).map(number -> new Count(number, field.label(), false)).stream())
                 .findFirst();
     }
 
-    private Stream<Field> outsideRecords(Pattern name) {
-        return envelope.named(name).filter(field -> field.holder() != Holder.RECORD);
+    private Stream<Field> outsideRecords(Meaning meaning) {
+        return envelope.named(meaning).filter(field -> field.holder() != Holder.RECORD);
     }
 
     private static Stream<String> flagged(Stream<Field> fields, boolean value) {
@@ -308,7 +300,9 @@ public final class Signs {
     private static Optional<Boolean> flag(Field field) {
         String text =
                 field.value() instanceof Map || field.value() instanceof List ? "" : String.valueOf(field.value());
-        return text.matches("(?i)true|false|1|0") ? Optional.of(text.matches("(?i)true|1")) : Optional.empty();
+        return text.matches("(?i)true|false|1|0|yes|no|y|n")
+                ? Optional.of(text.matches("(?i)true|1|yes|y"))
+                : Optional.empty();
     }
 
     private static Optional<Long> whole(@Nullable Object value) {
@@ -316,7 +310,7 @@ public final class Signs {
                 .filter(given -> given instanceof Number || given instanceof String)
                 .map(given -> given.toString().replaceFirst("\\.0+$", ""))
                 .filter(text -> DIGITS.matcher(text).matches())
-                .map(Long::valueOf);
+                .map(text -> Long.valueOf(text.replace(",", "")));
     }
 
     /** The texts in a link or a cursor, which may be an object. Zero, minus one and false are ways to say "none". */
@@ -330,6 +324,6 @@ public final class Signs {
         }
         return value == null || value instanceof List
                 ? Stream.empty()
-                : Stream.of(value.toString()).filter(text -> !text.matches("\\s*|0|-1|false|null"));
+                : Stream.of(value.toString()).filter(text -> !text.matches("(?i)\\s*|0|-1|false|null|none"));
     }
 }

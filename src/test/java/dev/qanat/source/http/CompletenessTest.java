@@ -58,6 +58,8 @@ class CompletenessTest extends WebTest {
             request.answer(200, packed.toByteArray());
         });
         read("records: data, format: json").failedWith("2 rows of 3");
+        serve("{'id': 'request-1', 'items': " + rows(1, 2) + ", 'total': 3}");
+        read("records: items").failedWith("2 rows of 3");
         serve(page(3, 1, 2));
         read("records: $").failedWith("2 rows of 3");
         serve("{'data': " + rows(1) + ", 'errors': [{'message': 'one shard failed'}]}");

@@ -53,6 +53,22 @@ class SignsTest {
             items        | {'items': ROWS, 'total_count': 2, 'incomplete_results': true}     | incomplete
             tree         | {'sha': 'a', 'tree': ROWS, 'truncated': true}                     | cut short
             features     | {'features': ROWS, 'exceededTransferLimit': true}                 | cut short
+            data         | {'data': ROWS, 'recordsTotal': 9, 'recordsFiltered': 5}           | 2 rows of 5
+            items        | {'items': ROWS, 'totalNumberOfRecords': '1,204'}                  | 2 rows of 1,204
+            items        | {'items': ROWS, 'num_results': 5}                                 | field num_results
+            orders       | {'orders': ROWS, 'totalOrderCount': 5}                            | field totalOrderCount
+            data         | {'data': ROWS, 'summary': {'total_count': 5}}                     | field summary.total_count
+            data         | {'data': [{'v': 2}, {'v': 3}], 'total': 5}                        | 2 rows of 5
+            data         | {'data': [{'id': 4}, {'id': 8}], 'total': 12}                     | 2 rows of 12
+            users        | {'users': ROWS, 'users_aggregate': {'aggregate': {'count': 5}}}   | 2 rows of 5
+            [1]          | [{'page': 1, 'total': 5}, ROWS]                                   | 2 rows of 5
+            hydra:member | {'hydra:member': ROWS, 'hydra:view': {'hydra:next': '?page=2'}}   | hydra:next
+            items        | {'items': ROWS, 'navigation': {'link_next': '?page=2'}}           | navigation.link_next
+            items        | {'items': ROWS, 'next_starting_after': 'b'}                       | field next_starting_after
+            items        | {'items': ROWS, 'moreAvailable': 'yes'}                           | field moreAvailable
+            items        | {'items': ROWS, 'end_of_list': false}                             | field end_of_list
+            items        | {'items': ROWS, 'metadata': {'remainingItemCount': 3}}            | cut short
+            items        | {'items': ROWS, 'max_page': 3}                                    | page 1 of 3
             """)
     void aFieldShowsMore(String records, String json, String sign) {
         assertThatThrownBy(() -> require(Map.of(), json, records)).hasMessageContaining(sign);
@@ -65,6 +81,9 @@ class SignsTest {
             x-wp-total               | 5                 | 2
             x-wp-totalpages          | 3                 | 1
             x-pagination-page-count  | 3                 | 1
+            x-shop-total-count       | 5                 | 2
+            x-pagination             | {"TotalCount": 5} | {"TotalCount": 2}
+            sforce-locator           | abc               | null
             x-next-page              | 2                 | ' '
             x-has-more               | true              | false
             content-range            | items 0-1/5       | items 0-1/2
@@ -98,6 +117,16 @@ class SignsTest {
             cast     | {'id': 7, 'next': '/episodes/8', 'cast': ROWS}
             tags     | {'total': 2, 'items': ROWS, 'tags': ['x']}
             one.tags | {'count': 1, 'one': {'id': 7, 'tags': []}}
+            data     | {'data': ROWS, 'meta': {'total_count': 50, 'filter_count': 2}}
+            data     | {'data': [{'id': 1, 'total': 99, 'next': 'x'}, {'id': 2, 'has_more': true}]}
+            rows     | {'rows': [{'visits': 40}, {'visits': 60}], 'total': 100}
+            files    | {'files': [{'size': 400}, {'size': 600}], 'total_size': 1000}
+            items    | {'item_count': 9, 'item_total': 90, 'items': [{'price': 10, 'quantity': 9}]}
+            items    | {'items': ROWS, 'total_price': 9, 'next_update': 'x', 'offset': '+02:00', 'next': 'None'}
+            items    | {'items': ROWS, 'meta': {'remaining': 59, 'reset': 1}, 'summary': {'total': 90}}
+            users    | {'users': ROWS, 'groups': ROWS, 'total': 4}
+            columns  | {'columns': [{'name': 'id'}], 'rows': ROWS, 'total_rows': 2}
+            columns  | {'id': 7, 'total_rows': 900, 'next_url': '/jobs/8', 'columns': ROWS}
             """)
     void anOrdinaryReplyShowsNoMore(String records, String json) {
         assertThatCode(() -> require(Map.of(), json, records)).doesNotThrowAnyException();
