@@ -54,10 +54,11 @@ record CamelReplies(SourceSpec spec, Run run, String name) {
         if (reply && answer.headers().containsKey(CamelRequests.UNFRAMED) && Unframed.isLines(document)) {
             Unframed.requireLineEnd(document, spec);
         }
-        requireWhole(
-                answer,
-                reply ? Contents.outline(document, spec, false, run.workspace()) : Outline.EMPTY,
-                () -> Documents.read(List.of(document), spec, run.workspace()).size());
+        Outline fields = reply ? Contents.outline(document, spec, false, run.workspace()) : Outline.EMPTY;
+        requireWhole(answer, fields, () -> Documents.read(List.of(document), spec, run.workspace())
+                .size());
+        Signs signs = Signs.of(Map.of(), fields, requireNonNullElse(spec.records(), ""));
+        Contents.requireWholeItems(document, spec, signs, run.workspace(), NO_PAGING);
     }
 
     private void requireWhole(Endpoints.Answer answer, Outline fields, LongSupplier rows) {

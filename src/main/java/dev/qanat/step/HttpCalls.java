@@ -18,6 +18,7 @@ import dev.qanat.run.Run;
 import dev.qanat.run.WebApis;
 import dev.qanat.source.file.Documents.Document;
 import dev.qanat.source.http.Completeness;
+import dev.qanat.source.http.Envelope;
 import dev.qanat.source.http.PagedRead;
 import java.net.URI;
 import java.nio.file.Path;
@@ -162,11 +163,13 @@ final class HttpCalls {
                 .toList();
     }
 
-    /** Lists are joined, unless each page repeats the same one. Other values are the first page's. */
+    /** Lists are joined, unless each page repeats the same one. Other values are the first page's, but for those that
+     * lead on: a later unnest would take them to say that the joined list is a part. */
     private static @Nullable Object joined(@Nullable Object sofar, @Nullable Object page) {
         if (sofar instanceof Map<?, ?> fields && page instanceof Map<?, ?> more) {
             Map<Object, @Nullable Object> all = new LinkedHashMap<>(fields);
             more.forEach((key, value) -> all.put(key, joined(all.get(key), value)));
+            all.replaceAll((key, value) -> Envelope.leadsOn(key, value) ? more.get(key) : value);
             return all;
         }
         if (sofar instanceof List<?> items && page instanceof List<?> more && !items.equals(more)) {

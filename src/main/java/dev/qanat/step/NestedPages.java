@@ -1,64 +1,89 @@
 package dev.qanat.step;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.qanat.connection.http.Outline;
-import dev.qanat.definition.UnnestSpec;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.JsonValues;
 import dev.qanat.rows.Names;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.source.http.Completeness;
+import dev.qanat.source.http.Envelope;
 import dev.qanat.source.http.Signs;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.Map;
 
 /** APIs also page the lists inside a record, such as an invoice's lines. Such a list must be whole to be unnested. */
 final class NestedPages {
     private static final String PROBLEM = "unnest has only the items in the row. Read the list by an http step with"
             + " paging, or add partial: true to unnest's keys to take those";
 
-    /** Spares the parsing of rows that have none of the words which signs are made of. */
-    private static final String WORDS = "(?i)more|next|total|count|truncated|incomplete|done|last|remaining|continu";
-
     private NestedPages() {}
 
-    /** Fails if, in any row, the fields beside the list say that it has further items. */
-    static void requireWhole(Rows rows, UnnestSpec spec) {
-        if (spec.partial()) {
+    /** Fails if, in any row, the fields beside the JSON list at a path say that it has further items. */
+    static void requireWhole(Rows rows, String path) {
+        int dot = path.lastIndexOf('.');
+        boolean inner =
+                dot > 0 && Names.find(path, rows.columns(), Column::name).isEmpty();
+        String name = inner ? path.substring(dot + 1) : path;
+        Map<String, String> fields = inner ? fields(rows, path.substring(0, dot), name) : columns(rows, name);
+        if (fields.isEmpty()) {
             return;
         }
-        String path = spec.column();
-        List<Column> annotations = rows.columns().stream()
-                .filter(column -> column.name().regionMatches(true, 0, path + "@", 0, path.length() + 1))
-                .toList();
-        if (!annotations.isEmpty()) {
-            String fields = annotations.stream()
-                    .map(column -> Sql.text(path + column.name().substring(path.length())) + ", " + column.text())
-                    .collect(Collectors.joining(", "));
-            String list = "TRY_CAST(" + rows.column(path).text() + " AS JSON)";
-            requireWhole(rows, "json_object(%s, %s, %s)::VARCHAR".formatted(Sql.text(path), list, fields), path, path);
-        }
-        for (int dot = path.lastIndexOf('.'); dot > 0; dot = path.lastIndexOf('.', dot - 1)) {
-            Optional<Column> outer = Names.find(path.substring(0, dot), rows.columns(), Column::name);
-            if (outer.isPresent() && JsonValues.isText(outer.get())) {
-                requireWhole(rows, outer.get().text(), path.substring(dot + 1), path);
-                return;
-            }
-        }
-    }
-
-    /** {@code json} is SQL for an object that has the list at {@code inner}. */
-    private static void requireWhole(Rows rows, String json, String inner, String column) {
-        String query = "SELECT * FROM (SELECT %s AS json, %s FROM %s WHERE %s IS NULL) WHERE regexp_matches(json, %s)"
-                .formatted(json, Rows.ROW, rows.relation(), Rows.PROBLEM, Sql.text(WORDS));
+        String list = "TRY_CAST(" + rows.column(path).text() + " AS JSON)";
+        String beside = fields.entrySet().stream()
+                .map(field -> Sql.text(field.getKey()) + ", " + field.getValue())
+                .collect(joining(", "));
+        // Most rows say the same, so one of each kind is enough.
+        String query = """
+                SELECT json_object(%s, arg_min(%s, %s), %s)::VARCHAR, min(%3$s) AS earliest FROM %s WHERE %s IS NULL
+                GROUP BY json_array_length(%2$s), %s ORDER BY earliest""".formatted(
+                        Sql.text(name),
+                        list,
+                        Rows.ROW,
+                        beside,
+                        rows.relation(),
+                        Rows.PROBLEM,
+                        String.join(", ", fields.values()));
         rows.workspace().forEach(query, row -> {
             long number = row.getLong(2);
-            Completeness.signOfMore(Signs.inRow(Outline.parse(row.getString(1)), inner))
+            Completeness.signOfMore(Signs.inRow(Outline.parse(row.getString(1)), name))
                     .ifPresent(sign -> {
                         throw Completeness.failure(
-                                "all of " + column + " in " + rows.origin().place(number), sign + ", but " + PROBLEM);
+                                "all of " + path + " in " + rows.origin().place(number), sign + ", but " + PROBLEM);
                     });
         });
+    }
+
+    /** The SQL of each column that may be about the list, by its name. */
+    private static Map<String, String> columns(Rows rows, String list) {
+        Map<String, String> columns = new LinkedHashMap<>();
+        rows.columns().stream()
+                .filter(column -> Envelope.isAbout(column.name(), list))
+                .forEach(column -> columns.put(column.name(), column.text()));
+        return columns;
+    }
+
+    /** The same for the fields of the object that holds the list. */
+    private static Map<String, String> fields(Rows rows, String object, String list) {
+        Column holder = rows.find(object).filter(JsonValues::isText).orElse(null);
+        if (holder == null) {
+            return Map.of();
+        }
+        String json = "TRY_CAST(" + holder.text() + " AS JSON)";
+        List<String> keys = new ArrayList<>();
+        rows.workspace()
+                .forEach(
+                        "SELECT DISTINCT unnest(json_keys(%s)) FROM %s ORDER BY 1".formatted(json, rows.relation()),
+                        row -> keys.add(row.getString(1)));
+        Map<String, String> fields = new LinkedHashMap<>();
+        for (String key : Envelope.around(keys, list)) {
+            String pointer = "/" + key.replace("~", "~0").replace("/", "~1");
+            fields.put(key, "json_extract(%s, %s)".formatted(json, Sql.text(pointer)));
+        }
+        return fields;
     }
 }

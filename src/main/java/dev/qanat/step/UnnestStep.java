@@ -52,7 +52,9 @@ final class UnnestStep {
 
     static Rows apply(Rows rows, UnnestSpec spec) {
         UnnestStep step = new UnnestStep(rows.stored(), spec);
-        NestedPages.requireWhole(rows.stored(), spec);
+        if (step.json && !spec.partial()) {
+            NestedPages.requireWhole(step.rows, spec.column());
+        }
         return step.joined(step.json ? step.jsonItems() : step.typedItems());
     }
 

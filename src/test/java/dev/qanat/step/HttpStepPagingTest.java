@@ -72,6 +72,20 @@ class HttpStepPagingTest {
     }
 
     @Test
+    void aListWhosePagesWereJoinedIsWholeToUnnest() {
+        api.serve(request ->
+                request.json("{'data': {'nodes': [{'n': %s}], 'pageInfo': {'hasNextPage': %s, 'endCursor': 'c'}}}"
+                        .formatted(
+                                request.parameter("after").length(),
+                                request.parameter("after").isEmpty())));
+        run(
+                        "http: { connection: api, path: '/{order_id}', take: [data],"
+                                + " paging: { cursor: data.pageInfo.endCursor, param: after } }, unnest: data.nodes",
+                        PARENT)
+                .counted("+4");
+    }
+
+    @Test
     void deletesOnlyTheLinesThatAreKnownToBeGone() {
         run(RECORDS.formatted(NEXT), PARENT).counted("+4");
         api.serve(request -> {

@@ -67,9 +67,7 @@ public record Outline(@Nullable Object root) {
     /** Reads a file that messages call {@code name}. With {@code abridge}, the outermost lists are {@link Abridged}. */
     public static Outline of(Path file, Charset charset, String name, boolean abridge) {
         try (InputStream bytes = Files.newInputStream(file);
-                JsonParser parser = charset.equals(UTF_8)
-                        ? JsonValues.FACTORY.createParser(bytes)
-                        : JsonValues.FACTORY.createParser(new InputStreamReader(bytes, charset))) {
+                JsonParser parser = parser(bytes, charset)) {
             return new Outline(parser.nextToken() == null ? null : read(parser, abridge));
         } catch (JsonProcessingException e) {
             // The parser's own message quotes the text, which may be a token.
@@ -82,6 +80,12 @@ public record Outline(@Nullable Object root) {
         } catch (IOException e) {
             throw Failure.io("read " + name, e);
         }
+    }
+
+    public static JsonParser parser(InputStream bytes, Charset charset) throws IOException {
+        return charset.equals(UTF_8)
+                ? JsonValues.FACTORY.createParser(bytes)
+                : JsonValues.FACTORY.createParser(new InputStreamReader(bytes, charset));
     }
 
     private static @Nullable Object read(JsonParser parser, boolean abridge) throws IOException {

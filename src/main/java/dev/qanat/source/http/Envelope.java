@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The headers and fields around one list of a reply: those that may say how its paging stands. */
-final class Envelope {
+public final class Envelope {
     private static final Pattern PUNCTUATION = Pattern.compile("[^\\p{L}\\p{N}]+");
 
     /** What stands before a header's own name: x-, and then a word for paging or the name of a product. */
@@ -21,12 +21,13 @@ final class Envelope {
             "^(x-)?((wp|ms|api|pagination|paging)-|(?!.*(limit|quota|request))\\w+-(?=total-|next-|has-|continuation))?");
 
     /** Objects in which APIs say how their paging stands. Such a field anywhere else may be about another list. */
-    private static final Pattern PAGING_OBJECT = Pattern.compile(
-            ".*meta(data)?|pag(e|es|er|ing|ination|inator)(info|data|details|context)?|links|urls|nav(igation)?|view"
+    private static final Pattern PAGING_OBJECT =
+            Pattern.compile(".*meta(data)?|pag(e|es|er|ing|ination|inator)(info|data|details|context)?|links"
                     + "|cursors?|(result)?info|additionaldata|attr|aggregate");
 
     /** Objects that are about the reply as a whole. As in a record, only names that leave no doubt count there. */
-    private static final Pattern SUMMARY_OBJECT = Pattern.compile("summary|status|(response)?head(er)?|context");
+    private static final Pattern SUMMARY_OBJECT =
+            Pattern.compile("summary|status|(response)?head(er)?|context|urls|nav(igation)?|view");
 
     static final Pattern PAGING_FIELD = Pattern.compile(
             "(current)?page(number|size)?|perpage|limit|offset|skip|start(at|index)|maxresults|has(more|next(page)?)");
@@ -58,6 +59,7 @@ final class Envelope {
     private final String subject;
     private @Nullable List<?> list;
     private String listName = "";
+    private final String inItems;
     private boolean inRecord;
 
     /**
@@ -92,6 +94,7 @@ final class Envelope {
             rest = rest.substring(Math.min(rest.length(), step.length() + 1));
         }
         list = at instanceof List<?> items ? items : null;
+        inItems = list == null ? "" : rest;
     }
 
     private void collect(String header, String value) {
@@ -171,8 +174,15 @@ final class Envelope {
                         .filter(Envelope::isNextLink)
                         .forEach(link -> fields.add(new Field("next", label, link, holder, object)));
             } else {
+                // Beside several lists, a sign names its own: lines_has_more.
+                String plain = name.replace(listName, "");
+                boolean named = Meaning.MORE.isIn(plain) || (Meaning.LEAD.isIn(plain) && !Meaning.NEXT.isIn(plain));
                 fields.add(new Field(
-                        name, label, value, annotation || key.startsWith("__") ? Holder.PAGE : holder, object));
+                        named ? plain : name,
+                        label,
+                        value,
+                        annotation || key.startsWith("__") ? Holder.PAGE : holder,
+                        object));
             }
         });
     }
@@ -192,17 +202,55 @@ final class Envelope {
 
     /** The fields that count the list by its name or that in the address, such as total_orders or comment_count. */
     Stream<Field> countsOfList() {
-        String noun =
-                (hasGenericName() || listName.equals("items") ? subject : listName).replaceFirst("(ies|s|y)$", "");
-        return fields.stream().filter(field -> {
-            String name = field.name().replaceFirst(noun + "(ies|s|y)?", "items");
-            return noun.length() >= SHORTEST_NOUN
-                    && !name.equals(field.name())
-                    && (Meaning.TOTAL.isIn(name) || Meaning.COUNT.isIn(name))
-                    && !Meaning.COUNT.isIn(field.name())
-                    // An order's order_total is money.
-                    && !field.name().equals(noun + "total");
-        });
+        String list = hasGenericName() || listName.equals("items") ? subject : listName;
+        return fields.stream().filter(field -> counts(field.name(), list));
+    }
+
+    private static boolean counts(String name, String list) {
+        String noun = list.replaceFirst("(ies|s|y)$", "");
+        if (noun.length() < SHORTEST_NOUN || !name.contains(noun)) {
+            return false;
+        }
+        String general = name.replaceFirst(noun + "(ies|s|y)?", "items");
+        // An order's order_total is money.
+        return (Meaning.TOTAL.isIn(general) || Meaning.COUNT.isIn(general))
+                && !Meaning.COUNT.isIn(name)
+                && !name.equals(noun + "total");
+    }
+
+    /** Whether a field is of those that tell of the next page, and so changes from page to page. */
+    public static boolean leadsOn(Object key, @Nullable Object value) {
+        String name = simple(key.toString().replaceFirst("(?s).*@(odata)?", ""));
+        return (value instanceof Map && name.matches("pag(ing|ination|einfo)|links"))
+                || (!(value instanceof List)
+                        && Stream.of(Meaning.MORE, Meaning.LAST, Meaning.LEAD, Meaning.DONE)
+                                .anyMatch(meaning -> meaning.isIn(name)));
+    }
+
+    /** Whether a row's column may say that there is more of the list in another. */
+    public static boolean isAbout(String column, String list) {
+        String name = simple(column);
+        String plain = name.replace(simple(list), "");
+        return column.startsWith(list + "@")
+                || Meaning.MORE.isIn(plain)
+                || (!plain.equals(name) && Meaning.LEAD.isIn(plain))
+                || counts(name, simple(list));
+    }
+
+    /** Which fields of an object inside a row may say so of its list. Any other field need not be read. */
+    public static List<String> around(List<String> keys, String list) {
+        boolean page = isGeneric(list) || keys.stream().map(Envelope::simple).anyMatch(PAGING_FIELD.asMatchPredicate());
+        return keys.stream()
+                .filter(key -> !key.equalsIgnoreCase(list))
+                .filter(key -> {
+                    String name = simple(key);
+                    return isAbout(key, list)
+                            || key.matches("(?s)(@|__).*")
+                            || (PAGING_OBJECT.matcher(name).matches() && (page || name.startsWith("pag")))
+                            || (page ? Stream.of(Meaning.values()) : Stream.of(Meaning.LEAD, Meaning.TOTAL))
+                                    .anyMatch(meaning -> meaning.isIn(name));
+                })
+                .toList();
     }
 
     boolean hasGenericName() {
@@ -212,6 +260,11 @@ final class Envelope {
     /** Empty if the path leads to no list. */
     Optional<List<?>> list() {
         return Optional.ofNullable(list);
+    }
+
+    /** What is left of a path that leads through the list, such as node of edges.node. */
+    String inItems() {
+        return inItems;
     }
 
     /** Whether the list is a part of one record, as an order's lines are. */

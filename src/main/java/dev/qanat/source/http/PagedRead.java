@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 /** Downloads all the pages of one request, for the source or for one value of the step. */
 public final class PagedRead {
     private static final long MOST_BYTES = 10L << 30;
+    private static final String NESTED =
+            "paging follows only the outer list. Read the inner one by an http step of its own,"
+                    + " or add unchecked: true to paging to take the rows as they come";
     private static final Pattern FILE_NAME = Pattern.compile("(?i)filename=\"?([^\";]+)");
 
     private final SourceSpec spec;
@@ -106,6 +109,9 @@ public final class PagedRead {
             long rows = document == null ? 0 : count(page, document, layout);
             if (success == null) {
                 requireNoErrors(page, rows, records);
+            }
+            if (document != null && checked) {
+                Contents.requireWholeItems(document, layout, page.signs(), run.workspace(), NESTED);
             }
             // An empty last page may have none of the first one's columns.
             if (document != null && (rows > 0 || documents.isEmpty())) {

@@ -88,6 +88,11 @@ public final class Signs {
         return envelope.list();
     }
 
+    /** The path to the rows in each item of that list; empty if its items are the rows. */
+    String inItems() {
+        return envelope.inItems();
+    }
+
     /** Whether a flag says that more pages follow, or that none does; empty if there is no flag. */
     public Optional<Boolean> more() {
         return moreFlags().map(Map.Entry::getValue).reduce(Boolean::logicalOr);
@@ -163,7 +168,7 @@ public final class Signs {
                 .filter(field -> texts(field.value()).findAny().isPresent() && !isNextRecord(field));
     }
 
-    /** A record's own {@code next} is a number, an address with no query, or any name if it has no list of records. */
+    /** A record's own {@code next} is a number, a date, an address with no query, or any name if it has no list of records. */
     private boolean isNextRecord(Field field) {
         if (field.holder() != Holder.RECORD
                 || !field.name().matches("next(link|url|uri|href|path|key|number|num|no)?")) {
@@ -173,7 +178,8 @@ public final class Signs {
         return texts(field.value()).noneMatch(text -> text.matches("(?is).*(\\?|page|cursor|offset).*"))
                 && (!records
                         || field.value() instanceof Map
-                        || texts(field.value()).allMatch(text -> text.matches("(?s)(.*/)?\\d+/?")));
+                        || texts(field.value())
+                                .allMatch(text -> text.matches("(?s)(.*/)?\\d+/?|\\d{4}-\\d\\d-\\d\\d")));
     }
 
     /**

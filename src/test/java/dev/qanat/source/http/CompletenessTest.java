@@ -83,9 +83,25 @@ class CompletenessTest extends WebTest {
         project.run().failedWith("field lines@odata.nextLink");
         project.dataflow("items", dataflow.formatted("lines, partial: true"));
         project.run().counted("+1");
+        serve("[{'id': 1, 'lines': [{'n': 1}], 'line_count': 1}, {'id': 2, 'lines': [{'n': 2}], 'line_count': 4}]");
+        project.dataflow("items", dataflow.formatted("lines"));
+        project.run().failedWith("1 row of 4", "field line_count");
         serve("[{'id': 1, 'cart': {'total': 120, 'lines': [{'n': 1}]}}]");
         project.dataflow("items", dataflow.formatted("cart.lines"));
         project.run().counted("=1");
+    }
+
+    @Test
+    void aListThatRecordsLeadsIntoMustBeWholeInEveryItem() {
+        String item = "{'lines': {'nodes': [{'id': %s}], 'pageInfo': {'hasNextPage': %s}}}";
+        // An outline keeps the first hundred items and the last.
+        String items = IntStream.rangeClosed(1, 102)
+                .mapToObj(id -> item.formatted(id, id == 101))
+                .collect(joining(", ", "{'orders': [", "]}"));
+        serve(items);
+        read("records: orders.lines.nodes").failedWith("field lines.pageInfo.hasNextPage", "unchecked: true");
+        serve(items);
+        read("records: orders.lines.nodes, paging: { unchecked: true }").counted("+102");
     }
 
     @Test

@@ -1,24 +1,19 @@
 package dev.qanat.source.http;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.core.JsonParser;
 import dev.qanat.connection.http.Outline;
-import dev.qanat.rows.JsonValues;
-import java.io.IOException;
 import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Which single replies pass for the whole. ROWS stands for a list of two records. */
 class SignsTest {
-    private static void require(Map<String, String> headers, String json, String records) throws IOException {
+    private static void require(Map<String, String> headers, String json, String records) {
         String text = json.replace("ROWS", "[{'id': 1}, {'id': 2}]").replace('\'', '"');
-        try (JsonParser parser = JsonValues.FACTORY.createParser(text)) {
-            parser.nextToken();
-            Completeness.requireWhole("it", Signs.of(headers, Outline.of(parser), records), "no more is read");
-        }
+        Completeness.requireWhole("it", Signs.of(headers, Outline.parse(text), records), "no more is read");
     }
 
     @ParameterizedTest
@@ -68,6 +63,7 @@ class SignsTest {
             items        | {'items': ROWS, 'moreAvailable': 'yes'}                           | field moreAvailable
             items        | {'items': ROWS, 'end_of_list': false}                             | field end_of_list
             items        | {'items': ROWS, 'metadata': {'remainingItemCount': 3}}            | cut short
+            lines        | {'id': 7, 'lines': ROWS, 'lines_has_more': true}                  | field lines_has_more
             items        | {'items': ROWS, 'max_page': 3}                                    | page 1 of 3
             """)
     void aFieldShowsMore(String records, String json, String sign) {
@@ -91,7 +87,7 @@ class SignsTest {
             content-range            | bytes 0-19/50     | bytes 0-19/20
             link                     | <?p=2>; rel=next  | <?p=1>; rel=last
             """)
-    void aHeaderShowsMore(String header, String part, String whole) throws IOException {
+    void aHeaderShowsMore(String header, String part, String whole) {
         assertThatThrownBy(() -> require(Map.of(header, part), "ROWS", "")).hasMessageContaining("header");
         require(Map.of(header, whole), "ROWS", "");
     }
@@ -114,6 +110,7 @@ class SignsTest {
             authors  | {'title': 'A', 'pages': 320, 'authors': ROWS}
             tasks    | {'id': 7, 'done': false, 'last': false, 'truncated': true, 'count': 9, 'tasks': ROWS}
             tags     | {'id': 'a', 'next': 'b', 'tags': ['x']}
+            cast     | {'id': 7, 'next': '2025-03-01', 'cast': ROWS}
             cast     | {'id': 7, 'next': '/episodes/8', 'cast': ROWS}
             tags     | {'total': 2, 'items': ROWS, 'tags': ['x']}
             one.tags | {'count': 1, 'one': {'id': 7, 'tags': []}}
@@ -129,6 +126,8 @@ class SignsTest {
             columns  | {'id': 7, 'total_rows': 900, 'next_url': '/jobs/8', 'columns': ROWS}
             """)
     void anOrdinaryReplyShowsNoMore(String records, String json) {
+        assertThat(Outline.parse(json.replace("ROWS", "[]").replace('\'', '"')).root())
+                .isNotNull();
         assertThatCode(() -> require(Map.of(), json, records)).doesNotThrowAnyException();
     }
 }
