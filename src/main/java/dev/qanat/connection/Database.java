@@ -110,7 +110,7 @@ public final class Database extends AbstractDataSource {
                         () -> dialect().embedded()
                                 ? Optional.<Connection>empty()
                                 : Optional.of(open(watchdog(waits, cancellation))),
-                        task -> new Thread(task).start())
+                        waits::aside)
                 .exceptionally(reportedByTheNextAttempt -> Optional.empty());
         dropAhead();
         ahead.put(Thread.currentThread(), early);

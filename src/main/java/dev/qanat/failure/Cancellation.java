@@ -53,6 +53,14 @@ public final class Cancellation {
         };
     }
 
+    /** The whole work of a new thread, whose statements and sockets are then broken off with this run's. */
+    public Runnable owning(Runnable work) {
+        return () -> {
+            CURRENT.set(this);
+            work.run();
+        };
+    }
+
     private synchronized @Nullable Thread attach(@Nullable Thread next) {
         Thread last = thread;
         thread = next;

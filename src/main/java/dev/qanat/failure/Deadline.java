@@ -44,7 +44,8 @@ public final class Deadline {
                     }
                 },
                 true);
-        Thread thread = new Thread(task, Thread.currentThread().getName() + "-call");
+        Thread thread =
+                new Thread(Waits.current().owning(task), Thread.currentThread().getName() + "-call");
         thread.setDaemon(true);
         extend();
         thread.start();

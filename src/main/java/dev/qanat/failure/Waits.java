@@ -48,15 +48,22 @@ public final class Waits {
         return () -> CURRENT.set(around);
     }
 
-    /** For work that the run hands to another thread. */
-    public <T> T within(Supplier<T> work) {
-        Waits before = CURRENT.get();
-        CURRENT.set(this);
-        try {
-            return work.get();
-        } finally {
-            CURRENT.set(before);
-        }
+    /**
+     * An executor for a part of the run that may block. Each task gets a thread of its own, because a few that waited for
+     * locks in Java's common pool would hold up every other run.
+     */
+    public void aside(Runnable task) {
+        Thread thread = new Thread(owning(task), "qanat-aside");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    /** The whole work of a new thread, whose waits are then this run's. */
+    public Runnable owning(Runnable work) {
+        return () -> {
+            CURRENT.set(this);
+            work.run();
+        };
     }
 
     /** What others who wait for this run call it. */

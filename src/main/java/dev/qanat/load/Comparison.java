@@ -5,6 +5,7 @@ import dev.qanat.connection.KeyMatch;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.Tables;
 import dev.qanat.connection.Transfer;
+import dev.qanat.failure.Waits;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.Workspace;
@@ -51,7 +52,7 @@ final class Comparison {
         List<TableColumn> columns =
                 Stream.concat(mapping.key().stream(), beyondKey().stream()).toList();
         CompletableFuture<String> scan = CompletableFuture.supplyAsync(
-                () -> tables.scan(Tables.Scan.of(mapping.table(), columns, mapping.current())));
+                () -> tables.scan(Tables.Scan.of(mapping.table(), columns, mapping.current())), Waits.current()::aside);
         earlyScan = scan;
         try {
             return work.get();

@@ -7,6 +7,7 @@ import dev.qanat.connection.Tables;
 import dev.qanat.connection.Witness;
 import dev.qanat.definition.Query;
 import dev.qanat.failure.Failure;
+import dev.qanat.failure.Waits;
 import dev.qanat.rows.Converter;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
@@ -106,7 +107,8 @@ final class Recall {
             seal = !plan && (empty || memo.isQuiet(witness.activity())) ? witness.seal() : Optional.empty();
             return Optional.empty();
         }
-        CompletableFuture<Optional<Witness.Seal>> looking = CompletableFuture.supplyAsync(witness::seal);
+        CompletableFuture<Optional<Witness.Seal>> looking =
+                CompletableFuture.supplyAsync(witness::seal, Waits.current()::aside);
         Optional<Rest> found;
         try {
             // Where someone seems to have written, the table's answer is worth waiting for.

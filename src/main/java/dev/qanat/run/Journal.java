@@ -51,12 +51,11 @@ public final class Journal implements AutoCloseable {
         this.lastColumns = store.isNew()
                 ? CompletableFuture.completedFuture(Map.of())
                 : CompletableFuture.supplyAsync(
-                        () -> run.waits().within(() -> store.use(jdbc -> readColumns(jdbc, dataflow))));
+                        () -> store.use(jdbc -> readColumns(jdbc, dataflow)), run.waits()::aside);
         this.id = lastColumns.thenCombineAsync(
                 wanted,
-                (read, now) -> writes
-                        ? run.recordedAs(run.waits().within(() -> store.use(jdbc -> begin(jdbc, run, started))))
-                        : 0L);
+                (read, now) -> writes ? run.recordedAs(store.use(jdbc -> begin(jdbc, run, started))) : 0L,
+                run.waits()::aside);
         // Making a new store takes a core for a while, and one is free once the database has the rows to work on.
         if (!store.isNew()) {
             open();

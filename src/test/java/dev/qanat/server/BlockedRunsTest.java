@@ -15,21 +15,26 @@ import org.junit.jupiter.api.io.TempDir;
 import org.postgresql.PGConnection;
 
 class BlockedRunsTest {
-    private static final List<String> BLOCKED = List.of("a", "b", "c", "d");
+    private static final List<String> BLOCKED = List.of("a", "b", "table", "m", "camel");
 
     @Test
     @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
     void runsThatWaitForALockShowItsHolderAndLeaveRoomForOthers(@TempDir Path folder) throws Exception {
         Sandbox project = new Sandbox(folder);
         String url = PostgresFixture.EMBEDDED.fresh(folder);
-        project.write("config/connections.yaml", "db: { url: '" + url + "' }");
+        project.write("config/connections.yaml", "db: { url: '" + url + "', stands-for: 'postgresql://s/d' }");
         project.write("in.csv", "id\n1\n");
-        String flow = "source: { file: in.csv }\ndestination: { connection: db, table: %s, key: id }";
-        BLOCKED.forEach(name -> project.dataflow(name, flow.formatted("locked")));
-        project.dataflow("other", flow.formatted("other"));
+        project.write("m.pq", "PostgreSQL.Database(\"s\", \"d\", [Query = \"SELECT * FROM locked\"])");
+        String flow = "source: { %s }\ndestination: { connection: db, table: %s, key: id }";
+        project.dataflow("a", flow.formatted("file: in.csv", "locked"));
+        project.dataflow("b", flow.formatted("file: in.csv", "locked"));
+        project.dataflow("table", flow.formatted("connection: db, table: locked", "from_table"));
+        project.dataflow("m", flow.formatted("m: m.pq", "from_m"));
+        project.dataflow("camel", flow.formatted("camel: 'sql:SELECT * FROM locked?dataSource=#db'", "from_camel"));
+        project.dataflow("other", flow.formatted("file: in.csv", "other"));
         try (Serving api = new Serving(project);
                 Connection holder = DriverManager.getConnection(url)) {
-            holder.createStatement().execute("CREATE TABLE locked (id int PRIMARY KEY)");
+            holder.createStatement().execute("CREATE TABLE locked (id int PRIMARY KEY); INSERT INTO locked VALUES (1)");
             holder.setAutoCommit(false);
             holder.createStatement().execute("LOCK TABLE locked");
             BLOCKED.forEach(name -> api.post("/api/dataflows/" + name + "/runs", ""));
@@ -41,6 +46,9 @@ class BlockedRunsTest {
                 holds(() -> assertThat(api.get("/api/dataflows/" + name).body())
                         .contains("\"waiting\":\"Waiting to ", blocker, "a lock on "));
             }
+
+            api.post("/api/dataflows/m/cancel", "");
+            holds(() -> assertThat(api.get("/api/runs?status=cancelled").list()).hasSize(1));
 
             holder.rollback();
             holds(() -> assertThat(api.get("/api/runs?status=succeeded").list()).hasSize(5));

@@ -2,7 +2,9 @@ package dev.qanat.m.value;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.qanat.failure.Cancellation;
 import dev.qanat.failure.Failure;
+import dev.qanat.failure.Waits;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
@@ -22,7 +24,8 @@ public final class DeepStack extends Thread {
             return work.get();
         }
         FutureTask<T> task = new FutureTask<>(work::get);
-        Thread thread = new DeepStack(task);
+        Thread thread =
+                new DeepStack(Cancellation.current().owning(Waits.current().owning(task)));
         thread.start();
         boolean interrupted = false;
         try {
