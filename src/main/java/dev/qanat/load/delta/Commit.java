@@ -94,7 +94,9 @@ final class Commit {
             if (draft.isReshaped()
                     || other.reshapes()
                     || other.removesAny(draft.removed())
-                    || (state != null && other.records(StateFile.APPLICATION))
+                    || (state != null
+                            && (other.restores()
+                                    || other.transaction(StateFile.APPLICATION).isPresent()))
                     || (changesData && draft.isCompared() && other.changesData() && !other.appendsBlindly())) {
                 return false;
             }

@@ -30,10 +30,7 @@ final class DeltaChange {
 
     StateFile state() {
         if (state == null) {
-            state = new StateFile(
-                    log,
-                    Optional.ofNullable(base).flatMap(found -> log.transaction(found, StateFile.APPLICATION)),
-                    full);
+            state = new StateFile(log, StateVersion.of(log, base), full);
         }
         return state;
     }

@@ -3,11 +3,13 @@ package dev.qanat.load.delta;
 import dev.qanat.connection.delta.DataFile;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The actions of a commit that another writer made first. */
+/** The actions of an earlier commit, such as one that another writer made first. */
 record Rival(List<Map<?, ?>> actions) {
     private Stream<Map<?, ?>> all(String... kinds) {
         return actions.stream()
@@ -23,8 +25,32 @@ record Rival(List<Map<?, ?>> actions) {
         return all("remove").anyMatch(remove -> paths.contains(String.valueOf(remove.get("path"))));
     }
 
-    boolean records(String application) {
-        return all("txn").anyMatch(transaction -> application.equals(transaction.get("appId")));
+    /** The number that it records for an application. */
+    Optional<Long> transaction(String application) {
+        return all("txn")
+                .filter(transaction -> application.equals(transaction.get("appId")))
+                .findFirst()
+                .flatMap(transaction -> number(transaction.get("version")));
+    }
+
+    boolean restores() {
+        return all("commitInfo").anyMatch(info -> "RESTORE".equals(info.get("operation")));
+    }
+
+    /** Empty if a restore went by a time. */
+    Optional<Long> restoredVersion() {
+        return all("commitInfo")
+                .findFirst()
+                .flatMap(info -> info.get("operationParameters") instanceof Map<?, ?> given
+                        ? number(given.get("version"))
+                        : Optional.empty());
+    }
+
+    /** Some writers put a number in quotes. */
+    private static Optional<Long> number(@Nullable Object value) {
+        return Optional.of(String.valueOf(value))
+                .filter(text -> text.matches("\\d{1,18}"))
+                .map(Long::valueOf);
     }
 
     boolean changesData() {

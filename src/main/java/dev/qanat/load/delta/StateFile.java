@@ -32,13 +32,16 @@ final class StateFile {
     private final Draft draft;
 
     /** {@code forgiving} takes a lost file for an empty one. */
-    StateFile(DeltaLog log, Optional<Long> number, boolean forgiving) {
+    StateFile(DeltaLog log, StateVersion version, boolean forgiving) {
         this.log = log;
-        this.number = number.orElse(0L);
-        Optional<Path> file = number.flatMap(found -> log.folder().fetch(path(found)));
-        if (number.isPresent() && file.isEmpty() && !forgiving) {
-            throw Failure.data("Cannot tell how far " + log.name() + " was loaded: its file " + path(this.number)
-                    + " is missing. Restore it, or run with --full.");
+        this.number = version.latest();
+        Optional<Path> file = version.current().filter(found -> found > 0).flatMap(found -> log.folder()
+                .fetch(path(found)));
+        if (file.isEmpty() && !version.current().equals(Optional.of(0L)) && !forgiving) {
+            throw Failure.data("Cannot tell how far " + log.name() + " was loaded: "
+                    + (version.isRestored()
+                            ? "it was restored to a version whose state is not known. Run with --full."
+                            : "its file " + path(number) + " is missing. Restore it, or run with --full."));
         }
         this.draft = new Draft(log, file.map(this::read).orElse(null));
     }

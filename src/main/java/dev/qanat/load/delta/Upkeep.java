@@ -30,7 +30,7 @@ final class Upkeep {
     /** A younger file that the log does not know may belong to a commit that is still to come, whatever the table's retention. */
     private static final Duration IN_FLIGHT = Duration.ofDays(1);
 
-    /** A run that has just read the log may still want the state that it named. */
+    /** A run that has just read the log may still want the state that it named, and a restored table an older one. */
     private static final Duration STATE_KEPT = Duration.ofHours(1);
 
     private Upkeep() {}
@@ -107,7 +107,7 @@ final class Upkeep {
                                 ? age > IN_FLIGHT.toMillis()
                                 : place.startsWith(StateFile.FOLDER)
                                         && StateFile.isBefore(name, state)
-                                        && age > STATE_KEPT.toMillis();
+                                        && age > Math.max(retention, STATE_KEPT.toMillis());
                 if (unused) {
                     log.folder().delete(place + name);
                 }

@@ -54,6 +54,25 @@ class InteroperabilityTest extends OnLakehouse {
     }
 
     @Test
+    void aRestoredTableGetsWhatItLostAgain() throws IOException {
+        flow("incremental: { column: id, lookback: 0 }", "key: id");
+        load("id", "1").counted("+1");
+        load("id", "1", "2", "3").succeeded();
+        peer("DeltaTable(T).restore(0)");
+        project.run("flow").succeeded();
+        assertThat(query("select id from t order by id")).containsExactly("1", "2", "3");
+
+        peer("""
+                import datetime
+                DeltaTable(T).delete("id = 2")
+                DeltaTable(T).restore(datetime.datetime.fromtimestamp(0, datetime.timezone.utc))""");
+        project.run("flow").failedWith("it was restored", "--full");
+        project.run("flow", "--full").succeeded();
+        project.run("flow").succeeded();
+        assertThat(query("select id from t order by id")).containsExactly("1", "2", "3");
+    }
+
+    @Test
     void deltalakeReadsWhatQanatWroteAndBothGoOnFromTheOthersCheckpoints() throws IOException {
         flow("incremental: { column: id }", "key: id, schema: evolve");
         String header = "id,Net Pay,ok,day,at_,note";
