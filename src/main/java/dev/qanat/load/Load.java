@@ -248,7 +248,10 @@ final class Load {
                         own.mapping(),
                         own.resolved().rows(),
                         own.origin(),
-                        own.resolved().repeats()));
+                        own.resolved().repeats()))
+                .map(read -> changes == null
+                        ? read
+                        : read.withMissing(child, ready("compare").mapping(), changes));
     }
 
     /** Counts the rows that go with the deleted ones, and guards their tables too. */

@@ -21,7 +21,9 @@ import dev.qanat.run.Run;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The parents that a run has read, whose children a load replaces.
@@ -29,8 +31,15 @@ import java.util.stream.IntStream;
  * @param keys each parent's key, as the child's columns hold it
  * @param columns those columns' places among the child's feeds
  * @param superseded the earlier versions of parents that were read more than once
+ * @param gone the keys of the parents that were not read, and that their load deletes for it
  */
-record Parents(Mapping child, Mapped keys, List<Integer> columns, Origin origin, Repeats superseded) {
+record Parents(
+        Mapping child,
+        Mapped keys,
+        List<Integer> columns,
+        Origin origin,
+        Repeats superseded,
+        @Nullable Mapped gone) {
 
     /** The parents of a load that has mapped its rows by key. */
     static Parents ofLoad(Mapper child, Mapping parent, Mapped rows, Origin origin, Repeats superseded) {
@@ -43,6 +52,28 @@ record Parents(Mapping child, Mapped keys, List<Integer> columns, Origin origin,
                 Notation.PLAIN,
                 Rows.Extent.about(0));
         return of(child, read, key, Mapped.FLAGGED, origin, superseded);
+    }
+
+    /**
+     * These parents, and the missing ones among their load's changes. A parent that is only marked or closed is still there,
+     * so it keeps children that would go for good.
+     */
+    Parents withMissing(Mapper children, Mapping parent, Changes changes) {
+        if (changes.missing() == 0
+                || (parent.stamps().retires() && !child.stamps().retires())) {
+            return this;
+        }
+        Workspace workspace = keys.workspace();
+        String missing = workspace.table("SELECT -row_number() OVER () AS %s, NULL::VARCHAR AS %s, true AS %s, %s %s"
+                .formatted(
+                        Rows.ROW,
+                        Rows.PROBLEM,
+                        Mapped.FLAGGED,
+                        Sql.columns(parent.keySize()),
+                        changes.of(Changes.MISSING)));
+        Parents deleted =
+                ofLoad(children, parent, new Mapped(workspace, missing, false, Set.of()), origin, Repeats.NONE);
+        return new Parents(child, keys, columns, origin, superseded, deleted.keys);
     }
 
     /** The parents in a query that has no key: they have columns named like the child's. */
@@ -72,7 +103,7 @@ record Parents(Mapping child, Mapped keys, List<Integer> columns, Origin origin,
                 .formatted(Rows.ROW, keys.relation(), Mapped.GOOD, Sql.each(columns.size(), ", ", Sql::column)));
         long count = workspace.count(earlier);
         Repeats versions = count == 0 ? Repeats.NONE : new Repeats(earlier, count, earlier);
-        return new Parents(child, versions.removeFrom(keys), columns, origin, versions);
+        return new Parents(child, versions.removeFrom(keys), columns, origin, versions, gone);
     }
 
     /** These parents, less those with a bad child whose key is unreadable, which could be any of their old children. */
@@ -84,7 +115,7 @@ record Parents(Mapping child, Mapped keys, List<Integer> columns, Origin origin,
         String same = Sql.each(columns.size(), " AND ", i -> "m.c" + i + " = k.c" + columns.get(i));
         Mapped sure =
                 keys.where("NOT EXISTS (FROM %s k WHERE %s AND (%s))".formatted(children.relation(), same, unreadable));
-        return new Parents(child, sure, columns, origin, superseded);
+        return new Parents(child, sure, columns, origin, superseded, gone);
     }
 
     private static Parents of(
@@ -115,7 +146,7 @@ record Parents(Mapping child, Mapped keys, List<Integer> columns, Origin origin,
                 child.ofKey(feeds), children.tables(), children.lookups().direct());
         Mapped converted = mapper.convert(Converter.surveying(rows), flagged);
         Mapped keys = mapper.check(mapper.lookUp(converted, i -> true), i -> true);
-        return new Parents(child, keys, columns, origin, superseded);
+        return new Parents(child, keys, columns, origin, superseded, null);
     }
 
     private static List<Integer> columns(Mapping child) {
@@ -137,7 +168,14 @@ record Parents(Mapping child, Mapped keys, List<Integer> columns, Origin origin,
 
     /** The keys of the parents whose children are replaced: all but the bad ones. */
     Mapped read() {
-        return keys.where(Mapped.GOOD);
+        Mapped all = gone == null
+                ? keys
+                : new Mapped(
+                        keys.workspace(),
+                        keys.workspace().view("FROM " + keys.relation() + " UNION ALL BY NAME FROM " + gone.relation()),
+                        false,
+                        keys.pending());
+        return all.where(Mapped.GOOD);
     }
 
     /**

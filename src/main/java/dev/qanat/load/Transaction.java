@@ -2,6 +2,7 @@ package dev.qanat.load;
 
 import dev.qanat.connection.TableName;
 import dev.qanat.connection.UserSql;
+import dev.qanat.definition.DestinationSpec;
 import dev.qanat.definition.Query;
 import dev.qanat.failure.Failure;
 import dev.qanat.rows.Rows;
@@ -223,7 +224,18 @@ public final class Transaction {
     /** Whether rows of this transaction may still refer to rows that the load deletes. */
     private boolean removesLast(Load load) {
         return load.keyed()
-                && loads.values().stream().anyMatch(other -> referrers(load).contains(other.name()));
+                && loads.values().stream()
+                        .anyMatch(other -> referrers(load).contains(other.name()) || looksUpParents(other, load));
+    }
+
+    /** A child that knows its parent by a looked-up id can find a deleted parent's children only while that is there. */
+    private boolean looksUpParents(Load child, Load parent) {
+        DestinationSpec.Parent named = child.spec().parent();
+        return named != null
+                && named.query().equals(parent.query().name())
+                && child.spec().lookedUp().stream()
+                        .map(destination.tables()::resolve)
+                        .anyMatch(parent.name()::equals);
     }
 
     /** Whether every table of this transaction that the load's rows refer to has been written. */

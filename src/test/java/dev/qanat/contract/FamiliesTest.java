@@ -75,6 +75,42 @@ class FamiliesTest extends OnDatabase {
     }
 
     @Test
+    void theChildrenOfAMissingParentGoWithIt() {
+        for (String key : List.of(", key: [order_id, line]", "")) {
+            family("parent: { query: orders, key: order_id }" + key, "key: id, delete-missing: true");
+            csv("orders", "id,n", "1,1", "2,2");
+            csv("lines", "order_id,line,sku", "1,1,a", "1,2,b", "2,1,c");
+            project.run().counted("+2", "+3");
+            csv("orders", "id,n", "2,2");
+            csv("lines", "order_id,line,sku", "2,1,c");
+            String lines = key.isEmpty() ? "+1 -3" : "-2 =1";
+            project.qanat("plan", "--json").counted("-1 =1", lines);
+            project.run().counted("-1 =1", lines);
+            assertThat(rows("SELECT sku FROM order_lines")).containsExactly("c");
+            sql("DROP TABLE order_lines", "DROP TABLE orders");
+        }
+    }
+
+    @Test
+    void aMarkedParentKeepsItsChildrenUnlessTheyAreMarkedToo() {
+        String child = "parent: { query: orders, key: order_id }, key: [order_id, line], schema: evolve";
+        String parent = "key: id, delete-missing: { mark: gone }";
+        family(child, parent);
+        csv("orders", "id,n", "1,1", "2,2", "3,3");
+        csv("lines", "order_id,line,sku", "1,1,a", "2,1,b", "3,1,c");
+        project.run().counted("+3", "+3");
+        csv("orders", "id,n", "2,2", "3,3");
+        csv("lines", "order_id,line,sku", "2,1,b", "3,1,c");
+        project.run().counted("-1 =2", "=2");
+
+        family(child + ", delete-missing: { mark: gone }", parent);
+        csv("orders", "id,n", "3,3");
+        csv("lines", "order_id,line,sku", "3,1,c");
+        project.run().counted("-1 =1", "-1 =1");
+        assertThat(rows("SELECT sku FROM order_lines")).hasSize(3);
+    }
+
+    @Test
     void onlyAParentsLastVersionCounts() {
         project.dataflow("flow", """
                 queries:
@@ -106,6 +142,21 @@ class FamiliesTest extends OnDatabase {
     }
 
     @Test
+    void childrenThatKnowAMissingParentByItsIdGoWithIt() {
+        sql("CREATE TABLE orders (id {serial}, code varchar(9) UNIQUE)");
+        family(
+                "key: sku, parent: { query: orders, key: order_id }, fields: { order_id: { from: code, lookup: { table: orders, match: code, take: id } } }",
+                "key: code, delete-missing: true");
+        csv("orders", "code", "A", "B");
+        csv("lines", "sku,code", "x,B", "y,A");
+        project.run().counted("+2", "+2");
+        csv("orders", "code", "A");
+        csv("lines", "sku,code", "y,A");
+        project.run().counted("-1 =1", "-1 =1");
+        assertThat(rows("SELECT sku FROM order_lines")).containsExactly("y");
+    }
+
+    @Test
     void separateConnectionsCommitOneByOne() {
         sql("CREATE TABLE t (id bigint PRIMARY KEY, total bigint CHECK (total < 10))");
         project.dataflow("flow", """
@@ -118,8 +169,7 @@ class FamiliesTest extends OnDatabase {
                     source: { file: in.csv }
                     destination: { table: raw, mode: replace }""");
         load("id,n", "1,2", "1,3").counted("+2", "+1");
-        assertThat(load("id,n", "1,50").failedWith("check constraint").tables())
-                .hasSize(1);
+        assertThat(load("id,n", "1,50").failedWith("check constraint").tables()).hasSize(1);
         assertThat(rows("SELECT * FROM t")).containsExactly("1|7");
         assertThat(project.local("select n from raw")).containsExactly("50");
     }
