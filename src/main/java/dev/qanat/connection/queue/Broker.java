@@ -53,9 +53,10 @@ public record Broker(
      *
      * @param group a name that the replicas of one dataflow share, and no other reader has
      * @param size the most messages in a batch, if a definition says
+     * @param acceptsLoss whether to go on past messages that Kafka has deleted
      */
     public record Interest(
-            String queue, String group, @Nullable Integer size, Subscription.Purpose purpose) {}
+            String queue, String group, @Nullable Integer size, Subscription.Purpose purpose, boolean acceptsLoss) {}
 
     public static Broker of(String name, Connections connections, Path folder) {
         ConnectionSpec spec = connections.spec(name);

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.CommitFailedException;
@@ -151,29 +152,53 @@ final class KafkaSubscription implements Subscription, ConsumerRebalanceListener
     public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
         consumer.beginningOffsets(partitions).forEach((partition, beginning) -> {
             long position = consumer.position(partition);
-            warnOfLoss(partition, position, beginning);
             // Kafka would otherwise go by auto.offset.reset, and might skip the messages that it still has.
             if (position < beginning) {
                 consumer.seek(partition, beginning);
             }
-            long from = position <= beginning ? 0 : position;
-            positions.put(partition, from);
+            long next = Math.max(position, beginning);
+            positions.put(partition, next);
             // "From now on" has to be put on record even for an empty partition, or the next start would be "now".
-            if ((from > 0 || !startsAtBeginning()) && interest.purpose() != Purpose.SIGNAL) {
-                starts.add(new Message(null, new Message.Offset(named(partition), from, from - 1)));
+            if (next > 0 || !startsAtBeginning()) {
+                start(partition, position <= beginning ? 0 : position, next);
             }
         });
     }
 
-    private void warnOfLoss(TopicPartition partition, long position, long beginning) {
-        if (position > 0 && position < beginning) {
-            LoggerFactory.getLogger(KafkaSubscription.class)
-                    .warn(
-                            "Kafka deleted offsets {} to {} of {} before they were loaded. Raise the topic's retention.",
-                            position,
-                            beginning - 1,
-                            partition);
+    /** Tells the tables that the partition has no message from one offset until another. */
+    private void start(TopicPartition partition, long from, long next) {
+        if (interest.purpose() != Purpose.SIGNAL) {
+            starts.add(new Message(null, new Message.Offset(named(partition), from, next - 1, true)));
         }
+    }
+
+    /** Asks through the admin client, since another thread may be reading ahead. */
+    @Override
+    public long beginning(Message.Partition named) {
+        TopicPartition partition = new TopicPartition(named.topic(), named.number());
+        try {
+            return admin.listOffsets(Map.of(partition, OffsetSpec.earliest()))
+                    .partitionResult(partition)
+                    .get()
+                    .offset();
+        } catch (ExecutionException | InterruptedException e) {
+            throw broker.failure(interest, e);
+        }
+    }
+
+    @Override
+    public void reportLoss(Message.Partition partition, long first, long last) {
+        String loss = "Kafka deleted offsets %s to %s of partition %s before they were loaded"
+                .formatted(first, last, partition.number());
+        if (!interest.acceptsLoss() && !"earliest".equals(broker.options().get("auto.offset.reset"))) {
+            throw broker.failure(
+                    interest,
+                    loss,
+                    "Raise the topic's retention, and run with --full to go on without them. To go on every time, set the connection's option auto.offset.reset to earliest",
+                    null);
+        }
+        LoggerFactory.getLogger(KafkaSubscription.class)
+                .warn("{}, in {}. Raise the topic's retention.", loss, partition.topic());
     }
 
     @Override
@@ -198,11 +223,20 @@ final class KafkaSubscription implements Subscription, ConsumerRebalanceListener
                     messages.add(new Message(
                             record.value(),
                             record.key(),
-                            new Message.Offset(named, Math.min(from, record.offset()), record.offset())));
+                            new Message.Offset(named, Math.min(from, record.offset()), record.offset(), false)));
                     from = record.offset() + 1;
                 }
                 positions.put(partition, from);
             }
+            // The marker that ends a transaction has an offset too. Once deleted, it would look like a lost message.
+            records.nextOffsets().forEach((partition, next) -> {
+                Long from = positions.replace(partition, next.offset());
+                if (from != null && from < next.offset()) {
+                    start(partition, from, next.offset());
+                }
+            });
+            messages.addAll(starts);
+            starts.clear();
             return messages;
         } catch (KafkaException e) {
             throw broker.failure(interest, e);
@@ -283,8 +317,13 @@ final class KafkaSubscription implements Subscription, ConsumerRebalanceListener
         }
         try {
             long beginning = consumer.beginningOffsets(List.of(partition)).getOrDefault(partition, 0L);
-            warnOfLoss(partition, offset, beginning);
             consumer.seek(partition, Math.max(offset, beginning));
+            starts.removeIf(
+                    start -> ((Message.Offset) start.label()).partition().equals(named));
+            if (offset < beginning) {
+                positions.put(partition, beginning);
+                start(partition, offset, beginning);
+            }
         } catch (KafkaException e) {
             throw broker.failure(interest, e);
         }

@@ -20,13 +20,9 @@ public final class Message {
      * A message's place in a Kafka partition.
      *
      * @param from where the reader stood before it. Offsets have gaps, so only this shows that none was skipped.
+     * @param isStart whether this is no message, and only tells that the reader goes on after {@code offset}
      */
-    public record Offset(Partition partition, long from, long offset) implements Label {
-        /** Whether this is no message, and only tells where the reader starts. */
-        public boolean isStart() {
-            return offset < from;
-        }
-    }
+    public record Offset(Partition partition, long from, long offset, boolean isStart) implements Label {}
 
     /**
      * A message of a queue.

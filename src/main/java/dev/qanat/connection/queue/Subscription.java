@@ -63,6 +63,14 @@ public interface Subscription extends AutoCloseable {
         return 0;
     }
 
+    /** The first offset that a Kafka partition still has. */
+    default long beginning(Message.Partition partition) {
+        return 0;
+    }
+
+    /** Says that a table lacks offsets which Kafka has deleted. Fails, unless the user has chosen to go on without them. */
+    default void reportLoss(Message.Partition partition, long first, long last) {}
+
     /** The most messages that should be loaded together, unless a definition says otherwise. */
     int batchSize();
 

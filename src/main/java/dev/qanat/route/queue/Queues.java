@@ -82,7 +82,8 @@ public final class Queues {
                                 name(queue, environment, dataflow, Options.RUN),
                                 group(environment, dataflow) + "-trigger",
                                 null,
-                                Subscription.Purpose.SIGNAL)),
+                                Subscription.Purpose.SIGNAL,
+                                true)),
                 BURST,
                 hand -> {
                     run.run();
@@ -160,7 +161,8 @@ public final class Queues {
                         name(requireNonNull(source.queue()), environment, dataflow, options),
                         group(environment, dataflow),
                         BatchSpec.of(source).size(),
-                        purpose));
+                        purpose,
+                        options.reach().full()));
     }
 
     private static String name(String queue, Environment environment, Dataflow dataflow, Options options) {

@@ -1,6 +1,7 @@
 package dev.qanat.source.queue;
 
 import dev.qanat.connection.queue.Message;
+import dev.qanat.connection.queue.Subscription;
 import dev.qanat.definition.Dataflow;
 import dev.qanat.definition.Lineage;
 import dev.qanat.definition.SourceSpec;
@@ -12,6 +13,7 @@ import dev.qanat.source.Source;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,6 +54,7 @@ public record QueueSource(SourceSpec spec, @Nullable Object message) implements 
         Set<ByteBuffer> deleted = new HashSet<>();
         boolean[] has = new boolean[tables.size()];
         boolean[] usual = has;
+        Map<Message.Partition, Long> beginnings = new HashMap<>();
         int taken = 0;
         for (Message next : delivery.messages()) {
             boolean lacked = tables.isEmpty();
@@ -67,6 +70,9 @@ public record QueueSource(SourceSpec spec, @Nullable Object message) implements 
                 break;
             }
             for (int i = 0; i < has.length; i++) {
+                if (!has[i] && next.label() instanceof Message.Offset at) {
+                    requireNoLoss(at, tables.get(i).next(at.partition()), delivery.subscription(), beginnings);
+                }
                 tables.get(i).add(next, has[i]);
             }
             if (lacked) {
@@ -85,6 +91,23 @@ public record QueueSource(SourceSpec spec, @Nullable Object message) implements 
                 .forEach(start -> followsGap(start, delivery, tables));
         delivery.take(taken);
         return fresh;
+    }
+
+    /**
+     * Compaction and transactions leave gaps in a partition too, so only its beginning tells that messages were deleted.
+     *
+     * @param wanted the offset that a table needs next
+     * @param beginnings those that Kafka has been asked for so far
+     */
+    private static void requireNoLoss(
+            Message.Offset at, long wanted, Subscription subscription, Map<Message.Partition, Long> beginnings) {
+        long reached = at.isStart() ? at.offset() + 1 : at.offset();
+        if (wanted > 0 && wanted < reached) {
+            long beginning = beginnings.computeIfAbsent(at.partition(), subscription::beginning);
+            if (wanted < beginning) {
+                subscription.reportLoss(at.partition(), wanted, Math.min(beginning, reached) - 1);
+            }
+        }
     }
 
     /** Whether a table lacks messages before this one. If so, the delivery is told where to go back to. */

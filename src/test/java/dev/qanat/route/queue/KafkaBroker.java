@@ -23,6 +23,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -144,6 +145,13 @@ final class KafkaBroker implements TestBroker {
                     topic, parts[0].getBytes(UTF_8), parts.length == 1 ? null : parts[1].getBytes(UTF_8)));
         }
         producer.flush();
+    }
+
+    /** Does what the end of the topic's retention does. */
+    void deleteAll(String topic) throws Exception {
+        admin.deleteRecords(Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(end(topic))))
+                .all()
+                .get();
     }
 
     private long end(String topic) throws ExecutionException, InterruptedException {

@@ -170,6 +170,39 @@ class KafkaTest extends Messaging {
     }
 
     @Test
+    void messagesThatKafkaDeletedTooSoonStopTheDataflow() throws Exception {
+        into("mode: append");
+        send("{'n':0}");
+        project.run("flow").counted("+1");
+        send("{'n':1}", "{'n':2}");
+        kafka.deleteAll(queue);
+        project.run("flow").failedWith("Kafka deleted offsets 1 to 2 of partition 0", "--full");
+
+        send("{'n':3}");
+        project.run("flow").failedWith("Kafka deleted offsets 1 to 2 of partition 0");
+        project.run("flow", "--full").counted("+1");
+        send("{'n':4}");
+        project.run("flow").counted("+1");
+        assertThat(table("t")).containsExactly("(0)", "(3)", "(4)");
+    }
+
+    @Test
+    void theDeletedEndOfATransactionIsNoLoss() throws Exception {
+        into("mode: append");
+        try (var producer = kafka.producer(Map.of("transactional.id", queue))) {
+            producer.initTransactions();
+            producer.beginTransaction();
+            producer.send(new ProducerRecord<>(queue, "{\"n\":0}".getBytes(UTF_8)));
+            producer.commitTransaction();
+        }
+        await(() -> broker.unacknowledged(queue) == 2);
+        project.run("flow").counted("+1");
+        kafka.deleteAll(queue);
+        send("{'n':1}");
+        project.run("flow").counted("+1");
+    }
+
+    @Test
     void latestMeansTheFirstRunEvenOfAnEmptyTopic() throws Exception {
         project.write(
                 "config/connections.yaml",
