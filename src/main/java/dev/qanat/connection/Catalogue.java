@@ -35,6 +35,11 @@ public interface Catalogue {
     /** The statements that give a column the {@code wider} one's type, and keep all else about it. */
     List<String> widen(Table table, TableColumn column, TableColumn wider);
 
+    /** The statements that give a column which holds no value any other type. None if something stands in the way. */
+    default List<String> retype(Table table, TableColumn column, TableColumn typed) {
+        return widen(table, column, typed);
+    }
+
     /** Whether creating or altering a table commits the transaction, so that it must come before everything else. */
     default boolean ddlCommits() {
         return false;

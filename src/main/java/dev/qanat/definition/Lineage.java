@@ -1,6 +1,10 @@
 package dev.qanat.definition;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
 import dev.qanat.rows.Names;
+import dev.qanat.rows.Sql;
 import dev.qanat.rows.Typing;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -24,6 +28,8 @@ public record Lineage(List<Query> queries) {
 
     private static final Pattern VOLATILE_ALIAS =
             Pattern.compile(VOLATILE.pattern() + "[^,]*?\\bas\\s+(\"[^\"]+\"|\\w++(?!\\s*[()]))");
+
+    private static final Pattern INPUT_ALIAS = Pattern.compile("(?i)\\binput\\s+(?:as\\s+)?(\\w+)");
 
     public static Lineage of(Dataflow dataflow, Query query) {
         List<Query> queries = new ArrayList<>(List.of(query));
@@ -66,7 +72,12 @@ public record Lineage(List<Query> queries) {
 
     /** Like {@link #sourceColumn}, trusting that the steps which make new rows keep a column's name for its meaning. */
     public Optional<String> namesake(String column) {
-        List<StepSpec> steps = steps();
+        return namesake(column, steps().size());
+    }
+
+    /** The same for a column that the rows have after {@code count} steps. */
+    public Optional<String> namesake(String column, int count) {
+        List<StepSpec> steps = steps().subList(0, count);
         String name = column;
         for (int i = steps.size() - 1; i >= 0; i--) {
             StepSpec step = steps.get(i);
@@ -120,9 +131,28 @@ public record Lineage(List<Query> queries) {
     }
 
     private static String before(StepSpec step, String name) {
+        if (step.sql() != null) {
+            return aliased(step.sql(), name).orElse(name);
+        }
         return find(name, step.rename().entrySet(), Map.Entry::getValue)
                 .map(Map.Entry::getKey)
                 .orElse(name);
+    }
+
+    /** The column of a query's input that it selects under another name, as in "i.id AS order_id". */
+    private static Optional<String> aliased(String sql, String name) {
+        String inputs = INPUT_ALIAS
+                .matcher(sql)
+                .results()
+                .map(found -> "|" + found.group(1))
+                .collect(joining());
+        String alias = Pattern.quote(name) + "\\b|" + Pattern.quote(Sql.name(name));
+        return Pattern.compile("(?i)(?:\\bselect\\s|,)\\s*(?:(?:input" + inputs
+                        + ")\\.)?(?:\"([^\"]+)\"|([a-z_]\\w*))\\s+as\\s+(?:" + alias + ")")
+                .matcher(sql)
+                .results()
+                .findFirst()
+                .map(found -> requireNonNullElse(found.group(1), found.group(2)));
     }
 
     /** Whether each of the query's rows stands for just one of the source's, so that its key still tells them apart. */

@@ -101,6 +101,11 @@ public interface Destination {
     /** Adds columns, and gives others the types of their namesakes in {@code widened}. */
     Reshaping evolve(Table table, List<TableColumn> added, List<TableColumn> widened);
 
+    /** Gives a column that holds no value the type of {@code typed}, which may be of another family. Empty if that cannot be done. */
+    default Optional<Reshaping> retype(Table table, TableColumn column, TableColumn typed) {
+        return Optional.empty();
+    }
+
     /** Whether every table must be reshaped before anything else is written. */
     boolean reshapesFirst();
 

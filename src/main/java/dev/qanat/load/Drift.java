@@ -13,7 +13,9 @@ import dev.qanat.rows.Column;
 import dev.qanat.rows.Names;
 import dev.qanat.rows.Rows;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Stops a load whose source or table seems to have changed shape without anyone saying so. */
@@ -47,16 +49,8 @@ final class Drift {
             // After the first batch, a column that no message has ever fed is no sign of a rename.
             unfed = inbox.isFirst() ? unfed : List.of();
         }
-        List<String> absent = share.increment().map(Increment::absent).orElse(List.of());
-        for (Feed feed : mapping.feeds()) {
-            boolean lost = share.lineage()
-                    .sourceColumn(feed.supply().label())
-                    .filter(absent::contains)
-                    .filter(name -> share.inbox()
-                            .filter(inbox -> inbox.isOptional(name))
-                            .isEmpty())
-                    .isPresent();
-            if (lost && !unplaced.isEmpty() && !offer.named().containsValue(feed.supply())) {
+        for (Feed feed : absent(mapping, share).toList()) {
+            if (!unplaced.isEmpty() && !offer.named().containsValue(feed.supply())) {
                 unfed = Stream.concat(Stream.of(feed.column()), unfed.stream()).toList();
             }
         }
@@ -85,6 +79,50 @@ final class Drift {
                         > 0)
                 .map(Column::name)
                 .toList();
+    }
+
+    /** What the summary says of the columns that came or went without stopping the load. The table had the shape {@code before}. */
+    static List<String> changes(Table before, Mapping mapping, Offer offer, List<String> last, Share share) {
+        List<TableColumn> columns = mapping.table().columns();
+        Map<String, Stream<TableColumn>> kinds = new LinkedHashMap<>();
+        kinds.put("New in the table", columns.stream().filter(column -> before.find(column.name())
+                .isEmpty()));
+        kinds.put("Widened", columns.stream().filter(column -> before.find(column.name())
+                .filter(old -> !old.declared().equals(column.declared()))
+                .isPresent()));
+        kinds.put(
+                "Loaded from now on",
+                mapping.columns().stream()
+                        .filter(column -> !last.isEmpty()
+                                && !last.contains(column.name())
+                                && before.find(column.name()).isPresent()));
+        // With no last run on record, nothing tells whether the source used to have these.
+        kinds.put(
+                "Left as they are, as nothing in the source feeds them",
+                mapping.unfed(offer).stream()
+                        .filter(column -> last.isEmpty() && !column.is(TableColumn.Trait.DEFAULTED)));
+        kinds.put(
+                "Null in these rows, as none of them has the field",
+                absent(mapping, share).map(Feed::column));
+        List<String> notes = new ArrayList<>();
+        kinds.forEach((kind, found) -> {
+            List<String> names = TableColumn.names(found.toList());
+            if (!names.isEmpty()) {
+                notes.add(kind + ": " + Wording.list(names) + ".");
+            }
+        });
+        return notes;
+    }
+
+    /** The feeds of JSON fields that earlier runs had, and that are in none of these rows. */
+    private static Stream<Feed> absent(Mapping mapping, Share share) {
+        List<String> absent = share.increment().map(Increment::absent).orElse(List.of());
+        return mapping.feeds().stream().filter(feed -> share.lineage()
+                .sourceColumn(feed.supply().label())
+                .filter(absent::contains)
+                .filter(name ->
+                        share.inbox().filter(inbox -> inbox.isOptional(name)).isEmpty())
+                .isPresent());
     }
 
     /** What the summary says of the source columns that are not loaded. */

@@ -1,6 +1,7 @@
 package dev.qanat.load;
 
 import dev.qanat.connection.Table;
+import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.TableName;
 import dev.qanat.connection.Tables;
 import dev.qanat.definition.DestinationSpec;
@@ -12,13 +13,20 @@ import dev.qanat.rows.Converter;
 import dev.qanat.rows.Rows;
 import dev.qanat.run.Run;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Fits a query's rows and their table to each other: creates or evolves the table, and says what feeds each column. */
 final class Fitting {
@@ -31,6 +39,10 @@ final class Fitting {
     private final Tables tables;
     private final List<String> statements = new ArrayList<>();
     private final List<Runnable> afterRows = new ArrayList<>();
+    private final Set<String> notes = new LinkedHashSet<>();
+    private final Guesses guesses;
+    private final Placeholders placeholders;
+    private @Nullable Table fitted;
 
     /** The rows and the table, once both have their shape. */
     record Fit(Offer offer, Mapping mapping, Converter converter, List<String> notes) {}
@@ -43,6 +55,8 @@ final class Fitting {
         this.share = share;
         this.destination = destination;
         this.tables = destination.tables();
+        this.guesses = new Guesses(run.journal(), spec.connectionName() + "/" + name);
+        this.placeholders = new Placeholders(run.journal(), spec.connectionName() + "/" + name, destination);
     }
 
     /** The destination with the run's parameters in its scope and expressions. */
@@ -69,7 +83,7 @@ final class Fitting {
         DestinationSpec spec = terms.spec();
         Rows given = terms.rows();
         destination.expect(name, spec, given, () -> Shape.columns(spec, name, given, destination));
-        Optional<Table> existing = tables.describe(name);
+        Optional<Table> found = tables.describe(name);
         boolean shapeless = given.columns().stream().allMatch(Column::untyped) && given.estimate() == 0;
         boolean quiet = given.columns().isEmpty()
                 && !spec.deletesMissing()
@@ -77,30 +91,30 @@ final class Fitting {
                 && spec.parent() == null;
         if (shapeless
                 && given.origin().earlier().isEmpty()
-                && (existing.isEmpty() ? !Boolean.FALSE.equals(spec.create()) : quiet)) {
+                && (found.isEmpty() ? !Boolean.FALSE.equals(spec.create()) : quiet)) {
             return Optional.empty();
         }
         Offer offer = given.columns().isEmpty()
-                ? Offer.nothing(existing.orElseGet(() -> tables.table(run.target(query))), run.workspace())
+                ? Offer.nothing(found.orElseGet(() -> tables.table(run.target(query))), run.workspace())
                 : Offer.of(given, spec);
-        DestinationSpec keyed = SourceKey.adopt(spec, share, offer, existing, destination);
+        DestinationSpec keyed = SourceKey.adopt(spec, share, offer, found, destination);
         AtomicReference<Converter> surveying = new AtomicReference<>();
-        Shape shape = Shape.of(
-                keyed,
-                name,
-                existing,
-                offer,
-                () -> surveying.updateAndGet(made -> made != null ? made : Converter.surveying(offer.rows())),
-                destination,
-                planned());
+        Supplier<Converter> converter =
+                () -> surveying.updateAndGet(made -> made != null ? made : Converter.surveying(offer.rows()));
+        Optional<Table> existing =
+                found.map(table -> retyped(table, placeholders.settle(table, keyed, offer, converter)));
+        Shape shape = Shape.of(keyed, name, existing, offer, converter, destination, planned());
         Mapping.Reach reach = share.window().isPresent()
                 ? Mapping.Reach.WINDOW
                 : share.partial() || run.dataflow().corrects() != null ? Mapping.Reach.NEW_ROWS : Mapping.Reach.WHOLE;
         Mapping mapping = Mapping.of(keyed, offer, shape.table(), destination, reach);
         if (existing.isPresent() && !shapeless) {
-            Drift.check(mapping, offer, run.journal().lastColumns(target()), share);
+            List<String> last = run.journal().lastColumns(target());
+            Drift.check(mapping, offer, last, share);
+            // Where a table is altered before the load, only the first look finds it as it was.
+            notes.addAll(Drift.changes(existing.get(), mapping, offer, last, share));
         }
-        Guesses guesses = new Guesses(run.journal(), written.connectionName() + "/" + name);
+
         if (!shape.reshaping().statements().isEmpty()) {
             shape.reshaping().statements().stream()
                     .filter(statement -> !statements.contains(statement))
@@ -114,13 +128,68 @@ final class Fitting {
                 afterRows.add(() -> guesses.note(existing, made));
                 mapping = Mapping.of(
                         keyed, offer, existing.isPresent() ? made : made.withKeysOf(shape.table()), destination, reach);
+                placeholders.add(existing, mapping, share.lineage(), converter);
             }
+        }
+        fitted = mapping.table();
+        if (destination.reshapesFirst()) {
+            // There the table keeps its shape though the load fails.
+            savePlaceholders();
+        }
+        if (!shapeless) {
+            share.feeding(
+                    mapping.table(),
+                    mapping.feeds().stream()
+                            .collect(Collectors.toMap(
+                                    feed -> feed.column().name(),
+                                    feed -> Map.entry(
+                                            feed.supply().label(), feed.supply().field()))));
         }
         return Optional.of(new Fit(
                 offer,
                 existing.isEmpty() ? mapping : mapping.doubting(column -> spec.file() != null || guesses.has(column)),
                 Objects.requireNonNullElseGet(surveying.get(), () -> Converter.hopeful(offer.rows())),
-                terms.notes()));
+                Stream.of(SourceTables.notes(run, query), terms.notes(), notes, share.notes())
+                        .flatMap(Collection::stream)
+                        .toList()));
+    }
+
+    /** The table, once those of its {@link Placeholders} that have their first values have their types. */
+    private Table retyped(Table table, List<Placeholders.Retyping> retypings) {
+        Map<TableColumn, TableColumn> typed = new HashMap<>();
+        for (Placeholders.Retyping retyping : retypings) {
+            notes.add(retyping.note());
+            retyping.reshaping().ifPresent(reshaping -> {
+                statements.addAll(reshaping.statements());
+                typed.put(retyping.column(), retyping.typed().with(TableColumn.Trait.PLANNED, true));
+                if (!run.options().plan()) {
+                    reshaping.first().run();
+                }
+            });
+        }
+        if (typed.isEmpty() || run.options().plan()) {
+            return table.withColumns(table.columns().stream()
+                    .map(column -> typed.getOrDefault(column, column))
+                    .toList());
+        }
+        Table altered = tables.describe(name).orElseThrow();
+        Table others = table.withColumns(table.columns().stream()
+                .filter(column -> !typed.containsKey(column))
+                .toList());
+        afterRows.add(() -> guesses.note(Optional.of(others), altered));
+        return altered;
+    }
+
+    /** Tells the history which columns still wait for a type, and which tables were copied. Called once they are committed. */
+    void remember() {
+        SourceTables.remember(run, query);
+        savePlaceholders();
+    }
+
+    private void savePlaceholders() {
+        if (fitted != null && written.file() == null) {
+            placeholders.save(fitted);
+        }
     }
 
     /** The connection's tables that a plan has so far created or altered, as they would then be. */

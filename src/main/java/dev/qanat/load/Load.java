@@ -172,7 +172,12 @@ final class Load {
             report.note(
                     "No missing row was deleted, because the source cannot be asked whether it is really gone. --full deletes them.");
         }
-        Changes compared = mapped.comparison().compare(resolved, good, mayDelete, mapped.parents(), overlap);
+        Amendments.Result amended = Amendments.of(
+                overlap,
+                resolved.rows(),
+                mapped.comparison().compare(resolved, good, mayDelete, mapped.parents(), overlap));
+        amended.note().ifPresent(report::note);
+        Changes compared = amended.changes();
         Optional<Stretch> stretch = suspect ? Optional.empty() : Stretch.of(overlap, resolved.rows(), compared);
         Changes all =
                 stretch.map(window -> window.changes(resolved.rows(), compared)).orElse(compared);
@@ -184,9 +189,10 @@ final class Load {
         FileRepeats.requireInOrder(found, overlap);
         guard().check(mapping, found, resolved.read(), () -> tables.count(mapping.table(), mapping.current()));
         mapping.requireInsertable(found.inserted());
-        changes = found;
+        changes = found.alsoUpdated(amended.updated());
         Writes whole = Writes.of(forWrites(), found, mapped.parents(), run.workspace());
-        writes = stretch.map(window -> window.writes(mapping, whole)).orElse(whole);
+        writes = amended.before(
+                stretch.map(window -> window.writes(mapping, whole)).orElse(whole));
         if (!mapping.table().is(Table.Trait.PLANNED)) {
             destination.requireWritable(mapping.table(), writes.all());
         }
@@ -361,6 +367,7 @@ final class Load {
 
     /** Tells the history which columns were loaded. */
     void remember() {
+        fitting.remember();
         if (ready != null && ready.resolved().read() > 0 && !run.dataflow().adHoc()) {
             run.journal()
                     .loaded(fitting.target(), TableColumn.names(ready.mapping().columns()));

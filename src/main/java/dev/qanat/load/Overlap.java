@@ -50,6 +50,16 @@ record Overlap(Mapping mapping, Share share, Origin origin, Tables tables) {
                         + remedy + "."));
     }
 
+    /** The feeds that give a row the same value whenever it is read. */
+    List<Integer> stable() {
+        return IntStream.range(0, mapping.feeds().size())
+                .filter(i -> !mapping.feeds().get(i).insertOnly()
+                        && !share.lineage()
+                                .isVolatile(mapping.feeds().get(i).supply().label()))
+                .boxed()
+                .toList();
+    }
+
     /** With no key: the rows that the table does not have yet. */
     Mapped unmatched(Mapped rows) {
         if (share.files().refusal() != null) {

@@ -4,6 +4,7 @@ import dev.qanat.connection.Filter;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.Tables;
 import dev.qanat.definition.DestinationSpec;
+import dev.qanat.definition.SourceSpec;
 import dev.qanat.load.state.Share;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Names;
@@ -37,17 +38,12 @@ final class Rereads {
         if (tables.estimate(mapping.table()) == 0) {
             return rows;
         }
-        List<Integer> stable = IntStream.range(0, mapping.feeds().size())
-                .filter(i -> {
-                    Feed feed = mapping.feeds().get(i);
-                    return !feed.insertOnly()
-                            && !feed.column().is(TableColumn.Trait.PLANNED)
-                            && !share.lineage().isVolatile(feed.supply().label());
-                })
-                .boxed()
+        List<Integer> stable = overlap.stable().stream()
+                .filter(i -> !mapping.columns().get(i).is(TableColumn.Trait.PLANNED))
                 .toList();
         List<TableColumn> columns = stable.stream().map(mapping.columns()::get).toList();
         Filter near = share.window()
+                .filter(span -> !share.refreshes())
                 .map(span -> span.narrow(mapping.scope(), cursor.orElseThrow()))
                 .orElse(mapping.scope());
         String present = "FROM " + tables.scan(Tables.Scan.of(mapping.table(), columns, near));
@@ -61,7 +57,7 @@ final class Rereads {
         List<Integer> carried = compared.stream()
                 .filter(i -> sourceName(mapping.feeds().get(i)).isPresent())
                 .toList();
-        if (carried.size() < compared.size() && identifies(carried)) {
+        if (carried.size() < compared.size() && (identifies(carried) || resendsWindow(carried))) {
             // What a lookup or a parameter adds may have changed since, and the row is still the same one.
             matched = matched(rows, present, stable, carried, Rows.ROW + " NOT IN (FROM " + matched + "), ");
         }
@@ -127,9 +123,20 @@ final class Rereads {
     /** The source's column that a feed carries into the table as it is. */
     private Optional<String> sourceName(Feed feed) {
         return share.lineage()
-                .sourceColumn(feed.supply().label())
+                .namesake(feed.supply().label())
+                .filter(name -> isDatabase()
+                        || share.lineage().sourceColumn(feed.supply().label()).isPresent())
                 .filter(name -> feed.lookup() == null)
                 .flatMap(name -> Names.find(name, sourceNames(), each -> each));
+    }
+
+    /** A database gives every row of the window again, so the table's rows are among them whichever columns are compared. */
+    private boolean resendsWindow(List<Integer> feeds) {
+        return isDatabase() && overlap.cursor().filter(feeds::contains).isPresent();
+    }
+
+    private boolean isDatabase() {
+        return share.lineage().root().source().kind() == SourceSpec.Kind.DATABASE;
     }
 
     /** Whether these feeds tell the source's rows apart as well as the source itself does. */

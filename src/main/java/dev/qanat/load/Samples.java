@@ -55,7 +55,7 @@ final class Samples {
             }
             samples.add(line("+", row.getString(1), values));
         });
-        if (changes.updated() > 0) {
+        if (changes.updated() > 0 && mapping.keyed()) {
             String more = ", " + texts(feeds, "o") + ", " + Sql.each(feeds.size(), ", ", i -> "d" + i);
             workspace.forEach(select + more + changes.of(Changes.UPDATE) + first, row -> {
                 List<String> values = new ArrayList<>();

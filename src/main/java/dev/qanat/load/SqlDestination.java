@@ -89,6 +89,14 @@ public final class SqlDestination implements Destination {
                 plain.last());
     }
 
+    @Override
+    public Optional<Reshaping> retype(Table table, TableColumn column, TableColumn typed) {
+        String action = "alter the table " + table.name();
+        return Optional.of(session.doing(action, () -> tables.catalogue().retype(table, column, typed)))
+                .filter(statements -> !statements.isEmpty())
+                .map(statements -> reshaping(action, new Ddl(statements, List.of())));
+    }
+
     private Reshaping reshaping(String action, Ddl ddl) {
         return new Reshaping(
                 ddl.all(),

@@ -32,15 +32,23 @@ public record BadRows(Workspace workspace, String relation, Origin origin) {
                         origin.relation(),
                         origin.shift(),
                         names.size());
-        workspace.forEach(
-                query,
-                row -> action.accept(new BadRow(
-                        origin.place(row.getLong(1)),
-                        row.getString(2),
-                        row.getString(3),
-                        row.getString(4),
-                        names,
-                        texts(row.getArray(5)))));
+        workspace.forEach(query, row -> {
+            List<@Nullable String> cells = texts(row.getArray(5));
+            action.accept(new BadRow(
+                    origin.place(row.getLong(1)),
+                    row.getString(2),
+                    asWritten(row.getString(3), cells),
+                    row.getString(4),
+                    names,
+                    cells));
+        });
+    }
+
+    /** Rows that are retried among others are made plain first, which puts a ? before a value that cannot be. */
+    private static @Nullable String asWritten(@Nullable String value, List<@Nullable String> cells) {
+        return value != null && value.startsWith("?") && !cells.contains(value) && cells.contains(value.substring(1))
+                ? value.substring(1)
+                : value;
     }
 
     private static List<@Nullable String> texts(Array cells) throws SQLException {

@@ -226,6 +226,10 @@ public final class Journal implements AutoCloseable {
                         activity.rows(),
                         activity.seconds());
             }
+            // What Qanat made of a table is the same whichever dataflow asks.
+            loadedColumns.keySet().stream()
+                    .filter(target -> target.startsWith("made:"))
+                    .forEach(target -> jdbc.update("DELETE FROM qanat_loaded_columns WHERE target = ?", target));
             loadedColumns.forEach((target, columns) -> jdbc.update(
                     "INSERT INTO qanat_loaded_columns VALUES (?, ?, ?)"
                             + " ON CONFLICT (dataflow, target) DO UPDATE SET column_names = excluded.column_names",

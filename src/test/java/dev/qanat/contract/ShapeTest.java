@@ -41,7 +41,7 @@ class ShapeTest extends OnDatabase {
         destination("key: id, fields: { title: null }");
         assertThat(project.run().counted("+1").out()).contains("for want of a column: Subject");
         destination("key: id, fields: { title: Subject }");
-        assertThat(project.run().counted("~1").out()).doesNotContain("notes");
+        assertThat(project.run().counted("~1").out()).contains("Loaded from now on: title.");
         assertThat(rows("SELECT * FROM t")).containsExactly("1|a|1");
     }
 

@@ -154,6 +154,15 @@ final class DuckCatalogue implements Catalogue {
     }
 
     @Override
+    public List<String> retype(Table table, TableColumn column, TableColumn typed) {
+        long indexes = session.number(
+                "SELECT count(*) FROM duckdb_indexes() WHERE " + THIS_TABLE,
+                table.name().schema(),
+                table.name().name());
+        return indexes == 0 && table.referrers().isEmpty() ? widen(table, column, typed) : List.of();
+    }
+
+    @Override
     public List<String> widen(Table table, TableColumn column, TableColumn wider) {
         return List.of("ALTER TABLE %s ALTER COLUMN %s TYPE %s"
                 .formatted(dialect.quote(table.name()), dialect.quote(column.name()), wider.declared()));

@@ -311,6 +311,13 @@ final class MysqlCatalogue implements Catalogue {
         return List.of(alter(table) + "MODIFY COLUMN " + dialect.quote(column.name()) + " " + type + rest);
     }
 
+    @Override
+    public List<String> retype(Table table, TableColumn column, TableColumn typed) {
+        return indexes(table.name()).stream().anyMatch(index -> index.columns().contains(column.name()))
+                ? List.of()
+                : List.of(alter(table) + "MODIFY COLUMN " + dialect.quote(column.name()) + " " + typed.declared());
+    }
+
     private String alter(Table table) {
         requireTransactions(table);
         return "ALTER TABLE " + dialect.quote(table.name()) + " ";

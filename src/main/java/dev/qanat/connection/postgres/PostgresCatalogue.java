@@ -211,6 +211,19 @@ final class PostgresCatalogue implements Catalogue {
                 + collation);
     }
 
+    @Override
+    public List<String> retype(Table table, TableColumn column, TableColumn typed) {
+        long free = session.number("""
+                SELECT count(*) FROM pg_attribute JOIN pg_class c ON c.oid = attrelid
+                WHERE attrelid = ?::regclass AND attname = ? AND pg_has_role(relowner, 'USAGE')
+                    AND NOT EXISTS (SELECT FROM pg_depend WHERE refobjid = attrelid AND refobjsubid = attnum)""", dialect.quote(table.name()), column.name());
+        return free == 0
+                ? List.of()
+                : List.of(alter(table)
+                        + "ALTER COLUMN %s TYPE %s USING %1$s::text::%2$s"
+                                .formatted(dialect.quote(column.name()), typed.declared()));
+    }
+
     private String alter(Table table) {
         return "ALTER TABLE " + dialect.quote(table.name()) + " ";
     }

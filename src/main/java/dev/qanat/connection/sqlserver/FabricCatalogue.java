@@ -34,6 +34,12 @@ final class FabricCatalogue extends SqlServerCatalogue {
                         "varchar", indexed ? LONGEST_KEY : SqlServerTypes.MAX, 0, 0, "Latin1_General_100_BIN2_UTF8"));
     }
 
+    /** Fabric does not change a column's family of types. */
+    @Override
+    public List<String> retype(Table table, TableColumn column, TableColumn typed) {
+        return List.of();
+    }
+
     /** Keys cannot be declared inside CREATE TABLE. */
     @Override
     public Ddl create(Table table) {

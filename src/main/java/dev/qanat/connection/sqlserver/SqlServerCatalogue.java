@@ -14,8 +14,11 @@ import dev.qanat.connection.TableName;
 import dev.qanat.connection.sqlserver.SqlServerTypes.Stored;
 import dev.qanat.failure.Failure;
 import dev.qanat.rows.Cursor;
+import dev.qanat.rows.type.BinaryType;
 import dev.qanat.rows.type.OpaqueType;
+import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.Type;
+import dev.qanat.rows.type.Types;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -232,6 +235,24 @@ class SqlServerCatalogue implements Catalogue {
         }
         return List.of(alter(table) + "ALTER COLUMN " + dialect.quote(column.name()) + " " + type
                 + SqlServerTypes.collate(column) + (column.is(Trait.NOT_NULL) ? " NOT NULL" : " NULL"));
+    }
+
+    /** Text has no implicit conversion to bytes, and an index or a schema-bound view pins a column's type. */
+    @Override
+    public List<String> retype(Table table, TableColumn column, TableColumn typed) {
+        String name = dialect.quote(table.name());
+        long users = session.number("""
+                SELECT count(*) FROM sys.columns c WHERE c.object_id = OBJECT_ID(?) AND c.name = ? AND (
+                    EXISTS (SELECT 1 FROM sys.index_columns i WHERE i.object_id = c.object_id AND i.column_id = c.column_id)
+                    OR EXISTS (SELECT 1 FROM sys.sql_expression_dependencies d
+                               WHERE d.referenced_id = c.object_id AND d.referenced_minor_id = c.column_id))""", name, column.name());
+        boolean converts = column.type() instanceof TextType
+                ? !(typed.type() instanceof BinaryType)
+                : typed.type() instanceof TextType || (Types.isNumber(column.type()) && Types.isNumber(typed.type()));
+        return users > 0 || !converts
+                ? List.of()
+                : List.of(alter(table) + "ALTER COLUMN " + dialect.quote(column.name()) + " " + typed.declared()
+                        + " NULL");
     }
 
     protected String alter(Table table) {

@@ -136,6 +136,11 @@ final class DeltaDestination implements Destination, AutoCloseable {
     }
 
     @Override
+    public Optional<Reshaping> retype(Table table, TableColumn column, TableColumn typed) {
+        return Optional.of(evolve(table, List.of(), List.of(typed)));
+    }
+
+    @Override
     public boolean reshapesFirst() {
         return false;
     }

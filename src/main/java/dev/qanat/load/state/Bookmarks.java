@@ -68,13 +68,20 @@ record Bookmarks(Run run) {
             List<String> key = !spec.key().isEmpty() || !"true".equals(stored.get(Bookmark.KEYED))
                     ? spec.key()
                     : existing.map(Table::primaryKey).orElse(List.of());
+            RowCount rows = existing.filter(
+                            table -> counts(load) && !run.options().reach().full())
+                    .map(table ->
+                            RowCount.check(tables, table, share(table, spec, tables), stored, source.incremental()))
+                    .orElse(RowCount.UNKNOWN);
             boolean gone = source.queue() == null
-                    && existing.map(table -> "true".equals(stored.get(Bookmark.KEYED)) && isEmpty(table, spec, tables))
+                    && existing.map(table -> hadRows(stored, spec)
+                                    && (rows.now() < 0 ? isEmpty(table, spec, tables) : rows.now() == 0))
                             .orElse(true);
             Bookmark usable = source.queue() != null
                     ? Inbox.usable(stored, existing.isPresent(), spec, run.options())
                     : gone || run.options().reach().full()
-                            ? Bookmark.NONE
+                            // The rejects of a file that was moved away are all that is left of it.
+                            ? new Bookmark(Map.of(), gone && source.moveTo() != null ? stored.kept() : KeptRows.NONE)
                             // A file that was loaded stays loaded, whichever pattern finds it now.
                             : identity.equals(stored.get(Bookmark.SOURCE)) || source.incremental() == null
                                     ? stored
@@ -93,7 +100,8 @@ record Bookmarks(Run run) {
                     identity,
                     key,
                     existing.orElse(null),
-                    Spellings.of(existing.orElse(null), Lineage.of(run.dataflow(), load), spec)));
+                    Spellings.of(existing.orElse(null), Lineage.of(run.dataflow(), load), spec),
+                    rows));
             return forget;
         });
         return requireNonNull(found.get());
@@ -110,13 +118,41 @@ record Bookmarks(Run run) {
         return connection != null && connection.dataverse() != null;
     }
 
+    /** A table with no key may be a staging area, which each run's own SQL empties on purpose. */
+    private static boolean hadRows(Bookmark stored, DestinationSpec spec) {
+        String rows = stored.get(Bookmark.ROWS);
+        return "true".equals(stored.get(Bookmark.KEYED))
+                || (rows == null
+                        ? stored.get(Bookmark.KEYED) != null && spec.after().isEmpty()
+                        : !rows.equals("0"));
+    }
+
     private boolean isEmpty(Table table, DestinationSpec spec, Tables tables) {
-        boolean scoped = !spec.scope().isEmpty()
-                && spec.scope().keySet().stream()
-                        .allMatch(column -> table.find(column).isPresent());
-        return !scoped
-                ? tables.estimate(table) == 0
-                : tables.count(table, Filter.of(table, filled(spec.scope()), tables.workspace())) == 0;
+        Filter share = share(table, spec, tables);
+        return (share.equals(Filter.ALL) ? tables.estimate(table) : tables.count(table, share)) == 0;
+    }
+
+    private Filter share(Table table, DestinationSpec spec, Tables tables) {
+        return spec.scope().keySet().stream()
+                        .allMatch(column -> table.find(column).isPresent())
+                ? Filter.of(table, filled(spec.scope()), tables.workspace())
+                : Filter.ALL;
+    }
+
+    /** Tombstones may empty a queue's table, and Dataverse would have to send every row to count them. */
+    private boolean counts(Query load) {
+        return Lineage.of(run.dataflow(), load).root().source().queue() == null
+                && !hasNoRollback(requireNonNull(load.destination()));
+    }
+
+    /** The {@link Bookmark#ROWS} entry for a table as it is now, if its load keeps one. */
+    Optional<String> count(Query load, TableName name, Tables tables, boolean keyed) {
+        return Optional.of(name)
+                .filter(any -> counts(load))
+                .flatMap(tables::describe)
+                .map(table ->
+                        RowCount.count(tables, table, share(table, requireNonNull(load.destination()), tables), keyed))
+                .map(String::valueOf);
     }
 
     private String identity(SourceSpec spec, Query load) {

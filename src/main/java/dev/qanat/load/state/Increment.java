@@ -1,5 +1,7 @@
 package dev.qanat.load.state;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.Column;
@@ -93,6 +95,16 @@ public record Increment(
                 .get(0)
                 .flatMap(typical -> NumberCursor.now(typical, span.zone()))
                 .orElse(null);
+    }
+
+    /** The same rows, for a load that is to act as if it had read only the {@code usual} span. */
+    Increment actingOn(Span usual) {
+        return new Increment(
+                reading,
+                positions == null ? usual : usual.on(requireNonNull(span).scale()),
+                positions,
+                highest,
+                absent);
     }
 
     /** Text is a cursor of whichever kind its first value is; the values of another kind are then bad rows. */

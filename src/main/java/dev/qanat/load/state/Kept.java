@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param start how many of the steps it had been through there
  * @param items which of the rows that unnest makes of it are bad, as in "2.1"; null for all
  * @param meant the type and plain text of each cell that is not written plainly
+ * @param traced whether it stands for a row that a sql or route step made of it, and that was rejected at the table
  */
 record Kept(
         String place,
@@ -25,15 +26,19 @@ record Kept(
         @Nullable String key,
         int start,
         @Nullable List<String> items,
-        Map<String, List<@Nullable String>> meant) {
+        Map<String, List<@Nullable String>> meant,
+        boolean traced) {
     /** SQL for a row's key, in {@link KeptRows#relation}. */
     static final String KEY = "(kept ->> 3)";
 
     /** The same for its start. */
     static final String START = "(kept ->> 4)::INTEGER";
 
+    /** The same for whether it is traced. */
+    static final String TRACED = "(kept ->> 7) = 'true'";
+
     String json() {
-        return Json.write(Arrays.asList(place, columns, cells, key, start, items, meant));
+        return Json.write(Arrays.asList(place, columns, cells, key, start, items, meant, traced));
     }
 
     @SuppressWarnings("unchecked")
@@ -46,7 +51,8 @@ record Kept(
                 (String) parts.get(3),
                 Integer.parseInt(String.valueOf(parts.get(4))),
                 (List<String>) parts.get(5),
-                (Map<String, List<@Nullable String>>) parts.get(6));
+                (Map<String, List<@Nullable String>>) parts.get(6),
+                parts.size() > 7 && Boolean.TRUE.equals(parts.get(7)));
     }
 
     /** The row with what its cells meant in place of how they were written. */
@@ -60,7 +66,7 @@ record Kept(
                 plain.set(names.indexOf(name), meaning.get(1));
             }
         });
-        return new Kept(place, types, plain, key, start, items, Map.of());
+        return new Kept(place, types, plain, key, start, items, Map.of(), traced);
     }
 
     List<@Nullable String> cells(List<String> wanted) {

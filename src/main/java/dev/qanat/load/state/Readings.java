@@ -8,6 +8,7 @@ import dev.qanat.definition.Query;
 import dev.qanat.definition.SourceSpec;
 import dev.qanat.failure.Failure;
 import dev.qanat.load.Destination;
+import dev.qanat.rows.Column;
 import dev.qanat.rows.Json;
 import dev.qanat.rows.Rows;
 import dev.qanat.run.Run;
@@ -20,11 +21,16 @@ import dev.qanat.step.Trail;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** A run's reads: asks each source for what its tables have not had yet, and knows what each table must then remember. */
 public final class Readings {
@@ -36,6 +42,7 @@ public final class Readings {
     private final Map<String, FileParts> parts = new HashMap<>();
 
     private final List<Share> shares = new ArrayList<>();
+    private final Map<String, Refresh> refreshes = new HashMap<>();
     private final Instant began = Instant.now();
 
     private Readings(Run run) {
@@ -87,13 +94,19 @@ public final class Readings {
                         : bookmarks.get(0).all(Bookmark.FILE));
         bookmarks.forEach(bookmark ->
                 files.entrySet().retainAll(bookmark.all(Bookmark.FILE).entrySet()));
-        Reading reading = source.read(
-                run,
-                new Request(
-                        span == null ? null : span.request(sequels),
-                        run.options().reach().backfill() ? Map.of() : files,
-                        entries));
-        loads.forEach(load -> parts.put(load.name(), parts(load, reading, files).decided(spec)));
+        Request usual = new Request(
+                span == null ? null : span.request(sequels),
+                run.options().reach().backfill() ? Map.of() : files,
+                entries);
+        Span all = span == null ? null : span.fromStart();
+        Reading reading = read(
+                query,
+                source,
+                usual,
+                () -> new Request(all == null ? null : all.request(Sequels.NONE), Map.of(), entries));
+        boolean refreshed = refreshes.getOrDefault(query.name(), Refresh.NONE).happens();
+        loads.forEach(load -> parts.put(
+                load.name(), parts(load, reading, refreshed ? Map.of() : files).decided(spec)));
         Fields fields = Fields.padded(reading.rows(), spec, bookmarks);
         if (reading.received() != null
                 && reading.received().aim() == Delivery.Aim.PROVE
@@ -106,7 +119,76 @@ public final class Readings {
         }
         return span == null
                 ? Increment.whole(reading.with(fields.rows()), fields.absent())
-                : Increment.within(reading.with(fields.rows()), span, fields.absent(), sequels);
+                : refreshed
+                        ? Increment.within(reading.with(fields.rows()), requireNonNull(all), fields.absent(), sequels)
+                                .actingOn(span)
+                        : Increment.within(reading.with(fields.rows()), span, fields.absent(), sequels);
+    }
+
+    /** Reads what is new, or the {@code whole} source if a {@link Refresh} is due. Only the new rows may show that it is. */
+    private Reading read(Query query, Source source, Request usual, Supplier<Request> whole) {
+        SourceSpec spec = query.source();
+        Refresh due = refresh(query, List.of());
+        boolean files = spec.pick() == SourceSpec.Pick.NEW;
+        refreshes.put(query.name(), due);
+        if (due.happens() && !files) {
+            return source.read(run, whole.get());
+        }
+        Reading fresh = source.read(run, usual);
+        due = refresh(query, fresh.rows().columns());
+        if (spec.kind() == SourceSpec.Kind.CAMEL && !files) {
+            // A route may have consumed what it gave, so its turn comes with the next run.
+            return fresh;
+        }
+        refreshes.put(query.name(), due);
+        if (!due.happens()) {
+            return fresh;
+        }
+        return !files
+                ? source.read(run, whole.get())
+                : readAlike(query, source, whole.get(), fresh.rows().columns()).orElse(fresh);
+    }
+
+    /** All the files, unless the older ones have columns that the {@code latest}, or else the last run's, lack. */
+    private Optional<Reading> readAlike(Query query, Source source, Request whole, List<Column> latest) {
+        Set<String> expected = new HashSet<>(Fields.describe(latest).keySet());
+        loads(query)
+                .forEach(load -> expected.addAll(
+                        Fields.known(requireNonNull(marks.get(load.name())).usable())
+                                .keySet()));
+        try {
+            Reading all = source.read(run, whole);
+            if (expected.isEmpty()
+                    || expected.containsAll(
+                            Fields.describe(all.rows().columns()).keySet())) {
+                return Optional.of(all);
+            }
+        } catch (Failure e) {
+            if (e.kind() != Failure.Kind.DATA) {
+                throw e;
+            }
+            LoggerFactory.getLogger(Readings.class).debug("The older files cannot be read with the new ones.", e);
+        }
+        refreshes.computeIfPresent(query.name(), (name, due) -> due.prevented(Refresh.OTHER_LAYOUT));
+        return Optional.empty();
+    }
+
+    /** The refresh that one of a source's loads calls for. A backfill reads its range and no more. */
+    private Refresh refresh(Query query, List<Column> read) {
+        return loads(query)
+                .filter(load ->
+                        query.source().partial() && !run.options().reach().backfill())
+                .map(load -> Refresh.of(
+                        new Recipe(run.dataflow(), Lineage.of(run.dataflow(), load)),
+                        requireNonNull(marks.get(load.name())),
+                        read))
+                .filter(refresh -> refresh.reason() != null)
+                .findFirst()
+                .orElse(Refresh.NONE);
+    }
+
+    private Stream<Query> loads(Query root) {
+        return run.dataflow().loadsFedBy(root).stream().filter(load -> marks.containsKey(load.name()));
     }
 
     /** {@code shared} are the files that every table of the source has had. */
@@ -145,7 +227,8 @@ public final class Readings {
                 new Bookmarks(run).table(load, table, destination),
                 table,
                 parts.getOrDefault(load.name(), FileParts.NONE),
-                began);
+                began,
+                refreshes.getOrDefault(lineage.root().name(), Refresh.NONE));
         shares.add(share);
         return share;
     }

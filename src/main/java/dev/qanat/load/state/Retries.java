@@ -11,12 +11,10 @@ import dev.qanat.failure.Wording;
 import dev.qanat.rows.BadRows;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Converter;
-import dev.qanat.rows.Json;
 import dev.qanat.rows.Origin;
 import dev.qanat.rows.PlainText;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Workspace;
-import dev.qanat.rows.spelling.Notation;
 import dev.qanat.rows.type.TextType;
 import dev.qanat.run.Run;
 import dev.qanat.source.Source;
@@ -47,7 +45,10 @@ public final class Retries {
     /** For the places of the source's rows and of kept ones: how many steps they had been through. */
     private final Map<LongFunction<String>, Integer> starts = new HashMap<>();
 
-    /** {@code stopped} rows were bad before a sql step, so they have none of the query's columns. */
+    /** For the places of rows on their way through the steps: the source's rows that they began as, if they did. */
+    private final Map<LongFunction<String>, Rows> sources = new HashMap<>();
+
+    /** {@code stopped} rows were bad before a sql or route step, so they have none of the query's columns. */
     private record Batch(Rows rows, long first, boolean stopped) {}
 
     private record Step(Query query, String id, StepSpec spec) {}
@@ -65,8 +66,8 @@ public final class Retries {
     }
 
     /** The kept rows for which this run's do not stand. */
-    KeptRows due(KeptRows kept, Rows fresh, Arrivals arrivals) {
-        boolean resends = lineage.root().source().incremental() != null;
+    KeptRows due(KeptRows kept, Rows fresh, Arrivals arrivals, boolean refreshes) {
+        boolean resends = refreshes || lineage.root().source().incremental() != null;
         KeptRows due = arrivals.unanswered(kept.where(Kept.START + " = 0"), resends);
         KeptRows made = kept.where(Kept.START + " > 0");
         for (Origin origin : Stream.concat(
@@ -113,6 +114,7 @@ public final class Retries {
         int start = alike.start();
         starts.put(rows.origin().places(), start);
         Origin kept = rows.origin();
+        Rows given = rows;
         if (start == 0) {
             rows = Source.typed(rows, source);
             rows = Fields.isJson(source)
@@ -121,7 +123,7 @@ public final class Retries {
         }
         List<Batch> parts = new ArrayList<>();
         for (Step step : steps().stream().skip(start).toList()) {
-            if (step.spec().sql() != null && !rows.columns().isEmpty()) {
+            if (Lineage.makesRows(step.spec()) && !rows.columns().isEmpty()) {
                 rows = pending(rows, kept, alike).stored();
                 if (rows.badRows().count() > 0) {
                     parts.add(new Batch(rows.where("false").stored(), 0, true));
@@ -130,6 +132,9 @@ public final class Retries {
             rows = Steps.apply(run, step.query(), step.id(), rows);
         }
         parts.add(new Batch(pending(rows, kept, alike).stored(), 0, false));
+        if (start == 0) {
+            parts.forEach(part -> sources.put(part.rows().origin().places(), given));
+        }
         return parts;
     }
 
@@ -146,7 +151,7 @@ public final class Retries {
     }
 
     /** SQL for a row's position in each list that was unnested. The bits that these take differ from run to run. */
-    private String item(Origin origin) {
+    String item(Origin origin) {
         List<String> positions = new ArrayList<>();
         int above = 0;
         for (Step step : steps()) {
@@ -164,7 +169,7 @@ public final class Retries {
     }
 
     /** How many of the steps the rows of an origin had been through; empty for those of another query. */
-    private Optional<Integer> start(Origin origin) {
+    Optional<Integer> start(Origin origin) {
         List<Step> steps = steps();
         return Optional.ofNullable(starts.get(origin.places())).or(() -> IntStream.range(0, steps.size())
                 .filter(i -> Lineage.makesRows(steps.get(i).spec())
@@ -175,22 +180,15 @@ public final class Retries {
                 .findFirst());
     }
 
-    /**
-     * The bad rows that did not get past a sql step, and can go through it later by themselves. With a key, that takes a
-     * way to see a newer version coming.
-     */
-    List<BadRows> stopped(Rows fresh, Arrivals arrivals, boolean keyed) {
-        starts.put(arrivals.rows().origin().places(), 0);
-        return fresh.origin().earlier().stream()
-                .filter(rows -> lineage.root().source().partial()
-                        && start(rows.origin())
-                                .filter(start -> !keyed
-                                        || (start == 0 && !arrivals.identities().isEmpty()))
-                                .filter(start -> lineage.steps().stream()
-                                        .skip(start)
-                                        .noneMatch(step -> step.partial() || step.route() != null))
-                                .isPresent())
-                .toList();
+    /** Notes the rows that this run's source gave, and what the steps made of them. */
+    void began(Rows source, Rows fresh) {
+        starts.put(source.origin().places(), 0);
+        sources.put(fresh.origin().places(), source);
+        fresh.origin().earlier().forEach(stopped -> sources.put(stopped.origin().places(), source));
+    }
+
+    Optional<Rows> source(Origin origin) {
+        return Optional.ofNullable(sources.get(origin.places()));
     }
 
     /** SQL for a column as text: plain, by the spelling of these rows alone, if it is to be a number or a time. */
@@ -264,45 +262,8 @@ public final class Retries {
                 .toList();
     }
 
-    /**
-     * What to keep for the next run.
-     *
-     * @param key SQL for a row's key as text, in the relations of {@code bad}
-     */
-    KeptRows next(List<BadRows> bad, String key, List<BadRows> stopped, Notation notation) {
-        KeptRows next = waiting;
-        for (BadRows rows : Stream.concat(bad.stream(), stopped.stream()).toList()) {
-            Origin origin = rows.origin();
-            Map<String, String> columns = Fields.describe(origin.columns());
-            int start = start(origin).orElseGet(lineage::restart);
-            // Rows made from one source row go back together. A row whose cells fit no columns can never load, nor can
-            // one that the source itself found bad: its cells no longer show what was wrong.
-            String query = """
-                    SELECT n, bad.key, cells, CASE WHEN NOT whole THEN to_json(items) END, meant FROM (
-                        SELECT %s >> %s AS n, CASE WHEN count(*) = 1 THEN any_value(%s) END AS key,
-                               list(%s ORDER BY %1$s) AS items, bool_or(regexp_matches(%4$s, '(^|\\.)0')) AS whole
-                        FROM %s WHERE %s IS NOT NULL AND (%6$s -> 3) IS NULL GROUP BY 1) bad
-                    JOIN (SELECT %1$s AS n, to_json(CAST([%s] AS VARCHAR[])) AS cells FROM %s) USING (n)
-                    JOIN (%s) USING (n) ORDER BY n""".formatted(
-                            Rows.ROW,
-                            origin.shift(),
-                            stopped.contains(rows) ? "NULL::VARCHAR" : key,
-                            item(origin),
-                            rows.relation(),
-                            Rows.PROBLEM,
-                            origin.columns().stream().map(Column::text).collect(joining(", ")),
-                            origin.relation() + (start == 0 ? " WHERE " + Rows.PROBLEM + " IS NULL" : ""),
-                            Spellings.meanings(origin, notation, rows.workspace()));
-            if (rows.count() > 0) {
-                next = next.plus(KeptRows.gathered(run.workspace(), keep -> rows.workspace()
-                        .forEach(
-                                query,
-                                row -> keep.accept(Kept.of("["
-                                        + Json.write(origin.places().apply(row.getLong(1))) + "," + Json.write(columns)
-                                        + "," + row.getString(3) + "," + Json.write(row.getString(2)) + "," + start
-                                        + "," + row.getString(4) + "," + row.getString(5) + "]")))));
-            }
-        }
-        return next;
+    /** The kept rows that the steps could not work on. */
+    KeptRows waiting() {
+        return waiting;
     }
 }

@@ -6,27 +6,34 @@ import static java.util.Objects.requireNonNullElse;
 import dev.qanat.connection.Table;
 import dev.qanat.connection.TableName;
 import dev.qanat.definition.DestinationSpec;
+import dev.qanat.definition.FieldSpec;
 import dev.qanat.definition.Lineage;
 import dev.qanat.definition.Query;
 import dev.qanat.definition.SourceSpec;
 import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
 import dev.qanat.rows.BadRows;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Json;
+import dev.qanat.rows.Names;
 import dev.qanat.rows.Origin;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.run.Run;
+import dev.qanat.source.Reading;
 import dev.qanat.source.file.FileParts;
 import dev.qanat.source.queue.QueueSource;
 import dev.qanat.step.Trail;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,12 +49,19 @@ public final class Share {
     private final FileParts files;
 
     private final Instant began;
+    private final Refresh refresh;
     private final Retries retries;
     private final @Nullable Inbox inbox;
     private @Nullable Bookmark locked;
     private KeptRows postponed = KeptRows.NONE;
     private @Nullable Rows fresh;
     private @Nullable Rows joined;
+
+    /** Whether the next run must read the same rows again, as some that are bad cannot be retried by themselves. */
+    private boolean holdsWatermark;
+
+    /** For each column of the table, a digest of how this run fills it; empty for one that it leaves alone. */
+    private Map<String, String> feeds = Map.of();
 
     /**
      * A table's bookmark.
@@ -63,7 +77,8 @@ public final class Share {
             String source,
             List<String> key,
             @Nullable Table table,
-            Spellings spellings) {}
+            Spellings spellings,
+            RowCount rows) {}
 
     Share(
             Run run,
@@ -73,7 +88,9 @@ public final class Share {
             StateTable table,
             TableName target,
             FileParts files,
-            Instant began) {
+            Instant began,
+            Refresh refresh) {
+        this.refresh = refresh;
         this.files = files;
         this.began = began;
         this.target = target;
@@ -165,6 +182,70 @@ public final class Share {
                 || (partial() && inbox == null && run.options().reach().full());
     }
 
+    /** Whether rows from before the {@link #window}, or files that the table has had, were read again for a {@link Refresh}. */
+    public boolean refreshes() {
+        return refresh.happens();
+    }
+
+    /** Notes what feeds a table's columns: for each that is fed, the query's column and its field. */
+    public void feeding(Table fed, Map<String, Map.Entry<String, FieldSpec>> supplies) {
+        if (marks != null && increment != null) {
+            Recipe recipe = new Recipe(run.dataflow(), lineage);
+            Map<String, String> ways = new LinkedHashMap<>();
+            fed.columns().forEach(column -> ways.put(column.name(), ""));
+            supplies.forEach((column, supply) -> ways.put(
+                    column,
+                    recipe.digest(
+                            supply.getKey(),
+                            supply.getValue(),
+                            increment.reading().rows().columns())));
+            feeds = ways;
+        }
+    }
+
+    /** Whether this run fills a column that earlier ones left empty, or filled in another way. */
+    public boolean revises(String column) {
+        Table before = marks == null ? null : marks.table();
+        if (marks == null || before == null || feeds.getOrDefault(column, "").isEmpty()) {
+            return false;
+        }
+        Map<String, String> earlier = marks.stored().map(Bookmark.FEEDS);
+        return before.find(column).isEmpty()
+                || (!earlier.isEmpty() && !Objects.equals(earlier.get(column), feeds.get(column)));
+    }
+
+    /** The columns that older rows lack, if this run did not see that in time to read them, and the next one can. */
+    private List<String> unfilled() {
+        SourceSpec source = lineage.root().source();
+        boolean rereadable =
+                source.incremental() != null && source.pick() != SourceSpec.Pick.NEW && source.moveTo() == null;
+        return !rereadable
+                        || refreshes()
+                        || window().isEmpty()
+                        || marks == null
+                        || marks.usable().get(Bookmark.WATERMARK) == null
+                ? List.of()
+                : feeds.keySet().stream().filter(this::revises).toList();
+    }
+
+    /** What the summary should say of the rows that earlier runs loaded. */
+    public List<String> notes() {
+        List<String> notes = new ArrayList<>(refresh.note().stream().toList());
+        if (marks != null && marks.rows().lost() > 0 && refresh.reason() == null) {
+            notes.add(
+                    marks.usable().get(Bookmark.SOURCE) == null
+                            ? "Read the whole source, because " + marks.rows().loss() + "."
+                            : "Someone has deleted "
+                                    + Wording.count(marks.rows().lost(), "row")
+                                    + " of the table since the last run. --full loads all again.");
+        }
+        List<String> unfilled = unfilled();
+        if (!unfilled.isEmpty()) {
+            notes.add("The next run reads the whole source, to fill " + Wording.list(unfilled) + " in older rows.");
+        }
+        return notes;
+    }
+
     public Retries retries() {
         return retries;
     }
@@ -206,9 +287,12 @@ public final class Share {
         return inbox == null || locked == null ? read.usable().kept() : inbox.kept(locked);
     }
 
+    private Query load() {
+        return lineage.queries().get(lineage.queries().size() - 1);
+    }
+
     private DestinationSpec destination() {
-        return requireNonNull(
-                lineage.queries().get(lineage.queries().size() - 1).destination());
+        return requireNonNull(load().destination());
     }
 
     private Optional<Arrivals> arrivals() {
@@ -224,22 +308,28 @@ public final class Share {
         return kept.isEmpty() || fresh == null
                 ? kept
                 : arrivals()
-                        .map(arrived -> retries.due(kept, requireNonNull(fresh), arrived))
+                        .map(arrived -> retries.due(kept, requireNonNull(fresh), arrived, refreshes()))
                         .orElse(kept);
     }
 
     /** This run's rejects, as they are to be kept. */
     private KeptRows rejects(List<BadRows> bad, @Nullable String key) {
-        List<BadRows> stopped = fresh == null
-                ? List.of()
-                : arrivals()
-                        .map(arrived -> retries.stopped(requireNonNull(fresh), arrived, key != null))
-                        .orElse(List.of());
-        return retries.next(
-                bad,
-                requireNonNullElse(key, "NULL::VARCHAR"),
-                stopped,
-                fresh == null ? lineage.root().source().notation() : fresh.notation());
+        if (fresh == null || marks == null || increment == null) {
+            return retries.waiting();
+        }
+        Reading reading = increment.reading();
+        Map<String, String> known = new HashMap<>(Fields.known(marks.usable()));
+        known.putAll(Fields.describe(reading.rows().columns()));
+        boolean versioned = !reading.key().isEmpty()
+                || Arrivals.identities(lineage, destination(), marks.key()).stream()
+                        .anyMatch(names -> names.stream().allMatch(name -> Names.find(name, known.keySet(), own -> own)
+                                .isPresent()));
+        retries.began(reading.rows(), fresh);
+        Keeping keeping = new Keeping(run, lineage, retries, key, versioned);
+        bad.forEach(keeping::add);
+        fresh.origin().earlier().forEach(keeping::addStopped);
+        holdsWatermark = keeping.needsRereading();
+        return retries.waiting().plus(keeping.rows(fresh.notation()));
     }
 
     /**
@@ -258,7 +348,10 @@ public final class Share {
             if (run.dataflow().corrects() == null) {
                 kept = due(kept).plus(rejects(bad, key));
             }
-            table.write(before, new Bookmark(before.entries(), kept));
+            Map<String, String> amended = new HashMap<>(before.entries());
+            amended.computeIfPresent(
+                    Bookmark.ROWS, (name, rows) -> count(amended).orElse(rows));
+            table.write(before, new Bookmark(amended, kept));
         }
         if (amends || marks == null || increment == null) {
             return;
@@ -271,9 +364,7 @@ public final class Share {
         }
         increment.reading().files().forEach((name, digest) -> entries.put(Bookmark.FILE + name, digest));
         List<Column> columns = increment.reading().rows().columns();
-        if ((Fields.isJson(lineage.root().source()) || destination().badRows() == DestinationSpec.OnBadRows.REJECT)
-                && !columns.isEmpty()
-                && (inbox == null || columns.size() <= QueueSource.MOST_FIELDS)) {
+        if (!columns.isEmpty() && (inbox == null || columns.size() <= QueueSource.MOST_FIELDS)) {
             entries.put(Bookmark.COLUMNS, Json.write(Fields.describe(columns)));
         }
         for (Query query : lineage.queries()) {
@@ -282,7 +373,17 @@ public final class Share {
                 entries.put(Bookmark.STEPS + query.name(), Json.write(types));
             }
         }
-        advance(entries, increment, marks.usable());
+        KeptRows kept = inbox == null ? rejects(bad, key) : keptMessages(inbox, mapped, bad, key);
+        if (!holdsWatermark) {
+            advance(entries, increment, marks.usable());
+        }
+        describe(
+                entries,
+                mapped == null
+                                && destination().before().isEmpty()
+                                && destination().after().isEmpty()
+                        ? marks.rows()
+                        : RowCount.UNKNOWN);
         Bookmark before = requireNonNullElse(locked, marks.stored());
         if (inbox != null) {
             // A batch with no good row shows nothing about the fields.
@@ -294,9 +395,28 @@ public final class Share {
                             > inbox.received().tombstones().size();
             inbox.note(entries, telling ? increment.absent() : List.of(), before);
         }
-        table.write(
-                before,
-                new Bookmark(entries, inbox == null ? rejects(bad, key) : keptMessages(inbox, mapped, bad, key)));
+        table.write(before, new Bookmark(entries, kept));
+    }
+
+    /** Notes what the table holds and how it was made, for {@link Refresh}. {@code counted} is what is known of its rows. */
+    private void describe(Map<String, String> entries, RowCount counted) {
+        (counted.now() < 0 ? count(entries) : Optional.of(Long.toString(counted.now())))
+                .ifPresent(rows -> entries.put(Bookmark.ROWS, rows));
+        if (!unfilled().isEmpty()) {
+            entries.put(Bookmark.RECIPE, "overdue");
+            return;
+        }
+        entries.put(Bookmark.RECIPE, new Recipe(run.dataflow(), lineage).digest());
+        if (!feeds.isEmpty()) {
+            entries.put(Bookmark.FEEDS, Json.write(feeds));
+        }
+        if (refresh.reason() != null && Refresh.OTHER_LAYOUT.equals(refresh.obstacle())) {
+            entries.put(Bookmark.LAYOUTS, "mixed");
+        }
+    }
+
+    private Optional<String> count(Map<String, String> entries) {
+        return new Bookmarks(run).count(load(), target, table.tables(), "true".equals(entries.get(Bookmark.KEYED)));
     }
 
     /** Moves the watermark up to the rows that were read. */
@@ -356,7 +476,9 @@ public final class Share {
                 ? "false"
                 : "%s IN (SELECT %s FROM %s WHERE %s IS NULL)".formatted(Kept.KEY, key, mapped, Rows.PROBLEM);
         // With no key to go by, corrections stand for all the rows that were rejected.
-        String corrected = run.dataflow().corrects() == null ? "false" : Kept.START + " = " + lineage.restart();
+        String corrected = run.dataflow().corrects() == null
+                ? "false"
+                : Kept.TRACED + " OR " + Kept.START + " = " + lineage.restart();
         return kept.where(
                 "CASE WHEN %s IS NULL THEN %s ELSE %s END IS NOT true".formatted(Kept.KEY, corrected, loaded));
     }

@@ -84,6 +84,14 @@ public record Span(
         return Scale.parse(requireNonNull(bookmark.get(Bookmark.WATERMARK)), "the watermark in qanat_state", spec);
     }
 
+    /** The span that a first run would read, on this one's scale. */
+    Span fromStart() {
+        Span first = of(spec, List.of(), new Options.Reach(false, null, null), zone);
+        // A start such as 30d moves with the clock, and may have passed rows that no run has read.
+        boolean earlier = first.since == null || (since != null && first.since.compareTo(since) < 0);
+        return earlier ? new Span(spec, scale, first.since, null, zone, first.sinceIsInstant, false) : this;
+    }
+
     Span on(Scale actual) {
         if (actual.isTime() != scale.isTime() && !isWhole()) {
             throw Failure.definition("Cannot read from a " + (scale.isTime() ? "time" : "number") + " on the cursor "

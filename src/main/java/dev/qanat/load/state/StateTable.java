@@ -91,7 +91,7 @@ final class StateTable {
         return described;
     }
 
-    private Tables tables() {
+    Tables tables() {
         return destination.tables();
     }
 

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Selects tables by patterns such as {@code *}, {@code ord*} and {@code sales.*}, in any letter case. */
-final class TablePatterns {
+public final class TablePatterns {
     private TablePatterns() {}
 
     /**
@@ -50,6 +50,15 @@ final class TablePatterns {
             throw Failure.data("Cannot find a table to read: exclude leaves out all that match. Narrow it.");
         }
         return List.copyOf(selected.values());
+    }
+
+    /** Whether a pattern of {@code exclude} covers a name that {@link #select} once gave, which may lack its schema. */
+    public static boolean excludes(List<String> exclude, String selected) {
+        TableName table = TableName.parse(selected);
+        return exclude.stream()
+                .map(TableName::parse)
+                .anyMatch(pattern ->
+                        table.schema() == null ? Names.fits(pattern.name(), table.name()) : matches(pattern, table));
     }
 
     private static boolean matches(TableName pattern, TableName table) {

@@ -58,10 +58,10 @@ class IncrementalTest extends OnDatabase {
         flow("column: n", "schema: evolve");
         load("n,v", "1,a", "2,b").counted("+2");
         csv("in", "n,v,extra", "1,a,x", "2,b,y", "3,c,z");
-        project.qanat("plan", "--json").counted("+1 =2");
-        project.run().counted("+1 =2");
+        project.qanat("plan", "--json").counted("+1 ~2");
+        project.run().counted("+1 ~2");
         project.run().counted("=3");
-        assertThat(rows("SELECT n, extra FROM t ORDER BY n")).containsExactly("1|null", "2|null", "3|z");
+        assertThat(rows("SELECT n, extra FROM t ORDER BY n")).containsExactly("1|x", "2|y", "3|z");
     }
 
     @Test

@@ -1,0 +1,100 @@
+package dev.qanat.load.state;
+
+import dev.qanat.connection.Table;
+import dev.qanat.connection.TableColumn;
+import dev.qanat.definition.SourceSpec;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.Column;
+import dev.qanat.rows.Names;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether a run reads its whole source although its tables have bookmarks, because the rows of earlier runs are gone or
+ * out of date. Unlike {@code --full}, it deletes nothing outside the usual window, since a source may have purged its
+ * old rows.
+ *
+ * @param reason why it should; null if it need not
+ * @param obstacle why it cannot; null if it can
+ */
+record Refresh(@Nullable String reason, @Nullable String obstacle) {
+    static final Refresh NONE = new Refresh(null, null);
+
+    /** The steps that suit today's files would garble the rows of older ones. */
+    static final String OTHER_LAYOUT = "earlier files have other columns";
+
+    /** For one load, whose source has the columns {@code read}: none if it is yet to be read, or gave no rows. */
+    static Refresh of(Recipe recipe, Share.Marks marks, List<Column> read) {
+        Bookmark bookmark = marks.usable();
+        Table table = marks.table();
+        if (table == null || bookmark.get(Bookmark.SOURCE) == null) {
+            return NONE;
+        }
+        String stored = bookmark.get(Bookmark.RECIPE);
+        String reason = marks.rows().refill()
+                ? marks.rows().loss()
+                : stored != null && !stored.equals(recipe.digest())
+                        ? "the dataflow has changed"
+                        : unfilled(recipe, bookmark, table, read)
+                                .map(column -> "older rows lack " + Wording.quoted(column))
+                                .orElse(null);
+        SourceSpec source = recipe.lineage().root().source();
+        boolean mixed = recipe.picksNew()
+                && (bookmark.get(Bookmark.LAYOUTS) != null
+                        || (!read.isEmpty()
+                                && !Arrivals.has(
+                                        read, List.copyOf(Fields.known(bookmark).keySet()))));
+        return new Refresh(
+                reason,
+                source.queue() != null
+                        ? "its messages are not sent again"
+                        : source.moveTo() != null ? "its files have been moved" : mixed ? OTHER_LAYOUT : null);
+    }
+
+    /** A column that this run may fill and that earlier ones did not, whether it is new to the source or to the table. */
+    private static Optional<String> unfilled(Recipe recipe, Bookmark bookmark, Table table, List<Column> read) {
+        Map<String, String> feeds = bookmark.map(Bookmark.FEEDS);
+        Set<String> known = Fields.known(bookmark).keySet();
+        List<String> had = known.isEmpty() ? TableColumn.names(table.columns()) : List.copyOf(known);
+        Stream<String> added = TableColumn.names(table.columns()).stream()
+                .filter(name -> !feeds.isEmpty() && !feeds.containsKey(name))
+                .filter(name -> isAmong(name, known) || recipe.mentions(name));
+        Stream<String> dropped = feeds.keySet().stream()
+                .filter(name -> recipe.evolves()
+                        && !"".equals(feeds.get(name))
+                        && table.find(name).isEmpty());
+        // A new file's column is in no older one, and a message's field in no older message.
+        Stream<String> gained = read.stream()
+                .map(Column::name)
+                .filter(name -> recipe.lineage().root().source().incremental() != null && !recipe.picksNew())
+                .filter(name -> !isAmong(name, had)
+                        && (recipe.addsColumns() || table.find(name).isPresent()));
+        return Stream.of(added, dropped, gained).flatMap(names -> names).findFirst();
+    }
+
+    private static boolean isAmong(String name, Collection<String> names) {
+        return names.stream().map(Names::loose).anyMatch(Names.loose(name)::equals);
+    }
+
+    boolean happens() {
+        return reason != null && obstacle == null;
+    }
+
+    Refresh prevented(String why) {
+        return new Refresh(reason, why);
+    }
+
+    /** What the summary says of it. */
+    Optional<String> note() {
+        return Optional.ofNullable(reason)
+                .map(why -> obstacle == null
+                        ? "Read the whole source, because " + why + "."
+                        : "Older rows stay as they are, though " + why + ": the source cannot be read again, as "
+                                + obstacle + ".");
+    }
+}
