@@ -35,6 +35,7 @@ public final class Envelope {
     private static final Pattern GENERIC_LIST =
             Pattern.compile("data|results?|records|rows|values?|hits|content|entries|elements|objects|edges|nodes");
     private static final Pattern ID = Pattern.compile("id|uuid|guid|sku|isbn");
+    private static final Pattern NAME = Pattern.compile("(user)?name|title|email|slug");
     private static final Pattern DOCUMENT_ID = Pattern.compile("(order|invoice|cart|receipt|quote)(id|no|number)?");
     private static final int DEEPEST = 3;
     private static final int SHORTEST_NOUN = 3;
@@ -79,7 +80,7 @@ public final class Envelope {
             if (at instanceof Map<?, ?> object) {
                 step = key(object, rest).orElse(rest);
                 listName = simple(step);
-                Holder holder = holderOfList(object, doubtful);
+                Holder holder = holderOfList(object, object.get(step), doubtful);
                 inRecord |= holder == Holder.RECORD;
                 collect(object, passed, step, holder, DEEPEST);
                 at = object.get(step);
@@ -136,13 +137,17 @@ public final class Envelope {
                 .anyMatch(key -> name.matcher(simple(key)).matches());
     }
 
-    private Holder holderOfList(Map<?, ?> object, Holder doubtful) {
+    private Holder holderOfList(Map<?, ?> object, @Nullable Object value, Holder doubtful) {
         if (has(object, PAGING_FIELD) || hasGenericName()) {
             return Holder.PAGE;
         }
         // In the reply to /orders, a text id beside the orders is that of the request.
         if (listName.equals(subject) && object.get("id") instanceof String && !has(object, DOCUMENT_ID)) {
             return doubtful;
+        }
+        // A thing with a name and a list of words, such as its tags.
+        if (has(object, NAME) && value instanceof List<?> items && !items.isEmpty() && !Signs.hasRecords(items)) {
+            return Holder.RECORD;
         }
         // With nothing but the list and one field beside it, order_id only repeats the request.
         return has(object, ID) || (has(object, DOCUMENT_ID) && object.size() > 3) ? Holder.RECORD : doubtful;

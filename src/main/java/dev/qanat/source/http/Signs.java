@@ -266,7 +266,7 @@ public final class Signs {
                 || (together == number && !Envelope.has(field.object(), Envelope.PAGING_FIELD));
     }
 
-    private static boolean hasRecords(List<?> items) {
+    static boolean hasRecords(List<?> items) {
         return items.stream().anyMatch(Map.class::isInstance);
     }
 

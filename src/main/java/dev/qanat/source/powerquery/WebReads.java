@@ -15,6 +15,7 @@ import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -135,10 +136,17 @@ final class WebReads {
         List<Page> pages = new ArrayList<>(listing.pages.values());
         pages.sort(Comparator.comparing(page -> !page.leadsOn()));
         Completeness check = check(true);
+        Set<String> seen = new HashSet<>();
         for (Page page : pages) {
             Reply reply = page.reply();
-            check.add(
-                    reply.call().name(), Signs.of(reply, outline(reply), page.list()), Math.max(0, page.rows()), false);
+            Outline fields = outline(reply);
+            // The first page is often read twice: once for the total, and once with its number.
+            if (page.rows() > 0
+                    && fields.value(page.list()) instanceof Outline.Abridged rows
+                    && !seen.add(rows.digest())) {
+                continue;
+            }
+            check.add(reply.call().name(), Signs.of(reply, fields, page.list()), Math.max(0, page.rows()), false);
         }
         boolean ended = !pages.get(pages.size() - 1).leadsOn() && pages.size() > 1;
         Stream.of(

@@ -109,6 +109,7 @@ class SignsTest {
             items    | {'id': 7, 'total_items': 9, 'items': [{'sku': 'a', 'quantity': 9}]}
             authors  | {'title': 'A', 'pages': 320, 'authors': ROWS}
             tasks    | {'id': 7, 'done': false, 'last': false, 'truncated': true, 'count': 9, 'tasks': ROWS}
+            tags     | {'name': 'a', 'total': 120, 'next': 'b', 'tags': ['x']}
             tags     | {'id': 'a', 'next': 'b', 'tags': ['x']}
             cast     | {'id': 7, 'next': '2025-03-01', 'cast': ROWS}
             cast     | {'id': 7, 'next': '/episodes/8', 'cast': ROWS}

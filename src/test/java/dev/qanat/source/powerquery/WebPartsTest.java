@@ -59,6 +59,10 @@ class WebPartsTest {
                 "Table.FromRecords(List.Combine(List.Transform({1..%s}, each get(\"/items?page=\" & Text.From(_))[data])))";
         run(pages.formatted("get(\"/items?page=1&limit=1\")[total]"), "").counted("+3");
         run(pages.formatted("2"), "").failedWith("had 2 rows of 3");
+        api.serve(request ->
+                request.json("{'data': [{'id': %s}], 'total_pages': 3}".formatted(request.parameter("page"))));
+        run(pages.formatted("get(\"/items?page=1&limit=1\")[total_pages] - 1"), "")
+                .failedWith("page 2 of 3");
     }
 
     @Test
