@@ -25,7 +25,6 @@ import dev.qanat.rows.type.Type;
 import dev.qanat.run.Parameters;
 import dev.qanat.run.Run;
 import dev.qanat.source.dataverse.DataverseService;
-import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -55,6 +54,7 @@ final class DataverseDestination implements Destination, AutoCloseable {
     private final Map<TableName, Map<Long, String>> refusals = new HashMap<>();
     private final Map<TableName, DestinationSpec> specs = new HashMap<>();
     private final List<NewIds> ids = new ArrayList<>();
+    private final List<Checkpoint> checkpoints = new ArrayList<>();
     /** The tables whose loads delete what they do not have, so that nothing of a failed run is left even with no key. */
     private final Set<TableName> owned = new HashSet<>();
 
@@ -134,7 +134,7 @@ final class DataverseDestination implements Destination, AutoCloseable {
     @Override
     public Reshaping create(Table table) {
         return table.name().name().equals(Entity.STATE)
-                ? state.create(table)
+                ? state.create()
                 : requireNonNull(blueprint).create(table);
     }
 
@@ -184,13 +184,14 @@ final class DataverseDestination implements Destination, AutoCloseable {
         return requireNonNull(unfinished.get(table));
     }
 
-    /** A file in which a run leaves something for the next, in case it fails. */
-    private Path kept(TableName table, String ending) {
-        return run.environment()
-                .settings()
-                .home()
-                .resolve("dataverse")
-                .resolve(run.dataflow().name() + "." + table.name() + "." + ending);
+    private Checkpoint kept(TableName table, String ending) {
+        Checkpoint checkpoint = new Checkpoint(
+                state,
+                run.dataflow().name(),
+                table.name() + "." + ending,
+                run.environment().settings().home());
+        checkpoints.add(checkpoint);
+        return checkpoint;
     }
 
     /** Each insert has a seed of its own, since two queries may append the same rows. */
@@ -259,9 +260,9 @@ final class DataverseDestination implements Destination, AutoCloseable {
                         staged,
                         unfinished(staged.write().table().name()))
                 .delete());
+        checkpoints.forEach(Checkpoint::removePages);
         state.save();
-        unfinished.values().forEach(Unfinished::done);
-        ids.forEach(NewIds::done);
+        checkpoints.forEach(Checkpoint::removeFile);
     }
 
     @Override

@@ -1,36 +1,29 @@
 package dev.qanat.load.dataverse;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.qanat.connection.Filter;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.TableName;
 import dev.qanat.connection.Tables;
 import dev.qanat.connection.dataverse.DataverseTables;
 import dev.qanat.definition.DestinationSpec;
-import dev.qanat.failure.Failure;
 import dev.qanat.load.Write;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.TextFile;
-import java.io.IOException;
-import java.io.Writer;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The new rows of a table that a failed run may have left half made, where comparing would not show it. Their ids are
- * noted in a file before they are sent. The next run does not see those rows, so it inserts them again, and that insert
+ * noted in a {@link Checkpoint} before they are sent. The next run does not see those rows, so it inserts them again, and that insert
  * takes up the row that is there.
  */
 final class Unfinished {
     private final DataverseTables tables;
     private final TableName table;
-    private final Path file;
+    private final Checkpoint checkpoint;
+    private boolean read;
 
     /** A query of the ids that were noted by earlier runs, and not yet taken up. */
     private @Nullable String left;
@@ -40,19 +33,20 @@ final class Unfinished {
     private boolean updates;
     private boolean setsOnce;
 
-    Unfinished(DataverseTables tables, TableName table, Path file) {
+    Unfinished(DataverseTables tables, TableName table, Checkpoint checkpoint) {
         this.tables = tables;
         this.table = table;
-        this.file = file;
-        if (Files.exists(file)) {
-            try (Stream<String> lines = Files.lines(file);
-                    TextFile ids = new TextFile(tables.workspace(), 1)) {
-                lines.filter(line -> !line.isEmpty()).forEach(ids::add);
+        this.checkpoint = checkpoint;
+    }
+
+    private void read() {
+        try (TextFile ids = new TextFile(tables.workspace(), 1)) {
+            checkpoint.read(ids::add);
+            if (ids.count() > 0) {
                 left = "FROM " + tables.workspace().table("SELECT DISTINCT c0 AS id FROM " + ids.relation());
-            } catch (IOException e) {
-                throw Failure.io("read " + file, e);
             }
         }
+        read = true;
     }
 
     /** Hears of a load. One that is {@code owned} deletes the rows that it does not have. */
@@ -66,6 +60,9 @@ final class Unfinished {
         setsOnce = !key.isEmpty()
                 && spec.mode() != DestinationSpec.Mode.UPDATE
                 && (!updates || spec.fields().values().stream().anyMatch(field -> field != null && field.insertOnly()));
+        if (!read && (appends || setsOnce)) {
+            read();
+        }
         tables.setAside(table, appends || setsOnce ? left : null);
     }
 
@@ -109,38 +106,21 @@ final class Unfinished {
         return resumed;
     }
 
-    /** Notes the rows that are about to be created. Each id starts a line, in case the last one was cut short. */
+    /** Notes the rows that are about to be created. */
     void note(Staged insert, Bodies bodies) {
         if (!appends && !setsOnce) {
             return;
         }
-        try {
-            Files.createDirectories(requireNonNull(file.getParent()));
-            try (Writer out = Files.newBufferedWriter(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND)) {
-                insert.forEach(tables.workspace(), row -> {
-                    if (!row.resumed() && bodies.refusal(row).isEmpty() && (appends || bodies.takesTwoSteps(row))) {
-                        write(out, "\n" + row.id());
-                    }
-                });
+        List<String> ids = new ArrayList<>();
+        insert.forEach(tables.workspace(), row -> {
+            if (!row.resumed() && bodies.refusal(row).isEmpty() && (appends || bodies.takesTwoSteps(row))) {
+                ids.add(row.id());
             }
-        } catch (IOException e) {
-            throw Failure.io("write " + file, e);
-        }
-    }
-
-    private void write(Writer out, String text) {
-        try {
-            out.write(text);
-        } catch (IOException e) {
-            throw Failure.io("write " + file, e);
-        }
-    }
-
-    void done() {
-        try {
-            Files.deleteIfExists(file);
-        } catch (IOException e) {
-            throw Failure.io("remove " + file, e);
-        }
+            if (ids.size() == Checkpoint.PAGE_LINES) {
+                checkpoint.add(ids);
+                ids.clear();
+            }
+        });
+        checkpoint.add(ids);
     }
 }

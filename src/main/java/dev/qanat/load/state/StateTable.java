@@ -24,8 +24,8 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 
 /** The table {@code qanat_state}, in the schema of a loaded table, as one load of one dataflow sees it in one transaction. */
-final class StateTable {
-    private static final List<String> COLUMNS = List.of("id", "dataflow", "target", "name", "value");
+public final class StateTable {
+    public static final List<String> COLUMNS = List.of("id", "dataflow", "target", "name", "value");
 
     private final Destination destination;
     private final TableName name;

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.qanat.connection.dataverse.Api;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Map;
@@ -15,6 +16,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.util.FileSystemUtils;
 
 class DataverseFaultsTest extends OnDataverse {
     private static final String SYNC = "table: qt_row, key: code, delete-missing: true";
@@ -65,7 +68,11 @@ class DataverseFaultsTest extends OnDataverse {
         load("code,statecode\na,x\na,x\n", "table: qt_fresh, mode: append").counted("+2");
         load(csv(0, 6, "a"), SYNC).counted("+6");
         assertThat(seen).hasSize(3);
-        assertThat(fake().data.writes).hasSize(8).containsOnly("create");
+        // The append's checkpoint is two further rows, which go when it is done.
+        assertThat(fake().data.writes).filteredOn("create"::equals).hasSize(8 + 2);
+        assertThat(fake().data.writes)
+                .filteredOn(write -> !write.equals("create"))
+                .containsExactly("delete", "delete");
     }
 
     @Test
@@ -76,7 +83,7 @@ class DataverseFaultsTest extends OnDataverse {
                 .failedWith("in.csv line 8", "Not on a Sunday (400, 0x80040265)", "none was deleted");
         assertThat(rows("qt_row", "qt_code")).contains("k0", "k6", "k8").doesNotContain("k7");
         refuse("k2");
-        load(csv(1, 10, "c") + "k10," + "x".repeat(41), SYNC + ", bad-rows: reject, max-rejects: 2")
+        load(csv(1, 10, "c") + "k10," + "x".repeat(41) + "\n", SYNC + ", bad-rows: reject, max-rejects: 2")
                 .counted("+1 ~7 -1 !2");
         assertThat(project().qanat("rejects", "flow", "--json").out().lines())
                 .hasSize(2)
@@ -143,13 +150,27 @@ class DataverseFaultsTest extends OnDataverse {
         assertThat(rows("qt_row", "qt_code")).containsExactly("b");
     }
 
-    @Test
-    void finishesAnAppendThatFailed() {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void finishesAnAppendThatFailed(boolean mayCreateTables) throws IOException {
+        fake().gate = request -> {
+            if (!mayCreateTables && request.matches("POST .*EntityDefinitions")) {
+                throw new Fault(403, "0x80040220", "Not a customizer.");
+            }
+        };
         refuse("k5");
         load(csv(0, 6, "a") + "k0,a\n", "table: qt_row, mode: append").failedWith("line 7");
+        if (mayCreateTables) {
+            // The rerun is on another machine.
+            assertThat(FileSystemUtils.deleteRecursively(project().folder().resolve(".qanat")))
+                    .isTrue();
+        }
         refuse("none");
         project().run().counted("+7");
         assertThat(rows("qt_row", "qt_code")).containsExactly("k0", "k0", "k1", "k2", "k3", "k4", "k5");
+
+        project().run().counted("+7");
+        assertThat(rows("qt_row", "qt_code")).hasSize(14);
     }
 
     @ParameterizedTest

@@ -49,7 +49,7 @@ class DataverseRequestsTest extends OnDataverse {
         table("qt_order", "qt_code");
         lookup("qt_order", "qt_account", "account", "RemoveLink");
         load("name\na\nb\n", "table: account, key: name").counted("+2");
-        load("code,account\n1,b\n2," + "x".repeat(40_000), SYNC + ", bad-rows: reject, max-rejects: 1")
+        load("code,account\n1,b\n2," + "x".repeat(40_000) + "\n", SYNC + ", bad-rows: reject, max-rejects: 1")
                 .counted("+1 !1");
     }
 
