@@ -66,16 +66,18 @@ final class Amounts {
 
     /** The sum of each field, but for those that only number the rows. */
     private static Map<String, BigDecimal> sums(List<?> rows) {
-        Map<String, BigDecimal> sums = new HashMap<>();
+        Map<String, BigDecimal> written = new HashMap<>();
         rows.forEach(
-                row -> numbers(row).forEach(field -> sums.merge(field.getKey(), field.getValue(), BigDecimal::add)));
-        sums.keySet().removeIf(name -> LABEL.matcher(name).matches());
+                row -> numbers(row).forEach(field -> written.merge(field.getKey(), field.getValue(), BigDecimal::add)));
+        Map<String, BigDecimal> sums = new HashMap<>();
+        written.forEach((name, sum) -> sums.put(Envelope.simple(name), sum));
+        sums.keySet().removeIf(LABEL.asMatchPredicate());
         return sums;
     }
 
     private static Optional<BigDecimal> number(@Nullable Object row, Pattern name) {
         return numbers(row)
-                .filter(field -> name.matcher(field.getKey()).matches())
+                .filter(field -> name.matcher(Envelope.simple(field.getKey())).matches())
                 .map(Map.Entry::getValue)
                 .findFirst();
     }
@@ -84,6 +86,6 @@ final class Amounts {
         return (row instanceof Map<?, ?> fields ? fields : Map.of())
                 .entrySet().stream()
                         .filter(field -> field.getValue() instanceof BigDecimal)
-                        .map(field -> Map.entry(Envelope.simple(field.getKey()), (BigDecimal) field.getValue()));
+                        .map(field -> Map.entry(field.getKey().toString(), (BigDecimal) field.getValue()));
     }
 }

@@ -12,7 +12,7 @@ enum Meaning {
             + "|(has|is|thereis|thereare)(more|next)(ITEM|pages?)?|next(page)?(available|exists)"),
     /** Also a word for "see also", so it counts only outside a record. */
     PLAIN_MORE("more"),
-    LAST("(is)?(last|final)(page|batch)?|(is|at)?endof(stream|list|ITEM)|nomore(ITEM|pages)?"),
+    LAST("(is)?(last|(last|final)(page|batch))|(is|at)?endof(stream|list|ITEM)|nomore(ITEM|pages)?"),
     NOT_FIRST("hasprev(ious)?(page)?"),
     FIRST("(is)?first(page)?"),
     TRUNCATED("(is|ITEM)?truncated|exceededtransferlimit|limit(reached|exceeded)"),

@@ -222,6 +222,8 @@ public final class Signs {
                 .filter(field -> !String.valueOf(field.value()).equals(askedCount) && !Amounts.isAmount(field, rows));
         return outsideRecords(FILTERED)
                 .flatMap(this::count)
+                // A smaller number is that of the filters, or of the rows that they took out.
+                .filter(total -> total.value() >= rows.size())
                 .findFirst()
                 .or(() -> Stream.concat(totals.flatMap(this::count), rangeOfRows().stream())
                         .max(Comparator.comparing(Count::value)))

@@ -64,6 +64,8 @@ class SignsTest {
             items        | {'items': ROWS, 'end_of_list': false}                             | field end_of_list
             items        | {'items': ROWS, 'metadata': {'remainingItemCount': 3}}            | cut short
             lines        | {'id': 7, 'lines': ROWS, 'lines_has_more': true}                  | field lines_has_more
+            items        | {'items': ROWS, 'total': 5, 'filter_count': 1}                    | 2 rows of 5
+            items        | {'items': [{'v': 1e999999999}, {'v': 1}], 'total': 5}             | 2 rows of 5
             items        | {'items': ROWS, 'max_page': 3}                                    | page 1 of 3
             """)
     void aFieldShowsMore(String records, String json, String sign) {
@@ -120,7 +122,7 @@ class SignsTest {
             rows     | {'rows': [{'visits': 40}, {'visits': 60}], 'total': 100}
             files    | {'files': [{'size': 400}, {'size': 600}], 'total_size': 1000}
             items    | {'item_count': 9, 'item_total': 90, 'items': [{'price': 10, 'quantity': 9}]}
-            items    | {'items': ROWS, 'total_price': 9, 'next_update': 'x', 'offset': '+02:00', 'next': 'None'}
+            items    | {'items': ROWS, 'total_price': 9, 'final': false, 'next_update': 'x', 'offset': '+02:00', 'next': 'None'}
             items    | {'items': ROWS, 'meta': {'remaining': 59, 'reset': 1}, 'summary': {'total': 90}}
             users    | {'users': ROWS, 'groups': ROWS, 'total': 4}
             columns  | {'columns': [{'name': 'id'}], 'rows': ROWS, 'total_rows': 2}
