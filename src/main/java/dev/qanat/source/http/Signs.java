@@ -212,7 +212,7 @@ public final class Signs {
                         // A record's total_rows may be those of a file that it describes.
                         envelope.named(TOTAL)
                                 .filter(field -> field.holder() != Holder.RECORD
-                                        || field.name().matches("total(count|results)")),
+                                        || field.name().matches("total(count|results|records)")),
                         envelope.countsOfList(),
                         outsideRecords(PLAIN_TOTAL))
                 .flatMap(fields -> fields)
