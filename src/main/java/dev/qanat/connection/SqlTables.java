@@ -175,7 +175,9 @@ public final class SqlTables implements Tables {
                 WHERE this_row <> first_row""".formatted(size, Sql.columns(size), probe.name());
         List<Selected> values =
                 List.of(new Selected("this_row", Session.ROW_NUMBER), new Selected("first_row", Session.ROW_NUMBER));
-        return session.doing("compare the keys", () -> transfer.read(values, from, workspace));
+        // A stage may have a row once for each way in which the table spells its key.
+        return workspace.view("SELECT DISTINCT * FROM "
+                + session.doing("compare the keys", () -> transfer.read(values, from, workspace)));
     }
 
     @Override

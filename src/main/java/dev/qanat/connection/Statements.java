@@ -24,7 +24,7 @@ public interface Statements {
      */
     String stage(Table table, List<TableColumn> columns, int keyed);
 
-    /** Tells the planner about a stage that is now full. */
+    /** Readies a stage that is now full for its joins, as by telling the planner about it. */
     default void filled(String stage, int keyed, long rows) {}
 
     /** A query of a key's columns and then a bigint, first_row, as something that is quick to join on the key. */

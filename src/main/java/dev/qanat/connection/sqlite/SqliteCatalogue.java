@@ -19,6 +19,7 @@ import dev.qanat.rows.type.TimestampType;
 import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.Types;
 import dev.qanat.rows.type.UuidType;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -84,7 +85,13 @@ final class SqliteCatalogue implements Catalogue {
                             .with(TableColumn.Trait.DEFAULTED, counted && primary.contains(column.name())))
                     .toList();
             List<Table.Referrer> referrers = referrers(name);
-            return new Table(name, columns, primary, uniqueKeys(name), referrers, traits(name, referrers));
+            Set<Table.Trait> traits = new HashSet<>(traits(name, referrers));
+            // To SQLite, two spellings of one time or GUID are two keys, so the table may already have both.
+            if (columns.stream().anyMatch(column -> primary.contains(column.name()) && KeySpellings.hasSeveral(column))
+                    && session.number("SELECT EXISTS (SELECT 1 FROM " + dialect.quote(name) + ")") == 1) {
+                traits.add(Table.Trait.UNENFORCED_KEYS);
+            }
+            return new Table(name, columns, primary, uniqueKeys(name), referrers, Set.copyOf(traits));
         });
     }
 
@@ -143,7 +150,8 @@ final class SqliteCatalogue implements Catalogue {
                     String declared = untyped ? "" : part.declared();
                     Type type = Affinity.type(declared);
                     String collation = type instanceof TextType ? collation(table, part.name()) : "";
-                    // The same time or GUID can be stored as different texts, which SQLite takes for different keys.
+                    // The same time or GUID can be stored as different texts, which joins have to allow for: see
+                    // KeySpellings.
                     boolean spelled = type instanceof TimestampType
                             || type instanceof TimeType
                             || type instanceof UuidType

@@ -12,6 +12,7 @@ import dev.qanat.connection.TransactionGuard;
 import dev.qanat.connection.Transfer;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.WaitLimits;
+import dev.qanat.rows.type.UuidType;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.file.Files;
@@ -89,6 +90,9 @@ public final class SqliteDialect implements Dialect {
         Object value = Storage.writer(column).apply(plain);
         if (value instanceof byte[] bytes) {
             return "X'" + HexFormat.of().formatHex(bytes) + "'";
+        }
+        if (column.type() instanceof UuidType) {
+            return text(plain) + " COLLATE NOCASE";
         }
         return value instanceof String text ? text(text) : value.toString().replace("Infinity", "9e999");
     }

@@ -13,15 +13,21 @@ import dev.qanat.failure.Wording;
 import dev.qanat.rows.Sql;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A load's statements on SQLite. Stages go with the connection, which ends with the transaction. */
 final class SqliteStatements extends StandardStatements {
+    private final KeySpellings spellings;
+    private final Map<String, Runnable> whenFilled = new HashMap<>();
     private boolean locked;
 
     SqliteStatements(Session session) {
         super(session);
+        this.spellings = new KeySpellings(session, () -> "temp." + stageName());
     }
 
     /** A transaction that only reads takes no lock for writing. */
@@ -56,7 +62,13 @@ final class SqliteStatements extends StandardStatements {
                         columns.size(),
                         ", ",
                         i -> "c" + i + " " + columns.get(i).declared()) + ")");
+        whenFilled.put(stage, () -> spellings.addTo(stage, table, columns, keyed));
         return stage;
+    }
+
+    @Override
+    public void filled(String stage, int keyed, long rows) {
+        Optional.ofNullable(whenFilled.remove(stage)).ifPresent(Runnable::run);
     }
 
     @Override

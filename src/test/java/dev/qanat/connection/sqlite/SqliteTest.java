@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 @ParameterizedClass(name = "{0}", allowZeroInvocations = true)
@@ -41,6 +43,51 @@ class SqliteTest extends OnDatabase {
         assertThat(rows("SELECT id FROM t WHERE amount BETWEEN 9 AND 11 ORDER BY amount"))
                 .containsExactly("1", "2");
         load("id,amount,zip,day", "1,much,,").failedWith("is not a number");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "uuid, 0A0B0C0D-0000-4000-8000-00000000000F, 0a0b0c0d-0000-4000-8000-00000000000f",
+        "uuid, 0a0b0c0d00004000800000000000000f, 0A0B0C0D-0000-4000-8000-00000000000F",
+        "datetime, 2025-01-31T10:00:00, 2025-01-31T10:00:00",
+        "datetime, 2025-01-31 10:00:59.9999900, 2025-01-31 10:00:59.99999",
+        "timestamptz, 2025-01-31T11:00:00.000+01:00, 2025-01-31T10:00:00Z",
+        "time, 10:00, 10:00:00",
+        "date, 2025-01-31 00:00:00, 2025-01-31"
+    })
+    void aKeyIsFoundHoweverTheTableSpellsIt(String type, String stored, String given) {
+        sql(
+                "CREATE TABLE t (n integer, k " + type + ", v text, PRIMARY KEY (n, k))",
+                "INSERT INTO t VALUES (1, '%s', 'old'), (2, '%1$s', 'same'), (3, '%1$s', 'gone')".formatted(stored));
+        destination("key: [n, k], delete-missing: true, max-deletes: 1");
+        load("n,k,v", "1," + given + ",new", "1," + given + ",new", "2," + given + ",same")
+                .succeeded();
+        assertThat(rows("SELECT n, '' || k, v FROM t ORDER BY n"))
+                .containsExactly("1|" + stored + "|new", "2|" + stored + "|same");
+        destination("key: [n, k]");
+        load("n,k,v", "2," + given + ",same").counted("=1");
+    }
+
+    @Test
+    void aKeyThatTheTableHasInTwoSpellingsIsUpdatedInBoth() {
+        sql(
+                "CREATE TABLE t (k datetime PRIMARY KEY, v text)",
+                "INSERT INTO t VALUES ('2025-01-31T10:00:00', 'a'), ('2025-01-31 10:00:00', 'b')");
+        destination("key: k");
+        load("k,v", "2025-01-31 10:00,c").counted("~1");
+        assertThat(rows("SELECT v FROM t")).containsExactly("c", "c");
+    }
+
+    @Test
+    void versionsAndScopesMeetAGuidInUpperCase() {
+        String guid = "0A0B0C0D-0000-4000-8000-00000000000F";
+        sql(
+                "CREATE TABLE t (k uuid, tenant uuid, v text, valid_from timestamptz, valid_to timestamptz)",
+                "INSERT INTO t VALUES ('%s', '%1$s', 'a', '2025-01-01 00:00:00', NULL)".formatted(guid));
+        destination("key: k, mode: history, scope: { tenant: " + guid + " }");
+        load("k,v", guid + ",b").counted("~1");
+        load("k,v", guid + ",c").counted("~1");
+        assertThat(rows("SELECT v, valid_to IS NULL FROM t ORDER BY v")).containsExactly("a|0", "b|0", "c|1");
     }
 
     @Test
