@@ -74,10 +74,12 @@ final class BlockedCall implements AutoCloseable {
                 ? WaitLimits.HURRIED
                 : watchdog.silence();
         if (now - heard > silence.toNanos()) {
-            giveUp(Failure.outside(
-                    ("Cannot %s: %s has been silent for %s, and is not known to be working on it. Check the"
-                                    + " network, and any proxy on the way, then run again; qanat.wait.silence sets this limit.")
-                            .formatted(action, server.name(), WaitLimits.words(silence))));
+            String message = ("Cannot %s: %s has been silent for %s, and is not known to be working on it. Check the"
+                            + " network, and any proxy on the way, then run again; qanat.wait.silence sets this limit.")
+                    .formatted(action, server.name(), WaitLimits.words(silence));
+            // The service makes an interrupted run again after its restart, whatever the dataflow's retries.
+            giveUp(new Failure(
+                    server.limits().stopping() ? Failure.Kind.INTERRUPTED : Failure.Kind.OUTSIDE, message, null));
             return;
         }
         if (!silent && watchdog.isShown() && now - heard > 2 * (pause + NOTICE)) {

@@ -7,8 +7,10 @@ import dev.qanat.failure.Failure;
 import dev.qanat.failure.WaitLimits;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.support.JdbcUtils;
@@ -16,8 +18,6 @@ import org.springframework.jdbc.support.JdbcUtils;
 /** A database server, which is asked about a blocked connection over a second one. */
 public record Server(
         String name, Dialect dialect, Connector connector, WaitLimits limits, AbandonedSessions abandoned) {
-    private static final int LONGEST_CHAIN = 3;
-
     /** Opens a connection through the driver. */
     @FunctionalInterface
     public interface Connector {
@@ -78,15 +78,14 @@ public record Server(
             return new Answer.Working();
         }
         abandoned.endAll(name, earlier -> monitor.end(other, earlier));
-        StringBuilder why = new StringBuilder(
-                blocker.get().session() + " has " + blocker.get().lock());
-        for (int i = 1;
-                i < LONGEST_CHAIN && blocker.isPresent() && blocker.get().id() != 0;
-                i++) {
-            blocker = monitor.blocker(other, blocker.get().id());
-            blocker.ifPresent(next -> why.append(", and waits for " + next.session() + ", which has " + next.lock()));
+        SessionMonitor.Blocker first = blocker.get();
+        SessionMonitor.Blocker last = first;
+        Set<Long> seen = new HashSet<>(Set.of(0L, found.id()));
+        while (seen.add(last.id())) {
+            last = monitor.blocker(other, last.id()).orElse(last);
         }
-        return new Answer.Locked(why.toString());
+        return new Answer.Locked(first.session() + " has " + first.lock()
+                + (last.equals(first) ? "" : ", and is held up by " + last.session() + ", which has " + last.lock()));
     }
 
     /** Ends a session whose connection is given up. If that fails, a later run that waits for a lock tries again. */
