@@ -29,6 +29,11 @@ public interface Catalogue {
     /** The statements that create a table, with its schema if that is missing. */
     Ddl create(Table table);
 
+    /** Whether a table has the {@link Ddl#SIGNATURE}, where {@link #create} leaves one. */
+    default boolean isSigned(Table table) {
+        return false;
+    }
+
     /** The statements that add a nullable column. */
     List<String> add(Table table, TableColumn column);
 

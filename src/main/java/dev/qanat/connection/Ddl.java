@@ -9,6 +9,14 @@ import java.util.stream.Stream;
 public record Ddl(List<String> first, List<String> last) {
     public static final Ddl NONE = new Ddl(List.of(), List.of());
 
+    /** The comment on a table that Qanat made, which tells so to a run whose history does not. */
+    public static final String SIGNATURE = "Made by Qanat";
+
+    /** The standard statement that leaves the {@link #SIGNATURE}. */
+    public static String sign(Dialect dialect, Table table) {
+        return "COMMENT ON TABLE " + dialect.quote(table.name()) + " IS '" + SIGNATURE + "'";
+    }
+
     /** A standard CREATE TABLE, with further {@code constraints}. */
     public static String createTable(Dialect dialect, Table table, List<String> constraints) {
         Stream<String> columns = table.columns().stream()

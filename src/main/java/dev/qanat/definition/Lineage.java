@@ -155,6 +155,13 @@ public record Lineage(List<Query> queries) {
                 .map(found -> requireNonNullElse(found.group(1), found.group(2)));
     }
 
+    /** Whether the first or the last of several rows with one key is kept. */
+    public boolean choosesByOrder() {
+        DestinationSpec spec = queries.get(queries.size() - 1).destination();
+        return (spec != null && spec.duplicates() != null && spec.duplicates() != DestinationSpec.Duplicates.ERROR)
+                || steps().stream().anyMatch(step -> step.dedupe() != null);
+    }
+
     /** Whether each of the query's rows stands for just one of the source's, so that its key still tells them apart. */
     public boolean keepsKey() {
         return steps().stream().noneMatch(step -> makesRows(step) || step.unnests());

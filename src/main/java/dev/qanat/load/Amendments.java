@@ -76,10 +76,11 @@ final class Amendments {
         List<Integer> revised = !concerned
                 ? List.of()
                 : overlap.stable().stream()
-                        .filter(i -> share.revises(mapping.columns().get(i).name()))
+                        .filter(i ->
+                                share.older().revises(mapping.columns().get(i).name()))
                         .toList();
         return !concerned
-                        || (revised.isEmpty() && !share.refreshes())
+                        || (revised.isEmpty() && !share.older().areReadAgain())
                         || overlap.tables().estimate(mapping.table()) == 0
                 ? new Result(compared, List.of(), 0, 0)
                 : new Amendments(overlap, rows, compared).amend(revised, compared);

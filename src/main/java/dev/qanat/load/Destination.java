@@ -98,6 +98,11 @@ public interface Destination {
 
     Reshaping create(Table table);
 
+    /** Whether a table itself says that Qanat made it. */
+    default boolean isSigned(Table table) {
+        return false;
+    }
+
     /** Adds columns, and gives others the types of their namesakes in {@code widened}. */
     Reshaping evolve(Table table, List<TableColumn> added, List<TableColumn> widened);
 

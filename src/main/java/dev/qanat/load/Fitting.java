@@ -24,7 +24,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -103,13 +102,14 @@ final class Fitting {
                 () -> surveying.updateAndGet(made -> made != null ? made : Converter.surveying(offer.rows()));
         Optional<Table> existing =
                 found.map(table -> retyped(table, placeholders.settle(table, keyed, offer, converter)));
+        List<String> last = run.journal().lastColumns(target());
+        found.filter(table -> last.isEmpty()).ifPresent(table -> guesses.adopt(table, destination));
         Shape shape = Shape.of(keyed, name, existing, offer, converter, destination, planned());
         Mapping.Reach reach = share.window().isPresent()
                 ? Mapping.Reach.WINDOW
                 : share.partial() || run.dataflow().corrects() != null ? Mapping.Reach.NEW_ROWS : Mapping.Reach.WHOLE;
         Mapping mapping = Mapping.of(keyed, offer, shape.table(), destination, reach);
         if (existing.isPresent() && !shapeless) {
-            List<String> last = run.journal().lastColumns(target());
             Drift.check(mapping, offer, last, share);
             // Where a table is altered before the load, only the first look finds it as it was.
             notes.addAll(Drift.changes(existing.get(), mapping, offer, last, share));
@@ -137,19 +137,24 @@ final class Fitting {
             savePlaceholders();
         }
         if (!shapeless) {
-            share.feeding(
-                    mapping.table(),
-                    mapping.feeds().stream()
-                            .collect(Collectors.toMap(
-                                    feed -> feed.column().name(),
-                                    feed -> Map.entry(
-                                            feed.supply().label(), feed.supply().field()))));
+            for (Feed feed : mapping.feeds()) {
+                share.older()
+                        .feeding(
+                                mapping.table(),
+                                feed.column().name(),
+                                feed.supply().label(),
+                                feed.supply().field());
+            }
         }
         return Optional.of(new Fit(
                 offer,
                 existing.isEmpty() ? mapping : mapping.doubting(column -> spec.file() != null || guesses.has(column)),
                 Objects.requireNonNullElseGet(surveying.get(), () -> Converter.hopeful(offer.rows())),
-                Stream.of(SourceTables.notes(run, query), terms.notes(), notes, share.notes())
+                Stream.of(
+                                SourceTables.notes(run, query),
+                                terms.notes(),
+                                notes,
+                                share.older().notes())
                         .flatMap(Collection::stream)
                         .toList()));
     }

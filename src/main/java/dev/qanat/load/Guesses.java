@@ -6,21 +6,46 @@ import dev.qanat.rows.Problem;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.type.Types;
 import dev.qanat.run.Journal;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * The columns for numbers that Qanat made. Their type was only a guess from the rows so far, which a later 01234 shows
  * to be wrong. In a column that a user declared, the same text is a number with padding.
- *
- * @param table the connection and the table's name
  */
-record Guesses(Journal journal, String table) {
+final class Guesses {
     /** Digits that a number would not give back: a postal code, an account, a telephone number. */
     private static final String CODE = "\\s*(0\\d+|\\+\\d{7,})\\s*";
 
+    private final Journal journal;
+    private final String table;
+    private final Set<String> adopted = new HashSet<>();
+
+    /** {@code table} is the connection and the table's name. */
+    Guesses(Journal journal, String table) {
+        this.journal = journal;
+        this.table = table;
+    }
+
     boolean has(TableColumn column) {
-        return journal.lastColumns(entry(column)).contains(column.declared());
+        return adopted.contains(column.name())
+                || journal.lastColumns(entry(column)).contains(column.declared());
+    }
+
+    /** Takes in all those of a table that Qanat made under another history, as on another machine. */
+    void adopt(Table found, Destination destination) {
+        List<TableColumn> numbers = found.columns().stream()
+                .filter(column -> Types.isNumber(column.type()))
+                .toList();
+        if (!numbers.isEmpty()
+                && numbers.stream()
+                        .allMatch(column -> journal.lastColumns(entry(column)).isEmpty())
+                && destination.isSigned(found)) {
+            adopted.addAll(TableColumn.names(numbers));
+            note(Optional.empty(), found);
+        }
     }
 
     /** Notes those that were added or widened on the way from one shape of the table to another. */

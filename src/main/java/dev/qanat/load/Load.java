@@ -104,6 +104,7 @@ final class Load {
                 share.inbox().filter(Inbox::isLoaded).isPresent() ? Optional.empty() : fitting.fit(rows);
         if (fitted.isEmpty()) {
             idle = true;
+            share.older().notes().forEach(report::note);
             if (tables.describe(name).isEmpty()) {
                 report.note("The table was not created, because there are no rows to tell its columns' types from.");
             }
@@ -178,6 +179,7 @@ final class Load {
                 mapped.comparison().compare(resolved, good, mayDelete, mapped.parents(), overlap));
         amended.note().ifPresent(report::note);
         Changes compared = amended.changes();
+        Tail.check(overlap, resolved.rows(), compared);
         Optional<Stretch> stretch = suspect ? Optional.empty() : Stretch.of(overlap, resolved.rows(), compared);
         Changes all =
                 stretch.map(window -> window.changes(resolved.rows(), compared)).orElse(compared);

@@ -7,12 +7,14 @@ import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.Tables;
 import dev.qanat.definition.DestinationSpec;
 import dev.qanat.definition.IncrementalSpec;
+import dev.qanat.definition.SourceSpec;
 import dev.qanat.failure.Failure;
 import dev.qanat.load.state.Share;
 import dev.qanat.load.state.Span;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Names;
 import dev.qanat.rows.Origin;
+import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.source.Reading;
 import java.util.List;
@@ -20,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -93,7 +96,7 @@ record Overlap(Mapping mapping, Share share, Origin origin, Tables tables) {
             // Unless the source can be asked, an empty answer proves nothing, and a row may have moved past the range's
             // end.
             return canRecheck() || (read > 0 && span.until() == null && !hasRecheck())
-                    ? Optional.of(window(span, column, "d.c" + cursor))
+                    ? Optional.of(withDropped(window(span, column, "d.c" + cursor)))
                     : Optional.empty();
         });
     }
@@ -110,6 +113,41 @@ record Overlap(Mapping mapping, Share share, Origin origin, Tables tables) {
                                 : mapping.current().and(column, "=", null),
                         "(" + value + " IS NULL OR " + inside + ")")
                 : new Window(near, null, inside);
+    }
+
+    /** Takes in the older rows that were read again and that the steps now drop. Those that the source has purged stay. */
+    private Window withDropped(Window usual) {
+        return share.older().areReadAgain() && sourceKey().size() == mapping.keySize()
+                ? new Window(
+                        mapping.current(),
+                        null,
+                        "(%s OR [%s] IN (SELECT [%s] FROM %s))"
+                                .formatted(
+                                        usual.inside(),
+                                        keyTexts("d"),
+                                        sourceKeyTexts(),
+                                        share.increment()
+                                                .orElseThrow()
+                                                .reading()
+                                                .rows()
+                                                .relation()))
+                : usual;
+    }
+
+    /** SQL for the parts of a row's key as texts. */
+    private String keyTexts(String row) {
+        return Sql.each(
+                mapping.keySize(), ", ", i -> mapping.feeds().get(i).type().format(row + ".c" + i));
+    }
+
+    /** The same among the source's rows. */
+    private String sourceKeyTexts() {
+        Rows rows = share.increment().orElseThrow().reading().rows();
+        return sourceKey().stream().map(name -> rows.column(name).text()).collect(Collectors.joining(", "));
+    }
+
+    boolean isDatabase() {
+        return share.lineage().root().source().kind() == SourceSpec.Kind.DATABASE;
     }
 
     private boolean hasRecheck() {
@@ -159,9 +197,7 @@ record Overlap(Mapping mapping, Share share, Origin origin, Tables tables) {
                         Sql.each(key.size(), ", ", i -> text.apply(i) + " AS c" + i),
                         changes,
                         missing,
-                        Sql.each(key.size(), ", ", i -> reading.rows()
-                                .column(key.get(i))
-                                .text()),
+                        sourceKeyTexts(),
                         reading.rows().relation());
         if (tables.workspace().count("(" + asked + ")") > 0) {
             String present = requireNonNull(reading.recheck()).present(key, asked);

@@ -4,7 +4,6 @@ import dev.qanat.connection.Filter;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.Tables;
 import dev.qanat.definition.DestinationSpec;
-import dev.qanat.definition.SourceSpec;
 import dev.qanat.load.state.Share;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Names;
@@ -43,7 +42,7 @@ final class Rereads {
                 .toList();
         List<TableColumn> columns = stable.stream().map(mapping.columns()::get).toList();
         Filter near = share.window()
-                .filter(span -> !share.refreshes())
+                .filter(span -> !share.older().areReadAgain())
                 .map(span -> span.narrow(mapping.scope(), cursor.orElseThrow()))
                 .orElse(mapping.scope());
         String present = "FROM " + tables.scan(Tables.Scan.of(mapping.table(), columns, near));
@@ -124,7 +123,7 @@ final class Rereads {
     private Optional<String> sourceName(Feed feed) {
         return share.lineage()
                 .namesake(feed.supply().label())
-                .filter(name -> isDatabase()
+                .filter(name -> overlap.isDatabase()
                         || share.lineage().sourceColumn(feed.supply().label()).isPresent())
                 .filter(name -> feed.lookup() == null)
                 .flatMap(name -> Names.find(name, sourceNames(), each -> each));
@@ -132,11 +131,7 @@ final class Rereads {
 
     /** A database gives every row of the window again, so the table's rows are among them whichever columns are compared. */
     private boolean resendsWindow(List<Integer> feeds) {
-        return isDatabase() && overlap.cursor().filter(feeds::contains).isPresent();
-    }
-
-    private boolean isDatabase() {
-        return share.lineage().root().source().kind() == SourceSpec.Kind.DATABASE;
+        return overlap.isDatabase() && overlap.cursor().filter(feeds::contains).isPresent();
     }
 
     /** Whether these feeds tell the source's rows apart as well as the source itself does. */

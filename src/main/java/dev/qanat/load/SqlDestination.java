@@ -65,6 +65,12 @@ public final class SqlDestination implements Destination {
     }
 
     @Override
+    public boolean isSigned(Table table) {
+        return session.doing(
+                "read the comment of " + table.name(), () -> tables.catalogue().isSigned(table));
+    }
+
+    @Override
     public Reshaping evolve(Table table, List<TableColumn> added, List<TableColumn> widened) {
         List<String> statements = new ArrayList<>();
         added.forEach(column -> statements.addAll(tables.catalogue().add(table, column)));

@@ -1,5 +1,6 @@
 package dev.qanat.connection.delta;
 
+import dev.qanat.connection.Ddl;
 import dev.qanat.connection.Table;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.TableName;
@@ -70,7 +71,7 @@ public record Layout(Table table, Metadata metadata) {
                 new Metadata(
                         UUID.randomUUID().toString(),
                         Optional.empty(),
-                        Optional.empty(),
+                        Optional.of(Ddl.SIGNATURE),
                         new Format(),
                         schema.toJson(),
                         schema,

@@ -137,6 +137,16 @@ final class DuckCatalogue implements Catalogue {
     }
 
     @Override
+    public boolean isSigned(Table table) {
+        return session.number(
+                        "SELECT count(*) FROM duckdb_tables() WHERE " + THIS_TABLE + " AND comment = ?",
+                        table.name().schema(),
+                        table.name().name(),
+                        Ddl.SIGNATURE)
+                > 0;
+    }
+
+    @Override
     public Ddl create(Table table) {
         List<String> statements = new ArrayList<>();
         String schema = requireNonNull(table.name().schema());
@@ -144,6 +154,7 @@ final class DuckCatalogue implements Catalogue {
             statements.add("CREATE SCHEMA IF NOT EXISTS " + dialect.quote(schema));
         }
         statements.add(Ddl.createTable(dialect, table, Ddl.keys(dialect, table)));
+        statements.add(Ddl.sign(dialect, table));
         return new Ddl(statements, List.of());
     }
 

@@ -156,6 +156,16 @@ public final class Snapshot implements AutoCloseable {
         });
     }
 
+    /** The same with its rows in order. MariaDB drops a subquery's order unless it has a limit, and then filters it late. */
+    public Optional<Selection> orderedSubquery(String query) {
+        // After a closing bracket, a limit might take the place of one inside it.
+        boolean needsLimit = vendor == Vendor.MYSQL
+                && query.matches("(?is).*\\border\\s+by\\b.*")
+                && !query.matches("(?is)\\s*\\(.*\\blimit\\b.*");
+        return (needsLimit ? subquery(query + "\nLIMIT " + Long.MAX_VALUE) : Optional.<Selection>empty())
+                .or(() -> subquery(query));
+    }
+
     private List<TableColumn> columns(String from) {
         List<TableColumn> columns = new ArrayList<>();
         session.userSql()
@@ -201,8 +211,8 @@ public final class Snapshot implements AutoCloseable {
     /** All the rows of a query, in its order. */
     public Fetched read(String query) {
         Optional<Selection> wrapped =
-                vendor.wrapsAnyQuery() || vendor == Vendor.MYSQL ? subquery(query) : Optional.empty();
-        // MariaDB drops a subquery's order; but a float has all its digits only if it is asked for in another form.
+                vendor.wrapsAnyQuery() || vendor == Vendor.MYSQL ? orderedSubquery(query) : Optional.empty();
+        // MariaDB gives a float with all its digits only if it is asked for in another form.
         return wrapped.filter(selection -> vendor.wrapsAnyQuery()
                         || selection.table().columns().stream().anyMatch(column -> column.type() == FloatType.SINGLE))
                 .map(selection -> read(selection, Optional.empty()))

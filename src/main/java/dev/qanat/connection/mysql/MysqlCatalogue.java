@@ -237,6 +237,15 @@ final class MysqlCatalogue implements Catalogue {
     }
 
     @Override
+    public boolean isSigned(Table table) {
+        return about(
+                        table.name(),
+                        "SELECT table_comment FROM information_schema.tables" + OF_TABLE,
+                        row -> row.getString(1))
+                .contains(Ddl.SIGNATURE);
+    }
+
+    @Override
     public Ddl create(Table table) {
         List<String> first = new ArrayList<>();
         String schema = requireNonNull(table.name().schema());
@@ -253,7 +262,7 @@ final class MysqlCatalogue implements Catalogue {
                         .with(TableColumn.Trait.NOT_NULL, column.is(TableColumn.Trait.NOT_NULL)))
                 .toList());
         first.add(Ddl.createTable(dialect, fitted, Ddl.keys(dialect, table))
-                + " ENGINE = InnoDB ROW_FORMAT = DYNAMIC CHARACTER SET = utf8mb4");
+                + " ENGINE = InnoDB ROW_FORMAT = DYNAMIC CHARACTER SET = utf8mb4 COMMENT = '" + Ddl.SIGNATURE + "'");
         return new Ddl(first, List.of());
     }
 

@@ -181,6 +181,15 @@ final class PostgresCatalogue implements Catalogue {
 
     /** An index is built much faster from all the rows than row by row. */
     @Override
+    public boolean isSigned(Table table) {
+        return session.number(
+                        "SELECT count(*) WHERE obj_description(?::regclass, 'pg_class') = ?",
+                        dialect.quote(table.name()),
+                        Ddl.SIGNATURE)
+                > 0;
+    }
+
+    @Override
     public Ddl create(Table table) {
         List<String> first = new ArrayList<>();
         String schema = requireNonNull(table.name().schema());
@@ -188,6 +197,7 @@ final class PostgresCatalogue implements Catalogue {
             first.add("CREATE SCHEMA " + dialect.quote(schema));
         }
         first.add(Ddl.createTable(dialect, table, List.of()));
+        first.add(Ddl.sign(dialect, table));
         return new Ddl(
                 first,
                 Ddl.keys(dialect, table).stream()

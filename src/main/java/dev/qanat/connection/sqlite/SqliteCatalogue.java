@@ -241,8 +241,15 @@ final class SqliteCatalogue implements Catalogue {
     }
 
     @Override
+    public boolean isSigned(Table table) {
+        return definition(session, table.name()).contains("/* " + Ddl.SIGNATURE + " */");
+    }
+
+    @Override
     public Ddl create(Table table) {
-        return new Ddl(List.of(Ddl.createTable(dialect, table, Ddl.keys(dialect, table))), List.of());
+        // SQLite keeps a definition as it was written, up to its closing bracket.
+        String plain = Ddl.createTable(dialect, table, Ddl.keys(dialect, table));
+        return new Ddl(List.of(plain.substring(0, plain.length() - 1) + " /* " + Ddl.SIGNATURE + " */)"), List.of());
     }
 
     /** A strict table has only five types. */

@@ -2,6 +2,7 @@ package dev.qanat.load.delta;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.qanat.connection.Ddl;
 import dev.qanat.connection.Table;
 import dev.qanat.connection.TableColumn;
 import dev.qanat.connection.TableName;
@@ -119,6 +120,16 @@ final class DeltaDestination implements Destination, AutoCloseable {
 
     private static String declared(TableColumn column) {
         return column.name() + " " + column.declared() + (column.is(TableColumn.Trait.NOT_NULL) ? " NOT NULL" : "");
+    }
+
+    @Override
+    public boolean isSigned(Table table) {
+        return draft(table.name())
+                .current()
+                .layout()
+                .metadata()
+                .getDescription()
+                .equals(Optional.of(Ddl.SIGNATURE));
     }
 
     @Override

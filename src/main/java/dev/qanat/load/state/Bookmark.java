@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How far one table has got with its source: the entries of {@code qanat_state} for one load.
  *
- * @param entries by name: "source", "watermark", "cursor" (its kind), "keyed", "columns", "optional", "unsettled", "rows", "recipe", "feeds", "layouts", and "file:" or "steps:" with a suffix; and those of {@link Receipts}
+ * @param entries by name: "source", "watermark", "cursor" (its kind), "keyed", "columns", "optional", "unsettled", "rows", "recipe", "feeds", "layouts", "tail", and "file:" or "steps:" with a suffix; and those of {@link Receipts}
  * @param kept the rows to retry, which are stored as "retry:" with a number
  */
 record Bookmark(Map<String, String> entries, KeptRows kept) {
@@ -29,6 +29,7 @@ record Bookmark(Map<String, String> entries, KeptRows kept) {
     static final String ROWS = "rows";
     static final String RECIPE = "recipe";
     static final String FEEDS = "feeds";
+    static final String TAIL = "tail";
     static final String LAYOUTS = "layouts";
     static final String STEPS = "steps:";
     static final String FILE = "file:";

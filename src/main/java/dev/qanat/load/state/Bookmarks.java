@@ -146,12 +146,11 @@ record Bookmarks(Run run) {
     }
 
     /** The {@link Bookmark#ROWS} entry for a table as it is now, if its load keeps one. */
-    Optional<String> count(Query load, TableName name, Tables tables, boolean keyed) {
+    Optional<String> count(Query load, TableName name, Tables tables) {
         return Optional.of(name)
                 .filter(any -> counts(load))
                 .flatMap(tables::describe)
-                .map(table ->
-                        RowCount.count(tables, table, share(table, requireNonNull(load.destination()), tables), keyed))
+                .map(table -> RowCount.count(tables, table, share(table, requireNonNull(load.destination()), tables)))
                 .map(String::valueOf);
     }
 

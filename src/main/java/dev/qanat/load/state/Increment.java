@@ -97,6 +97,12 @@ public record Increment(
                 .orElse(null);
     }
 
+    /** Where the next run will start at the latest, if these rows move the watermark. */
+    public Optional<BigDecimal> nextStart() {
+        return Optional.ofNullable(highest)
+                .map(watermark -> requireNonNull(span).scale().behind(watermark, span.spec()));
+    }
+
     /** The same rows, for a load that is to act as if it had read only the {@code usual} span. */
     Increment actingOn(Span usual) {
         return new Increment(

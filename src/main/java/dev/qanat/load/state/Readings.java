@@ -43,6 +43,10 @@ public final class Readings {
 
     private final List<Share> shares = new ArrayList<>();
     private final Map<String, Refresh> refreshes = new HashMap<>();
+
+    /** For each source whose files were all read again, those that a usual run would have read. */
+    private final Map<String, FileParts> newFiles = new HashMap<>();
+
     private final Instant began = Instant.now();
 
     private Readings(Run run) {
@@ -105,8 +109,11 @@ public final class Readings {
                 usual,
                 () -> new Request(all == null ? null : all.request(Sequels.NONE), Map.of(), entries));
         boolean refreshed = refreshes.getOrDefault(query.name(), Refresh.NONE).happens();
-        loads.forEach(load -> parts.put(
-                load.name(), parts(load, reading, refreshed ? Map.of() : files).decided(spec)));
+        FileParts unseen = newFiles.get(query.name());
+        for (Query load : loads) {
+            FileParts own = parts(load, reading, refreshed ? Map.of() : files);
+            parts.put(load.name(), (unseen == null ? own : own.besides(unseen)).decided(spec));
+        }
         Fields fields = Fields.padded(reading.rows(), spec, bookmarks);
         if (reading.received() != null
                 && reading.received().aim() == Delivery.Aim.PROVE
@@ -146,7 +153,26 @@ public final class Readings {
         }
         return !files
                 ? source.read(run, whole.get())
-                : readAlike(query, source, whole.get(), fresh.rows().columns()).orElse(fresh);
+                : readAgain(query, source, whole.get(), fresh).orElse(fresh);
+    }
+
+    /** All the files, unless that would do harm. {@code fresh} has those that are new. */
+    private Optional<Reading> readAgain(Query query, Source source, Request whole, Reading fresh) {
+        Optional<Reading> all = readAlike(query, source, whole, fresh.rows().columns());
+        boolean undoes = all.isPresent()
+                && query.source().incremental() == null
+                && loads(query)
+                        .map(load -> requireNonNull(marks.get(load.name())))
+                        .filter(own -> !own.key().isEmpty())
+                        .anyMatch(own -> FileParts.lacksLater(
+                                all.get().files(), own.usable().all(Bookmark.FILE), query.source()));
+        if (all.isEmpty() || undoes) {
+            refreshes.computeIfPresent(
+                    query.name(), (name, due) -> due.prevented(undoes ? Refresh.FILES_GONE : Refresh.OTHER_LAYOUT));
+            return Optional.empty();
+        }
+        newFiles.put(query.name(), fresh.parts());
+        return all;
     }
 
     /** All the files, unless the older ones have columns that the {@code latest}, or else the last run's, lack. */
@@ -169,7 +195,6 @@ public final class Readings {
             }
             LoggerFactory.getLogger(Readings.class).debug("The older files cannot be read with the new ones.", e);
         }
-        refreshes.computeIfPresent(query.name(), (name, due) -> due.prevented(Refresh.OTHER_LAYOUT));
         return Optional.empty();
     }
 
@@ -179,7 +204,7 @@ public final class Readings {
                 .filter(load ->
                         query.source().partial() && !run.options().reach().backfill())
                 .map(load -> Refresh.of(
-                        new Recipe(run.dataflow(), Lineage.of(run.dataflow(), load)),
+                        new Recipe(run, Lineage.of(run.dataflow(), load)),
                         requireNonNull(marks.get(load.name())),
                         read))
                 .filter(refresh -> refresh.reason() != null)

@@ -28,6 +28,9 @@ record Refresh(@Nullable String reason, @Nullable String obstacle) {
     /** The steps that suit today's files would garble the rows of older ones. */
     static final String OTHER_LAYOUT = "earlier files have other columns";
 
+    /** With no cursor to tell, the rows of the earlier ones would undo theirs. */
+    static final String FILES_GONE = "some of the later files are gone";
+
     /** For one load, whose source has the columns {@code read}: none if it is yet to be read, or gave no rows. */
     static Refresh of(Recipe recipe, Share.Marks marks, List<Column> read) {
         Bookmark bookmark = marks.usable();
@@ -43,7 +46,7 @@ record Refresh(@Nullable String reason, @Nullable String obstacle) {
                         : unfilled(recipe, bookmark, table, read)
                                 .map(column -> "older rows lack " + Wording.quoted(column))
                                 .orElse(null);
-        SourceSpec source = recipe.lineage().root().source();
+        SourceSpec source = recipe.source();
         boolean mixed = recipe.picksNew()
                 && (bookmark.get(Bookmark.LAYOUTS) != null
                         || (!read.isEmpty()
@@ -71,7 +74,7 @@ record Refresh(@Nullable String reason, @Nullable String obstacle) {
         // A new file's column is in no older one, and a message's field in no older message.
         Stream<String> gained = read.stream()
                 .map(Column::name)
-                .filter(name -> recipe.lineage().root().source().incremental() != null && !recipe.picksNew())
+                .filter(name -> recipe.source().incremental() != null && !recipe.picksNew())
                 .filter(name -> !isAmong(name, had)
                         && (recipe.addsColumns() || table.find(name).isPresent()));
         return Stream.of(added, dropped, gained).flatMap(names -> names).findFirst();

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 record RowCount(long now, long lost, boolean refill) {
     static final RowCount UNKNOWN = new RowCount(-1, 0, false);
 
-    /** Beyond this, counting a table with a key would take longer than loading a few rows, and an estimate serves. */
+    /** Beyond this, counting a table would take longer than loading a few rows, and an estimate serves. */
     private static final long LARGE = 1_000_000;
 
     /**
@@ -33,8 +33,8 @@ record RowCount(long now, long lost, boolean refill) {
         }
         boolean keyed = "true".equals(stored.get(Bookmark.KEYED));
         long before = Long.parseLong(left);
-        long now = count(tables, table, scope, keyed);
-        boolean rough = keyed && scope.equals(Filter.ALL) && before > LARGE;
+        long now = count(tables, table, scope);
+        boolean rough = scope.equals(Filter.ALL) && before > LARGE;
         if (now >= (rough ? before / 2 : before)) {
             return new RowCount(now, 0, false);
         }
@@ -45,8 +45,8 @@ record RowCount(long now, long lost, boolean refill) {
                 !keyed || 2 * now < before || lacksNewest(tables, table, scope, stored, cursor));
     }
 
-    static long count(Tables tables, Table table, Filter scope, boolean keyed) {
-        long estimate = keyed && scope.equals(Filter.ALL) ? tables.estimate(table) : 0;
+    static long count(Tables tables, Table table, Filter scope) {
+        long estimate = scope.equals(Filter.ALL) ? tables.estimate(table) : 0;
         return estimate > LARGE ? estimate : tables.count(table, scope);
     }
 

@@ -6,12 +6,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.qanat.connection.Table;
 import dev.qanat.connection.TableName;
 import dev.qanat.definition.DestinationSpec;
-import dev.qanat.definition.FieldSpec;
 import dev.qanat.definition.Lineage;
 import dev.qanat.definition.Query;
 import dev.qanat.definition.SourceSpec;
 import dev.qanat.failure.Failure;
-import dev.qanat.failure.Wording;
 import dev.qanat.rows.BadRows;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Json;
@@ -26,14 +24,11 @@ import dev.qanat.source.queue.QueueSource;
 import dev.qanat.step.Trail;
 import java.math.BigDecimal;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +44,7 @@ public final class Share {
     private final FileParts files;
 
     private final Instant began;
-    private final Refresh refresh;
+    private final OlderRows older;
     private final Retries retries;
     private final @Nullable Inbox inbox;
     private @Nullable Bookmark locked;
@@ -59,9 +54,6 @@ public final class Share {
 
     /** Whether the next run must read the same rows again, as some that are bad cannot be retried by themselves. */
     private boolean holdsWatermark;
-
-    /** For each column of the table, a digest of how this run fills it; empty for one that it leaves alone. */
-    private Map<String, String> feeds = Map.of();
 
     /**
      * A table's bookmark.
@@ -90,7 +82,7 @@ public final class Share {
             FileParts files,
             Instant began,
             Refresh refresh) {
-        this.refresh = refresh;
+        this.older = new OlderRows(new Recipe(run, lineage), refresh, marks, increment);
         this.files = files;
         this.began = began;
         this.target = target;
@@ -182,68 +174,8 @@ public final class Share {
                 || (partial() && inbox == null && run.options().reach().full());
     }
 
-    /** Whether rows from before the {@link #window}, or files that the table has had, were read again for a {@link Refresh}. */
-    public boolean refreshes() {
-        return refresh.happens();
-    }
-
-    /** Notes what feeds a table's columns: for each that is fed, the query's column and its field. */
-    public void feeding(Table fed, Map<String, Map.Entry<String, FieldSpec>> supplies) {
-        if (marks != null && increment != null) {
-            Recipe recipe = new Recipe(run.dataflow(), lineage);
-            Map<String, String> ways = new LinkedHashMap<>();
-            fed.columns().forEach(column -> ways.put(column.name(), ""));
-            supplies.forEach((column, supply) -> ways.put(
-                    column,
-                    recipe.digest(
-                            supply.getKey(),
-                            supply.getValue(),
-                            increment.reading().rows().columns())));
-            feeds = ways;
-        }
-    }
-
-    /** Whether this run fills a column that earlier ones left empty, or filled in another way. */
-    public boolean revises(String column) {
-        Table before = marks == null ? null : marks.table();
-        if (marks == null || before == null || feeds.getOrDefault(column, "").isEmpty()) {
-            return false;
-        }
-        Map<String, String> earlier = marks.stored().map(Bookmark.FEEDS);
-        return before.find(column).isEmpty()
-                || (!earlier.isEmpty() && !Objects.equals(earlier.get(column), feeds.get(column)));
-    }
-
-    /** The columns that older rows lack, if this run did not see that in time to read them, and the next one can. */
-    private List<String> unfilled() {
-        SourceSpec source = lineage.root().source();
-        boolean rereadable =
-                source.incremental() != null && source.pick() != SourceSpec.Pick.NEW && source.moveTo() == null;
-        return !rereadable
-                        || refreshes()
-                        || window().isEmpty()
-                        || marks == null
-                        || marks.usable().get(Bookmark.WATERMARK) == null
-                ? List.of()
-                : feeds.keySet().stream().filter(this::revises).toList();
-    }
-
-    /** What the summary should say of the rows that earlier runs loaded. */
-    public List<String> notes() {
-        List<String> notes = new ArrayList<>(refresh.note().stream().toList());
-        if (marks != null && marks.rows().lost() > 0 && refresh.reason() == null) {
-            notes.add(
-                    marks.usable().get(Bookmark.SOURCE) == null
-                            ? "Read the whole source, because " + marks.rows().loss() + "."
-                            : "Someone has deleted "
-                                    + Wording.count(marks.rows().lost(), "row")
-                                    + " of the table since the last run. --full loads all again.");
-        }
-        List<String> unfilled = unfilled();
-        if (!unfilled.isEmpty()) {
-            notes.add("The next run reads the whole source, to fill " + Wording.list(unfilled) + " in older rows.");
-        }
-        return notes;
+    public OlderRows older() {
+        return older;
     }
 
     public Retries retries() {
@@ -308,7 +240,7 @@ public final class Share {
         return kept.isEmpty() || fresh == null
                 ? kept
                 : arrivals()
-                        .map(arrived -> retries.due(kept, requireNonNull(fresh), arrived, refreshes()))
+                        .map(arrived -> retries.due(kept, requireNonNull(fresh), arrived, older.areReadAgain()))
                         .orElse(kept);
     }
 
@@ -349,8 +281,7 @@ public final class Share {
                 kept = due(kept).plus(rejects(bad, key));
             }
             Map<String, String> amended = new HashMap<>(before.entries());
-            amended.computeIfPresent(
-                    Bookmark.ROWS, (name, rows) -> count(amended).orElse(rows));
+            amended.computeIfPresent(Bookmark.ROWS, (name, rows) -> count().orElse(rows));
             table.write(before, new Bookmark(amended, kept));
         }
         if (amends || marks == null || increment == null) {
@@ -377,13 +308,14 @@ public final class Share {
         if (!holdsWatermark) {
             advance(entries, increment, marks.usable());
         }
-        describe(
-                entries,
-                mapped == null
-                                && destination().before().isEmpty()
-                                && destination().after().isEmpty()
-                        ? marks.rows()
-                        : RowCount.UNKNOWN);
+        boolean untouched = mapped == null
+                && destination().before().isEmpty()
+                && destination().after().isEmpty();
+        (untouched && marks.rows().now() >= 0
+                        ? Optional.of(Long.toString(marks.rows().now()))
+                        : count())
+                .ifPresent(rows -> entries.put(Bookmark.ROWS, rows));
+        older.describe(entries);
         Bookmark before = requireNonNullElse(locked, marks.stored());
         if (inbox != null) {
             // A batch with no good row shows nothing about the fields.
@@ -398,25 +330,8 @@ public final class Share {
         table.write(before, new Bookmark(entries, kept));
     }
 
-    /** Notes what the table holds and how it was made, for {@link Refresh}. {@code counted} is what is known of its rows. */
-    private void describe(Map<String, String> entries, RowCount counted) {
-        (counted.now() < 0 ? count(entries) : Optional.of(Long.toString(counted.now())))
-                .ifPresent(rows -> entries.put(Bookmark.ROWS, rows));
-        if (!unfilled().isEmpty()) {
-            entries.put(Bookmark.RECIPE, "overdue");
-            return;
-        }
-        entries.put(Bookmark.RECIPE, new Recipe(run.dataflow(), lineage).digest());
-        if (!feeds.isEmpty()) {
-            entries.put(Bookmark.FEEDS, Json.write(feeds));
-        }
-        if (refresh.reason() != null && Refresh.OTHER_LAYOUT.equals(refresh.obstacle())) {
-            entries.put(Bookmark.LAYOUTS, "mixed");
-        }
-    }
-
-    private Optional<String> count(Map<String, String> entries) {
-        return new Bookmarks(run).count(load(), target, table.tables(), "true".equals(entries.get(Bookmark.KEYED)));
+    private Optional<String> count() {
+        return new Bookmarks(run).count(load(), target, table.tables());
     }
 
     /** Moves the watermark up to the rows that were read. */

@@ -152,7 +152,8 @@ public record Span(
                 + (until == null ? "" : " AND " + position + " < " + constant(until)) + ")";
     }
 
-    static String constant(BigDecimal position) {
+    /** SQL for a position. */
+    public static String constant(BigDecimal position) {
         return "CAST('" + position.toPlainString() + "' AS " + Scale.POSITION.sql() + ")";
     }
 

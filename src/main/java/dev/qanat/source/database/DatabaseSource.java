@@ -12,7 +12,10 @@ import dev.qanat.connection.jdbc.Selection;
 import dev.qanat.connection.jdbc.Snapshot;
 import dev.qanat.connection.jdbc.SnapshotTables;
 import dev.qanat.definition.ConnectionSpec;
+import dev.qanat.definition.Dataflow;
+import dev.qanat.definition.Lineage;
 import dev.qanat.definition.SourceSpec;
+import dev.qanat.definition.StepSpec;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Names;
 import dev.qanat.rows.Origin;
@@ -78,7 +81,16 @@ public record DatabaseSource(SourceSpec spec) implements Source {
     private Optional<Selection> selection(Run run, Snapshot snapshot) {
         return spec.table() != null
                 ? Optional.of(snapshot.table(run.fill(spec.table())))
-                : snapshot.subquery(query(run, snapshot));
+                : needsOrder(run.dataflow())
+                        ? snapshot.orderedSubquery(query(run, snapshot))
+                        : snapshot.subquery(query(run, snapshot));
+    }
+
+    private static boolean needsOrder(Dataflow dataflow) {
+        return dataflow.queries().stream()
+                .map(query -> Lineage.of(dataflow, query))
+                .anyMatch(lineage ->
+                        lineage.choosesByOrder() || lineage.steps().stream().anyMatch(StepSpec::partial));
     }
 
     private String query(Run run, Snapshot snapshot) {

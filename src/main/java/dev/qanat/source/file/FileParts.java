@@ -4,6 +4,8 @@ import dev.qanat.definition.SourceSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,6 +63,33 @@ public record FileParts(
             all.add(Range.ofPart(part, KnownRows.unrecorded(paths.get(part))));
         }
         return new FileParts(paths, all, refusal, late);
+    }
+
+    /** The same for files that were all read again, of which only the {@code fresh} ones can have anything new. */
+    public FileParts besides(FileParts fresh) {
+        boolean doubtful = fresh.repeats.stream().anyMatch(range -> range.doubt() != null);
+        List<Range> all = new ArrayList<>();
+        repeats.forEach(range -> all.add(doubtful ? range : new Range(range.first(), range.last(), null)));
+        Set<String> unseen = Set.copyOf(fresh.paths);
+        for (int part = 0; part < paths.size(); part++) {
+            if (!unseen.contains(paths.get(part))) {
+                all.add(Range.ofPart(part, null));
+            }
+        }
+        return new FileParts(paths, all, fresh.refusal, late);
+    }
+
+    /** Whether a file that a table has {@code had} is gone, and comes after another of those, which was {@code read} again. */
+    public static boolean lacksLater(Map<String, String> read, Map<String, String> had, SourceSpec spec) {
+        Set<String> digests = read.values().stream()
+                .map(content -> Content.parse(content).digest())
+                .collect(Collectors.toSet());
+        return new FileOrder(had.keySet(), spec)
+                .sorted(List.copyOf(had.entrySet()), Map.Entry::getKey).stream()
+                        .dropWhile(file -> !read.containsKey(file.getKey()))
+                        .anyMatch(file -> !read.containsKey(file.getKey())
+                                && !digests.contains(
+                                        Content.parse(file.getValue()).digest()));
     }
 
     /** The same with no doubt left, if the source's {@code overlap} says what to do. */

@@ -49,9 +49,7 @@ record Targets(Dataflow dataflow, SourceSpec source, List<Query> loads) {
 
     /** Whether the first or the last of several rows with one key is kept. */
     boolean chooseByOrder() {
-        return specs().anyMatch(spec ->
-                        spec.duplicates() != null && spec.duplicates() != DestinationSpec.Duplicates.ERROR)
-                || steps().anyMatch(step -> step.dedupe() != null);
+        return loads.stream().anyMatch(load -> Lineage.of(dataflow, load).choosesByOrder());
     }
 
     static DestinationSpec spec(Query load) {

@@ -3,6 +3,8 @@ package dev.qanat.load.state;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.qanat.testing.Sandbox;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -135,6 +137,90 @@ class DriftTest {
         project.run().counted("+1");
         project.write("dim.csv", "v,label\nd,new\n");
         project.run().counted("=1");
+    }
+
+    @Test
+    void aChangedRowWithNoKeyStopsTheRunUntilTheDefinitionSaysWhatIsMeant() throws SQLException {
+        sql("shop", "CREATE TABLE s (n INTEGER, v TEXT)", "INSERT INTO s VALUES (1, 'a'), (2, 'b')");
+        String flow =
+                "source: { connection: shop, table: s, incremental: n }\ndestination: { connection: db, table: t%s }";
+        project.dataflow("flow", flow.formatted(""));
+        project.run().counted("+2");
+        sql("db", "INSERT INTO t VALUES (2, 'from elsewhere')");
+        sql("shop", "INSERT INTO s VALUES (2, 'c')");
+        project.run().counted("+1 =2");
+        sql("db", "DELETE FROM t WHERE v = 'from elsewhere'");
+        project.run().counted("=3");
+        sql("shop", "UPDATE s SET v = 'z' WHERE n = 1");
+        project.run().failedWith("no longer has 1 row", "delete-missing: true", "mode: append");
+        project.dataflow("flow", flow.formatted(", mode: append"));
+        project.qanat("plan", "--json").counted("+1 =2");
+        project.dataflow("flow", flow.formatted(", delete-missing: true"));
+        project.run().succeeded();
+        assertThat(rows("SELECT v FROM t ORDER BY v")).containsExactly("b", "c", "z");
+    }
+
+    @Test
+    void aFileThatHasOnlyItsLatestRowsIsAppended() {
+        project.dataflow("flow", "source: { file: in.csv, incremental: day }\ndestination: { table: t }");
+        for (String value : List.of("a", "b")) {
+            project.write("in.csv", "day,v\n2025-01-01," + value + "\n");
+            project.run().counted("+1");
+        }
+    }
+
+    @Test
+    void aNewFilterDeletesTheOlderRowsThatItDrops() throws SQLException {
+        source();
+        String destination = "destination: { connection: db, table: t, delete-missing: true }";
+        project.dataflow("flow", TABLE + destination);
+        project.run().counted("+4");
+        sql("shop", "DELETE FROM s WHERE id = 1");
+        project.dataflow("flow", TABLE + "steps: [ filter: v <> 'b' ]\n" + destination);
+        project.run().counted("-1 =2");
+        assertThat(rows("SELECT id FROM t ORDER BY id")).containsExactly("1", "3", "4");
+    }
+
+    @Test
+    void anEditOfAPowerQueryDocumentReachesOlderRows() {
+        project.dataflow(
+                "flow",
+                "source: { m: q.pq, query: Q, incremental: { column: n, lookback: 0 } }\ndestination: { table: t, key: n }");
+        for (String value : List.of("old", "new")) {
+            project.write(
+                    "q.pq",
+                    "section S;\nshared Q = Table.AddColumn(#table({\"n\"}, {{1}, {2}}), \"v\", each \"" + value
+                            + "\");");
+            project.run().succeeded();
+        }
+        assertThat(project.local("SELECT v FROM t")).containsExactly("new", "new");
+    }
+
+    @Test
+    void earlierFilesAreNotReadAgainOverTheRowsOfOneThatIsGone() throws IOException {
+        String flow = "source: { file: day*.csv, pick: new }\nsteps: [ %s ]\ndestination: { table: t, key: id }";
+        project.dataflow("flow", flow.formatted(""));
+        project.write("day1.csv", "id,v\n1,old\n");
+        project.write("day2.csv", "id,v\n1,new\n");
+        project.run().succeeded();
+        Files.delete(project.folder().resolve("day2.csv"));
+        project.dataflow("flow", flow.formatted("add: { v: upper(v) }"));
+        assertThat(project.run().counted("").out()).contains("some of the later files are gone");
+        assertThat(project.local("SELECT v FROM t")).containsExactly("new");
+    }
+
+    @Test
+    void filesThatGrewOrWereRenamedAreNotDoubledByAnEdit() throws IOException {
+        String flow = "source: { file: '*.csv', pick: new }\nsteps: [ %s ]\ndestination: { table: t }";
+        project.dataflow("flow", flow.formatted(""));
+        project.write("a.csv", "n,v\n1,a\n");
+        project.write("b.csv", "n,v\n2,b\n");
+        project.run().counted("+2");
+        Files.move(project.folder().resolve("a.csv"), project.folder().resolve("a-done.csv"));
+        project.write("b.csv", "n,v\n2,b\n3,c\n");
+        project.dataflow("flow", flow.formatted("add: { v: upper(v) }"));
+        project.run().counted("+1 ~2");
+        assertThat(project.local("FROM t ORDER BY n")).containsExactly("1,A", "2,B", "3,C");
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.qanat.load.state;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.qanat.testing.OnDatabase;
 import dev.qanat.testing.OnEveryDestination;
@@ -38,6 +39,16 @@ class RefreshTest extends OnDatabase {
         project.run().counted("~4 =1");
         assertThat(rows("SELECT n, v, extra FROM t ORDER BY n, v"))
                 .containsExactly("1|a|X", "1|b|Y", "1|b|Y", "2|c|null", "3|d|Z");
+    }
+
+    @Test
+    void aColumnThatQanatMadeForNumbersRefusesACodeThoughTheHistoryIsGone() {
+        assumeTrue(!fixture.name().equals("sqlserver"), "Its tables get no comment.");
+        flow("pick: new", "", "key: id");
+        load("id,zip", "1,99501").counted("+1");
+        project.write("config/application.properties", "qanat.home=elsewhere");
+        load("id,zip", "2,10115").counted("+1");
+        load("id,zip", "3,01234").failedWith("01234", "looks like a code");
     }
 
     @Test

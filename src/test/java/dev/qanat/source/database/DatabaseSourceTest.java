@@ -36,6 +36,18 @@ class DatabaseSourceTest extends OnDatabase {
     }
 
     @Test
+    void anIncrementalQueryKeepsTheOrderThatChoosesAmongRows() {
+        sql(
+                "CREATE TABLE s (id bigint PRIMARY KEY, k bigint, n bigint)",
+                "INSERT INTO s VALUES (1, 1, 1), (2, 1, 1), (3, 1, 1)");
+        project.dataflow("flow", """
+                source: { connection: db, query: "SELECT * FROM s ORDER BY id DESC -- latest first", incremental: n }
+                destination: { table: copy, key: k, duplicates: first }""");
+        project.run().succeeded();
+        assertThat(project.local("SELECT id FROM copy")).containsExactly("3");
+    }
+
+    @Test
     void keepsAQuerysParametersAsValues() {
         orders();
         sql("UPDATE orders SET note = 'it''s' WHERE id = 3");

@@ -1,0 +1,122 @@
+package dev.qanat.load.state;
+
+import dev.qanat.connection.Table;
+import dev.qanat.definition.FieldSpec;
+import dev.qanat.definition.SourceSpec;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.Json;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** How the rows that earlier runs left in a table stand to what this run would make of them. */
+public final class OlderRows {
+    /** Stored in place of a recipe's digest, so that the next run makes a {@link Refresh}. */
+    private static final String OVERDUE = "overdue";
+
+    private final Recipe recipe;
+    private final Refresh refresh;
+    private final Share.@Nullable Marks marks;
+    private final @Nullable Increment increment;
+
+    /** For each column of the table, a digest of how this run fills it; empty for one that it leaves alone. */
+    private final Map<String, String> feeds = new LinkedHashMap<>();
+
+    private @Nullable String tail;
+
+    OlderRows(Recipe recipe, Refresh refresh, Share.@Nullable Marks marks, @Nullable Increment increment) {
+        this.recipe = recipe;
+        this.refresh = refresh;
+        this.marks = marks;
+        this.increment = increment;
+    }
+
+    /** Whether rows from before the window, or files that the table has had, were read again for a {@link Refresh}. */
+    public boolean areReadAgain() {
+        return refresh.happens();
+    }
+
+    /** Notes that one of a table's columns is fed from the query's column {@code from}. */
+    public void feeding(Table table, String column, String from, FieldSpec field) {
+        if (marks != null && increment != null) {
+            table.columns().forEach(each -> feeds.putIfAbsent(each.name(), ""));
+            feeds.put(
+                    column,
+                    recipe.digest(from, field, increment.reading().rows().columns()));
+        }
+    }
+
+    /** Whether this run fills a column that earlier ones left empty, or filled in another way. */
+    public boolean revises(String column) {
+        Table before = marks == null ? null : marks.table();
+        if (marks == null || before == null || feeds.getOrDefault(column, "").isEmpty()) {
+            return false;
+        }
+        Map<String, String> earlier = marks.stored().map(Bookmark.FEEDS);
+        return before.find(column).isEmpty()
+                || (!earlier.isEmpty() && !Objects.equals(earlier.get(column), feeds.get(column)));
+    }
+
+    /** The columns that older rows lack, if this run did not see that in time to read them, and the next one can. */
+    private List<String> unfilled() {
+        SourceSpec source = recipe.source();
+        boolean resumed = marks != null && marks.usable().get(Bookmark.WATERMARK) != null;
+        return resumed && !recipe.picksNew() && source.moveTo() == null && !areReadAgain()
+                ? feeds.keySet().stream().filter(this::revises).toList()
+                : List.of();
+    }
+
+    /** What the last run gave to {@link #keepTail}, if its source was this one. */
+    public Optional<String> tail() {
+        return Optional.ofNullable(marks)
+                .filter(found -> found.source().equals(found.stored().get(Bookmark.SOURCE)))
+                .map(found -> found.stored().get(Bookmark.TAIL));
+    }
+
+    /** Keeps for the next run a description of the rows that it will read again. */
+    public void keepTail(String description) {
+        tail = description;
+    }
+
+    /** What the summary should say of them. */
+    public List<String> notes() {
+        List<String> notes = new ArrayList<>(refresh.note().stream().toList());
+        if (marks != null && marks.rows().lost() > 0 && refresh.reason() == null) {
+            notes.add(
+                    marks.usable().get(Bookmark.SOURCE) == null
+                            ? "Read the whole source, because " + marks.rows().loss() + "."
+                            : "Someone has deleted "
+                                    + Wording.count(marks.rows().lost(), "row")
+                                    + " of the table since the last run. --full loads all again.");
+        }
+        List<String> unfilled = unfilled();
+        if (!unfilled.isEmpty()) {
+            notes.add("The next run reads the whole source, to fill " + Wording.list(unfilled) + " in older rows.");
+        }
+        return notes;
+    }
+
+    /** Notes in a new bookmark's entries how the table's rows were made. */
+    void describe(Map<String, String> entries) {
+        if (tail != null) {
+            entries.put(Bookmark.TAIL, tail);
+        } else if (areReadAgain()) {
+            entries.remove(Bookmark.TAIL);
+        }
+        if (!unfilled().isEmpty()) {
+            entries.put(Bookmark.RECIPE, OVERDUE);
+            return;
+        }
+        entries.put(Bookmark.RECIPE, recipe.digest());
+        if (!feeds.isEmpty()) {
+            entries.put(Bookmark.FEEDS, Json.write(feeds));
+        }
+        if (refresh.reason() != null && Refresh.OTHER_LAYOUT.equals(refresh.obstacle())) {
+            entries.put(Bookmark.LAYOUTS, "mixed");
+        }
+    }
+}
