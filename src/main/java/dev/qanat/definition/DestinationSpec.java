@@ -64,7 +64,7 @@ public record DestinationSpec(
         @Doc("Whether a bad row stops the run or is set aside; fail by default.") @Nullable
         OnBadRows badRows,
 
-        @Doc("The most rows that may be set aside: a count or a share; 10% by default.") @Nullable
+        @Doc("The most rows that may be set aside: a count or a share. The default is 10%, and at least ten.") @Nullable
         String maxRejects,
 
         @Doc("The most rows that a run may delete: a count or a share.") @Nullable

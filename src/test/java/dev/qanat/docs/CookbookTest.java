@@ -106,7 +106,7 @@ class CookbookTest {
         messages.put(day(20), "'user': 'U1', 'text': 'typo', 'edited': {'user': 'U1', 'ts': '" + day(31) + "'}");
         messages.put(day(32), "'user': 'U2', 'text': 'new'");
         slack(messages);
-        project.run().counted("+1 ~1 =1");
+        project.run().counted("+1 ~1 =2");
         assertThat(new BigDecimal(api.asked().get(0).parameter("oldest")))
                 .isBetween(day(16).subtract(BigDecimal.ONE), day(16));
         assertThat(project.local("SELECT ts, text FROM slack_messages ORDER BY ts"))
