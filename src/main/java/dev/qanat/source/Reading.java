@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * What a source gave.
  *
  * @param key the source table's own key, if it has one
- * @param files for {@code pick: new}: each file that was read, with a digest of its content
+ * @param files for {@code pick: new}: each file that was read, with a digest of its content; empty for a path whose
+ *     file has been renamed
  * @param partBits for {@code pick: new}: a row's number, shifted right by so many bits, is higher in a later file
  * @param afterCommit what to do once every table that the rows feed is committed, such as moving files away
  * @param recheck a way to ask the source about single keys, if it has one

@@ -66,7 +66,7 @@ record Archive(String folder, String base) {
     Optional<Entry> find(FileStore store, String path, Content content) throws IOException {
         for (int copy = 1; path.startsWith(FileStore.join(base, "")); copy++) {
             Optional<Entry> file = store.file(place(path, copy));
-            if (file.isEmpty() || content.isIn(store, file.get())) {
+            if (file.isEmpty() || (file.get().modified() >= content.modified() && content.isIn(store, file.get()))) {
                 return file;
             }
         }

@@ -24,11 +24,14 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,14 +48,16 @@ final class KnownRows {
     private final Workspace workspace;
 
     /** By the place of their file in the reading. */
-    private final Map<Integer, String> sums = new HashMap<>();
+    private final Map<Integer, String> sums = new TreeMap<>();
 
+    private final Map<Integer, Long> counts = new HashMap<>();
+    private final Set<String> renamed = new HashSet<>();
     private final List<Range> known = new ArrayList<>();
     private final List<Range> doubtful = new ArrayList<>();
     private @Nullable String refusal;
 
-    /** The rows of a file that are all those of the file at {@code path}. */
-    private record Match(String path, Range range) {}
+    /** The {@code count} rows of a file that are all those of the file at {@code path}. */
+    private record Match(String path, Range range, long count) {}
 
     /** The {@code rows} are those of the {@code files}, in that order. */
     KnownRows(Rows rows, List<Taken> files, SourceSpec spec) {
@@ -73,74 +78,110 @@ final class KnownRows {
                 + " the table lacks. If not, set the source's overlap: append.";
     }
 
-    /** For a table with no key: compares each file with those {@code loaded} before, and with those before it in this run. */
-    void findAll(Map<String, Content> loaded) {
+    /**
+     * For a table with no key: compares each file with those {@code loaded} before, and with those before it in this run.
+     *
+     * @param vacated the paths that no longer hold what was loaded from them
+     * @param moved those of them whose file is known to have another name now
+     */
+    void findAll(Map<String, Content> loaded, Set<String> vacated, Set<String> moved) {
         Map<Integer, Match> matches = matches(loaded);
-        Map<String, String> paths = new HashMap<>();
-        loaded.forEach((path, content) -> paths.put(content.digest(), path));
-        // With its name in a column, a copy's rows are other rows.
-        boolean copiesCount = spec.pick() == SourceSpec.Pick.NEW
-                && spec.fileColumn() == null
-                && spec.overlap() != SourceSpec.Overlap.APPEND;
-        for (int part = 0; part < files.size(); part++) {
-            Taken file = files.get(part);
-            String path = file.file().path();
-            String twin = paths.get(file.content().digest());
-            Match match = twin != null && copiesCount ? new Match(twin, Range.ofPart(part, null)) : matches.get(part);
-            if (!sums.containsKey(part)) {
-                continue;
+        Set<String> gone = new HashSet<>(vacated);
+        List<Integer> others = new ArrayList<>();
+        for (int part : sums.keySet()) {
+            if (findOwn(part, matches.get(part))) {
+                gone.remove(path(part));
+            } else {
+                others.add(part);
             }
-            if (file.content().isAs(file.earlier())) {
-                known.add(Range.ofPart(part, null));
-            } else if (match != null && match.path().equals(path)) {
-                known.add(match.range());
-            } else if (!findGrowth(part)) {
-                if (match != null && copiesCount) {
-                    copied(path, match);
-                } else if (file.earlier() != null && spec.moveTo() == null) {
-                    doubtful.add(Range.ofPart(part, rewritten(path)));
-                }
+        }
+        // With its name in a column, a copy's rows are other rows.
+        if (spec.pick() == SourceSpec.Pick.NEW && spec.fileColumn() == null && spec.overlap() != SourceSpec.Overlap.APPEND) {
+            // Version 0.3 stored no sums of rows.
+            Map<String, String> twins = new HashMap<>();
+            loaded.forEach((path, content) -> twins.put(content.digest(), path));
+            others.removeIf(part -> Optional.ofNullable(twins.get(files.get(part).content().digest()))
+                    .map(twin -> new Match(twin, Range.ofPart(part, null), requireNonNull(counts.get(part))))
+                    .or(() -> Optional.ofNullable(matches.get(part)))
+                    .filter(match -> findCopy(part, match, gone.contains(match.path())))
+                    .isPresent());
+        }
+        for (int part : others) {
+            String path = path(part);
+            if (files.get(part).earlier() != null && spec.moveTo() == null && !moved.contains(path) && !renamed.contains(path)) {
+                doubtful.add(Range.ofPart(part, rewritten(path)));
             }
         }
     }
 
-    private void copied(String path, Match match) {
-        if (spec.overlap() == SourceSpec.Overlap.SKIP) {
+    private String path(int part) {
+        return files.get(part).file().path();
+    }
+
+    /** Whether a file still has all the rows that it had when it was loaded. */
+    private boolean findOwn(int part, @Nullable Match match) {
+        Taken file = files.get(part);
+        if (file.content().isAs(file.earlier())) {
+            return known.add(Range.ofPart(part, null));
+        }
+        return file.earlier() != null && match != null && match.path().equals(path(part))
+                ? known.add(match.range())
+                : findGrowth(part);
+    }
+
+    /** Whether it may be more than chance that a file has the rows of another, which may be {@code gone}. */
+    private boolean findCopy(int part, Match match, boolean gone) {
+        String path = path(part);
+        // Where each event is a file, the same one may well happen twice.
+        boolean series = new FileOrder(List.of(path, match.path()), spec).follows(path, match.path());
+        boolean mayBeRenamed = gone && !series;
+        if (match.count() == 1 && !mayBeRenamed) {
+            return false;
+        }
+        if (mayBeRenamed && match.count() > 1 && match.count() < requireNonNull(counts.get(part))) {
+            // A log that grew, and was then rotated.
+            renamed.add(match.path());
+            known.add(match.range());
+        } else if (spec.overlap() == SourceSpec.Overlap.SKIP) {
             known.add(match.range());
         } else {
             refusal = "Cannot append " + Wording.printable(path) + ": it has all the rows of "
                     + Wording.printable(match.path()) + ", so it may be a copy, and with no key the table would get"
                     + " them twice. Remove it, if it is." + REMEDY;
         }
+        return true;
     }
 
     /** For each file that has one, its own earlier version or else the longest run of rows that another file had. */
     private Map<Integer, Match> matches(Map<String, Content> loaded) {
         String running = workspace.table("""
                 SELECT %s AS number, %s AS part, sum(checksum) OVER (own ORDER BY number) AS head,
-                    sum(checksum) OVER own AS total, total - head + checksum AS tail
+                    sum(checksum) OVER own AS total, total - head + checksum AS tail,
+                    count(*) OVER (own ORDER BY number) AS nth, count(*) OVER own AS size
                 FROM (SELECT %1$s, md5_number_lower(%s) AS checksum FROM %s) WINDOW own AS (PARTITION BY part)""".formatted(Rows.ROW, PART, cells(), rows.relation()));
         workspace.forEach(
-                "SELECT DISTINCT part, total::VARCHAR FROM " + running,
-                row -> sums.put(row.getInt(1), row.getString(2)));
+                "SELECT part, total::VARCHAR, size FROM " + running + " WHERE nth = 1", row -> {
+                    sums.put(row.getInt(1), row.getString(2));
+                    counts.put(row.getInt(1), row.getLong(3));
+                });
         Map<Integer, Match> matches = new HashMap<>();
         try (TextFile earlier = new TextFile(workspace, 3)) {
             loaded.forEach(
                     (path, content) -> List.of(path, content.rows(), "-1").forEach(earlier::add));
             sums.forEach((part, sum) ->
-                    List.of(files.get(part).file().path(), sum, part.toString()).forEach(earlier::add));
+                    List.of(path(part), sum, part.toString()).forEach(earlier::add));
             String ends =
                     "SELECT part, c0, number, %s FROM %s JOIN %s ON %s = TRY_CAST(c1 AS HUGEINT) AND c2::INT < part";
             workspace.forEach(
-                    ends.formatted("true", running, earlier.relation(), "head") + " UNION ALL "
-                            + ends.formatted("false", running, earlier.relation(), "tail"),
+                    ends.formatted("true, nth", running, earlier.relation(), "head") + " UNION ALL "
+                            + ends.formatted("false, size - nth + 1", running, earlier.relation(), "tail"),
                     row -> {
                         Range all = Range.ofPart(row.getInt(1), null);
                         Range range = row.getBoolean(4)
                                 ? new Range(all.first(), row.getLong(3), null)
                                 : new Range(row.getLong(3), all.last(), null);
-                        String own = files.get(row.getInt(1)).file().path();
-                        matches.merge(row.getInt(1), new Match(row.getString(2), range), (a, b) -> better(a, b, own));
+                        String own = path(row.getInt(1));
+                        matches.merge(row.getInt(1), new Match(row.getString(2), range, row.getLong(5)), (a, b) -> better(a, b, own));
                     });
         }
         workspace.drop(running);
@@ -150,7 +191,7 @@ final class KnownRows {
     private static Match better(Match one, Match other, String own) {
         Comparator<Match> order = Comparator.<Match, Boolean>comparing(
                         match -> match.path().equals(own))
-                .thenComparingLong(match -> match.range().last() - match.range().first());
+                .thenComparingLong(Match::count);
         return order.compare(one, other) >= 0 ? one : other;
     }
 
@@ -231,6 +272,11 @@ final class KnownRows {
                                         .map(range -> range.has(Rows.ROW))
                                         .toList()) + ")",
                         rows.columns());
+    }
+
+    /** The former paths of files that have grown and been renamed. */
+    Set<String> renamed() {
+        return renamed;
     }
 
     List<Range> known() {

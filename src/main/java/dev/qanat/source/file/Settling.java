@@ -26,7 +26,7 @@ public final class Settling {
     /** How long a watched file must stay as it is, when nothing else says that it is unfinished. */
     public static final Duration QUIET = Duration.ofSeconds(2);
 
-    /** A file that has not changed for so long is asked about only if its last line is unfinished. */
+    /** A file that has not changed for so long is unlikely to have a writer. */
     static final Duration RECENT = Duration.ofHours(1);
 
     /** The longest wait for a file that keeps changing, as a multiple of {@code settle}. */
@@ -45,8 +45,8 @@ public final class Settling {
      *
      * @param settled whether it has stayed as it is for as long as {@code settle} says
      */
-    public record Doubt(String path, String reason, boolean settled) {
-        public void log(String dataflow) {
+    record Doubt(String path, String reason, boolean settled) {
+        void log(String dataflow) {
             LoggerFactory.getLogger(Settling.class)
                     .info("{}: waiting for {}, as {}.", dataflow, Wording.printable(path), reason);
         }
@@ -81,12 +81,17 @@ public final class Settling {
             // A time far ahead of this machine's clock says nothing.
             boolean settled = Math.abs(age) >= settle;
             Optional<Path> local = store.local(file.path());
-            if (local.isEmpty() && (settled || !byAge)) {
+            // An object, which has a stamp, appears all at once.
+            if (local.isEmpty() && (settled || !byAge || !file.stamp().isEmpty())) {
                 continue;
             }
             boolean unended = before.containsKey(file) ? before.get(file) : endsInsideLine(store, file);
             endings.put(file, unended);
-            Optional<OpenFiles.Writer> writer = local.isPresent() && (unended || (whole && isRecent(file)))
+            // Looking through all processes takes time, which a run by hand spends only on a sign.
+            boolean ask = byAge || spec.moveTo() != null
+                    ? unended || (whole && isRecent(file))
+                    : unended && isRecent(file);
+            Optional<OpenFiles.Writer> writer = local.isPresent() && ask
                     ? open.writer(local.get()).filter(found -> unended || !found.appends() || spec.moveTo() != null)
                     : Optional.empty();
             if (writer.isPresent()) {
@@ -119,20 +124,20 @@ public final class Settling {
     List<Entry> await(FileStore store, List<Entry> found, Run run) throws IOException {
         boolean watched = run.dataflow().isWatched();
         String cause = run.options().cause();
-        // Someone who starts a run by hand knows that the file is ready. Nor need a file wait that never has a line
-        // end.
+        // Whoever starts a run by hand knows that the file is ready, and some writers never end the last line.
         boolean byAge = (watched || cause.startsWith("cron ") || cause.startsWith("every "))
                 && run.options().writes()
                 && (targets.takeFilesSingly() || !new LineEnds(run, spec).areOftenLeftOut());
         long start = System.nanoTime();
         List<Entry> files = found;
         boolean quiet = !watched || files.isEmpty();
-        for (boolean first = true; ; first = false) {
-            Optional<Doubt> doubt = doubts(store, files, byAge).stream().findFirst();
+        boolean logged = false;
+        while (true) {
             long waited = Duration.ofNanos(System.nanoTime() - start).toMillis();
             // A log may never stop growing.
-            boolean enough = waited > settle && !targets.needWholeFiles();
-            if (doubt.isEmpty() && (quiet || enough || isQuiet(store, files))) {
+            boolean due = quiet || isQuiet(store, files) || (waited > settle && !targets.needWholeFiles());
+            Optional<Doubt> doubt = due ? doubts(store, files, byAge).stream().findFirst() : Optional.empty();
+            if (due && doubt.isEmpty()) {
                 return files;
             }
             if (doubt.filter(Doubt::settled).isPresent()
@@ -142,8 +147,9 @@ public final class Settling {
                         + doubt.map(Doubt::reason).orElse("it keeps changing")
                         + ". Run again when it is complete, or set the source's settle: 0s to read it as it is.");
             }
-            if (first) {
-                doubt.ifPresent(reason -> reason.log(run.dataflow().name()));
+            if (!logged && doubt.isPresent()) {
+                doubt.get().log(run.dataflow().name());
+                logged = true;
             }
             List<Entry> later = later(store, files);
             quiet = later.equals(files);

@@ -17,12 +17,12 @@ import dev.qanat.source.file.Intake.Taken;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +44,12 @@ final class TrackedRead {
 
     /** Files that have come after a later one of their series, with that one if it cannot be read again. */
     private final Map<String, String> late = new HashMap<>();
+
+    /** The paths that no longer hold what was loaded from them. */
+    private final Set<String> vacated = new HashSet<>();
+
+    /** Those of them whose file now has another name. */
+    private final Set<String> renamed = new HashSet<>();
 
     private boolean rereads;
 
@@ -75,25 +81,18 @@ final class TrackedRead {
     /** Takes those of these files that are new, and gives what each of them holds. */
     List<Archive.Done> take(FileStore store, List<Entry> files, @Nullable Archive archive) throws IOException {
         Intake intake = new Intake(store, run.workspace());
-        Set<String> present = files.stream().map(Entry::path).collect(Collectors.toSet());
-        Map<List<?>, Content> gone = new HashMap<>();
-        loaded.forEach((path, content) -> {
-            if (archive == null && !present.contains(path)) {
-                gone.put(List.of(content.digest(), content.modified()), content);
-            }
-        });
-        int first = read.size();
-        List<Archive.Done> done = new ArrayList<>();
+        List<Taken> found = new ArrayList<>();
         for (Entry file : files) {
             Taken taken = intake.take(file, file.path(), loaded.get(file.path()));
-            // A file that is renamed keeps its time.
-            Content renamed = gone.get(List.of(taken.content().digest(), file.modified()));
-            done.add(new Archive.Done(file, keep(renamed == null ? taken : new Taken(file, renamed, null, null))));
-            if (archive != null && taken.document() == null && taken.content().modified() != file.modified()) {
+            found.add(archive != null && isNextDelivery(taken, store, archive) ? intake.take(file, file.path(), null) : taken);
+        }
+        int first = read.size();
+        List<Archive.Done> done = new ArrayList<>();
+        for (Taken taken : archive == null ? withRenames(found) : found) {
+            done.add(new Archive.Done(taken.file(), keep(taken)));
+            if (archive != null && taken.document() == null) {
                 LoggerFactory.getLogger(TrackedRead.class)
-                        .warn(
-                                "{} is the same as when it was last loaded, so it is only moved.",
-                                Wording.printable(file.path()));
+                        .warn("{} was loaded before, so it is only moved.", Wording.printable(taken.file().path()));
             }
         }
         List<Taken> fresh = read.subList(first, read.size());
@@ -101,6 +100,43 @@ final class TrackedRead {
             order(fresh, intake, archive);
         }
         return done;
+    }
+
+    /** With {@code move-to} alone every delivery is loaded, and only a file that was left behind is known. */
+    private boolean isNextDelivery(Taken taken, FileStore store, Archive archive) throws IOException {
+        Content earlier = taken.earlier();
+        if (earlier == null || spec.pick() == SourceSpec.Pick.NEW) {
+            return false;
+        }
+        return taken.document() == null
+                ? earlier.modified() >= 0 && earlier.modified() != taken.file().modified()
+                : archive.find(store, taken.file().path(), earlier).isPresent();
+    }
+
+    /** Leaves unread each file that was loaded under another name, which shows in its having the same content and time. */
+    private List<Taken> withRenames(List<Taken> files) {
+        vacated.addAll(loaded.keySet());
+        files.stream()
+                .filter(taken -> taken.document() == null)
+                .forEach(taken -> vacated.remove(taken.file().path()));
+        Map<List<?>, String> former = new HashMap<>();
+        vacated.forEach(path -> {
+            Content content = requireNonNull(loaded.get(path));
+            former.put(List.of(content.digest(), content.modified()), path);
+        });
+        List<Taken> all = new ArrayList<>();
+        for (Taken taken : files) {
+            String from = taken.document() == null
+                    ? null
+                    : former.remove(List.of(taken.content().digest(), taken.file().modified()));
+            if (from == null) {
+                all.add(taken);
+            } else {
+                renamed.add(from);
+                all.add(new Taken(taken.file(), requireNonNull(loaded.get(from)), null, null));
+            }
+        }
+        return all;
     }
 
     private boolean mayHaveKey() {
@@ -165,7 +201,7 @@ final class TrackedRead {
         boolean addsOnly = keyless == targets.loads().size();
         boolean cut = !rows.columns().isEmpty() && !targets.delete() && spec.incremental() == null;
         if (cut && keyless > 0) {
-            rest.findAll(loaded);
+            rest.findAll(loaded, vacated, renamed);
         } else if (cut && !rereads && !targets.groupRows() && !targets.chooseByOrder()) {
             IntStream.range(0, read.size())
                     .filter(part -> isOutdated(read.get(part)))
@@ -174,6 +210,8 @@ final class TrackedRead {
         // A table with a key beside one with none gets whole files, and the latter leaves out what it has.
         boolean trims = addsOnly || keyless == 0;
         contents.putAll(rest.contents());
+        renamed.addAll(rest.renamed());
+        renamed.forEach(path -> contents.putIfAbsent(path, ""));
         List<String> paths = read.stream().map(taken -> taken.file().path()).toList();
         List<Range> repeats = new ArrayList<>(trims ? List.of() : rest.known());
         repeats.addAll(rest.doubtful());

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** A source's files as a watch sees them from one look to the next. */
@@ -28,6 +29,7 @@ public final class WatchedSource {
     /** When each file that is waited for was first seen to be unfinished. */
     private Map<String, Instant> awaited = Map.of();
 
+    private Set<Entry> listed = Set.of();
     private List<Entry> grown = List.of();
     private Instant grownAt = Instant.EPOCH;
 
@@ -66,7 +68,11 @@ public final class WatchedSource {
 
     private Optional<List<String>> describe(FileStore store, List<Entry> files) throws IOException {
         Instant now = Instant.now();
-        List<Entry> recent = files.stream().filter(Settling::isRecent).toList();
+        // To see how a remote file ends is to download it, which can wait until it stops changing.
+        List<Entry> recent = files.stream()
+                .filter(file -> Settling.isRecent(file) && (store.local("").isPresent() || listed.contains(file)))
+                .toList();
+        listed = Set.copyOf(files);
         Map<String, Settling.Doubt> doubts = new HashMap<>();
         settling.doubts(store, recent, true).forEach(doubt -> doubts.put(doubt.path(), doubt));
         Map<String, Instant> waiting = new HashMap<>();

@@ -115,7 +115,7 @@ class ReadAgainTest {
     @Test
     void filesThatAreReadAgainForANewTableAreNotAppendedToTheOldOne() {
         String first =
-                "queries:\n  a: { source: { file: in*.csv, pick: new, overlap: append }, destination: { table: a } }\n";
+                "queries:\n  a: { source: { file: in*.csv, pick: new }, destination: { table: a } }\n";
         project.dataflow("flow", first);
         load("n\n1\n1\n").counted("+2");
         project.dataflow("flow", first + "  b: { source: { from: a }, destination: { table: b } }");

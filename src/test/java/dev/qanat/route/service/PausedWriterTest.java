@@ -66,7 +66,7 @@ class PausedWriterTest extends Served {
     @EnabledOnOs(OS.LINUX)
     void aRunByHandHeedsAWriterThatHasTheFileOpen() throws Exception {
         drop("moved", "", "move-to: done", "mode: append");
-        drop("synced", "", "", "key: id, delete-missing: true");
+        drop("synced", "trigger: { watch: true }", "", "key: id, delete-missing: true");
         Path file = project.write("moved/a.csv", "");
         Path all = project.write("synced/a.csv", "");
         try (OutputStream writer = Files.newOutputStream(file);

@@ -11,6 +11,7 @@ import dev.qanat.testing.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -96,6 +97,38 @@ class EachRowOnceTest {
         flow("overlap: skip");
         project.run().counted("+1");
         assertThat(values()).isEqualTo("a b c d");
+    }
+
+    @Test
+    void aLogThatIsRotatedGivesEachLineOnce() throws IOException {
+        load("app.csv", "v\na\nb\n").counted("+2");
+        rename("in/app.csv", "in/app.1.csv");
+        load("app.csv", "v\nb\nc\n").counted("+2");
+        rename("in/app.1.csv", "in/app.2.csv");
+        project.write("in/app.1.csv", "v\nb\nc\nd\n");
+        load("app.csv", "v\nd\na\n").counted("+3");
+        rename("in/app.csv", "in/app.0.csv");
+        project.run().counted("");
+        load("app.csv", "v\nc\n").counted("+1");
+        assertThat(values()).isEqualTo("a a b b c c d d");
+    }
+
+    @Test
+    void anEventMayHappenTwiceButTheNextFileOfASeriesIsNeverTakenForARenamedOne() throws IOException {
+        load("day1.csv", "v\na\n").counted("+1");
+        load("day2.csv", "v\na\n").counted("+1");
+        load("day3.csv", "v\na\nb\n").counted("+2");
+        Files.delete(project.folder().resolve("in/day3.csv"));
+        load("day4.csv", "v\na\nb\nc\n").failedWith("it has all the rows of in/day3.csv");
+    }
+
+    @Test
+    void withMoveToAloneEachDeliveryIsLoadedHoweverLikeTheLast() throws IOException {
+        project.dataflow("flow", "source: { file: in/a.csv, move-to: done }\ndestination: { table: t, mode: append }");
+        Files.setLastModifiedTime(project.write("in/a.csv", "v\na\nb\n"), FileTime.fromMillis(5_000));
+        project.run().counted("+2");
+        load("a.csv", "v\na\nb\n").counted("+2");
+        load("a.csv", "v\na\nb\nc\n").counted("+3");
     }
 
     @Test

@@ -127,9 +127,8 @@ abstract class FindingFiles {
     @ValueSource(strings = {"new", "all"})
     void onlyMovesAFileThatWasCommittedAndLeftBehind(String pick) throws Exception {
         putNamed("in/a.csv");
-        run("file: 'in/*.csv', move-to: done, pick: " + pick, "mode: append").counted("+1");
-        putNamed("in/a.csv");
-        project.run().counted("");
-        assertThat(paths()).containsExactly("done/a-2.csv", "done/a.csv");
+        run("file: 'in/*.csv', pick: new", "mode: append").counted("+1");
+        run("file: 'in/*.csv', move-to: done, pick: " + pick, "mode: append").counted("");
+        assertThat(paths()).containsExactly("done/a.csv");
     }
 }
