@@ -2,6 +2,7 @@ package dev.qanat.connection;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.qanat.connection.store.FileStore;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import java.io.File;
@@ -9,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -104,6 +106,9 @@ public final class Endpoints implements AutoCloseable {
             if (body() instanceof CharSequence text) {
                 Files.writeString(file, text);
                 return true;
+            }
+            if (body() instanceof GenericFile<?> found && found.getFile() instanceof File local && local.exists()) {
+                FileStore.requireRegular(Files.readAttributes(local.toPath(), BasicFileAttributes.class));
             }
             try (InputStream in = exchange.getMessage().getBody(InputStream.class)) {
                 return in != null && Files.copy(in, file) >= 0;

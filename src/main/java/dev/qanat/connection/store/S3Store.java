@@ -7,11 +7,12 @@ import dev.qanat.failure.Failure;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.apache.camel.component.aws2.s3.AWS2S3Configuration;
 import org.apache.camel.component.aws2.s3.client.AWS2S3ClientFactory;
@@ -28,7 +29,13 @@ import software.amazon.awssdk.services.s3.model.S3Object;
 final class S3Store implements FileStore {
     private static final int FORBIDDEN = 403;
 
+    /** The SDK gives up on a silent server before this, after four attempts of 30 seconds. */
+    private static final Duration PATIENCE = Duration.ofMinutes(3);
+
+    private static final String REMEDY = "Check that the service can be reached, and run again";
+
     private final S3Client client;
+    private final TimeLimit timeLimit;
     private final String bucket;
     private final String root;
 
@@ -55,6 +62,7 @@ final class S3Store implements FileStore {
                     + " an address such as https://s3.example.com. Check them.");
         }
         client = AWS2S3ClientFactory.getS3Client(configuration);
+        timeLimit = new TimeLimit(account.name(), PATIENCE, REMEDY);
     }
 
     @Override
@@ -113,16 +121,16 @@ final class S3Store implements FileStore {
         InputStream body =
                 asking(() -> client.getObject(request -> request.bucket(bucket).key(key(path))));
         // The SDK reports a wrong checksum from inside the stream, with an unchecked exception.
-        return new FilterInputStream(body) {
+        return timeLimit.watching(new FilterInputStream(body) {
             @Override
             public int read(byte[] bytes, int offset, int length) throws IOException {
                 try {
                     return body.read(bytes, offset, length);
-                } catch (SdkException e) {
-                    throw new IOException(e.getMessage(), e);
+                } catch (SdkException | IOException e) {
+                    throw new IOException(e.getMessage() + ". " + REMEDY, e);
                 }
             }
-        };
+        });
     }
 
     @Override
@@ -136,9 +144,9 @@ final class S3Store implements FileStore {
         });
     }
 
-    private static <T> T asking(Supplier<T> request) throws IOException {
+    private <T> T asking(Callable<T> request) throws IOException {
         try {
-            return request.get();
+            return timeLimit.slowly(request);
         } catch (S3Exception e) {
             String reason = "S3 answered " + e.statusCode()
                     + (e.awsErrorDetails().errorCode() == null
@@ -151,12 +159,13 @@ final class S3Store implements FileStore {
                                     : ". Check the connection's bucket, region and endpoint"),
                     e);
         } catch (SdkException e) {
-            throw new IOException(e.getMessage(), e);
+            throw new IOException(e.getMessage() + ". " + REMEDY, e);
         }
     }
 
     @Override
     public void close() {
+        timeLimit.close();
         client.close();
     }
 }

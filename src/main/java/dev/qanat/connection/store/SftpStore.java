@@ -53,7 +53,10 @@ final class SftpStore implements FileStore {
                 "sftp://" + account.name(), camel.getComponent("sftp", SftpComponent.class), configuration);
         endpoint.setMaximumReconnectAttempts(0);
         operations = endpoint.createRemoteFileOperations();
-        timeLimit = new TimeLimit(Duration.ofMillis(configuration.getSoTimeout()));
+        timeLimit = new TimeLimit(
+                account.name(),
+                Duration.ofMillis(configuration.getSoTimeout()),
+                "Run again, or raise the connection's timeout");
         try {
             root = timeLimit.slowly(() -> {
                 operations.connect(configuration, null);

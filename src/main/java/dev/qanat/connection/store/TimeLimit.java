@@ -1,6 +1,7 @@
 package dev.qanat.connection.store;
 
 import dev.qanat.failure.Failure;
+import dev.qanat.failure.Waits;
 import java.io.BufferedInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -10,13 +11,14 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /**
- * Limits the wait for each answer of an SFTP server. The socket's own limit does not: a server whose disk hangs still
- * answers the client's signs of life.
+ * Shows and limits the wait for each answer of a file server, and lets a cancelled run leave it. A socket's own limit is
+ * not enough: an SFTP server whose disk hangs still answers the client's signs of life.
  */
 final class TimeLimit implements AutoCloseable {
     /** Logging in, or listing a large folder, is one call here and many to the server. */
@@ -24,15 +26,22 @@ final class TimeLimit implements AutoCloseable {
 
     private static final int BUFFER = 1 << 18;
 
+    /** A download or a listing that is going well may take seconds. */
+    private static final Duration NOTICE = Duration.ofSeconds(5);
+
+    private final String connection;
     private final Duration limit;
+    private final String remedy;
     private final ExecutorService caller = Executors.newSingleThreadExecutor(work -> {
-        Thread thread = new Thread(work, "qanat-sftp");
+        Thread thread = new Thread(work, "qanat-files");
         thread.setDaemon(true);
         return thread;
     });
 
-    TimeLimit(Duration limit) {
+    TimeLimit(String connection, Duration limit, String remedy) {
+        this.connection = connection;
         this.limit = limit;
+        this.remedy = remedy;
     }
 
     <T> T once(Callable<T> call) throws IOException {
@@ -68,11 +77,18 @@ final class TimeLimit implements AutoCloseable {
     }
 
     private <T> T within(Duration time, Callable<T> call) throws IOException {
-        try {
-            return caller.submit(call).get(time.toMillis(), TimeUnit.MILLISECONDS);
+        try (Waits.Wait wait = Waits.current().begin()) {
+            Future<T> answer = caller.submit(call);
+            long unnoticed = Math.min(NOTICE.toMillis(), time.toMillis());
+            try {
+                return answer.get(unnoticed, TimeUnit.MILLISECONDS);
+            } catch (TimeoutException slow) {
+                wait.show("use " + connection, "the server has not answered yet");
+                return answer.get(time.toMillis() - unnoticed, TimeUnit.MILLISECONDS);
+            }
         } catch (TimeoutException | RejectedExecutionException e) {
             close();
-            throw new IOException("the server has stopped answering. Run again, or raise the connection's timeout", e);
+            throw new IOException("the server has stopped answering. " + remedy, e);
         } catch (InterruptedException e) {
             throw Failure.interrupted(e);
         } catch (ExecutionException e) {

@@ -293,7 +293,11 @@ public final class Share {
         if (mapped != null) {
             entries.put(Bookmark.KEYED, Boolean.toString(key != null));
         }
-        increment.reading().files().forEach((name, digest) -> entries.compute(Bookmark.FILE + name, (entry, old) -> digest.isEmpty() ? null : digest));
+        increment
+                .reading()
+                .files()
+                .forEach((name, digest) ->
+                        entries.compute(Bookmark.FILE + name, (entry, old) -> digest.isEmpty() ? null : digest));
         List<Column> columns = increment.reading().rows().columns();
         if (!columns.isEmpty() && (inbox == null || columns.size() <= QueueSource.MOST_FIELDS)) {
             entries.put(Bookmark.COLUMNS, Json.write(Fields.describe(columns)));

@@ -14,7 +14,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
@@ -32,6 +37,8 @@ final class Triggers {
     private final Dispatcher dispatcher;
     private final Troubles troubles;
     private final Map<String, Watch> watches = new ConcurrentHashMap<>();
+    private final Set<String> looking = ConcurrentHashMap.newKeySet();
+    private final ExecutorService looks;
 
     /** The marks that this process last gave the store, by dataflow and trigger. */
     private final Map<List<String>, String> marks = new ConcurrentHashMap<>();
@@ -53,6 +60,15 @@ final class Triggers {
         this.editions = editions;
         this.dispatcher = dispatcher;
         this.troubles = troubles;
+        // A look that is asked for while the service stops is dropped.
+        this.looks = new ThreadPoolExecutor(
+                0,
+                Integer.MAX_VALUE,
+                1,
+                TimeUnit.MINUTES,
+                new SynchronousQueue<>(),
+                work -> context.getExecutorServiceManager().newThread("watch", work),
+                new ThreadPoolExecutor.DiscardPolicy());
     }
 
     /** Brings the triggers in line with the current edition, unless they are. */
@@ -169,25 +185,31 @@ final class Triggers {
                         .forEach(other -> action.accept(name, other))));
     }
 
+    /** Each dataflow's files are looked at on a thread of their own, so that a silent server holds up no other watch. */
     void pollFiles() {
-        editions.use(generation -> {
-            generation.edition().versions().forEach((name, version) -> {
-                if (version.dataflow().isWatched() && generation.equals(followed)) {
-                    troubles.guard(
-                            new Troubles.Topic(name, WATCH), () -> watches.computeIfAbsent(name, key -> new Watch())
-                                    .look(
-                                            version.dataflow(),
-                                            generation.engine().wiring().environment())
-                                    .ifPresent(digest -> fire(
-                                            name,
-                                            WATCH,
-                                            digest,
-                                            stored -> !stored.equals(digest),
-                                            !digest.equals(Watch.NONE))));
-                }
-            });
-            return true;
+        editions.current().edition().versions().forEach((name, version) -> {
+            if (version.dataflow().isWatched() && looking.add(name)) {
+                looks.execute(() -> {
+                    try {
+                        troubles.guard(new Troubles.Topic(name, WATCH), () -> look(name));
+                    } finally {
+                        looking.remove(name);
+                    }
+                });
+            }
         });
+    }
+
+    private void look(String name) {
+        editions.use(generation -> Optional.ofNullable(
+                                generation.edition().versions().get(name))
+                        .filter(version -> version.dataflow().isWatched() && generation.equals(followed))
+                        .flatMap(version -> watches.computeIfAbsent(name, key -> new Watch())
+                                .look(
+                                        version.dataflow(),
+                                        generation.engine().wiring().environment())))
+                .ifPresent(digest ->
+                        fire(name, WATCH, digest, stored -> !stored.equals(digest), !digest.equals(Watch.NONE)));
     }
 
     /** Says whether it asked for a run; see {@link Marks#move}. */
@@ -206,6 +228,7 @@ final class Triggers {
     }
 
     void stop() {
+        looks.shutdown();
         Optional.ofNullable(clock).ifPresent(Clock::stop);
     }
 }

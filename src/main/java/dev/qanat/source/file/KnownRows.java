@@ -96,11 +96,14 @@ final class KnownRows {
             }
         }
         // With its name in a column, a copy's rows are other rows.
-        if (spec.pick() == SourceSpec.Pick.NEW && spec.fileColumn() == null && spec.overlap() != SourceSpec.Overlap.APPEND) {
+        if (spec.pick() == SourceSpec.Pick.NEW
+                && spec.fileColumn() == null
+                && spec.overlap() != SourceSpec.Overlap.APPEND) {
             // Version 0.3 stored no sums of rows.
             Map<String, String> twins = new HashMap<>();
             loaded.forEach((path, content) -> twins.put(content.digest(), path));
-            others.removeIf(part -> Optional.ofNullable(twins.get(files.get(part).content().digest()))
+            others.removeIf(part -> Optional.ofNullable(
+                            twins.get(files.get(part).content().digest()))
                     .map(twin -> new Match(twin, Range.ofPart(part, null), requireNonNull(counts.get(part))))
                     .or(() -> Optional.ofNullable(matches.get(part)))
                     .filter(match -> findCopy(part, match, gone.contains(match.path())))
@@ -108,7 +111,10 @@ final class KnownRows {
         }
         for (int part : others) {
             String path = path(part);
-            if (files.get(part).earlier() != null && spec.moveTo() == null && !moved.contains(path) && !renamed.contains(path)) {
+            if (files.get(part).earlier() != null
+                    && spec.moveTo() == null
+                    && !moved.contains(path)
+                    && !renamed.contains(path)) {
                 doubtful.add(Range.ofPart(part, rewritten(path)));
             }
         }
@@ -159,17 +165,16 @@ final class KnownRows {
                     sum(checksum) OVER own AS total, total - head + checksum AS tail,
                     count(*) OVER (own ORDER BY number) AS nth, count(*) OVER own AS size
                 FROM (SELECT %1$s, md5_number_lower(%s) AS checksum FROM %s) WINDOW own AS (PARTITION BY part)""".formatted(Rows.ROW, PART, cells(), rows.relation()));
-        workspace.forEach(
-                "SELECT part, total::VARCHAR, size FROM " + running + " WHERE nth = 1", row -> {
-                    sums.put(row.getInt(1), row.getString(2));
-                    counts.put(row.getInt(1), row.getLong(3));
-                });
+        workspace.forEach("SELECT part, total::VARCHAR, size FROM " + running + " WHERE nth = 1", row -> {
+            sums.put(row.getInt(1), row.getString(2));
+            counts.put(row.getInt(1), row.getLong(3));
+        });
         Map<Integer, Match> matches = new HashMap<>();
         try (TextFile earlier = new TextFile(workspace, 3)) {
             loaded.forEach(
                     (path, content) -> List.of(path, content.rows(), "-1").forEach(earlier::add));
-            sums.forEach((part, sum) ->
-                    List.of(path(part), sum, part.toString()).forEach(earlier::add));
+            sums.forEach(
+                    (part, sum) -> List.of(path(part), sum, part.toString()).forEach(earlier::add));
             String ends =
                     "SELECT part, c0, number, %s FROM %s JOIN %s ON %s = TRY_CAST(c1 AS HUGEINT) AND c2::INT < part";
             workspace.forEach(
@@ -181,7 +186,10 @@ final class KnownRows {
                                 ? new Range(all.first(), row.getLong(3), null)
                                 : new Range(row.getLong(3), all.last(), null);
                         String own = path(row.getInt(1));
-                        matches.merge(row.getInt(1), new Match(row.getString(2), range, row.getLong(5)), (a, b) -> better(a, b, own));
+                        matches.merge(
+                                row.getInt(1),
+                                new Match(row.getString(2), range, row.getLong(5)),
+                                (a, b) -> better(a, b, own));
                     });
         }
         workspace.drop(running);

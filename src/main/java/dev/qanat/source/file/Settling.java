@@ -7,6 +7,7 @@ import dev.qanat.connection.store.FileStore.Entry;
 import dev.qanat.definition.Durations;
 import dev.qanat.definition.SourceSpec;
 import dev.qanat.failure.Failure;
+import dev.qanat.failure.Waits;
 import dev.qanat.failure.Wording;
 import dev.qanat.run.Run;
 import java.io.IOException;
@@ -19,7 +20,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.slf4j.LoggerFactory;
 
 /** Looks for signs that a source's files are still being written, and waits for them. */
 public final class Settling {
@@ -45,12 +45,7 @@ public final class Settling {
      *
      * @param settled whether it has stayed as it is for as long as {@code settle} says
      */
-    record Doubt(String path, String reason, boolean settled) {
-        void log(String dataflow) {
-            LoggerFactory.getLogger(Settling.class)
-                    .info("{}: waiting for {}, as {}.", dataflow, Wording.printable(path), reason);
-        }
-    }
+    record Doubt(String path, String reason, boolean settled) {}
 
     Settling(Targets targets) {
         this.targets = targets;
@@ -88,9 +83,8 @@ public final class Settling {
             boolean unended = before.containsKey(file) ? before.get(file) : endsInsideLine(store, file);
             endings.put(file, unended);
             // Looking through all processes takes time, which a run by hand spends only on a sign.
-            boolean ask = byAge || spec.moveTo() != null
-                    ? unended || (whole && isRecent(file))
-                    : unended && isRecent(file);
+            boolean ask =
+                    byAge || spec.moveTo() != null ? unended || (whole && isRecent(file)) : unended && isRecent(file);
             Optional<OpenFiles.Writer> writer = local.isPresent() && ask
                     ? open.writer(local.get()).filter(found -> unended || !found.appends() || spec.moveTo() != null)
                     : Optional.empty();
@@ -128,10 +122,16 @@ public final class Settling {
         boolean byAge = (watched || cause.startsWith("cron ") || cause.startsWith("every "))
                 && run.options().writes()
                 && (targets.takeFilesSingly() || !new LineEnds(run, spec).areOftenLeftOut());
+        try (Waits.Wait wait = Waits.current().begin()) {
+            return await(store, found, watched, byAge, wait);
+        }
+    }
+
+    private List<Entry> await(FileStore store, List<Entry> found, boolean watched, boolean byAge, Waits.Wait wait)
+            throws IOException {
         long start = System.nanoTime();
         List<Entry> files = found;
         boolean quiet = !watched || files.isEmpty();
-        boolean logged = false;
         while (true) {
             long waited = Duration.ofNanos(System.nanoTime() - start).toMillis();
             // A log may never stop growing.
@@ -140,16 +140,15 @@ public final class Settling {
             if (due && doubt.isEmpty()) {
                 return files;
             }
+            String action = "read " + Wording.printable(doubt.map(Doubt::path).orElse(String.valueOf(spec.file())));
+            String reason = doubt.map(Doubt::reason).orElse("it keeps changing");
             if (doubt.filter(Doubt::settled).isPresent()
                     || waited > patience().plus(QUIET).toMillis()) {
-                throw Failure.outside("Cannot read "
-                        + Wording.printable(doubt.map(Doubt::path).orElse(String.valueOf(spec.file()))) + ": "
-                        + doubt.map(Doubt::reason).orElse("it keeps changing")
+                throw Failure.outside("Cannot " + action + ": " + reason
                         + ". Run again when it is complete, or set the source's settle: 0s to read it as it is.");
             }
-            if (!logged && doubt.isPresent()) {
-                doubt.get().log(run.dataflow().name());
-                logged = true;
+            if (doubt.isPresent() || waited >= QUIET.toMillis()) {
+                wait.show(action, reason);
             }
             List<Entry> later = later(store, files);
             quiet = later.equals(files);

@@ -84,7 +84,10 @@ final class TrackedRead {
         List<Taken> found = new ArrayList<>();
         for (Entry file : files) {
             Taken taken = intake.take(file, file.path(), loaded.get(file.path()));
-            found.add(archive != null && isNextDelivery(taken, store, archive) ? intake.take(file, file.path(), null) : taken);
+            found.add(
+                    archive != null && isNextDelivery(taken, store, archive)
+                            ? intake.take(file, file.path(), null)
+                            : taken);
         }
         int first = read.size();
         List<Archive.Done> done = new ArrayList<>();
@@ -92,7 +95,9 @@ final class TrackedRead {
             done.add(new Archive.Done(taken.file(), keep(taken)));
             if (archive != null && taken.document() == null) {
                 LoggerFactory.getLogger(TrackedRead.class)
-                        .warn("{} was loaded before, so it is only moved.", Wording.printable(taken.file().path()));
+                        .warn(
+                                "{} was loaded before, so it is only moved.",
+                                Wording.printable(taken.file().path()));
             }
         }
         List<Taken> fresh = read.subList(first, read.size());
@@ -128,7 +133,8 @@ final class TrackedRead {
         for (Taken taken : files) {
             String from = taken.document() == null
                     ? null
-                    : former.remove(List.of(taken.content().digest(), taken.file().modified()));
+                    : former.remove(
+                            List.of(taken.content().digest(), taken.file().modified()));
             if (from == null) {
                 all.add(taken);
             } else {

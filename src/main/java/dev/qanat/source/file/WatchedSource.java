@@ -5,6 +5,7 @@ import dev.qanat.connection.store.FileStore.Entry;
 import dev.qanat.definition.Dataflow;
 import dev.qanat.definition.SourceSpec;
 import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
 import dev.qanat.run.Environment;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.slf4j.LoggerFactory;
 
 /** A source's files as a watch sees them from one look to the next. */
 public final class WatchedSource {
@@ -84,7 +86,12 @@ public final class WatchedSource {
                 Instant since = awaited.getOrDefault(file.path(), now);
                 waiting.put(file.path(), since);
                 if (!awaited.containsKey(file.path())) {
-                    doubt.log(targets.dataflow().name());
+                    LoggerFactory.getLogger(WatchedSource.class)
+                            .info(
+                                    "{}: Waiting to read {}: {}.",
+                                    targets.dataflow().name(),
+                                    Wording.printable(file.path()),
+                                    doubt.reason());
                 }
                 // Past this, a run says what is wrong.
                 if (!doubt.settled() && now.isBefore(since.plus(settling.patience()))) {

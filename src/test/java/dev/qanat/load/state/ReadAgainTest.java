@@ -114,8 +114,7 @@ class ReadAgainTest {
 
     @Test
     void filesThatAreReadAgainForANewTableAreNotAppendedToTheOldOne() {
-        String first =
-                "queries:\n  a: { source: { file: in*.csv, pick: new }, destination: { table: a } }\n";
+        String first = "queries:\n  a: { source: { file: in*.csv, pick: new }, destination: { table: a } }\n";
         project.dataflow("flow", first);
         load("n\n1\n1\n").counted("+2");
         project.dataflow("flow", first + "  b: { source: { from: a }, destination: { table: b } }");

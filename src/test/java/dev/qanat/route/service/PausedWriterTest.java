@@ -6,6 +6,8 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -16,7 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 
-/** A writer that pauses loses no row, and has no half of a value stored. */
+/** A writer that pauses loses no row and has no half of a value stored, and a server that pauses holds up no one else. */
 class PausedWriterTest extends Served {
     private void drop(String name, String trigger, String source, String destination) {
         project.dataflow(
@@ -63,8 +65,26 @@ class PausedWriterTest extends Served {
     }
 
     @Test
+    void aSilentServerHoldsUpNoOtherWatch() throws Exception {
+        try (ServerSocket silent = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
+            project.write("hosts", "");
+            project.write(
+                    "config/connections.yaml",
+                    project.read("config/connections.yaml")
+                            + "\nfar: { url: 'sftp://127.0.0.1:%s', user: u, password: not-used, known-hosts: hosts, timeout: 1h }"
+                                    .formatted(silent.getLocalPort()));
+            drop("far", "trigger: { watch: true }", "connection: far", "key: id");
+            drop("near", "trigger: { watch: true }", "", "key: id");
+            start();
+            opened.add(silent.accept());
+            project.write("near/a.csv", "id,n\n1,10\n");
+            has("near", "10");
+        }
+    }
+
+    @Test
     @EnabledOnOs(OS.LINUX)
-    void aRunByHandHeedsAWriterThatHasTheFileOpen() throws Exception {
+    void aRunHeedsAWriterThatHasTheFileOpen() throws Exception {
         drop("moved", "", "move-to: done", "mode: append");
         drop("synced", "trigger: { watch: true }", "", "key: id, delete-missing: true");
         Path file = project.write("moved/a.csv", "");

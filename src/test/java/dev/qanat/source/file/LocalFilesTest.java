@@ -80,14 +80,18 @@ class LocalFilesTest extends FindingFiles {
     @Test
     @DisabledOnOs(OS.WINDOWS)
     void waitsForNoPipe() throws Exception {
+        Files.createDirectory(project.folder().resolve("in"));
         assertThat(new ProcessBuilder(
-                                "mkfifo", project.folder().resolve("pipe.csv").toString())
+                                "mkfifo", project.folder().resolve("in/pipe.csv").toString())
                         .start()
                         .waitFor())
                 .isZero();
-        run("file: '*.csv'", "key: v").failedWith("it is a pipe");
-        run("file: '*.csv', pick: new", "key: v").failedWith("it is a pipe");
-        project.qanat("load", "pipe.csv", "--table", "t", "--key", "v").failedWith("it is a pipe");
+        run("file: 'in/*.csv'", "key: v").failedWith("it is a pipe");
+        run("file: 'in/*.csv', pick: new", "key: v").failedWith("it is a pipe");
+        project.dataflow(
+                "flow", "source: { camel: 'file:in?noop=true' }\ndestination: { table: t, key: v }");
+        project.run("flow").failedWith("it is a pipe");
+        project.qanat("load", "in/pipe.csv", "--table", "t", "--key", "v").failedWith("it is a pipe");
     }
 
     @Test
