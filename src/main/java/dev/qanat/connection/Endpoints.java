@@ -218,7 +218,12 @@ public final class Endpoints implements AutoCloseable {
                         exchange.getExchangeExtension().handoverCompletions();
                 unfinished.add(
                         new Unfinished(exchange, () -> UnitOfWorkHelper.doneSynchronizations(exchange, completions)));
-                reader.accept(new Answer(exchange));
+                try {
+                    reader.accept(new Answer(exchange));
+                } catch (RuntimeException e) {
+                    // Camel would only mark the exchange as failed, and the other files would pass for all.
+                    errors.add(e);
+                }
             });
             services.add(0, consumer);
             consumer.setStartScheduler(false);

@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The natural order of files' paths: numbers count by their value, and dates by the calendar. Where paths that look
@@ -33,6 +34,9 @@ public final class FileOrder {
     /** Years of two digits that lie further apart are more likely days, or no part of a date. */
     private static final int MOST_YEARS = 5;
 
+    /** A file may be so many numbers late. Twelve months must not be. */
+    private static final BigInteger MOST_BEHIND = BigInteger.TEN;
+
     private final Map<String, Position> positions = new HashMap<>();
 
     /**
@@ -40,8 +44,13 @@ public final class FileOrder {
      * @param series the same for paths that differ only from their date or their last number on; empty if the paths do
      *     not tell which file is later, as with months that have no year
      * @param keys for each layout that the family's dates may have, a text that sorts by character code
+     * @param counter the path's last number, unless it surely has a date
      */
-    private record Position(String family, String series, List<String> keys) {}
+    private record Position(
+            String family,
+            String series,
+            List<String> keys,
+            @Nullable BigInteger counter) {}
 
     /** Learns from all of these paths how their dates are written. */
     FileOrder(Collection<String> paths, SourceSpec spec) {
@@ -92,6 +101,16 @@ public final class FileOrder {
                 && comparisons(path, earlier).allMatch(sign -> sign > 0);
     }
 
+    /**
+     * Whether a path's number is so far below that of one which {@link #follows} it that the count may have begun anew, as
+     * days of the month and times of day do, or be no count at all.
+     */
+    boolean mayStartOver(String path, String later) {
+        BigInteger low = position(path).counter();
+        BigInteger high = position(later).counter();
+        return low != null && high != null && high.subtract(low).compareTo(MOST_BEHIND) > 0;
+    }
+
     private IntStream comparisons(String path, String other) {
         List<String> ours = position(path).keys();
         List<String> theirs = position(other).keys();
@@ -129,7 +148,12 @@ public final class FileOrder {
                 keys.add(key(name.before() + days.get(i) + name.after()));
             }
             String stem = name.date().isEmpty() ? path.replaceFirst("\\d+\\D*$", "") : name.before();
-            positions.put(path, new Position(family, yearless ? "" : family + stem, keys));
+            BigInteger counter = DIGITS.matcher(asWritten ? path : "")
+                    .results()
+                    .reduce((first, second) -> second)
+                    .map(number -> new BigInteger(number.group()))
+                    .orElse(null);
+            positions.put(path, new Position(family, yearless ? "" : family + stem, keys, counter));
         }
     }
 

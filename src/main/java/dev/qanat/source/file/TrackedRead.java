@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -166,22 +167,37 @@ final class TrackedRead {
         List<String> paths = fresh.stream().map(taken -> taken.file().path()).toList();
         FileOrder order = new FileOrder(
                 Stream.concat(paths.stream(), loaded.keySet().stream()).toList(), spec);
-        List<String> unseen = paths.stream()
-                .filter(path -> !loaded.containsKey(path) && spec.incremental() == null)
-                .toList();
-        for (String later : loaded.keySet()) {
-            List<String> earlier =
-                    unseen.stream().filter(path -> order.follows(later, path)).toList();
-            rereads |= !earlier.isEmpty();
-            if (!earlier.isEmpty() && !paths.contains(later)) {
-                Optional<Taken> again = again(later, intake, archive);
-                again.ifPresentOrElse(fresh::add, () -> earlier.forEach(path -> late.put(path, later)));
+        Map<String, List<String>> overtakenBy = new TreeMap<>();
+        for (Taken taken : fresh) {
+            String path = taken.file().path();
+            if (!loaded.containsKey(path) && spec.incremental() == null) {
+                laterThan(taken.file(), order).forEach(later -> overtakenBy
+                        .computeIfAbsent(later, any -> new ArrayList<>())
+                        .add(path));
+            }
+        }
+        rereads = !overtakenBy.isEmpty();
+        for (Map.Entry<String, List<String>> later : overtakenBy.entrySet()) {
+            if (!paths.contains(later.getKey())) {
+                again(later.getKey(), intake, archive).ifPresentOrElse(fresh::add, () -> later.getValue()
+                        .forEach(path -> late.put(path, later.getKey())));
             }
         }
         order.requireCertain(paths);
         List<Taken> sorted = order.sorted(fresh, taken -> taken.file().path());
         fresh.clear();
         fresh.addAll(sorted);
+    }
+
+    /** The loaded files that come after a new one in its series. None, if it is newer than they are and starts the count over. */
+    private List<String> laterThan(Entry file, FileOrder order) {
+        List<String> later = loaded.keySet().stream()
+                .filter(path -> order.follows(path, file.path()))
+                .toList();
+        boolean startsOver = later.stream().anyMatch(path -> order.mayStartOver(file.path(), path))
+                && later.stream()
+                        .allMatch(path -> requireNonNull(loaded.get(path)).modified() <= file.modified());
+        return startsOver ? List.of() : later;
     }
 
     private Optional<Taken> again(String path, Intake intake, @Nullable Archive archive) throws IOException {

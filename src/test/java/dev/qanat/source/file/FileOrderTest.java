@@ -111,6 +111,16 @@ class FileOrderTest {
     }
 
     @Test
+    void aCountThatStartsOverIsNotLateThoughADateIs() throws IOException {
+        load("file: in/*.csv, pick: new", "", "day31").succeeded();
+        load("file: in/*.csv, pick: new", "", "day1").succeeded();
+        assertThat(winner()).isEqualTo("day1");
+        load("file: in/*.csv, pick: new", "", "2025-01-31").succeeded();
+        load("file: in/*.csv, pick: new", "", "2025-01-01").succeeded();
+        assertThat(winner()).isEqualTo("2025-01-31");
+    }
+
+    @Test
     void aLateFileMayOnlyAddRowsOnceTheLaterOneIsGone() throws IOException {
         load("file: in/*.csv, pick: new", "", "day10").counted("+2");
         Files.delete(project.folder().resolve("in/day10.csv"));

@@ -82,14 +82,15 @@ class LocalFilesTest extends FindingFiles {
     void waitsForNoPipe() throws Exception {
         Files.createDirectory(project.folder().resolve("in"));
         assertThat(new ProcessBuilder(
-                                "mkfifo", project.folder().resolve("in/pipe.csv").toString())
+                                "mkfifo",
+                                project.folder().resolve("in/pipe.csv").toString())
                         .start()
                         .waitFor())
                 .isZero();
         run("file: 'in/*.csv'", "key: v").failedWith("it is a pipe");
         run("file: 'in/*.csv', pick: new", "key: v").failedWith("it is a pipe");
-        project.dataflow(
-                "flow", "source: { camel: 'file:in?noop=true' }\ndestination: { table: t, key: v }");
+        project.dataflow("flow", "source: { camel: 'file:in?noop=true' }\ndestination: { table: t, key: v }");
+        putNamed("in/a.csv");
         project.run("flow").failedWith("it is a pipe");
         project.qanat("load", "in/pipe.csv", "--table", "t", "--key", "v").failedWith("it is a pipe");
     }
