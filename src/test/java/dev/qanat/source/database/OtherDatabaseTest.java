@@ -29,7 +29,7 @@ class OtherDatabaseTest {
                 """);
         project.write(
                 "config/connections.yaml",
-                "shop: { url: \"jdbc:h2:mem:shop;INIT=RUNSCRIPT FROM '"
+                "shop: { url: \"jdbc:h2:mem:" + folder.getFileName() + ";INIT=RUNSCRIPT FROM '"
                         + script.toString().replace('\\', '/') + "'\" }\n");
     }
 
@@ -53,6 +53,18 @@ class OtherDatabaseTest {
         project.dataflow("flow", "source: { connection: shop, tables: ['*'] }\ndestination: { table: '{{table}}' }\n");
         project.run().counted("+1", "+2");
         assertThat(project.local("SELECT fine FROM mixed_case")).containsExactly("2020-01-01T00:00:00.123456789");
+    }
+
+    @Test
+    void aStatementThatGivesNoSignIsLeftBehind() {
+        project.write(
+                "shop.sql",
+                "CREATE ALIAS IF NOT EXISTS pause FOR 'java.util.concurrent.locks.LockSupport.parkNanos(long)'");
+        project.write("config/application.properties", "qanat.wait.statement=500ms");
+        project.dataflow("flow", """
+                source: { connection: shop, query: "SELECT 1 AS id WHERE pause(20000000000) IS NULL" }
+                destination: { table: t, key: id }""");
+        project.run().failedWith("shop has not answered for 500ms", "raise qanat.wait.statement");
     }
 
     @Test
