@@ -54,6 +54,11 @@ record Content(String digest, long size, long modified, String rows, String stam
         return new Content(digest, size, modified, sum, stamp);
     }
 
+    /** With the size and time of a file that still has this content, if they are not on record. */
+    Content completedBy(Entry file) {
+        return size < 0 ? new Content(digest, file.size(), file.modified(), rows, stamp) : this;
+    }
+
     /** Whether the file is known to have this content without being read. */
     boolean isStampedOn(Entry file) {
         return !stamp.isEmpty() && stamp.equals(file.stamp());

@@ -31,7 +31,7 @@ record Intake(FileStore store, Workspace workspace) {
         try {
             if (earlier != null
                     && (store.local("").isPresent() ? earlier.isIn(store, file) : earlier.isStampedOn(file))) {
-                return new Taken(file, earlier, earlier, null);
+                return new Taken(file, earlier.completedBy(file), earlier, null);
             }
             Path copy = workspace.file("file");
             Content content;

@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * as the sum of their checksums, which a running sum finds again at the start or the end of a longer file in any format.
  */
 final class KnownRows {
-    private static final String REMEDY = " Set the source's overlap to skip, which leaves such rows out, or to append.";
+    private static final String REMEDY = " the source's overlap to skip, which leaves such rows out, or to append.";
     private static final String PART = "(" + Rows.ROW + " >> " + Batch.PART_BITS + ")";
 
     private final Rows rows;
@@ -69,7 +69,7 @@ final class KnownRows {
 
     static String rewritten(String path) {
         return "Cannot append " + Wording.printable(path) + ": it was rewritten after it was loaded, and the table has"
-                + " some of its rows. With no key, they may be the old ones or new ones that look alike." + REMEDY;
+                + " some of its rows. With no key, they may be the old ones or new ones that look alike. Set" + REMEDY;
     }
 
     static String unrecorded(String path) {
@@ -95,10 +95,7 @@ final class KnownRows {
                 others.add(part);
             }
         }
-        // With its name in a column, a copy's rows are other rows.
-        if (spec.pick() == SourceSpec.Pick.NEW
-                && spec.fileColumn() == null
-                && spec.overlap() != SourceSpec.Overlap.APPEND) {
+        if (spec.pick() == SourceSpec.Pick.NEW && spec.overlap() != SourceSpec.Overlap.APPEND) {
             // Version 0.3 stored no sums of rows.
             Map<String, String> twins = new HashMap<>();
             loaded.forEach((path, content) -> twins.put(content.digest(), path));
@@ -138,13 +135,15 @@ final class KnownRows {
     /** Whether it may be more than chance that a file has the rows of another, which may be {@code gone}. */
     private boolean findCopy(int part, Match match, boolean gone) {
         String path = path(part);
-        // Where each event is a file, the same one may well happen twice.
         boolean series = new FileOrder(List.of(path, match.path()), spec).follows(path, match.path());
         boolean mayBeRenamed = gone && !series;
-        if (match.count() == 1 && !mayBeRenamed) {
+        // Where each event is a file, the same one may well happen twice. And with the file's name in them, rows
+        // differ.
+        boolean plausible = match.count() == 1 || spec.fileColumn() != null;
+        if (plausible && !mayBeRenamed) {
             return false;
         }
-        if (mayBeRenamed && match.count() > 1 && match.count() < requireNonNull(counts.get(part))) {
+        if (mayBeRenamed && !plausible && match.count() < requireNonNull(counts.get(part))) {
             // A log that grew, and was then rotated.
             renamed.add(match.path());
             known.add(match.range());
@@ -152,8 +151,9 @@ final class KnownRows {
             known.add(match.range());
         } else {
             refusal = "Cannot append " + Wording.printable(path) + ": it has all the rows of "
-                    + Wording.printable(match.path()) + ", so it may be a copy, and with no key the table would get"
-                    + " them twice. Remove it, if it is." + REMEDY;
+                    + Wording.printable(match.path())
+                    + ", so it may be a copy or a new name, and with no key the table would get"
+                    + " them twice. Remove it, or set" + REMEDY;
         }
         return true;
     }

@@ -123,6 +123,16 @@ class EachRowOnceTest {
     }
 
     @Test
+    void withTheFileNameInAColumnACopyIsNewButARenameIsNot() throws IOException {
+        flow("file-column: origin");
+        load("a.csv", "v\na\nb\n").counted("+2");
+        load("b.csv", "v\na\nb\n").counted("+2");
+        load("c.csv", "v\nc\nd\n").counted("+2");
+        rename("in/c.csv", "in/d.csv");
+        load("d.csv", "v\nc\nd\ne\n").failedWith("it has all the rows of in/c.csv");
+    }
+
+    @Test
     void withMoveToAloneEachDeliveryIsLoadedHoweverLikeTheLast() throws IOException {
         project.dataflow("flow", "source: { file: in/a.csv, move-to: done }\ndestination: { table: t, mode: append }");
         Files.setLastModifiedTime(project.write("in/a.csv", "v\na\nb\n"), FileTime.fromMillis(5_000));
@@ -186,6 +196,10 @@ class EachRowOnceTest {
         forgetWhatIsNewSinceVersion03("v\na\na\n");
         project.write("in/a.csv", "v\na\na\na\n");
         project.run("flow").counted("+1");
+        forgetWhatIsNewSinceVersion03("v\na\na\na\n");
+        project.run("flow").counted("");
+        rename("in/a.csv", "in/b.csv");
+        project.run("flow").counted("");
         forgetWhatIsNewSinceVersion03("v\na\na\na\n");
         rename("config/dataflows/flow.yaml", "config/dataflows/other.yaml");
         project.run("other").counted("=3");
