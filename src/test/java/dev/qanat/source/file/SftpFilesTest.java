@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.concurrent.Semaphore;
+import java.util.function.ObjLongConsumer;
 import org.apache.sshd.common.config.keys.PublicKeyEntry;
 import org.apache.sshd.common.file.virtualfs.VirtualFileSystemFactory;
 import org.apache.sshd.server.SshServer;
@@ -127,10 +128,7 @@ class SftpFilesTest extends FindingFiles {
         project.qanat("validate").refusedWith("it has no known-hosts");
     }
 
-    @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void failsWhenADownloadIsCutShort(boolean hangsUp) throws Exception {
-        put("a.csv", "v\n" + "123\n".repeat(100_000));
+    private void beforeEachRead(ObjLongConsumer<ServerSession> mishap) {
         fault = new SftpEventListener() {
             @Override
             public void reading(
@@ -141,13 +139,22 @@ class SftpFilesTest extends FindingFiles {
                     byte[] data,
                     int start,
                     int length) {
-                if (hangsUp && offset > 0) {
-                    session.close(true);
-                } else if (!hangsUp) {
-                    put("a.csv", "v\n123\n");
-                }
+                mishap.accept(session, offset);
             }
         };
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void failsWhenADownloadIsCutShort(boolean hangsUp) throws Exception {
+        put("a.csv", "v\n" + "123\n".repeat(100_000));
+        beforeEachRead((session, offset) -> {
+            if (hangsUp && offset > 0) {
+                session.close(true);
+            } else if (!hangsUp) {
+                put("a.csv", "v\n123\n");
+            }
+        });
         run("file: a.csv, move-to: done", "mode: append").failedWith("Cannot read a.csv");
         assertThat(paths()).containsExactly("a.csv");
     }
@@ -157,19 +164,7 @@ class SftpFilesTest extends FindingFiles {
         putNamed("a.csv");
         logIn("password: '" + PASSWORD + "', known-hosts: hosts, timeout: 2s");
         Semaphore disk = new Semaphore(0);
-        fault = new SftpEventListener() {
-            @Override
-            public void reading(
-                    ServerSession session,
-                    String name,
-                    FileHandle handle,
-                    long offset,
-                    byte[] data,
-                    int start,
-                    int length) {
-                disk.acquireUninterruptibly();
-            }
-        };
+        beforeEachRead((session, offset) -> disk.acquireUninterruptibly());
         try {
             run("file: a.csv", "key: v").failedWith("a.csv: the server has stopped answering", "timeout");
         } finally {
