@@ -211,6 +211,7 @@ public record SourceSpec(
                 locale == null ? null : Locale.forLanguageTag(locale.replace('_', '-')),
                 dateFormat,
                 requireNonNullElse(zone, "UTC"),
+                zone != null,
                 false);
     }
 

@@ -14,6 +14,7 @@ import dev.qanat.rows.Column;
 import dev.qanat.rows.Converter;
 import dev.qanat.rows.Problem;
 import dev.qanat.rows.Sql;
+import dev.qanat.rows.type.TimestampType;
 import dev.qanat.rows.type.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -112,7 +113,16 @@ record FieldLookups(Tables tables, Function<TableName, Optional<Prospect>> unwri
             String mine = "CASE WHEN " + branch + " = " + texts.size() + " THEN ";
             List<String> parts = new ArrayList<>();
             BiConsumer<Column, TableColumn> part = (input, matched) -> {
-                parts.add(converter.plain(input, matched.type()));
+                String plain = converter.plain(input, matched.type());
+                // The text alone would not say which zone its source is in.
+                parts.add(
+                        matched.type() instanceof TimestampType time && time.zoned()
+                                ? Sql.first(List.of(
+                                        time.format(converter
+                                                .convert(input, time, false)
+                                                .value()),
+                                        plain))
+                                : plain);
                 if (converter.assumed()) {
                     // An input that is not plain may still match, once its spelling is known.
                     problems.add(mine

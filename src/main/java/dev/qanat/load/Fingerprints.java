@@ -28,7 +28,9 @@ record Fingerprints(Mapping mapping, Rows rows, @Nullable PlainFile file) {
     /** What, beside the mapping, decides the values that go with a digest. */
     List<Object> basis() {
         return file == null
-                ? List.of(rows.notation())
+                ? mapping.feeds().stream()
+                        .<Object>map(feed -> rows.notation(feed.supply().source()))
+                        .toList()
                 : List.of(rows.notation(), file.layout().separator(), Json.write(file.columns()));
     }
 
@@ -45,7 +47,11 @@ record Fingerprints(Mapping mapping, Rows rows, @Nullable PlainFile file) {
                         Stream.of(Column.of(Rows.PROBLEM, TextType.ANY)),
                         mapping.feeds().stream()
                                 .filter(feed -> !feed.supply().invented())
-                                .map(feed -> feed.supply().source()))
+                                .map(feed -> feed.supply().source())
+                                // Where a step has merged sources, one text may have several values.
+                                .flatMap(source -> source.written() != null && source.isGuessed()
+                                        ? Stream.of(source, Column.of(source.name(), source.type()))
+                                        : Stream.of(source)))
                 .map(column -> column.written() == null
                                 && column.type() instanceof TextType text
                                 && text.traits().contains(TextType.Trait.NO_NUL)

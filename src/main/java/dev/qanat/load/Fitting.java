@@ -83,7 +83,7 @@ final class Fitting {
         Rows given = terms.rows();
         destination.expect(name, spec, given, () -> Shape.columns(spec, name, given, destination));
         Optional<Table> found = tables.describe(name);
-        boolean shapeless = given.columns().stream().allMatch(Column::untyped) && given.estimate() == 0;
+        boolean shapeless = given.estimate() == 0 && given.columns().stream().allMatch(Column::hasShownNoType);
         boolean quiet = given.columns().isEmpty()
                 && !spec.deletesMissing()
                 && spec.mode() != DestinationSpec.Mode.REPLACE
@@ -95,7 +95,7 @@ final class Fitting {
         }
         Offer offer = given.columns().isEmpty()
                 ? Offer.nothing(found.orElseGet(() -> tables.table(run.target(query))), run.workspace())
-                : Offer.of(given, spec);
+                : Offer.of(given, spec, found);
         DestinationSpec keyed = SourceKey.adopt(spec, share, offer, found, destination);
         AtomicReference<Converter> surveying = new AtomicReference<>();
         Supplier<Converter> converter =

@@ -16,10 +16,14 @@ import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.Workspace;
 import dev.qanat.rows.spelling.Notation;
+import dev.qanat.rows.sql.Destinations;
+import dev.qanat.rows.sql.StepSql;
 import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.UuidType;
+import dev.qanat.step.DestinationColumns;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -67,7 +71,8 @@ record Offer(
         }
     }
 
-    static Offer of(Rows rows, DestinationSpec spec) {
+    /** @param table as it is now, if there is one */
+    static Offer of(Rows rows, DestinationSpec spec, Optional<Table> table) {
         // A field inside a column, such as address.city, becomes a column when the definition names it.
         List<String> names = new ArrayList<>();
         spec.fields().forEach((column, field) -> {
@@ -79,7 +84,12 @@ record Offer(
                 .filter(column ->
                         Names.find(column, spec.fields().keySet(), name -> name).isEmpty())
                 .forEach(names::add);
-        return new Builder(rows.reaching(names), spec).build();
+        return new Builder(
+                        rows.reaching(names),
+                        spec,
+                        column -> table.flatMap(found ->
+                                DestinationColumns.fed(found, spec, column).findFirst()))
+                .build();
     }
 
     /** No rows, for every column of the table: what a source offers that has not even columns. */
@@ -98,6 +108,7 @@ record Offer(
 
     private static final class Builder {
         private final DestinationSpec spec;
+        private final Destinations destinations;
         private final List<String> ownNames;
         private final Map<String, Function<Rows, Supply>> named = new LinkedHashMap<>();
         private final Set<String> used = new HashSet<>();
@@ -105,7 +116,8 @@ record Offer(
         private Rows rows;
         private @Nullable String flag;
 
-        Builder(Rows rows, DestinationSpec spec) {
+        Builder(Rows rows, DestinationSpec spec, Destinations destinations) {
+            this.destinations = destinations;
             this.rows = rows;
             this.spec = spec;
             this.ownNames = rows.columns().stream().map(Column::name).toList();
@@ -223,7 +235,7 @@ record Offer(
         private String computed(String key, String expression) {
             String name = freshName();
             try {
-                rows = rows.with(name, expression);
+                rows = new StepSql(rows.workspace(), expression, destinations, new HashMap<>()).added(rows, name);
             } catch (Failure e) {
                 throw e.inStep("In " + key + ": " + e.message().replace(" Candidate bindings:.", "")
                         + " The columns are " + Wording.list(ownNames) + ".");

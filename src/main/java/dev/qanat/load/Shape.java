@@ -73,7 +73,7 @@ record Shape(Table table, Destination.Reshaping reshaping) {
 
     /** The columns of a new table for some rows. */
     static List<TableColumn> columns(DestinationSpec spec, TableName name, Rows rows, Destination destination) {
-        Offer offer = Offer.of(rows, spec);
+        Offer offer = Offer.of(rows, spec, Optional.empty());
         Converter converter = Converter.surveying(offer.rows());
         return new Designer(spec, offer, () -> converter, destination, name, Map.of())
                 .newTable()
@@ -133,7 +133,7 @@ record Shape(Table table, Destination.Reshaping reshaping) {
             spoken.addAll(stamps.keySet());
             spoken.addAll(offer.leftAlone());
             Map<String, Supplier<Type>> wanted = new LinkedHashMap<>();
-            BiConsumer<String, Offer.Supply> want = (column, supply) -> wanted.put(column, () -> type(supply));
+            BiConsumer<String, Offer.Supply> want = (column, supply) -> wanted.put(column, () -> type(column, supply));
             offer.named().forEach((column, supply) -> {
                 if (column.equals(spec.id())) {
                     want.accept(column, supply);
@@ -174,10 +174,12 @@ record Shape(Table table, Destination.Reshaping reshaping) {
             return columns;
         }
 
-        private Type type(Offer.Supply supply) {
+        private Type type(String column, Offer.Supply supply) {
             LookupSpec lookup = supply.field().lookup();
             if (lookup == null) {
-                return converter.get().type(supply.source());
+                return Names.find(column, spec.key(), key -> key).isPresent()
+                        ? converter.get().keyType(supply.source())
+                        : converter.get().type(supply.source());
             }
             LookupSpec last = lookup.tables().values().stream().findFirst().orElse(lookup);
             while (last.then() != null) {

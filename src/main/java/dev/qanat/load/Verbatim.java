@@ -52,7 +52,9 @@ record Verbatim(SqlDestination destination, PlainFile file, List<SureCell> cells
         }
         PlainFile file = plain.get();
         // A user's SQL may set the session's zone.
-        boolean utc = converter.rows().notation().zone().equals("UTC")
+        boolean utc = converter.rows().columns().stream()
+                        .allMatch(column ->
+                                converter.rows().notation(column).zone().equals("UTC"))
                 && mapping.spec().before().isEmpty();
         List<SureCell> cells = converter.rows().columns().stream()
                 .flatMap(column -> mapping.feeds().stream()

@@ -1,5 +1,6 @@
 package dev.qanat.rows;
 
+import dev.qanat.rows.type.NestedType;
 import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.Type;
 import org.jspecify.annotations.Nullable;
@@ -11,13 +12,19 @@ import org.jspecify.annotations.Nullable;
  * @param written the hidden column that keeps the text which this column's values were read from, so that a text
  *     destination gets "1.50" and "TRUE" as they stood in the source
  * @param expression SQL for a field inside another column, such as address.city; the relation has no column for it
+ * @param provenance null for a column that is in the notation of its rows, and that no step has worked on
  */
 public record Column(
         String name,
         Type type,
         boolean untyped,
         @Nullable String written,
-        @Nullable String expression) {
+        @Nullable String expression,
+        @Nullable Provenance provenance) {
+    public Column(String name, Type type, boolean untyped, @Nullable String written, @Nullable String expression) {
+        this(name, type, untyped, written, expression, null);
+    }
+
     public Column(String name, Type type, boolean untyped, @Nullable String written) {
         this(name, type, untyped, written, null);
     }
@@ -31,7 +38,34 @@ public record Column(
     }
 
     public Column renamed(String newName) {
-        return new Column(newName, type, untyped, written, expression);
+        return new Column(newName, type, untyped, written, expression, provenance);
+    }
+
+    public Column from(@Nullable Provenance other) {
+        return new Column(name, type, untyped, written, expression, other);
+    }
+
+    /** The same column, for other values than those that its source had. They are still written in its notation. */
+    public Column apart() {
+        return provenance == null ? this : from(new Provenance(provenance.notation(), null, provenance.accuracy()));
+    }
+
+    /** For a column with no rows: whether it is untyped, and no step has dropped values that would show its type. */
+    public boolean hasShownNoType() {
+        return untyped
+                && (provenance == null
+                        || provenance.source() == null
+                        || provenance.source().isEmpty());
+    }
+
+    /** Whether it has a {@link #written} text that is plain, whatever the source's locale, as JSON's numbers are. */
+    public boolean hasPlainText() {
+        return written != null && (expression != null || written.startsWith(Rows.HIDDEN + Cells.PLAIN));
+    }
+
+    /** Whether its type is, or will be, a guess from its texts. */
+    public boolean isGuessed() {
+        return type instanceof TextType ? untyped : written != null && !hasPlainText() && !(type instanceof NestedType);
     }
 
     public String sql() {

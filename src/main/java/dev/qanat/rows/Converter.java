@@ -5,13 +5,17 @@ import static java.util.stream.Collectors.joining;
 
 import dev.qanat.rows.spelling.NumberSpelling;
 import dev.qanat.rows.type.BooleanType;
+import dev.qanat.rows.type.DecimalType;
 import dev.qanat.rows.type.FloatType;
+import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.TimeType;
+import dev.qanat.rows.type.TimestampType;
 import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.Types;
 import dev.qanat.rows.type.WholeType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Converts the columns of a set of rows to other types, exactly. This is the only place that does. */
@@ -33,7 +37,7 @@ public final class Converter {
     /** A converter that first looks at all of a text column to learn how it is spelled. */
     public static Converter surveying(Rows rows) {
         Rows stored = rows.stored();
-        return new Converter(stored, new Surveys(stored));
+        return new Converter(stored, stored.surveys());
     }
 
     /**
@@ -41,7 +45,9 @@ public final class Converter {
      * problem; if it does, and it {@link #assumed} anything, convert again by {@link #surveying}.
      */
     public static Converter hopeful(Rows rows) {
-        return rows.notation().trustsPlainText() ? new Converter(rows, null) : surveying(rows);
+        boolean trusted =
+                rows.columns().stream().allMatch(column -> rows.notation(column).trustsPlainText());
+        return trusted ? new Converter(rows, null) : surveying(rows);
     }
 
     /** The rows whose columns this converts. */
@@ -87,12 +93,16 @@ public final class Converter {
             return new Converted("CAST(" + column.sql() + " AS " + target.sql() + ")", "NULL::VARCHAR");
         }
         String text = prepare("plain", plain(column, target));
-        String value = prepare(
-                "value", target.parse(text, new Type.Leeway(rows.notation().zone(), round)));
+        String parsed = target.parse(text, new Type.Leeway(rows.notation(column).zone(), round));
+        String refusal = target.refusal(text);
+        Optional<String> doubt = FloatDigits.doubt(column, target, round);
+        if (doubt.isPresent()) {
+            refusal = "CASE WHEN %s IS NULL THEN %s ELSE %s END".formatted(parsed, refusal, FloatDigits.REFUSAL);
+            parsed = "CASE WHEN NOT " + doubt.get() + " THEN " + parsed + " END";
+        }
+        String value = prepare("value", parsed);
         return new Converted(
-                value,
-                Problem.when(
-                        value + " IS NULL AND " + text + " IS NOT NULL", label, column.text(), target.refusal(text)));
+                value, Problem.when(value + " IS NULL AND " + text + " IS NOT NULL", label, column.text(), refusal));
     }
 
     private String prepare(String hint, String sql) {
@@ -105,9 +115,16 @@ public final class Converter {
     public String plain(Column column, Type target) {
         boolean flag = target instanceof WholeType whole && whole.flag();
         boolean spelled = (Types.isNumber(target) && !flag) || Types.isMoment(target) || target instanceof TimeType;
+        if (spelled && isRead(column, target)) {
+            return column.type().format(column.sql());
+        }
         if (column.freeText()) {
-            assumed |= spelled && surveys == null;
-            return spelled && surveys != null ? surveys.plain(column, target) : column.text();
+            boolean survey = spelled
+                    && (surveys != null
+                            || (Types.isNumber(target) && rows.surveys().hadCommas(column)));
+            assumed |= spelled && !survey;
+            disappointed |= survey;
+            return survey ? rows.surveys().plain(column, target).apply(column.text()) : column.text();
         }
         if (column.type() instanceof BooleanType && Types.isNumber(target)) {
             return "CAST(CAST(" + column.sql() + " AS INTEGER) AS VARCHAR)";
@@ -119,15 +136,48 @@ public final class Converter {
         return column.text();
     }
 
+    /**
+     * Whether a step has already read the column's texts as values of the target's kind. They may come from sources
+     * that spell differently, so the texts alone no longer tell. A time with no zone is still stored as it was written.
+     */
+    private static boolean isRead(Column column, Type target) {
+        if (!column.isGuessed() || column.type() instanceof FloatType) {
+            return false;
+        }
+        return Types.isNumber(target)
+                ? Types.isNumber(column.type())
+                : Types.isMoment(target)
+                        && Types.isMoment(column.type())
+                        && (!column.type().equals(TimestampType.ZONED)
+                                || (target instanceof TimestampType timestamp && timestamp.zoned()));
+    }
+
     /** The tightest type that holds every value of a column. */
     public Type type(Column column) {
-        return column.untyped() ? requireNonNull(surveys).type(column) : column.type();
+        if (!column.untyped()) {
+            return column.type();
+        }
+        Type type = requireNonNull(surveys).type(column);
+        return Types.isNumber(type) && surveys.hadCodes(column) ? TextType.ANY : type;
+    }
+
+    /**
+     * The type for a column that is a key. Codes such as 345.1 and 345.10 look like decimals, and a guess must not make
+     * one key of two.
+     */
+    public Type keyType(Column column) {
+        Type type = type(column);
+        boolean merges = column.isGuessed()
+                && ((type instanceof DecimalType decimal && decimal.scale() > 0)
+                        || TextValues.synonyms(List.of(new TextValues(rows, column)))
+                                .isPresent());
+        return merges ? TextType.ANY : type;
     }
 
     /** The tightest type that holds those of a column's values that are numbers. */
     public Type numberType(Column column) {
-        return column.freeText() || column.type() instanceof FloatType
-                ? requireNonNull(surveys).of(column).numberType()
+        return (column.freeText() && !isRead(column, DecimalType.ANY)) || column.type() instanceof FloatType
+                ? requireNonNull(surveys).numberType(column)
                 : column.type();
     }
 }

@@ -3,6 +3,7 @@ package dev.qanat.rows;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.jr.ob.JSON;
 import com.fasterxml.jackson.jr.ob.JacksonJrExtension;
@@ -16,10 +17,17 @@ import org.jspecify.annotations.Nullable;
 
 /** JSON in which no number passes through a float. It uses Jackson's small mapper, which starts much faster. */
 public final class Json {
+    /** A syntax tree has three levels for each of the thousand that DuckDB allows an expression. */
+    private static final int DEEPEST = 3100;
+
     private static final JSON MAPPER = JSON.builder(JsonFactory.builder()
                     .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
                     .streamReadConstraints(StreamReadConstraints.builder()
                             .maxStringLength(Integer.MAX_VALUE)
+                            .maxNestingDepth(DEEPEST)
+                            .build())
+                    .streamWriteConstraints(StreamWriteConstraints.builder()
+                            .maxNestingDepth(DEEPEST)
                             .build())
                     .build())
             .enable(JSON.Feature.USE_BIG_DECIMAL_FOR_FLOATS, JSON.Feature.WRITE_NULL_PROPERTIES)

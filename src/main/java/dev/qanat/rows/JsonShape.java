@@ -15,12 +15,14 @@ import dev.qanat.rows.type.Type;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * What all the JSON values of a column have in common, as a STRUCT or a list that SQL can look into. Whatever has no
  * common shape stays JSON.
  */
-final class JsonShape {
+public final class JsonShape {
     /** An object with more keys than this is a map of data, and not a record. */
     private static final int MOST_FIELDS = 256;
 
@@ -48,17 +50,26 @@ final class JsonShape {
         this.depth = depth;
     }
 
-    /** The column with the type that all its values share, and the SQL for them; empty if they share none. */
-    static Optional<Rows.Projection> typed(Rows rows, Column column) {
+    public static JsonShape of(TextValues documents) {
         JsonShape shape = new JsonShape(0);
-        JsonValues.forEach(rows, column, shape::add);
-        if (!shape.isNested()) {
-            return Optional.empty();
-        }
-        String quoted = rows.workspace().function(shape::quoted);
-        String value = "CAST(from_json(%s(%s), %s) AS %s)"
-                .formatted(quoted, column.text(), Sql.text(Json.write(shape.structure())), shape.sql());
-        return Optional.of(new Rows.Projection(Column.of(column.name(), new NestedType(shape.sql())), value));
+        JsonValues.forEach(documents.rows(), documents.column(), shape::add);
+        return shape;
+    }
+
+    /** From SQL for one of the documents, SQL for it in this shape, with text at every end. A cast gives {@link #sql}. */
+    public UnaryOperator<String> texts(Workspace workspace) {
+        String quoted = workspace.function(this::quoted);
+        String structure = Sql.text(Json.write(structure()));
+        return json -> "from_json(%s(CAST(%s AS VARCHAR)), %s)".formatted(quoted, json, structure);
+    }
+
+    /** The shape of the items, if this is a list. */
+    public Optional<JsonShape> item() {
+        return Optional.ofNullable(items);
+    }
+
+    public Map<String, JsonShape> fields() {
+        return Collections.unmodifiableMap(fields);
     }
 
     private void add(JsonParser parser) throws IOException {
@@ -115,7 +126,7 @@ final class JsonShape {
                 : moment.group(4) == null ? TimestampType.LOCAL : TimestampType.ZONED;
     }
 
-    private boolean isNested() {
+    public boolean isNested() {
         return !shapeless && scalars.isEmpty() && (items == null ? !fields.isEmpty() : !objects);
     }
 
@@ -123,7 +134,7 @@ final class JsonShape {
         return !isNested() && (shapeless || objects || items != null);
     }
 
-    private String sql() {
+    public String sql() {
         if (isNested()) {
             return items != null
                     ? items.sql() + "[]"
@@ -132,12 +143,17 @@ final class JsonShape {
                                     + field.getValue().sql())
                             .collect(joining(", ", "STRUCT(", ")"));
         }
+        return type().sql();
+    }
+
+    /** The type of a shape that is not nested. */
+    public Type type() {
         Type type = scalars.only(Cell.TEXT) && strings.size() == 1
                 ? strings.iterator().next()
                 : scalars.only(Cell.NUMBER)
                         ? scalars.numberType()
                         : scalars.only(Cell.BOOLEAN) ? BooleanType.BOOLEAN : TextType.ANY;
-        return staysJson() ? NestedType.JSON.sql() : type.sql();
+        return staysJson() ? NestedType.JSON : type;
     }
 
     /** The shape as from_json takes it, with text at every end. */

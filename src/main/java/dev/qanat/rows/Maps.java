@@ -20,7 +20,7 @@ public final class Maps {
 
     /** Dates and times are ISO text, so that any JSON or SQL processor takes them as they are. */
     static Iterator<Map<String, @Nullable Object>> of(Rows untyped) {
-        Rows rows = Typing.inferred(untyped.stored());
+        Rows rows = Typing.inferredWhereClear(untyped);
         rows.badRows().forEach(1, bad -> {
             throw Failure.data(
                     "Cannot pass the rows to a processor that is not Qanat's: " + bad + ". Correct the row.");

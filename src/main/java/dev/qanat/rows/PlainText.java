@@ -6,6 +6,11 @@ import dev.qanat.rows.type.TextType;
 public final class PlainText {
     private PlainText() {}
 
+    /** A new name for the hidden column that keeps such text beside a typed column. */
+    public static String name(Workspace workspace) {
+        return workspace.name(Cells.PLAIN);
+    }
+
     /** The relation must have the text a second time, under the name {@link Column#written}. */
     public static Column column(String name, Workspace workspace) {
         return new Column(name, TextType.ANY, true, workspace.name(Cells.PLAIN));

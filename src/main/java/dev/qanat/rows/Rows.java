@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,7 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
     private final Extent extent;
     private final Map<String, Optional<Column>> inner = new ConcurrentHashMap<>();
     private @Nullable Rows stored;
+    private @Nullable Surveys surveys;
 
     /**
      * What is known about the rows without reading them.
@@ -58,10 +60,27 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
         }
     }
 
-    /** A column and the SQL for its values. */
-    public record Projection(Column column, String sql) {
+    /**
+     * A column and the SQL for its values.
+     *
+     * @param written SQL for the column's {@linkplain Column#written written text}, unless the rows have that already
+     */
+    public record Projection(
+            Column column, String sql, @Nullable String written) {
+        public Projection(Column column, String sql) {
+            this(column, sql, null);
+        }
+
         public static Projection of(Column column) {
             return new Projection(column, column.sql());
+        }
+
+        /** A column for SQL that has the workspace's {@code type}. One that Qanat has no name for is taken as text. */
+        public static Projection typed(String name, String sql, String type) {
+            boolean noValues = type.equals("\"NULL\"");
+            return Types.ofWorkspace(type)
+                    .map(known -> new Projection(Column.of(name, known), sql))
+                    .orElseGet(() -> new Projection(new Column(name, TextType.ANY, noValues, null), sql + "::VARCHAR"));
         }
     }
 
@@ -93,10 +112,20 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
      */
     public static Rows ofQuery(
             Workspace workspace, String query, String name, Notation notation, List<BadRows> earlier) {
-        List<Projection> projections = describe(workspace, query);
+        return ofQuery(workspace, Sql.enclosed(query), describe(workspace, query), name, notation, earlier);
+    }
+
+    /** The same, for these columns over what a FROM clause gives. */
+    public static Rows ofQuery(
+            Workspace workspace,
+            String from,
+            List<Projection> projections,
+            String name,
+            Notation notation,
+            List<BadRows> earlier) {
         List<Column> columns = projections.stream().map(Projection::column).toList();
         requireDistinct(columns);
-        String table = workspace.table("SELECT " + selectList(projections) + " FROM " + Sql.enclosed(query));
+        String table = workspace.table("SELECT " + selectList(projections) + " FROM " + from);
         String relation = workspace.view(
                 "SELECT *, " + numbering(table, columns, 1) + ", NULL::VARCHAR AS " + PROBLEM + " FROM " + table);
         Origin origin = new Origin(row -> name + " row " + row, relation, columns, 0, earlier);
@@ -113,12 +142,7 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
     public static List<Projection> describe(Workspace workspace, String query) {
         return workspace.list("DESCRIBE " + Sql.enclosed(query), row -> {
             String name = row.getString("column_name");
-            String sql = row.getString("column_type");
-            boolean noValues = sql.equals("\"NULL\"");
-            return Types.ofWorkspace(sql)
-                    .map(type -> Projection.of(Column.of(name, type)))
-                    .orElseGet(() -> new Projection(
-                            new Column(name, TextType.ANY, noValues, null), Sql.name(name) + "::VARCHAR"));
+            return Projection.typed(name, Sql.name(name), row.getString("column_type"));
         });
     }
 
@@ -139,7 +163,11 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
     private static String selectList(List<Projection> projections) {
         return projections.stream()
                 .map(projection ->
-                        projection.sql() + " AS " + Sql.name(projection.column().name()))
+                        projection.sql() + " AS " + Sql.name(projection.column().name())
+                                + (projection.written() == null
+                                        ? ""
+                                        : ", " + projection.written() + " AS "
+                                                + projection.column().written()))
                 .collect(joining(", "));
     }
 
@@ -161,6 +189,45 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
 
     public Notation notation() {
         return notation;
+    }
+
+    /** How a column is written, which differs from {@link #notation()} if a step took it from another source. */
+    public Notation notation(Column column) {
+        return column.provenance() == null ? notation : column.provenance().notation();
+    }
+
+    /** What has been learned about the columns' texts. */
+    synchronized Surveys surveys() {
+        if (surveys == null) {
+            surveys = new Surveys(this);
+        }
+        return surveys;
+    }
+
+    /** The same rows, with a {@link Provenance} for each column: what a step needs before it drops or mixes rows. */
+    public Rows withProvenance() {
+        if (columns.stream().allMatch(column -> column.provenance() != null && !lacksSource(column))) {
+            return this;
+        }
+        Rows whole = columns.stream().anyMatch(Rows::lacksSource) ? stored() : this;
+        return new Rows(
+                workspace,
+                whole.relation,
+                columns.stream()
+                        .map(column -> lacksSource(column)
+                                ? column.from(new Provenance(
+                                        notation(column), new TextValues(whole, column), Provenance.Accuracy.AS_READ))
+                                : column.provenance() == null ? column.from(Provenance.of(notation)) : column)
+                        .toList(),
+                whole.origin,
+                notation,
+                whole.extent);
+    }
+
+    private static boolean lacksSource(Column column) {
+        return column.untyped()
+                && column.type() instanceof TextType
+                && (column.provenance() == null || column.provenance().source() == null);
     }
 
     /** Whether these are a file's rows, all of them and in order, which are parsed only when they are used. */
@@ -211,11 +278,11 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
 
     /** The same rows with other columns, each worked out from its own row alone. */
     public Rows project(List<Projection> projections) {
-        return project(projections, List.of(), List.of());
+        return project(projections, List.of());
     }
 
-    /** Like {@link #project(List)}, with new {@code hidden} columns ("sql AS name") and further problems. */
-    Rows project(List<Projection> projections, List<String> hidden, List<String> problems) {
+    /** Like {@link #project(List)}, with further problems. */
+    Rows project(List<Projection> projections, List<String> problems) {
         List<String> texts = new ArrayList<>();
         List<Column> next = projections.stream()
                 .map(projection -> standing(projection.column(), texts))
@@ -226,7 +293,6 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
         requireDistinct(next);
         List<String> items = new ArrayList<>(List.of(selectList(projections), ROW));
         items.add(Sql.first(Stream.concat(Stream.of(PROBLEM), problems.stream()).toList()) + " AS " + PROBLEM);
-        items.addAll(hidden);
         items.addAll(texts);
         columns.stream()
                 .map(Column::written)
@@ -247,26 +313,29 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
         if (written != null) {
             texts.add(column.written() + " AS " + written);
         }
-        return new Column(column.name(), column.type(), column.untyped(), written);
+        return new Column(column.name(), column.type(), column.untyped(), written).from(column.provenance());
     }
 
-    /** The same rows with a column added, or replaced, by a user's expression. */
-    public Rows with(String name, String expression) {
-        Rows typed = Typing.inferredFor(this, expression);
+    /**
+     * The same rows with a column added, or in place of its namesake.
+     *
+     * @param expression is worked out once for each row, and may look at other rows
+     * @param column is given SQL for the expression's result
+     */
+    public Rows with(String expression, Function<String, Projection> column) {
         // An expression with a window may put the rows in another order, so they need their numbers first.
-        Rows input = typed.extent.firstRow() < 0 ? typed : typed.stored();
-        String sql = Sql.enclosed(expression);
-        Projection found = describe(workspace, "SELECT " + sql + " AS v FROM " + input.relation)
-                .get(0);
-        Projection added = new Projection(
-                found.column().renamed(name), found.equals(Projection.of(found.column())) ? sql : sql + "::VARCHAR");
+        Rows input = extent.firstRow() < 0 ? this : stored();
+        String carrier = workspace.name("added");
+        Projection added = column.apply(carrier);
+        String name = added.column().name();
         List<Projection> projections = new ArrayList<>(input.columns.stream()
-                .map(column -> column.name().equalsIgnoreCase(name) ? added : Projection.of(column))
+                .map(old -> old.name().equalsIgnoreCase(name) ? added : Projection.of(old))
                 .toList());
         if (!projections.contains(added)) {
             projections.add(added);
         }
-        Rows result = input.project(projections);
+        Rows result = input.over("(SELECT *, " + expression + " AS " + carrier + " FROM " + input.relation + ")")
+                .project(projections);
         return new Rows(workspace, result.relation, result.columns, result.origin, notation, Extent.about(estimate()));
     }
 
@@ -277,7 +346,7 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
 
     /** The same rows, made bad wherever the SQL {@code problem} is not null. */
     public Rows flagged(String problem) {
-        return project(columns.stream().map(Projection::of).toList(), List.of(), List.of(problem));
+        return project(columns.stream().map(Projection::of).toList(), List.of(problem));
     }
 
     /** The rows of a query over {@link #relation} that keeps its hidden columns, and gives these {@code columns}. */

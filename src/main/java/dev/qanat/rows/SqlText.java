@@ -1,7 +1,6 @@
 package dev.qanat.rows;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.qanat.failure.Failure;
 import java.sql.Connection;
@@ -9,6 +8,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -27,6 +27,7 @@ public final class SqlText {
                     + "|\"table_name\":\"(?i:input)\".*\"table_name\":\"(?i:input)\"");
 
     private static @Nullable Connection parser;
+    private static @Nullable Set<String> aggregates;
 
     private SqlText() {}
 
@@ -47,14 +48,7 @@ public final class SqlText {
                 .find()) {
             return true;
         }
-        String called =
-                FUNCTION.matcher(tree).results().map(name -> name.group(1)).collect(joining(","));
-        return !called.isEmpty()
-                && ask(
-                                "SELECT count(*) > 0 FROM duckdb_functions() WHERE function_type = 'aggregate'"
-                                        + " AND function_name IN (SELECT unnest(string_split(lower(?), ',')))",
-                                called)
-                        .equals("true");
+        return FUNCTION.matcher(tree).results().anyMatch(name -> isAggregate(name.group(1)));
     }
 
     /** Whether the query takes rows from a function that may open files or addresses, such as read_csv. */
@@ -75,16 +69,8 @@ public final class SqlText {
 
     /** The tables that a query reads, each once, as the parts of its name. Fails if it is not one query. */
     public static List<List<String>> tables(String query) {
-        Map<?, ?> tree = (Map<?, ?>) requireNonNull(Json.read(tree(query)));
-        if (!(tree.get("statements") instanceof List<?> statements) || statements.size() != 1) {
-            throw Failure.data("Cannot run the query: "
-                    + ("parser".equals(tree.get("error_type"))
-                            ? String.valueOf(tree.get("error_message"))
-                            : "it is not one SELECT")
-                    + ". Correct it.");
-        }
         Map<String, List<String>> tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        collect(statements, Set.of(), path -> tables.put(String.join("\0", path), path));
+        collect(statement(tree(query)), Set.of(), path -> tables.put(String.join("\0", path), path));
         return List.copyOf(tables.values());
     }
 
@@ -113,6 +99,42 @@ public final class SqlText {
             }
             map.forEach((key, value) -> collect(key.equals("cte_map") ? null : value, own, found));
         }
+    }
+
+    /** The syntax tree of a query. Fails if it is not one. */
+    public static Object parse(String query) {
+        return requireNonNull(
+                statement(ask("SELECT json_serialize_sql(?::VARCHAR)", query)).get("node"));
+    }
+
+    private static Map<?, ?> statement(String json) {
+        Map<?, ?> tree = (Map<?, ?>) requireNonNull(Json.read(json));
+        if (!(tree.get("statements") instanceof List<?> statements) || statements.size() != 1) {
+            throw Failure.data("Cannot run the query: "
+                    + ("parser".equals(tree.get("error_type"))
+                            ? String.valueOf(tree.get("error_message"))
+                            : "it is not one SELECT")
+                    + ". Correct it.");
+        }
+        return (Map<?, ?>) statements.get(0);
+    }
+
+    /** The SQL of a tree that {@link #parse} gave. */
+    public static String print(Object tree) {
+        return ask(
+                "SELECT json_deserialize_sql(?::JSON)",
+                Json.write(Map.of("error", false, "statements", List.of(Map.of("node", tree)))));
+    }
+
+    /** Whether a function of this name works on groups of rows. */
+    public static synchronized boolean isAggregate(String function) {
+        if (aggregates == null) {
+            aggregates = Set.of(ask(
+                            "SELECT string_agg(DISTINCT function_name, ',') FROM duckdb_functions() WHERE function_type = ?",
+                            "aggregate")
+                    .split(",", -1));
+        }
+        return aggregates.contains(function.toLowerCase(Locale.ROOT));
     }
 
     private static String tree(String query) {

@@ -7,6 +7,7 @@ import dev.qanat.rows.spelling.NumberSpelling;
 import dev.qanat.rows.spelling.Spelling;
 import dev.qanat.rows.spelling.Survey;
 import dev.qanat.rows.spelling.TimeSpelling;
+import dev.qanat.rows.type.DecimalType;
 import dev.qanat.rows.type.NestedType;
 import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.TimeType;
@@ -16,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Looks at every value of a set's text columns, once each, to learn their types and spellings. */
@@ -34,6 +36,9 @@ final class Surveys {
     private final Rows rows;
     private final Map<Column, Survey> surveys = new HashMap<>();
     private final Map<String, String> copied = new HashMap<>();
+    private final Map<Column, Boolean> provenText = new HashMap<>();
+    private final Map<List<Object>, Boolean> matches = new HashMap<>();
+    private final Map<List<Object>, String> functions = new HashMap<>();
     private @Nullable Boolean decimalCommas;
 
     Surveys(Rows rows) {
@@ -58,16 +63,71 @@ final class Surveys {
         return copied.getOrDefault(column.text(), "(SELECT " + column.text() + " AS v FROM " + rows.relation() + ")");
     }
 
+    /** The column as it was before steps dropped rows. What holds for all of its texts holds for those that are left. */
+    private static Optional<TextValues> source(Column column) {
+        return Optional.ofNullable(column.provenance()).map(Provenance::source);
+    }
+
     /** The tightest type that holds every value of a text column. */
-    Type type(Column column) {
+    synchronized Type type(Column column) {
         if (column.type() instanceof NestedType) {
             return NestedType.JSON;
         }
-        return isText(column) ? TextType.ANY : of(column).type();
+        Optional<Type> before = source(column).map(TextValues::guess).filter(type -> !(type instanceof TextType));
+        if (before.isPresent() || isText(column)) {
+            return before.orElse(TextType.ANY);
+        }
+        // A step may have dropped the words that made it text.
+        Type type = of(column).type();
+        return Types.isNumber(type) ? numberType(column) : type;
+    }
+
+    /** The tightest type that holds those of a column's values that are numbers. */
+    synchronized Type numberType(Column column) {
+        return settling(column, DecimalType.ANY)
+                .map(source -> source.rows().surveys().numberType(source.column()))
+                .orElseGet(() -> of(column).numberType());
+    }
+
+    /** The column's source, if that shows how its values are spelled as a {@code type}. */
+    private static Optional<TextValues> settling(Column column, Type type) {
+        return source(column).filter(source -> !source.isAmbiguous(type));
+    }
+
+    /** Whether the column, before steps dropped rows, had codes such as 007 among its numbers. */
+    boolean hadCodes(Column column) {
+        return source(column)
+                .filter(source -> source.guess() instanceof TextType && Types.isNumber(source.guessCountingCodes()))
+                .isPresent();
+    }
+
+    /** Whether rows that steps have dropped may give another meaning to a number that looks plain, such as 1.234. */
+    boolean hadCommas(Column column) {
+        return source(column)
+                .filter(source -> source.has("contains(" + source.column().text() + ", ',')"))
+                .isPresent();
+    }
+
+    /** Whether some row meets a condition. */
+    synchronized boolean has(String condition) {
+        return matches.computeIfAbsent(
+                List.of(condition),
+                unseen -> rows.workspace().count("(FROM " + rows.relation() + " WHERE " + condition + " LIMIT 1)") > 0);
+    }
+
+    /** Whether every value can be read as a number, if only by dropping the zeros of a code. */
+    synchronized boolean isNumeric(Column column) {
+        // Words are found at once, and a survey of them would take each into Java.
+        return !has("regexp_matches(" + column.text() + ", '[A-DF-Za-df-z]')")
+                && of(column).isNumeric();
     }
 
     private boolean isText(Column column) {
-        Survey glance = new Survey(rows.notation());
+        return provenText.computeIfAbsent(column, this::provesText);
+    }
+
+    private boolean provesText(Column column) {
+        Survey glance = new Survey(rows.notation(column));
         String first = "FROM " + texts(column) + " LIMIT " + GLANCE;
         rows.workspace().forEach("SELECT DISTINCT v FROM (" + first + ") WHERE v IS NOT NULL", row -> {
             if (!glance.provesText()) {
@@ -78,11 +138,10 @@ final class Surveys {
     }
 
     /** Plain numbers and dates of one shape say the same about their column, so one of each shape is enough. */
-    Survey of(Column column) {
+    synchronized Survey of(Column column) {
         return surveys.computeIfAbsent(column, unseen -> {
-            Survey survey = new Survey(isPlain(column) ? Notation.PLAIN : rows.notation());
-            String query =
-                    """
+            Survey survey = new Survey(column.hasPlainText() ? Notation.PLAIN : rows.notation(column));
+            String query = """
                     SELECT min(v) FROM %s WHERE v IS NOT NULL
                     GROUP BY strlen(v), CASE
                         WHEN %s THEN v
@@ -91,62 +150,64 @@ final class Surveys {
                                 + starts_with(v, '-')::INT * 2 + (starts_with(v, '0') OR starts_with(v, '-0'))::INT || ''
                         WHEN regexp_full_match(v, '%s') AND TRY_CAST(v AS TIMESTAMP) IS NOT NULL
                             THEN CASE WHEN regexp_matches(v, ':.*[Z+-]') THEN 'Z' ELSE 'T' END
-                        ELSE ' ' || v END""".formatted(texts(column), rows.notation().dateFormat() != null, PLAIN_NUMBER, PLAIN_MOMENT);
+                        ELSE ' ' || v END""".formatted(
+                            texts(column), rows.notation(column).dateFormat() != null, PLAIN_NUMBER, PLAIN_MOMENT);
             rows.workspace().forEach(query, row -> survey.add(row.getString(1)));
             return survey;
         });
     }
 
-    /** SQL for the column's values as plain text for a {@code type}. Fails if they have two meanings. */
-    String plain(Column column, Type type) {
-        if (isPlain(column) && Types.isNumber(type)) {
-            return column.text();
-        }
+    /** From SQL for one of the column's texts, SQL for its plain text as a {@code type}. Fails if it has two meanings. */
+    synchronized UnaryOperator<String> plain(Column column, Type type) {
         if (type instanceof TimeType) {
-            return respelled(column, TimeSpelling.CLOCK);
+            return respelled(column, type, TimeSpelling.CLOCK);
         }
-        Optional<String> simple = simply(column, type);
-        if (simple.isPresent()) {
-            return simple.get();
+        Optional<TextValues> source = settling(column, type);
+        if (source.isPresent()) {
+            return source.get().rows().surveys().plain(source.get().column(), type);
+        }
+        ambiguity(column, type).ifPresent(value -> {
+            throw ambiguous(column, type, value);
+        });
+        return simply(column, type)
+                .or(() -> of(column).spelling(type).map(spelling -> respelled(column, type, spelling)))
+                .orElse(UnaryOperator.identity());
+    }
+
+    /** A value that has two meanings as a {@code type}. */
+    synchronized Optional<String> ambiguity(Column column, Type type) {
+        if (settling(column, type).isPresent() || simply(column, type).isPresent()) {
+            return Optional.empty();
         }
         Survey survey = of(column);
-        if (survey.ambiguity(type, true).isPresent()) {
-            survey.ambiguity(type, hasDecimalCommas()).ifPresent(value -> {
-                throw ambiguous(column, type, value);
-            });
-        }
-        return survey.spelling(type)
-                .map(spelling -> respelled(column, spelling))
-                .orElse(column.text());
+        return survey.ambiguity(type, true).flatMap(any -> survey.ambiguity(type, hasDecimalCommas()));
     }
 
     /** The commonest spellings need neither a survey nor a call into Java for each value. */
-    private Optional<String> simply(Column column, Type type) {
-        Notation notation = rows.notation();
-        String text = column.text();
+    private Optional<UnaryOperator<String>> simply(Column column, Type type) {
+        Notation notation = rows.notation(column);
+        Optional<UnaryOperator<String>> unchanged = Optional.of(UnaryOperator.identity());
         if (Types.isMoment(type)) {
-            return Optional.of(text).filter(same -> notation.dateFormat() == null && all(column, PLAIN_MOMENT));
+            return unchanged.filter(same -> notation.dateFormat() == null && all(column, PLAIN_MOMENT));
         }
-        if (all(column, "-?\\d+")) {
-            return Optional.of(text);
+        if (column.hasPlainText() || all(column, "-?\\d+")) {
+            return unchanged;
         }
         boolean commas = notation.locale() == null
                 ? !all(column, "-?\\d+(,\\d{3})?")
                 : NumberSpelling.of(notation.locale()) == NumberSpelling.COMMA;
-        return Optional.of("replace(" + text + ", ',', '.')")
-                .filter(pointed -> commas && all(column, "-?\\d+(,\\d+)?"));
+        return commas && all(column, "-?\\d+(,\\d+)?")
+                ? Optional.of(text -> "replace(" + text + ", ',', '.')")
+                : Optional.empty();
     }
 
     private boolean all(Column column, String pattern) {
-        return rows.workspace()
-                        .count("(FROM %s WHERE NOT regexp_full_match(v, '%s') LIMIT 1)"
-                                .formatted(texts(column), pattern))
-                == 0;
-    }
-
-    private static boolean isPlain(Column column) {
-        return column.written() != null
-                && (column.expression() != null || column.written().startsWith(Rows.HIDDEN + Cells.PLAIN));
+        return matches.computeIfAbsent(
+                List.of(column, pattern),
+                unseen -> rows.workspace()
+                                .count("(FROM %s WHERE NOT regexp_full_match(v, '%s') LIMIT 1)"
+                                        .formatted(texts(column), pattern))
+                        == 0);
     }
 
     private boolean hasDecimalCommas() {
@@ -159,12 +220,14 @@ final class Surveys {
     }
 
     /** A value that is not in the spelling gets a mark in front, so that it cannot pass for plain text. */
-    private String respelled(Column column, Spelling spelling) {
-        String function = rows.workspace().function(written -> {
-            String plain = spelling.plain(written);
-            return plain != null ? plain : written.matches("(?i)nan|-?inf(inity)?") ? written : "?" + written;
-        });
-        return function + "(" + column.text() + ")";
+    private UnaryOperator<String> respelled(Column column, Type type, Spelling spelling) {
+        // One name for each column and type, since GROUP BY must find the same SQL in the select list.
+        String function = functions.computeIfAbsent(
+                List.of(column, type), unseen -> rows.workspace().function(written -> {
+                    String plain = spelling.plain(written);
+                    return plain != null ? plain : written.matches("(?i)nan|-?inf(inity)?") ? written : "?" + written;
+                }));
+        return text -> function + "(" + text + ")";
     }
 
     private Failure ambiguous(Column column, Type type, String value) {

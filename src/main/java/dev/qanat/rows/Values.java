@@ -2,6 +2,7 @@ package dev.qanat.rows;
 
 import dev.qanat.rows.type.BinaryType;
 import dev.qanat.rows.type.BooleanType;
+import dev.qanat.rows.type.DecimalType;
 import dev.qanat.rows.type.FloatType;
 import dev.qanat.rows.type.NestedType;
 import dev.qanat.rows.type.TimestampType;
@@ -26,6 +27,15 @@ public final class Values {
 
     /** SQL for the plain text of a column's values, with ISO's T and Z in times. */
     public static String text(Column column) {
+        if (column.type() instanceof DecimalType decimal && !decimal.carriedAsText() && column.written() != null) {
+            // A number keeps its own decimals, so that 1.1 and 1.10 can be told apart.
+            return "CASE WHEN regexp_full_match(%s, '-?\\d+(\\.\\d+)?') AND %s = %s THEN %1$s ELSE %s END"
+                    .formatted(
+                            column.written(),
+                            decimal.restore(column.written()),
+                            column.sql(),
+                            decimal.format(column.sql()));
+        }
         String text = column.type() instanceof NestedType
                 ? column.text()
                 : column.type().format(column.sql());

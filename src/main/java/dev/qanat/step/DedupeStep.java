@@ -7,50 +7,83 @@ import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Rows;
+import dev.qanat.rows.TextValues;
 import dev.qanat.rows.Typing;
+import dev.qanat.rows.sql.Destinations;
+import dev.qanat.rows.sql.Destinations.Match;
 import dev.qanat.rows.type.DecimalType;
 import dev.qanat.rows.type.TextType;
+import dev.qanat.rows.type.Type;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.Set;
 
 /** Keeps one row for each key: the latest, or else the last. Bad rows, and rows with a null in the key, all stay. */
 final class DedupeStep {
     private DedupeStep() {}
 
-    static Rows apply(Rows input, DedupeSpec spec) {
-        String used = Stream.concat(spec.key().stream(), Stream.ofNullable(spec.latest()))
-                .map(name -> input.column(name).sql())
-                .collect(joining(", "));
-        Rows rows = Typing.inferredFor(input.stored(), used);
+    static Rows apply(Rows input, DedupeSpec spec, Destinations destinations) {
+        Rows rows = input.stored().withProvenance();
         List<Column> key = spec.key().stream().map(rows::column).toList();
         String comparable = Rows.PROBLEM + " IS NULL AND "
                 + key.stream().map(column -> column.sql() + " IS NOT NULL").collect(joining(" AND "));
+        Map<Column, Match> matches = new LinkedHashMap<>();
+        key.forEach(column -> matches.put(
+                column,
+                column.untyped() || column.written() != null
+                        ? destinations.match(List.of(new TextValues(rows, column)), column.name())
+                        : Match.BY_VALUE));
+        String same = matched(rows, matches, Set.of(Match.BY_VALUE));
+        List<Column> apart = key.stream()
+                .filter(column -> matches.get(column) == Match.APART)
+                .toList();
+        String keys = "(SELECT DISTINCT %s FROM %s WHERE %s)";
+        boolean codes = !apart.isEmpty()
+                && rows.workspace().count(keys.formatted(same, rows.relation(), comparable))
+                        > rows.workspace()
+                                .count(keys.formatted(
+                                        matched(rows, matches, Set.of(Match.BY_VALUE, Match.APART)),
+                                        rows.relation(),
+                                        comparable));
         String order = "";
         if (spec.latest() != null) {
-            Column latest = rows.column(spec.latest());
-            if (input.column(spec.latest()).untyped() && latest.type() instanceof TextType) {
-                requireOrdered(rows, latest);
-            }
-            order = descending(latest) + " DESC NULLS LAST, ";
+            order = descending(new TextValues(rows, rows.column(spec.latest()))) + " DESC NULLS LAST, ";
         }
-        return rows.where(
+        Rows kept = rows.where(
                 "NOT (%s) OR %s IN (SELECT %2$s FROM %s WHERE %1$s QUALIFY row_number() OVER (PARTITION BY %s ORDER BY %s%2$s DESC) = 1)"
-                        .formatted(
-                                comparable,
-                                Rows.ROW,
-                                rows.relation(),
-                                key.stream()
-                                        .map(column -> column.type().comparable(column.sql()))
-                                        .collect(joining(", ")),
-                                order));
+                        .formatted(comparable, Rows.ROW, rows.relation(), same, order));
+        return codes ? Typing.asText(kept, apart) : kept;
+    }
+
+    /** SQL for what makes two keys the same: the values of the parts that match in one of these ways, and the others' texts. */
+    private static String matched(Rows rows, Map<Column, Match> key, Set<Match> byValue) {
+        return key.entrySet().stream()
+                .map(part -> {
+                    Column column = part.getKey();
+                    if (!byValue.contains(part.getValue())) {
+                        return column.text();
+                    }
+                    TextValues values = new TextValues(rows, column);
+                    return column.untyped()
+                            ? values.guess().comparable(values.value())
+                            : column.type().comparable(column.sql());
+                })
+                .collect(joining(", "));
     }
 
     /** Numbers of more digits than the workspace has are text there; as whole numbers of one scale they sort rightly. */
-    private static String descending(Column latest) {
-        return latest.type() instanceof DecimalType decimal && decimal.carriedAsText()
+    private static String descending(TextValues latest) {
+        Column column = latest.column();
+        Type type = column.untyped() ? latest.guess() : column.type();
+        if (column.untyped() && type instanceof TextType) {
+            requireOrdered(latest.rows(), column);
+        }
+        String value = column.untyped() && !(type instanceof TextType) ? latest.value() : column.sql();
+        return type instanceof DecimalType decimal && decimal.carriedAsText()
                 ? "CAST(split_part(%s, '.', 1) || rpad(split_part(%1$s, '.', 2), %s, '0') AS BIGNUM)"
-                        .formatted(latest.sql(), decimal.scale())
-                : latest.sql();
+                        .formatted(value, decimal.scale())
+                : value;
     }
 
     /** One stray word makes text of a column of numbers or dates, and as text 9 comes after 10. */

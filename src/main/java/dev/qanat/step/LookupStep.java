@@ -21,13 +21,21 @@ import dev.qanat.rows.Column;
 import dev.qanat.rows.Converter;
 import dev.qanat.rows.Names;
 import dev.qanat.rows.Origin;
+import dev.qanat.rows.PlainText;
 import dev.qanat.rows.Problem;
+import dev.qanat.rows.Provenance;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
+import dev.qanat.rows.TextValues;
 import dev.qanat.rows.Typing;
 import dev.qanat.rows.Workspace;
 import dev.qanat.rows.spelling.Notation;
+import dev.qanat.rows.sql.Destinations;
+import dev.qanat.rows.sql.Destinations.Match;
+import dev.qanat.rows.type.TextType;
+import dev.qanat.rows.type.TimestampType;
 import dev.qanat.rows.type.Type;
+import dev.qanat.rows.type.Types;
 import dev.qanat.run.Run;
 import dev.qanat.source.TableService;
 import java.util.ArrayList;
@@ -61,12 +69,24 @@ final class LookupStep {
     /** @param values over {@link Lookup.Matches#relation}: the columns matched, then those taken */
     private record Candidates(Lookup.Matches matches, List<Rows.Projection> values, String problem) {}
 
-    static Rows apply(Run run, Rows rows, LookupStepSpec spec) {
+    static Rows apply(Run run, Rows rows, LookupStepSpec spec, Destinations destinations) {
         if (spec.from() == null) {
             return join(rows, spec, table(run, spec));
         }
-        Rows other = run.held(spec.from()).stored();
-        return withBadRowsOf(other, join(rows, spec, query(other, rows.notation(), spec)));
+        Rows other = run.held(spec.from()).stored().withProvenance();
+        Rows ours = rows.stored();
+        List<Column> apart = new ArrayList<>();
+        List<Type> types = new ArrayList<>();
+        spec.match().forEach((name, theirName) -> {
+            TextValues one = new TextValues(ours, ours.column(name));
+            TextValues theirs = new TextValues(other, other.column(theirName));
+            Match match = match(one, theirs, destinations);
+            types.add(match == Match.EITHER || match == Match.BY_VALUE ? valueType(one, theirs) : TextType.ANY);
+            if (match == Match.APART) {
+                apart.add(one.column());
+            }
+        });
+        return withBadRowsOf(other, Typing.asText(join(ours, spec, query(other, types, spec)), apart));
     }
 
     private static Place table(Run run, LookupStepSpec spec) {
@@ -103,37 +123,72 @@ final class LookupStep {
                 });
     }
 
-    /** Text that has no type yet is taken as it is written, unless the two sources spell it differently. */
-    private static Place query(Rows held, Notation notation, LookupStepSpec spec) {
-        boolean asWritten = held.notation().equals(notation);
-        List<String> names = Stream.concat(spec.match().values().stream(), spec.take().stream())
-                .toList();
-        int size = spec.match().size();
-        Rows other = Typing.inferredFor(
-                held,
-                names.stream()
-                        .limit(asWritten ? size : names.size())
-                        .map(name -> held.column(name).sql())
-                        .collect(joining(", ")));
-        List<Column> columns = names.stream().map(other::column).toList();
-        List<Rows.Projection> values = new ArrayList<>();
+    /** Columns are taken as they are, with their texts and their source's notation. */
+    private static Place query(Rows other, List<Type> types, LookupStepSpec spec) {
+        Converter converter = Converter.surveying(other);
+        List<Column> match = spec.match().values().stream().map(other::column).toList();
         List<String> items = new ArrayList<>();
-        for (int i = 0; i < columns.size(); i++) {
-            Column column = columns.get(i);
-            boolean text = i >= size && asWritten && (column.untyped() || column.written() != null);
-            items.add((text ? column.text() : column.sql()) + " AS c" + i);
+        List<Rows.Projection> values = new ArrayList<>();
+        for (Column theirs : match) {
+            Type type = types.get(values.size());
             values.add(new Rows.Projection(
-                    text ? Column.untyped(column.name()) : Column.of(column.name(), column.type()), Sql.column(i)));
+                    Column.of(theirs.name(), type),
+                    item(items, converter.convert(theirs, type, false).value())));
         }
-        String relation = "(SELECT " + String.join(", ", items) + " FROM " + other.relation() + " WHERE " + Rows.PROBLEM
-                + " IS NULL)";
-        List<Type> types = columns.stream().limit(size).map(Column::type).toList();
+        for (String name : spec.take()) {
+            Column column = other.column(name);
+            String written = column.written() == null
+                    ? null
+                    : column.hasPlainText()
+                            ? PlainText.name(other.workspace())
+                            : other.workspace().name("written");
+            values.add(new Rows.Projection(
+                    new Column(column.name(), column.type(), column.untyped(), written)
+                            .from(column.provenance() == null ? Provenance.of(other.notation()) : column.provenance()),
+                    item(items, column.sql()),
+                    written == null ? null : item(items, column.text())));
+        }
+        String relation = "(SELECT " + String.join(", ", items) + " FROM " + converter.relation() + " WHERE "
+                + Rows.PROBLEM + " IS NULL)";
         return new Place(
                 requireNonNull(spec.from()),
-                columns.stream().limit(size).map(Column::name).toList(),
+                match.stream().map(Column::name).toList(),
                 types,
                 (rows, keys) ->
                         new Candidates(Lookup.Matches.among(rows, keys, relation, types), values, "NULL::VARCHAR"));
+    }
+
+    /** Adds to a select list whose columns go by position, and gives the new one's name. */
+    private static String item(List<String> items, String sql) {
+        String name = Sql.column(items.size());
+        items.add(sql + " AS " + name);
+        return name;
+    }
+
+    private static Match match(TextValues ours, TextValues theirs, Destinations destinations) {
+        if (theirs.isDeclaredText() || (theirs.isText() && !theirs.isReadable())) {
+            return Match.BY_TEXT;
+        }
+        boolean texts = Stream.of(ours, theirs)
+                .allMatch(values -> values.isText() || values.column().isGuessed());
+        // Words and codes among our numbers leave only the texts to go by. A date is a date in any spelling.
+        return texts
+                        && (ours.isReadable()
+                                || (Types.isNumber(theirs.guess())
+                                        && theirs.column().isGuessed()))
+                ? destinations.match(List.of(ours, theirs), ours.column().name())
+                : Match.BY_VALUE;
+    }
+
+    /** Theirs, unless times are on different clocks, and must be compared as instants. */
+    private static Type valueType(TextValues ours, TextValues theirs) {
+        Type type = theirs.column().untyped() ? theirs.guess() : theirs.column().type();
+        Notation one = ours.notation();
+        Notation other = theirs.notation();
+        boolean instants = type instanceof TimestampType
+                && ((one.zoneStated() && other.zoneStated() && !one.zone().equals(other.zone()))
+                        || ours.guess().equals(TimestampType.ZONED));
+        return instants ? TimestampType.ZONED : type;
     }
 
     /** The other query's bad rows match nothing, so they must not go unnoticed. */
@@ -164,9 +219,19 @@ final class LookupStep {
         Candidates candidates = place.candidates().apply(keyed(rows, match, place.types(), keys), keys);
         List<Rows.Projection> taken =
                 candidates.values().subList(match.size(), candidates.values().size());
-        List<String> items =
-                new ArrayList<>(taken.stream().map(Rows.Projection::sql).toList());
+        List<String> items = new ArrayList<>();
+        List<String> names = new ArrayList<>();
+        for (Rows.Projection projection : taken) {
+            items.add(projection.sql());
+            names.add(projection.column().sql());
+            if (projection.written() != null) {
+                items.add(projection.written());
+                names.add(projection.column().text());
+            }
+        }
+        String added = String.join(", ", names);
         items.add(candidates.problem());
+        names.add(FLAW);
 
         String label = match.stream().map(Column::name).collect(joining(", "));
         String shown = "concat_ws(', ', " + match.stream().map(Column::text).collect(joining(", ")) + ")";
@@ -174,13 +239,10 @@ final class LookupStep {
                 Lookup.Matches.COUNT, place.name() + "." + String.join(", ", place.match()), spec.optional());
         String given =
                 match.stream().map(column -> column.sql() + " IS NOT NULL").collect(joining(" AND "));
-        List<String> names = new ArrayList<>(
-                taken.stream().map(projection -> projection.column().sql()).toList());
-        names.add(FLAW);
         String query = "SELECT %s, %s, %s AS %s FROM %s"
                 .formatted(
                         carried(rows),
-                        String.join(", ", names.subList(0, taken.size())),
+                        added,
                         Sql.first(List.of(
                                 Rows.PROBLEM,
                                 Problem.when(given + " AND " + refusal + " IS NOT NULL", label, shown, refusal),

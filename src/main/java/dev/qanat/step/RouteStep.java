@@ -8,6 +8,7 @@ import dev.qanat.failure.Failure;
 import dev.qanat.rows.BadRows;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Origin;
+import dev.qanat.rows.Provenance;
 import dev.qanat.rows.RowBuilder;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
@@ -51,7 +52,10 @@ final class RouteStep {
     private static final String WRITTEN = "~";
     private static final String SOURCE = "source";
 
+    private final Rows given;
+    /** The same rows with their types, as they are sent. */
     private final Rows input;
+
     private final String address;
     private final Endpoints endpoints;
     private final RowBuilder output;
@@ -78,8 +82,9 @@ final class RouteStep {
         }
     }
 
-    private RouteStep(Run run, Rows input, String address, RowBuilder output) {
-        this.input = input;
+    private RouteStep(Run run, Rows given, String address, RowBuilder output) {
+        this.given = given;
+        this.input = Typing.inferredWhereClear(given);
         this.address = address;
         this.writtenKeys = IntStream.range(0, input.columns().size())
                 .mapToObj(i -> WRITTEN + i)
@@ -95,7 +100,7 @@ final class RouteStep {
             return rows;
         }
         try (RowBuilder output = new RowBuilder(run.workspace())) {
-            RouteStep step = new RouteStep(run, Typing.inferred(rows.stored()), address, output);
+            RouteStep step = new RouteStep(run, rows.stored().withProvenance(), address, output);
             step.sendAll();
             return step.result();
         }
@@ -255,7 +260,11 @@ final class RouteStep {
             }
             Column before = kept.get(column.name());
             if (before == null || touched.contains(before.name())) {
-                columns.add(column.renamed(column.name().substring(VALUE.length())));
+                Column made = column.renamed(column.name().substring(VALUE.length()));
+                columns.add(
+                        before == null
+                                ? made
+                                : made.from(Provenance.of(input.notation(before).plain())));
                 items.add(
                         column.sql() + " AS " + columns.get(columns.size() - 1).sql());
                 if (column.written() != null) {
@@ -264,8 +273,14 @@ final class RouteStep {
                 continue;
             }
             String written = Sql.name(WRITTEN + input.columns().indexOf(before));
-            String hidden = before.written() == null ? null : input.workspace().name("written");
-            columns.add(new Column(before.name(), before.type(), false, hidden));
+            Column original = given.columns().get(input.columns().indexOf(before));
+            if (original.untyped() && original.type() instanceof TextType && original.written() == null) {
+                columns.add(original);
+                items.add((before.written() == null ? column.sql() : written) + " AS " + original.sql());
+                continue;
+            }
+            String hidden = before.written();
+            columns.add(before);
             items.add(before.type().restore(before.type() instanceof NestedType ? written : column.sql()) + " AS "
                     + before.sql());
             if (hidden != null) {

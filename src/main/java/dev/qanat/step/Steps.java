@@ -1,7 +1,6 @@
 package dev.qanat.step;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.qanat.definition.Query;
 import dev.qanat.definition.Specs;
@@ -13,14 +12,14 @@ import dev.qanat.rows.Problem;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.Typing;
-import dev.qanat.run.Parameters;
+import dev.qanat.rows.sql.Destinations;
+import dev.qanat.rows.sql.StepSql;
 import dev.qanat.run.Run;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.function.BiFunction;
-import java.util.stream.Stream;
+import java.util.function.Function;
 
 /** Applies a step to a set of rows. */
 public final class Steps {
@@ -38,12 +37,14 @@ public final class Steps {
             return rows;
         }
         Trail trail = Trail.of(run);
-        BiFunction<Rows, String, Rows> typing = (given, expression) -> trail.typedFor(query, given, expression);
+        Destinations destinations = new DestinationColumns(run, query, id);
+        Function<String, StepSql> sql = text ->
+                new StepSql(run.workspace(), run.parameters().bind(text), destinations, trail.expressions(query));
         try {
             Rows next =
                     switch (step.kind()) {
-                        case "filter" -> filter(rows, run.parameters().bind(requireNonNull(step.filter())), typing);
-                        case "add" -> add(rows, step.add(), run.parameters(), typing);
+                        case "filter" -> filter(rows, sql.apply(requireNonNull(step.filter())));
+                        case "add" -> add(rows, step.add(), sql);
                         case "rename" -> rename(rows.reaching(step.rename().keySet()), step.rename());
                         case "select" ->
                             rows.project(step.select().stream()
@@ -52,55 +53,55 @@ public final class Steps {
                                     .toList());
                         case "drop" -> drop(rows, step.drop());
                         case "cast" -> Typing.cast(rows, Specs.types(step.cast()));
-                        case "sql" -> SqlStep.apply(run, query, id, rows);
-                        case "check" -> check(rows, requireNonNull(step.check()), run.parameters(), typing);
+                        case "sql" -> query(run, rows, requireNonNull(step.sql()), id, sql);
+                        case "check" -> check(rows, requireNonNull(step.check()), sql);
                         case "unnest" ->
                             trail.padded(
                                     query,
                                     requireNonNull(step.unnest()).column(),
                                     rows,
                                     UnnestStep.apply(rows, step.unnest()));
-                        case "dedupe" -> DedupeStep.apply(rows, requireNonNull(step.dedupe()));
-                        case "lookup" -> LookupStep.apply(run, rows, requireNonNull(step.lookup()));
+                        case "dedupe" -> DedupeStep.apply(rows, requireNonNull(step.dedupe()), destinations);
+                        case "lookup" -> LookupStep.apply(run, rows, requireNonNull(step.lookup()), destinations);
                         case "http" -> HttpStep.apply(run, rows, requireNonNull(step.http()));
                         case "route" -> RouteStep.apply(run, rows, requireNonNull(step.route()));
                         default -> throw new IllegalArgumentException(step.kind());
                     };
             return trail.passed(query, id, next);
         } catch (Failure e) {
-            String why = e.message().contains("VARCHAR")
-                    ? Strays.explain(rows, sql(step)).map(" "::concat).orElse("")
-                    : "";
-            throw e.inStep("In step " + id + ": " + e.message() + why);
+            throw e.inStep("In step " + id + ": " + e.message());
         }
     }
 
-    private static String sql(StepSpec step) {
-        return Stream.concat(Stream.of(step.filter(), step.check(), step.sql()), step.add().values().stream())
-                .filter(Objects::nonNull)
-                .collect(joining(" "));
-    }
-
-    private static Rows filter(Rows rows, String condition, BiFunction<Rows, String, Rows> typing) {
-        return typing.apply(rows, condition).where(condition);
+    private static Rows filter(Rows rows, StepSql sql) {
+        StepSql.Condition condition = sql.condition(rows);
+        return condition.rows().where(condition.sql());
     }
 
     /** A condition that is null is not met. */
-    private static Rows check(Rows rows, String written, Parameters parameters, BiFunction<Rows, String, Rows> typing) {
-        String condition = parameters.bind(written);
-        Rows typed = typing.apply(rows.stored(), condition);
-        return typed.flagged(Problem.ofRow(
-                Sql.enclosed(condition) + " IS NOT true", "fails the check " + Wording.printable(written.strip())));
+    private static Rows check(Rows rows, String written, Function<String, StepSql> sql) {
+        StepSql.Condition condition = sql.apply(written).condition(rows.stored());
+        return condition
+                .rows()
+                .flagged(Problem.ofRow(
+                        Sql.enclosed(condition.sql()) + " IS NOT true",
+                        "fails the check " + Wording.printable(written.strip())));
     }
 
-    private static Rows add(
-            Rows rows, Map<String, String> expressions, Parameters parameters, BiFunction<Rows, String, Rows> typing) {
+    private static Rows add(Rows rows, Map<String, String> expressions, Function<String, StepSql> sql) {
         Rows result = rows;
         for (Map.Entry<String, String> entry : expressions.entrySet()) {
-            String expression = parameters.bind(entry.getValue());
-            result = typing.apply(result, expression).with(entry.getKey(), expression);
+            result = sql.apply(entry.getValue()).added(result, entry.getKey());
         }
         return result;
+    }
+
+    /** Any query over {@code input} and the dataflow's other queries. Its rows are new ones, with an origin of their own. */
+    private static Rows query(Run run, Rows rows, String written, String id, Function<String, StepSql> sql) {
+        Map<String, Rows> tables = new LinkedHashMap<>(run.held());
+        tables.keySet().removeIf(name -> !Typing.mentions(written, name));
+        tables.put("input", rows);
+        return sql.apply(written).query(tables, "step " + id, rows.notation());
     }
 
     private static Rows rename(Rows rows, Map<String, String> names) {

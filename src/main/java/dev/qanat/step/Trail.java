@@ -4,9 +4,6 @@ import dev.qanat.definition.Query;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Origin;
 import dev.qanat.rows.Rows;
-import dev.qanat.rows.Typing;
-import dev.qanat.rows.type.NestedType;
-import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.Types;
 import dev.qanat.run.Run;
 import java.util.ArrayList;
@@ -16,8 +13,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -63,34 +58,9 @@ public final class Trail {
         return absent.computeIfAbsent(query.name(), name -> new ArrayList<>());
     }
 
-    /** {@link Typing#inferredFor}, where a column with no value has the type that it had in an earlier run. */
-    Rows typedFor(Query query, Rows rows, String expression) {
-        return typedFor(query, rows, expression, UnaryOperator.identity());
-    }
-
-    /** {@code first} types other columns too. */
-    Rows typedFor(Query query, Rows rows, String expression, UnaryOperator<Rows> first) {
-        Map<String, String> known = types(query).computeIfAbsent("expressions", step -> new TreeMap<>());
-        Predicate<Column> recalled = column -> column.untyped()
-                && column.type() instanceof TextType
-                && known.containsKey(column.name())
-                && Typing.mentions(expression, column.name());
-        Rows given = rows;
-        if (rows.columns().stream().anyMatch(recalled)) {
-            Rows stored = rows.stored();
-            given = stored.project(stored.columns().stream()
-                    .map(column -> recalled.test(column) && isEmpty(stored, column)
-                            ? nulls(column.name(), known.getOrDefault(column.name(), ""))
-                            : Rows.Projection.of(column))
-                    .toList());
-        }
-        Rows typed = Typing.inferredFor(first.apply(given), expression);
-        Strays.refuse(given, typed, expression);
-        typed.columns().stream()
-                .filter(column -> !(column.type() instanceof TextType) && Typing.mentions(expression, column.name()))
-                .filter(column -> !column.type().equals(NestedType.JSON))
-                .forEach(column -> known.put(column.name(), column.type().sql()));
-        return typed;
+    /** By column, the types that a query's SQL has read, which a column with no value has in a later run. */
+    Map<String, String> expressions(Query query) {
+        return types(query).computeIfAbsent("expressions", step -> new TreeMap<>());
     }
 
     /** Unnested rows with the fields that earlier runs saw in the list, since JSON leaves out those with no value. */
@@ -117,9 +87,5 @@ public final class Trail {
         Column column =
                 Types.ofWorkspace(type).map(known -> Column.of(name, known)).orElseGet(() -> Column.untyped(name));
         return new Rows.Projection(column, "CAST(NULL AS " + column.type().sql() + ")");
-    }
-
-    private static boolean isEmpty(Rows rows, Column column) {
-        return rows.workspace().number("SELECT count(" + column.sql() + ") FROM " + rows.relation()) == 0;
     }
 }

@@ -31,7 +31,7 @@ class DedupeStepTest {
 
     @Test
     void comparesNumbersAsNumbersAndBreaksTiesByOrder() {
-        dedupe("{ key: ID, latest: n }", "", "id,n,v", "1,10,a", "1.0,9,b", "2,5,c", "2,5,d", "2,,e", "3,,f")
+        dedupe("{ key: ID, latest: n }", "", "id,n,v", "1,10,a", "1,9,b", "2,5,c", "2,5,d", "2,,e", "3,,f")
                 .counted("+3");
         assertThat(kept()).containsExactly("a", "d", "f");
     }

@@ -85,6 +85,7 @@ class LookupStepTest extends OnDatabase {
 
     @Test
     void looksIntoAnotherQueryAndReportsItsBadRows() {
+        sql("CREATE TABLE t (n int PRIMARY KEY, rate decimal(9, 2), zip {text}, cents int)");
         csv("rates", "id,rate,zip", "1,1.5,01234", "2.0,2.25,99999");
         project.dataflow("flow", """
                 queries:

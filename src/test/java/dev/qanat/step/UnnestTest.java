@@ -49,7 +49,7 @@ class UnnestTest {
         assertThat(files.lines("file: a.csv", "unnest: n"))
                 .containsExactly(
                         "id,n",
-                        "1,1.0",
+                        "1,1",
                         "1,2.5",
                         "a.csv line 3, column \"n\": \"soon\" is not a JSON list",
                         "a.csv line 5, the row has 3 cells, but the header has 2");

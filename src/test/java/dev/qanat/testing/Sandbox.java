@@ -9,6 +9,10 @@ import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -64,6 +68,17 @@ public record Sandbox(Path folder) {
                 .lines()
                 .skip(1)
                 .toList();
+    }
+
+    /** Runs a statement on {@code local}, without Qanat. */
+    public void execute(String sql) {
+        try (Connection connection = DriverManager.getConnection("jdbc:duckdb:"
+                        + Files.createDirectories(folder.resolve(".qanat")).resolve("local.duckdb"));
+                Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        } catch (IOException | SQLException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     /** Starts the command line as a process of its own, with these options for Java. */

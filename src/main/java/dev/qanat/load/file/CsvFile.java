@@ -47,11 +47,12 @@ final class CsvFile implements Format {
     @Override
     public List<TableColumn> columns(List<TableColumn> designed, Rows rows) {
         return designed.stream()
-                .map(column -> rows.notation().trustsPlainText()
-                                && rows.notation().zone().equals("UTC")
-                                && !(column.type() instanceof UuidType)
+                .map(column -> !(column.type() instanceof UuidType)
                                 && rows.find(column.name())
                                         .filter(source -> source.untyped() || source.written() != null)
+                                        .map(rows::notation)
+                                        .filter(notation -> notation.trustsPlainText()
+                                                && notation.zone().equals("UTC"))
                                         .isPresent()
                         ? Typings.column(column.name(), TextType.ANY)
                         : column)

@@ -209,18 +209,17 @@ public final class Retries {
             return fresh;
         }
         List<Column> columns = new ArrayList<>();
-        for (Column column : whole.get(whole.size() - 1).rows().columns()) {
+        for (Column last : whole.get(whole.size() - 1).rows().columns()) {
+            Column column = last.apart();
             boolean same = whole.stream().allMatch(part -> part.rows()
                     .find(column.name())
-                    .filter(own ->
-                            own.written() == null && own.renamed(column.name()).equals(column))
+                    .filter(own -> own.written() == null
+                            && own.apart().renamed(column.name()).equals(column))
                     .isPresent());
             boolean plain =
                     spellings.spelled(column.name()).isPresent() && (!same || column.type() instanceof TextType);
-            columns.add(
-                    plain
-                            ? PlainText.column(column.name(), run.workspace())
-                            : same ? column : Column.untyped(column.name()));
+            Column text = plain ? PlainText.column(column.name(), run.workspace()) : Column.untyped(column.name());
+            columns.add(same && !plain ? column : text.from(column.provenance()));
         }
         String query = parts.stream()
                 .map(part -> "SELECT %s + %s AS %1$s, %s, %s FROM %s"

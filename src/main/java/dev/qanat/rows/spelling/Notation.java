@@ -7,10 +7,12 @@ import org.jspecify.annotations.Nullable;
  * What a source says, or suggests, about how its text is written.
  *
  * @param zone of times without an offset
+ * @param zoneStated whether the source names its zone, as opposed to having UTC by default
  * @param commaLikely whether "1.234" may well be a thousand and more, as in a file separated by semicolons
  */
-public record Notation(@Nullable Locale locale, @Nullable String dateFormat, String zone, boolean commaLikely) {
-    public static final Notation PLAIN = new Notation(null, null, "UTC", false);
+public record Notation(
+        @Nullable Locale locale, @Nullable String dateFormat, String zone, boolean zoneStated, boolean commaLikely) {
+    public static final Notation PLAIN = new Notation(null, null, "UTC", false, false);
 
     /** Whether text that looks plain can be taken at its word, without a look at the rest of its column. */
     public boolean trustsPlainText() {
@@ -18,6 +20,16 @@ public record Notation(@Nullable Locale locale, @Nullable String dateFormat, Str
     }
 
     public Notation withCommaLikely() {
-        return new Notation(locale, dateFormat, zone, true);
+        return new Notation(locale, dateFormat, zone, zoneStated, true);
+    }
+
+    /** The notation of text whose points or commas have been replaced, so that only its values can tell which is which. */
+    public Notation respelled() {
+        return new Notation(null, dateFormat, zone, zoneStated, commaLikely || locale != null);
+    }
+
+    /** The notation of values that were read in this one, and are now written plainly. */
+    public Notation plain() {
+        return new Notation(null, null, zone, zoneStated, false);
     }
 }

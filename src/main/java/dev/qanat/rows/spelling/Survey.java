@@ -66,6 +66,11 @@ public final class Survey {
         return seen && !booleans && !allNumbers() && !allMoments();
     }
 
+    /** Whether every value can be read as a number, if only by dropping the zeros of a code. */
+    public boolean isNumeric() {
+        return seen && !numbers.foreign();
+    }
+
     private boolean allNumbers() {
         return !numbers.foreign() && !codes;
     }

@@ -43,7 +43,8 @@ public enum FloatType implements Type {
         return (this == SINGLE ? "-?\\d{1,4}(\\.\\d{1,2})?" : "-?\\d{1,9}(\\.\\d{1,6})?") + "|(?i:nan|-?inf(inity)?)";
     }
 
-    private static String significant(String text) {
+    /** SQL for the digits of a number's text, without the zeros at either end. */
+    public static String significant(String text) {
         return "trim(regexp_replace(" + text + ", '[eE].*|[-.]', '', 'g'), '0')";
     }
 

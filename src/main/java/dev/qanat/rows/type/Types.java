@@ -109,7 +109,8 @@ public final class Types {
                                 Math.max(a.wholeDigits(), b.wholeDigits()), Math.max(a.scale(), b.scale()))));
     }
 
-    private static Optional<DecimalType> asDecimal(Type type) {
+    /** The decimal type that holds an exact number. */
+    public static Optional<DecimalType> asDecimal(Type type) {
         return type instanceof WholeType whole
                 ? Optional.of(DecimalType.fitting(whole.digits(), 0))
                 : type instanceof DecimalType decimal ? Optional.of(decimal) : Optional.empty();
@@ -117,6 +118,18 @@ public final class Types {
 
     public static boolean isNumber(Type type) {
         return type instanceof WholeType || type instanceof DecimalType || type instanceof FloatType;
+    }
+
+    /** Whether a column of text can be found to have a type of this kind. */
+    public static boolean isGuessable(Type type) {
+        return areAlike(type, type);
+    }
+
+    /** Whether both are numbers, both dates or times, or both booleans. */
+    public static boolean areAlike(Type one, Type other) {
+        return (isNumber(one) && isNumber(other))
+                || (isMoment(one) && isMoment(other))
+                || (one instanceof BooleanType && other instanceof BooleanType);
     }
 
     public static boolean isMoment(Type type) {

@@ -1,0 +1,209 @@
+package dev.qanat.rows;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.qanat.rows.spelling.Notation;
+import dev.qanat.rows.type.DecimalType;
+import dev.qanat.rows.type.TextType;
+import dev.qanat.rows.type.TimestampType;
+import dev.qanat.rows.type.Type;
+import dev.qanat.rows.type.Types;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** All the texts of one column, and what they mean as numbers, dates or booleans. Each answer is found on first use. */
+public record TextValues(Rows rows, Column column) {
+
+    /** Two texts that differ, yet mean the same value, such as 1.1 and 1.10. */
+    public record Synonyms(String one, String other) {}
+
+    /** The texts of several columns as one. They are {@code plain} if each column is. */
+    public static TextValues union(List<TextValues> parts, boolean plain) {
+        TextValues first = parts.get(0);
+        Notation notation = plain ? first.notation().plain() : first.notation();
+        // One source's values say nothing about how another's are spelled.
+        boolean open = parts.stream()
+                .allMatch(part ->
+                        !part.isDeclaredText() && (plain || part.notation().equals(notation)));
+        String all = parts.stream().map(TextValues::query).collect(joining(" UNION ALL "));
+        return first.derived(new Column(first.column.name(), TextType.ANY, open, null), all, notation);
+    }
+
+    /** The texts of a query with one column, which stand where these do, and are taken to be spelled alike. */
+    public TextValues beside(String query) {
+        return derived(Column.untyped(column.name()), "SELECT *, 0 FROM (" + query + ")", notation());
+    }
+
+    /** Those that meet a condition over {@link #rows}. */
+    public TextValues where(String condition) {
+        return derived(Column.untyped(column.name()), query() + " WHERE " + condition, notation());
+    }
+
+    /** The plain texts of a {@code type} that {@code sql} takes out of these, which are JSON. */
+    public TextValues part(String name, String sql, Type type) {
+        Column part = type instanceof TextType
+                ? Column.of(name, type)
+                : new Column(name, type, false, PlainText.name(rows.workspace()));
+        return derived(part, "SELECT " + sql + ", " + Rows.ROW + " FROM " + rows.relation(), notation());
+    }
+
+    /** {@code query} gives each text and the number of its row. Nothing is run until a question is asked. */
+    private TextValues derived(Column other, String query, Notation notation) {
+        String values = other.written() == null
+                ? "t AS " + other.sql()
+                : "t AS " + other.written() + ", " + other.type().restore("t") + " AS " + other.sql();
+        String relation = "(SELECT %s, %s, NULL::VARCHAR AS %s FROM (%s) texts(t, %2$s))"
+                .formatted(values, Rows.ROW, Rows.PROBLEM, query);
+        Origin origin = Origin.of(rows.origin()::place, relation, List.of(other));
+        return new TextValues(Rows.from(rows.workspace(), origin, notation, new Rows.Extent(0, -1, true)), other);
+    }
+
+    private String query() {
+        return "SELECT " + column.text() + ", " + Rows.ROW + " FROM " + rows.relation();
+    }
+
+    public Notation notation() {
+        return column.hasPlainText() ? rows.notation(column).plain() : rows.notation(column);
+    }
+
+    /** Whether the column has texts from which its values follow. */
+    public boolean isText() {
+        return column.type() instanceof TextType
+                || column.hasPlainText()
+                || (column.type() instanceof DecimalType decimal && decimal.carriedAsText());
+    }
+
+    /** Whether the source, or its types, says that the column is text. */
+    public boolean isDeclaredText() {
+        return column.type() instanceof TextType && !column.untyped();
+    }
+
+    public boolean isEmpty() {
+        return !has(column.text() + " IS NOT NULL");
+    }
+
+    boolean has(String condition) {
+        return rows.surveys().has(condition);
+    }
+
+    /** The tightest type that holds every value; text if they are of mixed kinds, or some look like codes. */
+    public Type guess() {
+        return isTyped() ? column.type() : rows.surveys().type(column);
+    }
+
+    /** Like {@link #guess}, for a use that calls for a number: then 007 is one. */
+    public Type guessCountingCodes() {
+        Type guess = guess();
+        return guess instanceof TextType && rows.surveys().isNumeric(column)
+                ? rows.surveys().numberType(column)
+                : guess;
+    }
+
+    /** Whether the column has its values, and need not be surveyed for them. */
+    private boolean isTyped() {
+        return !(column.type() instanceof TextType) && (column.written() != null || !isText());
+    }
+
+    /** Whether a text has two meanings as a {@code type}, so that {@link #reader} would fail. */
+    public boolean isAmbiguous(Type type) {
+        return !isTyped()
+                && isSpelled(type)
+                && rows.surveys().ambiguity(column, type).isPresent();
+    }
+
+    /** Whether the texts have values. Those with two meanings have none until something says which is meant. */
+    public boolean isReadable() {
+        Type guess = guess();
+        return !(guess instanceof TextType) && !isAmbiguous(guess);
+    }
+
+    /** Whether the texts are written as SQL would write values of the {@code type}, but for zeros and letter case. */
+    public boolean isPlain(Type type) {
+        return isTyped()
+                ? column.hasPlainText()
+                : !isAmbiguous(type) && plain(type).apply("v").equals("v");
+    }
+
+    private static boolean isSpelled(Type type) {
+        return Types.isNumber(type) || Types.isMoment(type);
+    }
+
+    private UnaryOperator<String> plain(Type type) {
+        return isSpelled(type) && !isTyped() ? rows.surveys().plain(column, type) : UnaryOperator.identity();
+    }
+
+    /** From SQL for one of these texts, SQL for its value as the {@code type} that was guessed for them. */
+    public UnaryOperator<String> reader(Type type) {
+        UnaryOperator<String> plain = plain(type);
+        // The guessed type holds every value, so a cast rounds none.
+        return text -> type.equals(TimestampType.ZONED)
+                ? type.parse(plain.apply(text), new Type.Leeway(notation().zone(), false))
+                : type.restore(plain.apply(text));
+    }
+
+    /** SQL over {@link #rows} for the values, of the type that is {@linkplain #guess guessed}. */
+    public String value() {
+        return isTyped() ? column.sql() : reader(guess()).apply(column.text());
+    }
+
+    /** SQL for the problem of a row whose text has no value, where that can be: at a time that the clocks skipped. */
+    public Optional<String> problem() {
+        Type type = guess();
+        String text = column.text();
+        return Optional.of(type)
+                .filter(zoned ->
+                        zoned.equals(TimestampType.ZONED) && !notation().zone().equals("UTC") && isText())
+                .map(zoned -> Problem.when(
+                        text + " IS NOT NULL AND " + reader(type).apply(text) + " IS NULL",
+                        column.name(),
+                        text,
+                        type.refusal(plain(type).apply(text))));
+    }
+
+    /** Whether columns may be codes that only look like numbers. Those that differ in how they spell numbers are none. */
+    public static boolean mayBeCodes(List<TextValues> columns) {
+        return columns.stream()
+                .allMatch(values -> values.column.untyped()
+                        && Types.isNumber(values.guess())
+                        && values.isPlain(values.guess())
+                                == columns.get(0).isPlain(columns.get(0).guess()));
+    }
+
+    /** Looks for synonyms among all of these columns' texts. */
+    public static Optional<Synonyms> synonyms(List<TextValues> columns) {
+        List<TextValues> readable =
+                columns.stream().filter(TextValues::isReadable).toList();
+        if (readable.stream()
+                .allMatch(values -> values.isCanonical(readable.get(0).guess()))) {
+            return Optional.empty();
+        }
+        String all = readable.stream().map(TextValues::meanings).collect(joining(" UNION ALL "));
+        return readable
+                .get(0)
+                .rows()
+                .workspace()
+                .list(
+                        "SELECT min(t), max(t) FROM (%s) WHERE v IS NOT NULL GROUP BY v HAVING min(t) <> max(t) ORDER BY 1 LIMIT 1"
+                                .formatted(all),
+                        row -> new Synonyms(row.getString(1), row.getString(2)))
+                .stream()
+                .findFirst();
+    }
+
+    /** Whether each text is just as a {@code type} writes its value, which most keys are. Then no two mean the same. */
+    private boolean isCanonical(Type type) {
+        return !type.sql().equals("VARCHAR")
+                && !has(type.format(type.restore(column.text())) + " IS DISTINCT FROM " + column.text());
+    }
+
+    /** A query for each text, as t, with a form of its value, as v, that is the same for equal values. */
+    private String meanings() {
+        Type type = guess();
+        String value = value();
+        String form = Types.isMoment(type)
+                ? "CAST(epoch_us(" + value + ") AS VARCHAR)"
+                : Types.isNumber(type) ? DecimalType.ANY.comparable(type.format(value)) : type.format(value);
+        return "SELECT " + column.text() + " AS t, " + form + " AS v FROM " + rows.relation();
+    }
+}

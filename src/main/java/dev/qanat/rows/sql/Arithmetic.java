@@ -1,0 +1,100 @@
+package dev.qanat.rows.sql;
+
+import dev.qanat.rows.FloatDigits;
+import dev.qanat.rows.Provenance.Accuracy;
+import dev.qanat.rows.Workspace;
+import dev.qanat.rows.type.DecimalType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Keeps arithmetic on exact numbers exact, where DuckDB would go through floats. */
+final class Arithmetic {
+    static final Set<String> OPERATORS = Set.of("+", "-", "*", "/", "//", "%", "**", "^");
+
+    private static final Map<String, Character> STEPS = Map.ofEntries(
+            Map.entry("+/2", '+'),
+            Map.entry("-/2", '-'),
+            Map.entry("*/2", '*'),
+            Map.entry("//2", '/'),
+            Map.entry("%/2", '%'),
+            Map.entry("-/1", 'n'),
+            Map.entry("abs/1", 'a'),
+            Map.entry("floor/1", 'f'),
+            Map.entry("ceil/1", 'c'),
+            Map.entry("ceiling/1", 'c'),
+            Map.entry("round/1", 'r'),
+            Map.entry("round/2", 'r'),
+            Map.entry("trunc/1", 't'),
+            Map.entry("trunc/2", 't'));
+
+    private final Workspace workspace;
+    private final Probe probe;
+
+    Arithmetic(Workspace workspace, Probe probe) {
+        this.workspace = workspace;
+        this.probe = probe;
+    }
+
+    /** What a function gives for these arguments, given its {@linkplain Template#skeleton skeleton}. */
+    Typed call(String function, String skeleton, List<Typed> arguments) {
+        Typed plain = probe.call(skeleton, arguments);
+        if (function.equals("//") && arguments.stream().allMatch(Typed::isExact) && plain.isFloat()) {
+            return wholeQuotient(arguments.get(0), arguments.get(1));
+        }
+        Character step = STEPS.get(function + "/" + arguments.size());
+        if (step == null
+                || (step != '/' && arguments.stream().allMatch(argument -> argument.formula() == null))
+                || !arguments.stream().allMatch(argument -> argument.formula() != null || argument.isExact())) {
+            return plain;
+        }
+        List<Formula> parts =
+                new ArrayList<>(arguments.stream().map(Formula::of).toList());
+        String inFloats = Template.fill(skeleton, i -> parts.get(i).inFloats());
+        if ((step == 'r' || step == 't') && parts.size() == 1) {
+            parts.add(Formula.of(Typed.of("0", "INTEGER", null)));
+        }
+        Formula formula = Formula.of(step, parts, inFloats);
+        return plain.as(formula.asFloat(workspace), "DOUBLE").with(Accuracy.FAITHFUL, formula);
+    }
+
+    Typed quotient(Typed top, Typed bottom) {
+        return call("/", "(" + Template.name(0) + " / " + Template.name(1) + ")", List.of(top, bottom));
+    }
+
+    /** With the points struck out of two decimals of one scale, they divide as whole numbers. */
+    private Typed wholeQuotient(Typed top, Typed bottom) {
+        String digits = "CAST(replace(CAST(CAST(%s AS DECIMAL(38, " + Math.max(top.scale(), bottom.scale())
+                + ")) AS VARCHAR), '.', '') AS HUGEINT)";
+        return probe.call(
+                "(" + digits.formatted(Template.name(0)) + " // " + digits.formatted(Template.name(1)) + ")",
+                List.of(top, bottom));
+    }
+
+    /** The same number with room for more decimals, which DuckDB cuts off when it interpolates between two decimals. */
+    static Typed finer(Typed number, int decimals) {
+        return number.type().orElse(null) instanceof DecimalType decimal
+                        && decimal.precision() + decimals <= DecimalType.WORKSPACE_DIGITS
+                ? number.cast(DecimalType.fitting(decimal.wholeDigits(), decimal.scale() + decimals)
+                        .sql())
+                : number;
+    }
+
+    /** What to cast in place of a number, so that a float's wrong digits do not end up in an exact type. */
+    Typed forCast(Typed number, Typed target) {
+        if (number.accuracy() == Accuracy.AS_READ || !target.isExact()) {
+            return number;
+        }
+        if (number.formula() != null) {
+            return number.as(number.formula().asText(workspace), "VARCHAR");
+        }
+        return number.isFloat()
+                ? number.at("CASE WHEN %s THEN error('The number ' || %s || ' ' || %s) ELSE %2$s END"
+                        .formatted(
+                                FloatDigits.tooLarge(number.sql(), target.type().orElseThrow()),
+                                number.sql(),
+                                FloatDigits.REFUSAL))
+                : number;
+    }
+}

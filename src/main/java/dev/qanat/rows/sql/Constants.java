@@ -1,0 +1,121 @@
+package dev.qanat.rows.sql;
+
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.type.BooleanType;
+import dev.qanat.rows.type.TimestampType;
+import dev.qanat.rows.type.Type;
+import dev.qanat.rows.type.Types;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Readies values that stand side by side. DuckDB would cast a constant in quotes to the type beside it, rounding '1.4'
+ * to 1, and would take a time with no offset for UTC.
+ */
+final class Constants {
+    private static final Pattern NUMBER =
+            Pattern.compile("[+-]?(\\d{1,60}\\.?\\d{0,60}|\\.\\d{1,60})([eE][+-]?\\d{1,2})?");
+    private static final Pattern MOMENT = Pattern.compile(
+            "\\d{4}-\\d\\d?-\\d\\d?(?<time>[T ]\\d\\d?:\\d\\d(?<seconds>:\\d\\d(?<fraction>\\.\\d+)?)?)? ?(?<offset>Z|[+-]\\d\\d(:?\\d\\d)?|UTC|[A-Z]\\w+/\\w+)?");
+    private static final int MICROSECOND_DIGITS = 6;
+
+    private final Probe probe;
+
+    Constants(Probe probe) {
+        this.probe = probe;
+    }
+
+    /** Whether a constant can be read as a value of the same kind as the {@code type}. */
+    static boolean fits(String quoted, Type type) {
+        return Types.isNumber(type)
+                ? NUMBER.matcher(quoted.strip()).matches()
+                : Types.isMoment(type)
+                        ? MOMENT.matcher(quoted.strip()).matches() || quoted.matches("(?i)-?infinity|epoch")
+                        : !(type instanceof BooleanType) || quoted.matches("(?i)true|false|t|f|yes|no|y|n|0|1");
+    }
+
+    /** The values with each constant in a type that holds it, and each local time as an instant if one is beside it. */
+    List<Typed> aligned(List<Typed> values) {
+        List<Typed> exact = values;
+        if (values.stream().anyMatch(value -> value.quoted() != null)) {
+            boolean numbers = values.stream().anyMatch(Typed::isExact);
+            Optional<Typed> moment =
+                    values.stream().filter(other -> other.is(Types::isMoment)).findFirst();
+            exact = values.stream()
+                    .map(value -> value.quoted() == null
+                            ? value
+                            : numbers
+                                    ? number(value, value.quoted())
+                                    : moment.map(beside -> moment(value, beside))
+                                            .orElse(value))
+                    .toList();
+        }
+        return zoned(exact);
+    }
+
+    /** The same for a comparison, where a constant such as 1e16 must not make a float of the number beside it. */
+    List<Typed> compared(List<Typed> values) {
+        return aligned(values.stream()
+                .map(value -> value.constant() && value.sql().matches("\\(?-?[\\d.]{1,18}[eE][+-]?1?\\d\\)?")
+                        ? number(value, value.sql().replaceAll("[()]", ""))
+                        : value)
+                .toList());
+    }
+
+    private Typed number(Typed constant, String text) {
+        if (!NUMBER.matcher(text.strip()).matches()) {
+            return constant;
+        }
+        String sql = "(" + new BigDecimal(text.strip()).toPlainString() + ")";
+        return Typed.constant(sql, probe.type(() -> sql));
+    }
+
+    /** A constant with no offset is on the same clock as the column beside it. */
+    private static Typed moment(Typed constant, Typed beside) {
+        Matcher moment = MOMENT.matcher(
+                constant.quoted() == null ? "" : constant.quoted().strip());
+        if (!moment.matches()) {
+            return constant;
+        }
+        String text = moment.group();
+        if (moment.group("offset") != null && moment.group("time") != null) {
+            // DuckDB reads an offset only after seconds.
+            String whole = moment.group("seconds") != null
+                    ? text
+                    : text.substring(0, moment.end("time")) + ":00" + text.substring(moment.end("time"));
+            return constant.as(Sql.text(whole), "VARCHAR").cast(TimestampType.ZONED.sql());
+        }
+        boolean fine =
+                moment.group("fraction") != null && moment.group("fraction").length() > 1 + MICROSECOND_DIGITS;
+        String type =
+                moment.group("time") == null ? "DATE" : fine && !beside.isInstant() ? "TIMESTAMP_NS" : "TIMESTAMP";
+        return constant.cast(type).like(beside);
+    }
+
+    /** Local times become instants beside an instant, or beside the local times of a source with another zone. */
+    static List<Typed> zoned(List<Typed> values) {
+        if (values.stream().allMatch(value -> value.zone().equals("UTC"))) {
+            return values;
+        }
+        boolean instants = values.stream().anyMatch(Typed::isInstant)
+                || values.stream()
+                                .filter(value -> value.hasZone() && value.is(TimestampType.class::isInstance))
+                                .map(Typed::zone)
+                                .distinct()
+                                .count()
+                        > 1;
+        return instants ? values.stream().map(Constants::instant).toList() : values;
+    }
+
+    /** A local time as the instant that it is in its source's zone. Anything else stays as it is. */
+    static Typed instant(Typed value) {
+        return value.zone().equals("UTC") || !value.isLocal()
+                ? value
+                : value.as(
+                        "timezone(%s, CAST(%s AS TIMESTAMP))".formatted(Sql.text(value.zone()), value.sql()),
+                        TimestampType.ZONED.sql());
+    }
+}

@@ -1,0 +1,280 @@
+package dev.qanat.rows.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.sql.Operand.Fields;
+import dev.qanat.rows.sql.Operand.Items;
+import dev.qanat.rows.sql.Operand.Text;
+import dev.qanat.rows.sql.Operand.Written;
+import dev.qanat.rows.type.BooleanType;
+import dev.qanat.rows.type.NestedType;
+import dev.qanat.rows.type.Type;
+import dev.qanat.rows.type.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Binds each kind of expression but for calls of functions. */
+final class Expressions {
+    private static final Map<String, String> COMPARISONS = Map.of(
+            "COMPARE_EQUAL", "=",
+            "COMPARE_NOTEQUAL", "<>",
+            "COMPARE_LESSTHAN", "<",
+            "COMPARE_GREATERTHAN", ">",
+            "COMPARE_LESSTHANOREQUALTO", "<=",
+            "COMPARE_GREATERTHANOREQUALTO", ">=");
+
+    private final Binder binder;
+
+    Expressions(Binder binder) {
+        this.binder = binder;
+    }
+
+    Operand bind(Node node, Scope scope) {
+        Operand operand =
+                switch (node.kind()) {
+                    case "BOUND" ->
+                        (Operand) Objects.requireNonNull(node.fields().get("operand"));
+                    case "CONSTANT" -> constant(node);
+                    case "COLUMN_REF" -> column(node, scope);
+                    case "POSITIONAL_REFERENCE" ->
+                        scope.at(node).map(Scope.Entry::operand).orElseGet(() -> overText(node, scope));
+                    case "FUNCTION", "WINDOW" -> binder.calls.bind(node, scope);
+                    case "COMPARISON", "BETWEEN" -> compare(node, scope);
+                    case "CONJUNCTION" -> logic(node, scope);
+                    case "OPERATOR" -> operator(node, scope);
+                    case "CASE" -> choice(node, scope);
+                    case "CAST" -> cast(node, scope);
+                    case "SUBQUERY" -> subquery(node, scope);
+                    default -> overText(node, scope);
+                };
+        // What is grouped by cannot be taken apart, so a longer formula starts afresh from it.
+        return operand instanceof Typed typed && scope.groups().contains(typed.sql())
+                ? typed.with(typed.accuracy(), null)
+                : operand;
+    }
+
+    List<Operand> bind(List<Node> nodes, Scope scope) {
+        return nodes.stream().map(node -> bind(node, scope)).toList();
+    }
+
+    /** An expression that is used as true or false. With COLUMNS in it, it must hold for each of them. */
+    Typed condition(Node node, Scope scope) {
+        List<Typed> parts = binder.stars.expand(node, scope).stream()
+                .map(each -> binder.reader.value(bind(each, scope)))
+                .toList();
+        return parts.size() == 1
+                ? parts.get(0)
+                : truth(parts.stream().map(Typed::sql).collect(joining(" AND ", "(", ")")));
+    }
+
+    private static Typed truth(String sql) {
+        return Typed.of(sql, BooleanType.BOOLEAN.sql(), null);
+    }
+
+    private Typed constant(Node node) {
+        Node literal = node.find("literal").orElse(node);
+        String text = literal.text("text");
+        return switch (literal.text("kind")) {
+            case "NULL_LITERAL" -> Typed.NULL;
+            case "STRING" -> Typed.quoted(text);
+            default -> {
+                String printed =
+                        text.matches("\\d+(\\.\\d+)?") && literal.text("kind").matches("INTEGER|NUMERIC")
+                                ? text
+                                : Template.skeleton(node);
+                String sql = printed.startsWith("-") ? "(" + printed + ")" : printed;
+                yield Typed.constant(sql, sql.matches("\\d{1,9}") ? () -> "INTEGER" : binder.probe.type(() -> sql));
+            }
+        };
+    }
+
+    private Operand column(Node node, Scope scope) {
+        Optional<Scope.Found> found = scope.find(node.texts("column_names"));
+        if (found.isEmpty()) {
+            // A word such as current_date, or a mistake that DuckDB will name.
+            String sql = Template.skeleton(node);
+            return Typed.constant(sql, binder.probe.type(() -> sql));
+        }
+        Operand operand = found.get().operand();
+        for (String field : found.get().fields()) {
+            operand = part(operand, Typed.quoted(field), "struct_extract(%s, %s)");
+        }
+        return operand;
+    }
+
+    /** A field of a struct or an item of a list. {@code pattern} is the SQL for it. */
+    Operand part(Operand given, Typed key, String pattern) {
+        Operand whole = binder.reader.opened(given);
+        if (whole instanceof Fields fields && key.quoted() != null) {
+            Optional<Integer> index = IntStream.range(0, fields.names().size())
+                    .boxed()
+                    .filter(i -> fields.names().get(i).equalsIgnoreCase(key.quoted()))
+                    .findFirst();
+            if (index.isPresent()) {
+                return fields.parts().get(index.get());
+            }
+        }
+        String skeleton = pattern.formatted(Template.name(0), Template.name(1));
+        if (whole instanceof Items items) {
+            return items.item().at(pattern.formatted(items.sql(), key.sql()));
+        }
+        Typed container = whole instanceof Written ? binder.reader.text(whole) : binder.reader.value(whole);
+        return binder.probe.call(skeleton, List.of(container, key)).like(container);
+    }
+
+    private Typed compare(Node node, Scope scope) {
+        List<Node> parts = node.expressions();
+        boolean order = node.kind().equals("BETWEEN") || node.type().contains("THAN");
+        List<Typed> sides = new ArrayList<>(binder.comparisons.sides(bind(parts, scope), order));
+        Skeleton skeleton = new Skeleton();
+        return truth(skeleton.result(skeleton.over(node, part -> sides.remove(0)), binder.probe)
+                .sql());
+    }
+
+    private Typed logic(Node node, Scope scope) {
+        Skeleton skeleton = new Skeleton();
+        return truth(skeleton.result(skeleton.over(node, part -> condition(part, scope)), binder.probe)
+                .sql());
+    }
+
+    /** Anything else takes the texts of its parts. */
+    private Typed overText(Node node, Scope scope) {
+        Skeleton skeleton = new Skeleton();
+        return skeleton.result(skeleton.over(node, part -> binder.reader.text(bind(part, scope))), binder.probe);
+    }
+
+    private Operand operator(Node written, Scope scope) {
+        List<Node> children = binder.stars.unpacked(written.children("children"), scope);
+        Node node = written.with("children", children);
+        return switch (node.type()) {
+            case "COMPARE_IN", "COMPARE_NOT_IN" -> compare(node, scope);
+            case "OPERATOR_NOT" -> logic(node, scope);
+            case "OPERATOR_COALESCE", "OPERATOR_TRY" -> merged(node, bind(children, scope));
+            case "ARRAY_CONSTRUCTOR" -> binder.calls.list(bind(children, scope));
+            case "STRUCT_EXTRACT" ->
+                part(bind(children.get(0), scope), key(children.get(1), scope), "struct_extract(%s, %s)");
+            case "ARRAY_EXTRACT" -> part(bind(children.get(0), scope), key(children.get(1), scope), "(%s)[%s]");
+            case "ARRAY_SLICE" -> slice(node, scope);
+            case "GROUPING_FUNCTION", "OPERATOR_IS_NULL", "OPERATOR_IS_NOT_NULL" -> {
+                Skeleton skeleton = new Skeleton();
+                Typed test = skeleton.result(
+                        skeleton.over(node, part -> binder.reader.carrier(bind(part, scope))), binder.probe);
+                yield test.as(test.sql(), node.type().startsWith("GROUPING") ? "BIGINT" : BooleanType.BOOLEAN.sql());
+            }
+            default -> overText(node, scope);
+        };
+    }
+
+    private Typed key(Node node, Scope scope) {
+        return binder.reader.value(bind(node, scope));
+    }
+
+    private Operand slice(Node node, Scope scope) {
+        List<Node> children = node.children("children");
+        Operand whole = binder.reader.opened(bind(children.get(0), scope));
+        Skeleton skeleton = new Skeleton();
+        List<Node> parts = new ArrayList<>(List.of(
+                skeleton.hole(whole instanceof Items ? binder.reader.carrier(whole) : binder.reader.text(whole))));
+        // A bound that is left out is an empty list in the tree, which is printed as nothing.
+        children.stream()
+                .skip(1)
+                .map(bound ->
+                        bound.first(part -> part.kind().equals("COLUMN_REF")).isEmpty()
+                                ? bound
+                                : skeleton.hole(key(bound, scope)))
+                .forEach(parts::add);
+        Typed sliced = skeleton.result(node.with("children", parts), binder.probe);
+        return whole instanceof Items ? whole.at(sliced.sql()) : sliced;
+    }
+
+    /** An operator that gives one of its operands. */
+    private Operand merged(Node node, List<Operand> operands) {
+        Merges.Merged merged = binder.merges.merge(operands);
+        Skeleton skeleton = new Skeleton();
+        Node filled = node.with("children", skeleton.holes(merged.carriers()));
+        return merged.shape().at(skeleton.result(filled, binder.probe).sql());
+    }
+
+    private Operand choice(Node node, Scope scope) {
+        List<Node> checks = node.children("case_checks");
+        Merges.Merged merged = binder.merges.merge(bind(
+                Stream.concat(
+                                checks.stream().map(check -> check.child("then_expr")),
+                                Stream.of(node.child("else_expr")))
+                        .toList(),
+                scope));
+        String cases = Sql.each(
+                checks.size(),
+                " ",
+                i -> "WHEN "
+                        + condition(checks.get(i).child("when_expr"), scope).sql() + " THEN "
+                        + merged.carriers().get(i).sql());
+        return merged.shape()
+                .at("CASE " + cases + " ELSE "
+                        + merged.carriers().get(checks.size()).sql() + " END");
+    }
+
+    private Operand cast(Node node, Scope scope) {
+        Operand child = bind(node.child("child"), scope);
+        String skeleton = Template.skeleton(node.with("child", Template.column(List.of(Template.name(0)))));
+        Typed target = binder.probe.call(skeleton, List.of(Typed.NULL));
+        Typed from = binder.arithmetic.forCast(castFrom(child, target), target);
+        Typed cast = binder.probe.call(skeleton, List.of(from));
+        if (target.isInstant() && from.isText() && !from.zone().equals("UTC")) {
+            Typed local = Constants.instant(from.as("TRY_CAST(" + from.sql() + " AS TIMESTAMP)", "TIMESTAMP"));
+            return cast.at("CASE WHEN NOT regexp_matches(%s, ':.*[A-Za-z+-]') AND %s IS NOT NULL THEN %2$s ELSE %s END"
+                    .formatted(from.sql(), local.sql(), cast.sql()));
+        }
+        return target.isInstant() ? binder.probe.call(skeleton, List.of(Constants.instant(from))) : cast;
+    }
+
+    /** Text is cast as it is, unless the target is of the kind that the whole column is spelled as. */
+    private Typed castFrom(Operand child, Typed target) {
+        Reader reader = binder.reader;
+        if (child instanceof Written && !target.is(Types::isGuessable)) {
+            return reader.text(child);
+        }
+        if (child instanceof Text text) {
+            Type type = text.values().isDeclaredText()
+                    ? NestedType.JSON
+                    : text.values().guessCountingCodes();
+            boolean readable = Types.isGuessable(type)
+                    && !type.sql().equals("VARCHAR")
+                    && target.is(other -> Types.isMoment(other) == Types.isMoment(type));
+            return readable ? reader.needed(text, Strays.CALCULATE) : reader.text(text);
+        }
+        return reader.value(child);
+    }
+
+    private Operand subquery(Node node, Scope scope) {
+        Queries.Bound query = binder.queries.bind(node.child("subquery").child("node"), scope);
+        if (node.text("subquery_type").equals("EXISTS")) {
+            return truth("EXISTS(" + query.sql() + ")");
+        }
+        if (node.text("subquery_type").equals("SCALAR")) {
+            return query.columns().get(0).operand().at("(" + query.sql() + ")");
+        }
+        Operand child = bind(node.child("child"), scope);
+        List<Operand> theirs = query.positional();
+        List<Operand> ours = child instanceof Fields row && theirs.size() > 1 ? row.parts() : List.of(child);
+        String operator = COMPARISONS.getOrDefault(node.text("comparison_type"), "=");
+        if (ours.size() != theirs.size()) {
+            return truth("(%s %s ANY(%s))".formatted(binder.reader.value(child).sql(), operator, query.sql()));
+        }
+        List<List<Typed>> pairs = IntStream.range(0, ours.size())
+                .mapToObj(i -> binder.comparisons.sides(List.of(ours.get(i), theirs.get(i)), !operator.matches("=|<>")))
+                .toList();
+        return truth("((%s) %s ANY(SELECT %s FROM %s))"
+                .formatted(
+                        pairs.stream().map(pair -> pair.get(0).sql()).collect(joining(", ")),
+                        operator,
+                        pairs.stream().map(pair -> pair.get(1).sql()).collect(joining(", ")),
+                        query.asTable()));
+    }
+}

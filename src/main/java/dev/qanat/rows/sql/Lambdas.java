@@ -1,0 +1,61 @@
+package dev.qanat.rows.sql;
+
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.sql.Operand.Items;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Binds the functions that apply a lambda to the items of a list. */
+record Lambdas(Binder binder, Scope scope) {
+    private static final Pattern FUNCTIONS = Pattern.compile("((list|array)_)?(transform|apply|filter|reduce)");
+
+    static boolean takesOne(String function, Node call) {
+        return FUNCTIONS.matcher(function).matches()
+                && call.arguments().size() > 1
+                && call.arguments().get(1).kind().equals("LAMBDA");
+    }
+
+    Operand bind(String function, Node call) {
+        Reader reader = binder.reader;
+        boolean reduces = function.endsWith("reduce");
+        Operand given = reader.opened(binder.expressions.bind(call.arguments().get(0), scope));
+        Operand list = given instanceof Items && !reduces ? given : reader.value(given);
+        Typed carrier = reader.carrier(list);
+        Operand item = list instanceof Items items
+                ? items.item()
+                : binder.probe
+                        .call("(" + Template.name(0) + ")[1]", List.of(carrier))
+                        .like(carrier);
+
+        Node lambda = call.arguments().get(1);
+        Node head = lambda.child("lhs");
+        List<Output> parameters = new ArrayList<>();
+        for (Node parameter : head.kind().equals("COLUMN_REF") ? List.of(head) : head.arguments()) {
+            boolean index = parameters.size() == (reduces ? 2 : 1);
+            parameters.add(new Output(Stars.lastName(parameter), index ? Typed.of("", "BIGINT", null) : item));
+        }
+        Operand bound = binder.expressions.bind(lambda.child("expr"), new Scope(scope, Scope.entries("", parameters)));
+        Operand body = function.matches(".*(transform|apply)") ? bound : reader.value(bound);
+
+        String rest = call.arguments().size() > 2
+                ? ", "
+                        + reader.value(binder.expressions.bind(call.arguments().get(2), scope))
+                                .sql()
+                : "";
+        String sql = "%s(%s, lambda %s: %s%s)"
+                .formatted(
+                        Sql.name(function),
+                        carrier.sql(),
+                        Sql.each(
+                                parameters.size(),
+                                ", ",
+                                i -> Sql.name(parameters.get(i).name())),
+                        body.sql(),
+                        rest);
+        if (reduces || function.endsWith("filter")) {
+            return (reduces ? body : list).at(sql);
+        }
+        return Items.of(reader.carrier(new Items(sql, body, null)), body);
+    }
+}

@@ -1,0 +1,197 @@
+package dev.qanat.rows.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Binds PIVOT and UNPIVOT. */
+final class Pivots {
+    /** DuckDB gives no tree for a PIVOT that finds its own values, so this stands in for them while it is parsed. */
+    private static final String FOUND = " IN ('" + Rows.HIDDEN + "found')";
+
+    private static final Pattern TOKEN =
+            Pattern.compile("(?s)'[^']*+'|\"[^\"]*+\"|--[^\n]*+|/\\*.*?\\*/|\\w++|\\S|\\z");
+    private static final Pattern AFTER_ON = Pattern.compile("using|group|order|limit|union|except|intersect|;|");
+
+    private final Binder binder;
+    private final Node pivot;
+    private final Scope outer;
+    private final Queries.Bound source;
+    private final Scope scope;
+
+    Pivots(Binder binder, Node pivot, Scope outer) {
+        this.binder = binder;
+        this.pivot = pivot;
+        this.outer = outer;
+        Queries.Bound rows =
+                new Select(binder, Template.ALL, binder.tables.bind(pivot.child("source"), outer), outer).bind();
+        this.source = new Queries.Bound(rows.sql(), Output.named(rows.columns(), List.of()));
+        // A PIVOT takes no table's name before a column.
+        this.scope = new Scope(outer, Scope.entries("", source.columns()));
+    }
+
+    /** The SQL with a list of values after each column that a PIVOT is ON, where it has none. */
+    static String parsable(String sql) {
+        StringBuilder text = new StringBuilder();
+        Deque<String> around = new ArrayDeque<>();
+        String clause = "";
+        for (Matcher token = TOKEN.matcher(sql); token.find(); ) {
+            String word = token.group().toLowerCase(Locale.ROOT);
+            boolean ends = word.matches("[)\\]]") || AFTER_ON.matcher(word).matches();
+            boolean open = clause.equals("on") && (ends || word.equals(","));
+            token.appendReplacement(text, Matcher.quoteReplacement((open ? FOUND + " " : "") + token.group()));
+            if (word.matches("[(\\[]")) {
+                around.push(clause);
+                clause = "";
+            } else if (word.matches("[)\\]]")) {
+                clause = around.isEmpty() ? "" : around.pop();
+            } else if (word.matches("pivot(_wider)?") || (ends && !clause.isEmpty())) {
+                clause = ends ? "" : "pivot";
+            } else if ((clause.equals("pivot") && word.equals("on")) || (clause.equals("in") && word.equals(","))) {
+                clause = "on";
+            } else if (clause.equals("on") && word.equals("in")) {
+                clause = "in";
+            }
+        }
+        return text.toString();
+    }
+
+    Queries.Bound bind() {
+        return pivot.texts("unpivot_names").isEmpty() ? widened() : lengthened();
+    }
+
+    private String table() {
+        return "(" + source.sql() + ") AS " + Rows.HIDDEN + "pivot" + Queries.columnList(source.columns());
+    }
+
+    private Queries.Bound widened() {
+        List<Node> aggregates = pivot.children("aggregates");
+        List<Operand> results = binder.expressions.bind(aggregates, scope).stream()
+                // DuckDB takes each aggregate apart, and finds only one in each.
+                .map(result -> result instanceof Typed typed && typed.formula() != null
+                        ? typed.at(typed.formula().inFloats())
+                        : result)
+                .toList();
+        String using = Sql.each(results.size(), ", ", i -> {
+            Node aggregate = aggregates.get(i);
+            boolean average = aggregate.text("function_name").matches("(?i)avg|mean");
+            String sql = average ? average(aggregate) : results.get(i).sql();
+            return sql
+                    + (aggregate.alias().isEmpty() && results.size() == 1
+                            ? ""
+                            : " AS " + Sql.name(Stars.name(aggregate, scope)));
+        });
+        String on = pivot.children("pivots").stream().map(this::values).collect(joining(", "));
+        String groups = pivot.texts("groups").stream().map(Sql::name).collect(joining(", "));
+        String sql = "PIVOT " + table() + (on.isEmpty() ? "" : " ON " + on) + (using.isEmpty() ? "" : " USING " + using)
+                + (groups.isEmpty() ? "" : " GROUP BY " + groups);
+        List<Output> columns = new ArrayList<>();
+        int made = 0;
+        for (Output column : binder.probe.describe(outer.alone(sql))) {
+            Operand operand = made > 0
+                    ? null
+                    : scope.column("", column.name()).map(Scope.Entry::operand).orElse(null);
+            if (operand != null) {
+                binder.doubts.key(operand);
+            } else {
+                operand = results.isEmpty() ? column.operand() : results.get(made % results.size());
+                made++;
+            }
+            columns.add(new Output(column.name(), operand));
+        }
+        return new Queries.Bound(sql, columns);
+    }
+
+    private String average(Node call) {
+        Operand number = binder.expressions.bind(call.arguments().get(0), scope);
+        return new Call(binder, call, scope)
+                .with(List.of(binder.reader.needed(number, Strays.CALCULATE)))
+                .sql();
+    }
+
+    /** One column of ON, with its values. They are compared as texts if they are in quotes, or not given. */
+    private String values(Node on) {
+        List<Node> entries = on.children("entries");
+        List<Operand> given = binder.expressions.bind(
+                entries.stream().map(entry -> entry.child("star_expr")).toList(), scope);
+        boolean texts =
+                given.stream().allMatch(value -> binder.reader.carrier(value).isText());
+        List<String> keys = binder.expressions.bind(on.children("pivot_expressions"), scope).stream()
+                .map(key -> (texts ? binder.reader.text(key) : binder.reader.value(key)).sql())
+                .toList();
+        String list = Sql.each(entries.size(), ", ", i -> {
+            String alias = entries.get(i).text("alias");
+            return Template.skeleton(entries.get(i).child("star_expr"))
+                    + (alias.isEmpty() ? "" : " AS " + Sql.name(alias));
+        });
+        String in = on.text("pivot_enum").isEmpty() ? " IN (" + list + ")" : " IN " + Sql.name(on.text("pivot_enum"));
+        return "(" + String.join(", ", keys) + ")" + (in.equals(FOUND) ? "" : in);
+    }
+
+    /** Each entry's columns are first brought to one carrier, under names of their own. */
+    private Queries.Bound lengthened() {
+        Node on = pivot.children("pivots").get(0);
+        List<String> valueNames = pivot.texts("unpivot_names");
+        List<String> labels = new ArrayList<>();
+        List<List<Operand>> entries = new ArrayList<>();
+        for (Node entry : on.children("entries")) {
+            for (Node each : binder.stars.expand(entry.child("star_expr"), scope)) {
+                List<Node> parts = valueNames.size() > 1 ? each.arguments() : List.of(each);
+                entries.add(binder.expressions.bind(parts, scope));
+                labels.add(
+                        entry.text("alias").isEmpty() || !each.equals(entry.child("star_expr"))
+                                ? parts.stream().map(this::label).collect(joining("_"))
+                                : entry.text("alias"));
+            }
+        }
+        List<Merges.Merged> merged = IntStream.range(0, valueNames.size())
+                .mapToObj(i -> binder.merges.merge(
+                        entries.stream().map(entry -> entry.get(i)).toList()))
+                .toList();
+        List<Output> columns = new ArrayList<>(source.columns().stream()
+                .filter(column -> entries.stream().flatMap(List::stream).noneMatch(operand -> operand.sql()
+                        .contains(Sql.name(column.name()))))
+                .toList());
+        List<String> items = new ArrayList<>(
+                columns.stream().map(column -> Sql.name(column.name())).toList());
+        String list = Sql.each(entries.size(), ", ", entry -> {
+            String names = Sql.each(merged.size(), ", ", i -> {
+                String name = Rows.HIDDEN + "entry_" + entry + "_" + i;
+                items.add(merged.get(i).carriers().get(entry).sql() + " AS " + name);
+                return name;
+            });
+            return "(" + names + ") AS " + Sql.name(labels.get(entry));
+        });
+        String label = on.texts("unpivot_names").get(0);
+        columns.add(new Output(label, Typed.of("", "VARCHAR", null)));
+        IntStream.range(0, merged.size())
+                .forEach(i ->
+                        columns.add(new Output(valueNames.get(i), merged.get(i).shape())));
+        return new Queries.Bound(
+                "FROM (SELECT %s FROM %s) UNPIVOT %s NULLS ((%s) FOR %s IN (%s))"
+                        .formatted(
+                                String.join(", ", items),
+                                table(),
+                                pivot.is("include_nulls") ? "INCLUDE" : "EXCLUDE",
+                                valueNames.stream().map(Sql::name).collect(joining(", ")),
+                                Sql.name(label),
+                                list),
+                columns);
+    }
+
+    private String label(Node part) {
+        return part.alias().isEmpty()
+                ? Stars.name(
+                        part.first(node -> node.kind().equals("COLUMN_REF")).orElse(part), scope)
+                : part.alias();
+    }
+}

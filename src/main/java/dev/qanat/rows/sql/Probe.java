@@ -1,0 +1,89 @@
+package dev.qanat.rows.sql;
+
+import dev.qanat.failure.Failure;
+import dev.qanat.rows.Provenance.Accuracy;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.Workspace;
+import dev.qanat.rows.spelling.Notation;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Asks DuckDB which types expressions have, and whether it takes them at all. Nothing is run. */
+final class Probe {
+    /** The type of an expression that DuckDB refuses. It says why when the whole statement is run. */
+    static final String UNKNOWN = "unknown";
+
+    private final Workspace workspace;
+    private final Map<String, Optional<String>> types = new HashMap<>();
+
+    Probe(Workspace workspace) {
+        this.workspace = workspace;
+    }
+
+    /** The columns of a query. */
+    List<Output> describe(String query) {
+        return workspace.list("DESCRIBE " + Sql.enclosed(query), row -> {
+            String name = row.getString("column_name");
+            return new Output(name, Typed.of(Sql.name(name), row.getString("column_type"), null));
+        });
+    }
+
+    Supplier<String> type(Supplier<String> expression) {
+        AtomicReference<String> known = new AtomicReference<>();
+        return () -> known.updateAndGet(
+                type -> type != null ? type : typeOf(expression.get()).orElse(UNKNOWN));
+    }
+
+    private Optional<String> typeOf(String expression) {
+        return types.computeIfAbsent(expression, unseen -> {
+            try {
+                return Optional.of(
+                        ((Typed) describe("SELECT " + expression).get(0).operand())
+                                .typeName()
+                                .get());
+            } catch (Failure refused) {
+                return Optional.empty();
+            }
+        });
+    }
+
+    /** What a {@linkplain Template#skeleton skeleton} calculates from these arguments. */
+    Typed call(String skeleton, List<Typed> arguments) {
+        return new Typed(
+                Template.fill(skeleton, i -> arguments.get(i).sql()),
+                type(() -> standIn(skeleton, arguments)),
+                arguments.stream().allMatch(Typed::constant),
+                null,
+                notation(arguments),
+                Accuracy.APPROXIMATE,
+                null);
+    }
+
+    boolean accepts(String skeleton, List<Typed> arguments) {
+        return typeOf(standIn(skeleton, arguments)).isPresent();
+    }
+
+    static String standIn(String skeleton, List<Typed> arguments) {
+        return Template.fill(skeleton, i -> arguments.get(i).probe());
+    }
+
+    /** A result is in the zone of the first argument that has one. */
+    static @Nullable Notation notation(List<Typed> arguments) {
+        return arguments.stream()
+                // Text that is made of a value is plain, however the value was spelled.
+                .map(argument ->
+                        argument.notation() == null || argument.notation().trustsPlainText() || argument.isText()
+                                ? argument.notation()
+                                : argument.notation().plain())
+                .filter(Objects::nonNull)
+                .min(Comparator.comparing(notation -> !notation.zoneStated()))
+                .orElse(null);
+    }
+}

@@ -1,0 +1,33 @@
+package dev.qanat.rows.sql;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** An expression that is being put together: holes for {@link Template#skeleton}, and the values that will fill them. */
+final class Skeleton {
+    private final List<Typed> values = new ArrayList<>();
+
+    /** A hole for a value. */
+    Node hole(Typed value) {
+        values.add(value);
+        return Template.column(List.of(Template.name(values.size() - 1)));
+    }
+
+    List<Node> holes(List<Typed> all) {
+        return all.stream().map(this::hole).toList();
+    }
+
+    List<Typed> values() {
+        return values;
+    }
+
+    /** The expression with each of its direct parts read. */
+    Node over(Node expression, Function<Node, Typed> reading) {
+        return expression.mapExpressions(part -> hole(reading.apply(part)));
+    }
+
+    Typed result(Node expression, Probe probe) {
+        return probe.call(Template.skeleton(expression), List.copyOf(values));
+    }
+}

@@ -1,0 +1,233 @@
+package dev.qanat.rows.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.qanat.failure.Failure;
+import dev.qanat.rows.BadRows;
+import dev.qanat.rows.Column;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.TextValues;
+import dev.qanat.rows.Workspace;
+import dev.qanat.rows.spelling.Notation;
+import dev.qanat.rows.sql.Doubts.Supposition;
+import dev.qanat.rows.tableau.TableauFunctions;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/**
+ * An expression or a query that a user wrote, applied to rows. A file's columns stay text in it, and are read as numbers,
+ * dates or booleans only where the SQL calculates with them or orders them. What is passed on keeps its text.
+ */
+public final class StepSql {
+    private static final Typed ROW = Typed.of(Rows.ROW, "BIGINT", null);
+
+    private final Workspace workspace;
+    private final String sql;
+    private final Destinations destinations;
+    private final Binder binder;
+    private final Set<TextValues> codes = new HashSet<>();
+
+    /** A condition as workspace SQL over these rows. */
+    public record Condition(Rows rows, String sql) {}
+
+    /** @param recalled by column, the types that earlier runs saw, for columns with no value now. It is kept up to date. */
+    public StepSql(Workspace workspace, String sql, Destinations destinations, Map<String, String> recalled) {
+        this.workspace = workspace;
+        this.sql = sql;
+        this.destinations = destinations;
+        this.binder = new Binder(workspace, new Reader(sql, recalled));
+        if (sql.toLowerCase(Locale.ROOT).contains(TableauFunctions.PREFIX)) {
+            TableauFunctions.install(workspace);
+        }
+    }
+
+    public Condition condition(Rows given) {
+        Rows rows = given.withProvenance();
+        Node node = expression();
+        Queries.Bound bound = settled(() -> over(rows, "", binder.expressions.condition(node, scope(rows))));
+        return new Condition(flagged(rows), bound.columns().get(0).operand().sql());
+    }
+
+    /** The rows with the expression as a column, in place of its namesake if there is one. */
+    public Rows added(Rows given, String name) {
+        Rows rows = given.withProvenance();
+        Node node = expression();
+        Queries.Bound bound = settled(() -> {
+            Scope scope = scope(rows);
+            List<Node> expanded = binder.stars.expand(node, scope);
+            if (expanded.size() != 1) {
+                throw Failure.data("Cannot make one column of " + expanded.size()
+                        + ". Write *COLUMNS(…) to give them all to a function.");
+            }
+            return over(rows, name, Columns.result(binder.expressions.bind(expanded.get(0), scope), binder.reader));
+        });
+        Operand operand = bound.columns().get(0).operand();
+        String type = typeName(binder.probe.describe(bound.sql()).get(0));
+        return flagged(rows)
+                .with(
+                        operand.sql(),
+                        carrier -> Columns.projection(
+                                workspace, new Output(name, operand.at(carrier)), type, rows.notation(), codes));
+    }
+
+    /** The rows of the query over the good rows of these tables. Their places are "{@code name} row 1" and so on. */
+    public Rows query(Map<String, Rows> given, String name, Notation notation) {
+        Map<String, Rows> tables = new LinkedHashMap<>(given);
+        tables.replaceAll((table, rows) -> rows.stored().withProvenance());
+        Node node = Node.query(Pivots.parsable(sql));
+        Queries.Bound bound = settled(() -> query(node, tables));
+        Set<BadRows> earlier = new LinkedHashSet<>();
+        for (Rows rows : tables.values()) {
+            earlier.addAll(rows.origin().earlier());
+            Optional.of(flagged(rows).badRows()).filter(bad -> bad.count() > 0).ifPresent(earlier::add);
+        }
+        List<Output> types = binder.probe.describe(bound.sql());
+        List<Operand> carried = bound.positional();
+        List<Rows.Projection> projections = IntStream.range(0, carried.size())
+                .mapToObj(i -> Columns.projection(
+                        workspace,
+                        new Output(bound.columns().get(i).name(), carried.get(i)),
+                        typeName(types.get(i)),
+                        notation.plain(),
+                        codes))
+                .toList();
+        return Rows.ofQuery(workspace, bound.asTable(), projections, name, notation.plain(), List.copyOf(earlier));
+    }
+
+    private Queries.Bound query(Node node, Map<String, Rows> tables) {
+        Scope outer = new Scope(null, List.of());
+        Runnable define = () -> tables.forEach((name, rows) -> {
+            List<Output> columns = Columns.of(rows, binder);
+            outer.define(
+                    name,
+                    columns,
+                    "AS NOT MATERIALIZED (SELECT %s FROM %s WHERE %s IS NULL)"
+                            .formatted(
+                                    columns.stream()
+                                            .map(column -> column.operand().sql())
+                                            .collect(joining(", ")),
+                                    flagged(rows).relation(),
+                                    Rows.PROBLEM),
+                    false);
+        });
+        define.run();
+        Queries.Bound query = binder.queries.bind(node, outer);
+        // Only now is it known which columns are read, and so which rows are bad.
+        define.run();
+        List<Output> results = new ArrayList<>();
+        for (Operand operand : query.positional()) {
+            results.add(new Output(query.columns().get(results.size()).name(), Columns.result(operand, binder.reader)));
+        }
+        String items = results.stream().map(column -> column.operand().sql()).collect(joining(", "));
+        return new Queries.Bound(
+                outer.with("SELECT " + items + " FROM " + query.asTable()), Output.named(results, List.of()));
+    }
+
+    private static String typeName(Output described) {
+        return ((Typed) described.operand()).typeName().get();
+    }
+
+    private Node expression() {
+        Node query = Node.query("SELECT " + Sql.enclosed(sql));
+        List<Node> items = query.children("select_list");
+        if (items.size() != 1 || !query.child("from_table").type().equals("EMPTY")) {
+            throw Failure.data("Cannot work out the rows: it is not one expression. Check its brackets.");
+        }
+        return items.get(0);
+    }
+
+    private Scope scope(Rows rows) {
+        List<Scope.Entry> entries = new ArrayList<>();
+        Columns.of(rows, binder)
+                .forEach(column -> entries.add(new Scope.Entry("", column.name(), column.operand(), false)));
+        Scope hidden = new Scope(null, Scope.entries("", List.of(new Output(Rows.ROW, ROW))));
+        return new Scope(hidden, entries);
+    }
+
+    /** A query for an expression, and the row that each of its results is for. */
+    private static Queries.Bound over(Rows rows, String name, Operand operand) {
+        return new Queries.Bound(
+                "SELECT " + operand.sql() + ", " + Rows.ROW + " FROM " + rows.relation(),
+                List.of(new Output(name, operand), new Output(Rows.ROW, ROW)));
+    }
+
+    /** The rows, made bad where a text that the SQL reads has no value: a time that its zone's clocks skipped. */
+    private Rows flagged(Rows rows) {
+        Rows flagged = rows;
+        for (Column column : rows.columns()) {
+            TextValues values = new TextValues(rows, column);
+            if (binder.reader.read().contains(values)) {
+                flagged = values.problem().map(flagged::flagged).orElse(flagged);
+            }
+        }
+        return flagged;
+    }
+
+    /** Rewrites the SQL, and again for as long as that brings up doubts that the destination can settle. */
+    private Queries.Bound settled(Supplier<Queries.Bound> rewriting) {
+        Doubts doubts = binder.doubts;
+        Queries.Bound first = rewriting.get();
+        Queries.Bound bound = first;
+        while (doubts.decide(destinations, column -> names(first, column))) {
+            bound = rewriting.get();
+        }
+        Queries.Bound decided = bound;
+        Optional<Failure> unsure = doubts.openEquality();
+        if (unsure.isPresent() && differ(decided, doubts.supposing(Supposition.EQUAL, rewriting))) {
+            throw unsure.get();
+        }
+        // Keys that were kept apart must stay so in a new table, which would otherwise get a column of numbers.
+        Set<TextValues> open = doubts.openKeys();
+        if (!open.isEmpty() && differ(decided, doubts.supposing(Supposition.ONE_KEY, rewriting))) {
+            codes.addAll(open);
+        }
+        // A key that goes by value loses its text, which is needless if the same rows come out with it.
+        return Optional.of(doubts)
+                .filter(Doubts::hasValueKeys)
+                .map(any -> doubts.supposing(Supposition.TEXT_KEYS, rewriting))
+                .filter(withTexts -> !differ(withTexts, decided))
+                .orElse(decided);
+    }
+
+    /** Whether two rewritings give different rows. Where the second has values and the first texts, values are compared. */
+    private boolean differ(Queries.Bound one, Queries.Bound other) {
+        List<Operand> ours = one.positional();
+        List<Operand> theirs = other.positional();
+        String first = "SELECT %s FROM %s"
+                .formatted(
+                        Sql.each(
+                                ours.size(),
+                                ", ",
+                                i -> theirs.get(i) instanceof Typed
+                                        ? binder.reader.value(ours.get(i)).sql()
+                                        : ours.get(i).sql()),
+                        one.asTable());
+        return workspace.count("((%s EXCEPT ALL FROM (%s)) UNION ALL (FROM (%2$s) EXCEPT ALL %1$s))"
+                        .formatted(first, other.sql()))
+                > 0;
+    }
+
+    /** What an input column is called afterwards. */
+    private static List<String> names(Queries.Bound bound, TextValues column) {
+        List<String> passed = bound.columns().stream()
+                .filter(output -> output.operand().sources().contains(column))
+                .map(Output::name)
+                .toList();
+        String own = column.column().name();
+        return !passed.isEmpty()
+                        || bound.columns().stream()
+                                .anyMatch(output -> output.name().equalsIgnoreCase(own))
+                ? passed
+                : List.of(own);
+    }
+}

@@ -1,0 +1,132 @@
+package dev.qanat.rows.sql;
+
+import dev.qanat.rows.Provenance.Accuracy;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.spelling.Notation;
+import dev.qanat.rows.type.DecimalType;
+import dev.qanat.rows.type.FloatType;
+import dev.qanat.rows.type.TextType;
+import dev.qanat.rows.type.TimestampType;
+import dev.qanat.rows.type.Type;
+import dev.qanat.rows.type.Types;
+import dev.qanat.rows.type.WholeType;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A value of one of DuckDB's types, with no text beside it.
+ *
+ * @param typeName asks DuckDB, so it is called only where the type matters
+ * @param constant whether the SQL names no column
+ * @param quoted the text of a constant in quotes, which DuckDB would cast to whatever stands beside it
+ * @param notation of the source that it came from, for its zone
+ * @param formula how to work out exactly what DuckDB would work out in floats
+ */
+record Typed(
+        String sql,
+        Supplier<String> typeName,
+        boolean constant,
+        @Nullable String quoted,
+        @Nullable Notation notation,
+        Accuracy accuracy,
+        @Nullable Formula formula)
+        implements Operand {
+    static final String NO_TYPE = "\"NULL\"";
+    static final Typed NULL = constant("NULL", () -> NO_TYPE);
+
+    static Typed of(String sql, String type, @Nullable Notation notation) {
+        return new Typed(sql, () -> type, false, null, notation, Accuracy.AS_READ, null);
+    }
+
+    static Typed of(String sql, Supplier<String> type) {
+        return new Typed(sql, type, false, null, null, Accuracy.AS_READ, null);
+    }
+
+    static Typed quoted(String text) {
+        return new Typed(Sql.text(text), () -> "VARCHAR", true, text, null, Accuracy.AS_READ, null);
+    }
+
+    static Typed constant(String sql, Supplier<String> type) {
+        return new Typed(sql, type, true, null, null, Accuracy.AS_READ, null);
+    }
+
+    @Override
+    public Typed at(String other) {
+        return new Typed(other, typeName, false, null, notation, accuracy, null);
+    }
+
+    /** The same, in another type. */
+    Typed as(String other, String type) {
+        return new Typed(other, () -> type, constant, null, notation, accuracy, null);
+    }
+
+    Typed cast(String type) {
+        return as("CAST(" + sql + " AS " + type + ")", type);
+    }
+
+    /** The same, where it only passes on values of {@code other}. */
+    Typed like(Typed other) {
+        return new Typed(sql, typeName, constant, null, other.notation, other.accuracy, null);
+    }
+
+    Typed with(Accuracy other, @Nullable Formula exact) {
+        return new Typed(sql, typeName, constant, quoted, notation, other, exact);
+    }
+
+    /** SQL of the same type that can stand alone. A cast of NULL would not do, since DuckDB folds it away. */
+    String probe() {
+        return constant ? sql : hasNoType() ? "NULL" : "(SELECT CAST(NULL AS " + typeName.get() + "))";
+    }
+
+    boolean isNull() {
+        return sql.equals(NULL.sql);
+    }
+
+    boolean hasNoType() {
+        return isNull() || typeName.get().equals(NO_TYPE);
+    }
+
+    Optional<Type> type() {
+        return Types.ofWorkspace(typeName.get());
+    }
+
+    boolean is(Predicate<Type> test) {
+        return type().filter(test).isPresent();
+    }
+
+    boolean isText() {
+        return quoted != null || is(TextType.class::isInstance);
+    }
+
+    boolean isFloat() {
+        return is(FloatType.class::isInstance);
+    }
+
+    boolean isExact() {
+        return is(type -> type instanceof WholeType || type instanceof DecimalType);
+    }
+
+    /** How many decimals an exact number has. */
+    int scale() {
+        return type().orElse(null) instanceof DecimalType decimal ? decimal.scale() : 0;
+    }
+
+    boolean isInstant() {
+        return is(TimestampType.ZONED::equals);
+    }
+
+    /** Whether it is a date, or a time on a wall clock. */
+    boolean isLocal() {
+        return is(Types::isMoment) && !isInstant();
+    }
+
+    String zone() {
+        return notation == null ? Notation.PLAIN.zone() : notation.zone();
+    }
+
+    boolean hasZone() {
+        return notation != null && notation.zoneStated();
+    }
+}
