@@ -42,6 +42,8 @@ public final class Database extends AbstractDataSource {
     private static final int PATIENCE_SECONDS = 5;
 
     private final Map<Thread, CompletableFuture<Optional<Connection>>> ahead = new ConcurrentHashMap<>();
+
+    @SuppressWarnings("ThreadLocalUsage") // A thread has a transaction for each database.
     private final ThreadLocal<Session> transaction = new ThreadLocal<>();
 
     /** Spring keeps a transaction's connection under this, so that Camel's components do not find it unguarded. */

@@ -79,6 +79,7 @@ public final class JdbcTimes {
                 });
     }
 
+    @SuppressWarnings("JavaUtilDate") // Drivers give these classes, and Camel's components expect them.
     private static @Nullable Object withText(@Nullable Object value, ResultSet row, int index) throws SQLException {
         if (!(value instanceof java.util.Date old)
                 || !(ExactTimes.read(value, row, index) instanceof TemporalAccessor exact)) {

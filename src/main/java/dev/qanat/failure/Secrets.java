@@ -132,7 +132,7 @@ public final class Secrets {
     /** A driver that misreads an address repeats a piece of the password as a host, a port or an option, in any case. */
     private static void learnWithPieces(String secret) {
         learn(secret);
-        String[] pieces = secret.split("[:/?@&;,=#]");
+        String[] pieces = secret.split("[:/?@&;,=#]", -1);
         if (pieces.length > 1 && !secret.contains("://")) {
             for (String piece : pieces) {
                 learn(piece);

@@ -3,9 +3,7 @@ package dev.qanat.route;
 import dev.qanat.failure.Failure;
 import dev.qanat.run.Slots;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiPredicate;
@@ -18,7 +16,9 @@ final class RunSequence {
     private final Slots slots = new Slots(1);
     private final List<String> pending;
     private final BiPredicate<String, String> mayPass;
-    private final Map<CompletableFuture<Boolean>, String> started = new LinkedHashMap<>();
+    private final List<Started> started = new ArrayList<>();
+
+    private record Started(String name, CompletableFuture<Boolean> ended) {}
 
     private RunSequence(List<String> names, BiPredicate<String, String> mayPass) {
         this.pending = new ArrayList<>(names);
@@ -37,14 +37,14 @@ final class RunSequence {
     private void runAll(Consumer<String> run) {
         while (!pending.isEmpty()) {
             Slots.Slot slot = slots.request().join();
-            List<CompletableFuture<Boolean>> unfinished =
-                    started.keySet().stream().filter(ended -> !ended.isDone()).toList();
-            Optional<Integer> next = next(unfinished.stream().map(started::get).toList());
+            List<Started> unfinished =
+                    started.stream().filter(one -> !one.ended().isDone()).toList();
+            Optional<Integer> next = next(unfinished.stream().map(Started::name).toList());
             if (next.isPresent()) {
                 start(pending.remove(next.get().intValue()), slot, run);
             } else {
                 slot.release();
-                CompletableFuture.anyOf(unfinished.toArray(CompletableFuture[]::new))
+                CompletableFuture.anyOf(ends(unfinished))
                         .handle((result, thrown) -> true)
                         .join();
             }
@@ -63,7 +63,7 @@ final class RunSequence {
     /** A run counts as ended before its slot is free, so that the next in order never has to pass it. */
     private void start(String name, Slots.Slot slot, Consumer<String> run) {
         CompletableFuture<Boolean> ended = new CompletableFuture<>();
-        started.put(ended, name);
+        started.add(new Started(name, ended));
         new Thread(
                         () -> slot.use(() -> ended.completeAsync(
                                 () -> {
@@ -75,8 +75,12 @@ final class RunSequence {
                 .start();
     }
 
+    private static CompletableFuture<?>[] ends(List<Started> runs) {
+        return runs.stream().map(Started::ended).toArray(CompletableFuture[]::new);
+    }
+
     private void rethrowAfterAll() {
-        Throwable thrown = CompletableFuture.allOf(started.keySet().toArray(CompletableFuture[]::new))
+        Throwable thrown = CompletableFuture.allOf(ends(started))
                 .handle((result, failure) -> failure == null ? null : failure.getCause())
                 .join();
         if (thrown instanceof Error error) {

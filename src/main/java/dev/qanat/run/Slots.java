@@ -72,7 +72,7 @@ public final class Slots {
     }
 
     private synchronized void overdraw(CompletableFuture<Boolean> request) {
-        if (queue.remove(request)) {
+        if (queue.removeIf(waiting -> waiting == request)) {
             free--;
         }
     }

@@ -61,15 +61,15 @@ final class MysqlMonitor implements SessionMonitor {
 
     @Override
     public Optional<Blocker> blocker(Session other, long id) {
-        record Process(String state, String statement) {}
-        Process process = other
+        record Activity(String state, String statement) {}
+        Activity process = other
                 .list(
                         "SELECT state, info FROM information_schema.processlist WHERE id = " + id,
-                        row -> new Process(
+                        row -> new Activity(
                                 requireNonNullElse(row.getString(1), ""), requireNonNullElse(row.getString(2), "")))
                 .stream()
                 .findFirst()
-                .orElse(new Process("", ""));
+                .orElse(new Activity("", ""));
         if (process.state().equals("User lock")) {
             Matcher name = NAMED_LOCK.matcher(process.statement());
             return Optional.of(holder(

@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,7 +51,7 @@ final class ActiveMqSubscription implements Subscription {
     private final ActiveMQConnection connection;
     private final Session session;
     private final @Nullable MessageConsumer consumer;
-    private final Enumeration<?> browsed;
+    private final Iterator<?> browsed;
     private final UUID reader = UUID.randomUUID();
     private final long opened = System.currentTimeMillis();
     private Duration silence = Duration.ZERO;
@@ -72,7 +73,7 @@ final class ActiveMqSubscription implements Subscription {
         boolean peeks = interest.purpose() == Purpose.PEEK;
         session = connection.createSession(peeks ? Session.CLIENT_ACKNOWLEDGE : Session.SESSION_TRANSACTED);
         ActiveMQQueue queue = new ActiveMQQueue(interest.queue());
-        browsed = peeks ? session.createBrowser(queue).getEnumeration() : Collections.emptyEnumeration();
+        browsed = peeks ? session.createBrowser(queue).getEnumeration().asIterator() : Collections.emptyIterator();
         consumer = peeks ? null : session.createConsumer(queue);
     }
 
@@ -154,9 +155,7 @@ final class ActiveMqSubscription implements Subscription {
         try {
             jakarta.jms.Message next = consumer != null
                     ? consumer.receive(Math.max(1, patience.toMillis()))
-                    : inTime(broker, connection, browsed::hasMoreElements)
-                            ? (jakarta.jms.Message) browsed.nextElement()
-                            : null;
+                    : inTime(broker, connection, browsed::hasNext) ? (jakarta.jms.Message) browsed.next() : null;
             if (next == null) {
                 silence = consumer == null ? QUIET : silence.plus(patience);
                 if (connection.isTransportFailed() || connection.isClosed()) {

@@ -18,7 +18,7 @@ public interface SessionMonitor {
         UNKNOWN
     }
 
-    /** @param id the server's number for the session */
+    /** A session's state, and the server's number for the session. */
     record Found(State state, long id) {}
 
     /**

@@ -122,7 +122,7 @@ record Formula(String steps, List<String> numbers, String inFloats) {
             if (other.top.signum() == 0) {
                 throw new ArithmeticException();
             }
-            return times(new Fraction(other.bottom, other.top));
+            return new Fraction(top.multiply(other.bottom), bottom.multiply(other.top));
         }
 
         Fraction modulo(Fraction other) {

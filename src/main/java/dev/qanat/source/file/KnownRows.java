@@ -127,7 +127,7 @@ final class KnownRows {
         if (file.content().isAs(file.earlier())) {
             return known.add(Range.ofPart(part, null));
         }
-        return file.earlier() != null && match != null && match.path().equals(path(part))
+        return (file.earlier() != null && match != null && match.path().equals(path(part)))
                 ? known.add(match.range())
                 : findGrowth(part);
     }

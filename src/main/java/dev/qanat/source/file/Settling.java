@@ -43,7 +43,7 @@ public final class Settling {
     /**
      * A sign that a file is unfinished.
      *
-     * @param settled whether it has stayed as it is for as long as {@code settle} says
+     * @param settled whether it has stayed as it is for as long as the source's settling time
      */
     record Doubt(String path, String reason, boolean settled) {}
 
@@ -83,8 +83,9 @@ public final class Settling {
             boolean unended = before.containsKey(file) ? before.get(file) : endsInsideLine(store, file);
             endings.put(file, unended);
             // Looking through all processes takes time, which a run by hand spends only on a sign.
-            boolean ask =
-                    byAge || spec.moveTo() != null ? unended || (whole && isRecent(file)) : unended && isRecent(file);
+            boolean ask = (byAge || spec.moveTo() != null)
+                    ? (unended || (whole && isRecent(file)))
+                    : (unended && isRecent(file));
             Optional<OpenFiles.Writer> writer = local.isPresent() && ask
                     ? open.writer(local.get()).filter(found -> unended || !found.appends() || spec.moveTo() != null)
                     : Optional.empty();
