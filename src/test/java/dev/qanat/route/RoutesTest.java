@@ -104,7 +104,7 @@ class RoutesTest extends CamelTestSupport {
                 "to: 'mock:json'",
                 "to: 'file:out?fileName=rows.json'",
                 "unmarshal: { json: {} }");
-        String json = "[{\"id\":1,\"price\":1.50},{\"id\":2,\"price\":20.00}]";
+        String json = "[{\"id\":1,\"price\":1.50},{\"id\":2,\"price\":20}]";
         getMockEndpoint("mock:rows").expectedMessageCount(2);
         getMockEndpoint("mock:json").expectedBodiesReceived(json, json);
         assertThat(run(route).failure()).isNull();

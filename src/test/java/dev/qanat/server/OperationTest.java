@@ -88,7 +88,7 @@ class OperationTest {
                     .orElseThrow();
             assertThat(Double.parseDouble(success.split(" ")[1])).isGreaterThanOrEqualTo(before);
 
-            project.write("in.csv", "id\n\"");
+            project.write("in.csv", "id\n\"\n");
             api.post("/api/dataflows/kept/runs?wait=true", "", TOKEN);
             assertThat(api.get("/api/dataflows/kept", TOKEN).json())
                     .containsEntry("recent", List.of("failed", "succeeded"));

@@ -82,7 +82,7 @@ class UnnestTest {
                 """);
         files.sandbox().run().succeeded();
         assertThat(files.sandbox().local("FROM lines")).containsExactly("1,new");
-        files.sandbox().write("a.jsonl", "{\"id\": 1, \"lines\": []}");
+        files.sandbox().write("a.jsonl", "{\"id\": 1, \"lines\": []}\n");
         files.sandbox().run().succeeded();
         assertThat(files.sandbox().local("FROM lines")).isEmpty();
     }

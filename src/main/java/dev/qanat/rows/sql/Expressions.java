@@ -103,14 +103,22 @@ final class Expressions {
         }
         Operand operand = found.get().operand();
         for (String field : found.get().fields()) {
-            operand = part(operand, Typed.quoted(field), "struct_extract(%s, %s)");
+            operand = field(operand, field);
         }
         return operand;
+    }
+
+    /** The dot, unlike struct_extract, also looks into JSON and maps. */
+    private Operand field(Operand whole, String name) {
+        return part(whole, Typed.quoted(name), "(%s)." + Sql.name(name).replace("%", "%%"));
     }
 
     /** A field of a struct or an item of a list. {@code pattern} is the SQL for it. */
     Operand part(Operand given, Typed key, String pattern) {
         Operand whole = binder.reader.opened(given);
+        if (whole instanceof Typed typed && typed.isNull()) {
+            return whole;
+        }
         if (whole instanceof Fields fields && key.quoted() != null) {
             Optional<Integer> index = IntStream.range(0, fields.names().size())
                     .boxed()
@@ -158,7 +166,9 @@ final class Expressions {
             case "OPERATOR_COALESCE", "OPERATOR_TRY" -> merged(node, bind(children, scope));
             case "ARRAY_CONSTRUCTOR" -> binder.calls.list(bind(children, scope));
             case "STRUCT_EXTRACT" ->
-                part(bind(children.get(0), scope), key(children.get(1), scope), "struct_extract(%s, %s)");
+                field(
+                        bind(children.get(0), scope),
+                        children.get(1).child("literal").text("text"));
             case "ARRAY_EXTRACT" -> part(bind(children.get(0), scope), key(children.get(1), scope), "(%s)[%s]");
             case "ARRAY_SLICE" -> slice(node, scope);
             case "GROUPING_FUNCTION", "OPERATOR_IS_NULL", "OPERATOR_IS_NOT_NULL" -> {

@@ -237,7 +237,8 @@ final class Reader {
     private static UnaryOperator<Operand> opener(TextValues documents) {
         JsonShape shape = JsonShape.of(documents);
         if (!shape.isNested()) {
-            return UnaryOperator.identity();
+            // With no values it has no shape, and a bare NULL fits whichever the SQL expects.
+            return documents.isEmpty() ? document -> Typed.NULL : UnaryOperator.identity();
         }
         UnaryOperator<String> texts = shape.texts(documents.rows().workspace());
         Operand open = part(

@@ -45,7 +45,7 @@ class MysqlServerTest extends OnDatabase {
                 "CREATE TABLE parts (id int PRIMARY KEY) PARTITION BY RANGE (id) (PARTITION low VALUES LESS THAN (10))");
         destination("mode: append");
         load("id,p", "1,", "2,7").failedWith("foreign key");
-        load("id,p", "1,", "1,").failedWith("Duplicate entry '1'");
+        load("id,p", "1,", "1,").failedWith("line 3, the row breaks the unique constraint");
         assertThat(rows("SELECT * FROM t")).isEmpty();
         sql("DROP TABLE t", "RENAME TABLE parts TO t");
         destination("key: id");

@@ -42,7 +42,7 @@ class ConversionTest {
             boolean      | 2                           | is neither
             date         | 2025-01-31 00:00:00         | 2025-01-31
             date         | 2025-01-31 10:00:00         | has a time of day
-            date         | infinity                    | is not a date
+            date         | infinity                    | is out of range
             timestamp    | 2025-01-31T10:00+02:00      | 2025-01-31 08:00:00
             timestamp    | 2025-01-31 10:00:00.1234567 | has more than 6 decimals
             time         | 24:00:00                    | is not a time

@@ -35,7 +35,7 @@ class CsvTest {
                 "id, name, amount,\n1,  \"Ann\" , 1200.5,\n2, , 3,\n"
             })
     void theWayAFileWasSavedMakesNoDifference(String text) {
-        assertThat(files.of("a.csv", text)).containsExactly("id,name,amount", "1,Ann,1200.5", "2,,3.0");
+        assertThat(files.of("a.csv", text)).containsExactly("id,name,amount", "1,Ann,1200.5", "2,,3");
     }
 
     @Test

@@ -70,7 +70,7 @@ class DocumentsTest {
         Rows rows = read("file-column: file");
         assertThat(rows.stream().map(Object::toString))
                 .containsExactly(
-                        "{Order ID=1, n=2.0, note=null, file=a.csv}", "{Order ID=2, n=2.5, note=x, file=it's.csv.gz}");
+                        "{Order ID=1, n=2, note=null, file=a.csv}", "{Order ID=2, n=2.5, note=x, file=it's.csv.gz}");
         assertThat(places(rows)).containsExactly("0 a.csv line 2", "1 it's.csv.gz line 3");
     }
 
@@ -85,7 +85,7 @@ class DocumentsTest {
                 .startsWith("0 a.csv line 2", "1 b.csv line 2")
                 .endsWith("1 b.csv line 1001", "2 c.jsonl line 1");
         assertThat(rows.stream().map(row -> String.valueOf(row.get("id"))).distinct())
-                .containsExactly("1.0", "2.0", "3.5");
+                .containsExactly("1", "2", "3.5");
     }
 
     @Test

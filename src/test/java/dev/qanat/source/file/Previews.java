@@ -31,7 +31,7 @@ public record Previews(Sandbox sandbox) {
 
     /** A source with these keys, for reading without a route. */
     public SourceSpec spec(String keys) {
-        define("file: any.csv, " + keys, "", "mode: replace");
+        define("file: any, " + keys, "", "mode: replace");
         return new Project(sandbox.folder()).dataflow("flow").queries().get(0).source();
     }
 

@@ -76,7 +76,7 @@ class ParquetTest {
         assertThat(Documents.read(documents, files.spec("file-column: f"), workspace).stream()
                         .map(Object::toString))
                 .containsExactly(
-                        "{id=1, n=1.0, f=a[1].parquet}", "{id=2, n=2.5, f=b.parquet}", "{id=3, n=3.0, f=c.parquet}");
+                        "{id=1, n=1, f=a[1].parquet}", "{id=2, n=2.5, f=b.parquet}", "{id=3, n=3, f=c.parquet}");
     }
 
     @Test
