@@ -174,9 +174,9 @@ public final class FileOrder {
                 .toList();
     }
 
-    /** Each number gets its length in front, so that the longer one sorts later. */
+    /** Each number gets its length in front, so that the longer one sorts later. A browser's "a (1).csv" follows a.csv. */
     private static String key(String path) {
-        return DIGITS.matcher(path).replaceAll(number -> {
+        return DIGITS.matcher(path.replaceFirst(" \\((\\d+)\\)\\.", "_$1.")).replaceAll(number -> {
             String digits = new BigInteger(number.group()).toString();
             return "0" + (char) (0x100 + digits.length()) + digits;
         });

@@ -137,8 +137,7 @@ final class KnownRows {
         String path = path(part);
         boolean series = new FileOrder(List.of(path, match.path()), spec).follows(path, match.path());
         boolean mayBeRenamed = gone && !series;
-        // Where each event is a file, the same one may well happen twice. And with the file's name in them, rows
-        // differ.
+        // Where each event is a file, the same one may well happen twice. Rows with their file's name in them differ.
         boolean plausible = match.count() == 1 || spec.fileColumn() != null;
         if (plausible && !mayBeRenamed) {
             return false;

@@ -16,20 +16,44 @@ import java.util.Map;
 import java.util.zip.CRC32;
 
 /**
- * Tells a text file that was cut inside its last line from one whose writer never ends that line. The history remembers
- * which of a source's files had a line end there, each as a checksum of its name and one of its last line.
+ * Tells a text file that was cut inside its last line from one whose writer does not end that line. The history remembers
+ * how each of a source's files ended, by a checksum of its name.
  */
 public final class LineEnds {
-    /** In place of the checksum of a last line that had no end. */
-    private static final String UNENDED = "-";
-
     /** So many files are remembered, and besides them those of the last run that had no line end. */
     private static final int MOST = 1000;
 
     private final Run run;
     private final SourceSpec spec;
     private final String entry;
-    private final Map<String, String> seen = new LinkedHashMap<>();
+    private final Map<String, Ending> seen = new LinkedHashMap<>();
+
+    /** What is remembered of a {@link LastLine}. Its texts are checksums. */
+    private record Ending(boolean ended, String line, String outerCells, long size) {
+        static Ending of(LastLine last) {
+            return new Ending(last.ended(), checksum(last.bytes()), checksum(last.outerCells()), last.size());
+        }
+
+        static Ending parse(String text) {
+            String[] parts = text.split(";", -1);
+            return new Ending(Boolean.parseBoolean(parts[0]), parts[1], parts[2], Long.parseLong(parts[3]));
+        }
+
+        /** Whether a file that ended so, and now ends in a line with no line end, has lost nothing there. */
+        boolean vouchesFor(LastLine last) {
+            Ending now = of(last);
+            // A cut at the very end of a line leaves that line whole, but the file shorter by a line or more.
+            return now.line.equals(line)
+                    || (last.isClosed() && now.size >= size)
+                    || (now.outerCells.equals(outerCells)
+                            && now.size + last.bytes().length() / 2 >= size);
+        }
+
+        @Override
+        public String toString() {
+            return ended + ";" + line + ";" + outerCells + ";" + size;
+        }
+    }
 
     public LineEnds(Run run, SourceSpec spec) {
         this.run = run;
@@ -54,14 +78,14 @@ public final class LineEnds {
             throw cut(name, "which final-newline requires", "");
         }
         if (!last.ended() && spec.finalNewline() == null) {
-            requireUsual(name, checksum(last.bytes()));
+            requireUsual(name, last);
         }
         // A header with no rows under it says nothing of how the writer ends a row.
-        if (!last.only()) {
+        if (!last.isOnly()) {
             if (seen.isEmpty()) {
                 run.atEnd(this::remember);
             }
-            seen.put(checksum(name), last.ended() ? checksum(last.bytes()) : UNENDED);
+            seen.put(checksum(name), Ending.of(last));
         }
     }
 
@@ -87,16 +111,9 @@ public final class LineEnds {
         }
     }
 
-    private void requireUsual(String name, String line) {
-        Map<String, String> known = known();
-        String own = known.get(checksum(name));
-        // The files of qanat load have nothing to do with each other.
-        boolean unusual = own == null
-                ? !known.isEmpty()
-                        && !known.containsValue(UNENDED)
-                        && !run.dataflow().adHoc()
-                : !own.equals(UNENDED) && !own.equals(line);
-        if (unusual) {
+    private void requireUsual(String name, LastLine last) {
+        Ending own = known().get(checksum(name));
+        if (own == null ? isUnlikeEarlierFiles(last) : own.ended() && !own.vouchesFor(last)) {
             throw cut(
                     name,
                     own == null ? "though the files before it had one" : "though it had one last time",
@@ -104,6 +121,21 @@ public final class LineEnds {
                             ? ", or use --source final-newline=optional"
                             : ", or set the source's final-newline: optional");
         }
+    }
+
+    /** For a file with a new name and no line end. The files of qanat load have nothing to do with each other. */
+    private boolean isUnlikeEarlierFiles(LastLine last) {
+        if (run.dataflow().adHoc() || areOftenLeftOut()) {
+            return false;
+        }
+        // With its last value whole, a delivery can neither garble a row nor delete one.
+        Targets targets = Targets.of(run.dataflow(), spec);
+        boolean harmless = last.isClosed() && targets.takeFilesSingly() && !targets.needWholeFiles();
+        return !harmless
+                && known().values().stream()
+                        .reduce((earlier, later) -> later)
+                        .filter(latest -> !latest.vouchesFor(last))
+                        .isPresent();
     }
 
     private static Failure cut(String name, String because, String remedy) {
@@ -114,14 +146,14 @@ public final class LineEnds {
 
     /** Whether earlier runs have loaded files of this source that had no line end. */
     boolean areOftenLeftOut() {
-        return known().containsValue(UNENDED);
+        return known().values().stream().anyMatch(ending -> !ending.ended());
     }
 
-    private Map<String, String> known() {
-        Map<String, String> known = new LinkedHashMap<>();
+    private Map<String, Ending> known() {
+        Map<String, Ending> known = new LinkedHashMap<>();
         for (String file : run.journal().lastColumns(entry)) {
             int gap = file.indexOf(' ');
-            known.put(file.substring(0, gap), file.substring(gap + 1));
+            known.put(file.substring(0, gap), Ending.parse(file.substring(gap + 1)));
         }
         return known;
     }
@@ -130,13 +162,14 @@ public final class LineEnds {
         if (!run.committed()) {
             return;
         }
-        Map<String, String> all = known();
+        Map<String, Ending> all = known();
         all.keySet().removeAll(seen.keySet());
         all.putAll(seen);
         List<String> kept = new ArrayList<>();
         int left = all.size();
-        for (Map.Entry<String, String> file : all.entrySet()) {
-            if (left-- <= MOST || UNENDED.equals(seen.get(file.getKey()))) {
+        for (Map.Entry<String, Ending> file : all.entrySet()) {
+            if (left-- <= MOST
+                    || (seen.containsKey(file.getKey()) && !file.getValue().ended())) {
                 kept.add(file.getKey() + " " + file.getValue());
             }
         }

@@ -109,9 +109,7 @@ public final class Settling {
         }
         try (InputStream in = store.read(file.path())) {
             LastLine last = LastLine.of(in, file.size());
-            // A line of JSON shows by itself that it is complete.
-            return !last.ended()
-                    && !(last.bytes().startsWith("{") && last.bytes().endsWith("}"));
+            return !last.ended() && !last.isObject();
         }
     }
 

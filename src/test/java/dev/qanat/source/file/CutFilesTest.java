@@ -85,10 +85,23 @@ class CutFilesTest {
 
     @Test
     void aNewNameIsHeldToTheFilesBeforeIt() {
-        flow("file: '*.jsonl', pick: new", "key: id");
-        load("1.jsonl", "{\"id\": 1}\n{\"id\": 2}\n").counted("+2");
-        load("2.jsonl", "{\"id\": 3}").failedWith("2.jsonl", "though the files before it had one");
-        load("2.jsonl", "{\"id\": 3}\n").counted("+1");
+        flow("file: '*.csv', pick: new", "key: id");
+        load("1.csv", "id,n\n1,10\n2,20\n").counted("+2");
+        load("2.csv", "id,n\n3,3").failedWith("2.csv", "though the files before it had one");
+        load("2.csv", "id,n\n3,\"30\"").counted("+1");
+    }
+
+    @Test
+    void anEditThatLeavesNoLineEndLoadsIfTheFileShowsThatItIsWhole() {
+        String start = "id,name,price\n1,pipe,19.99\n2,gate,249.00\n3,rope,7.50";
+        flow("file: a.csv", SYNC);
+        load("a.csv", start + "\n4,winch,120.250\n").counted("+4");
+        load("a.csv", start).failedWith("no line end");
+        load("a.csv", start + "\n4,winch,120.25").failedWith("no line end");
+        load("a.csv", start + "\n4,winch,120.25\n5,pump,80.7").failedWith("no line end");
+        load("a.csv", start + "\n4,winch,120.25\n5,pump,80.75").counted("+1 =4");
+        load("a.csv", start + "\n4,winch,120.25\n5,pump,80\n").counted("~1 =4");
+        load("a.csv", start + "\n4,winch,120.25\n5,hand pump,80").counted("~1 =4");
     }
 
     @Test

@@ -37,6 +37,7 @@ class FileOrderTest {
                 "9/x 10/x",
                 "v1.9 v1.10 v2.0",
                 "B a",
+                "a.csv a (1).csv a (2).csv",
                 "2025-1-9 2025-1-10 2025-02-01",
                 "31-12-2024 31-01-2025 01-02-2025",
                 "12.31.2024 01.31.2025 02.01.2025",
@@ -53,7 +54,7 @@ class FileOrderTest {
                 "0099 000100 999999"
             })
     void numbersCountByValueAndDatesByTheCalendar(String names) {
-        List<String> paths = List.of(names.split(" "));
+        List<String> paths = List.of(names.split(" (?!\\()"));
         FileOrder order = new FileOrder(paths, PLAIN);
         assertThat(order.sorted(paths.stream().sorted().toList(), path -> path)).isEqualTo(paths);
         order.requireCertain(paths);
