@@ -163,8 +163,10 @@ final class HttpCalls {
                 .toList();
     }
 
-    /** Lists are joined, unless each page repeats the same one. Other values are the first page's, but for those that
-     * lead on: a later unnest would take them to say that the joined list is a part. */
+    /**
+     * Lists are joined, unless each page repeats the same one. Other values are the first page's, but for those that lead
+     * on: a later unnest would take them to say that the joined list is a part.
+     */
     private static @Nullable Object joined(@Nullable Object sofar, @Nullable Object page) {
         if (sofar instanceof Map<?, ?> fields && page instanceof Map<?, ?> more) {
             Map<Object, @Nullable Object> all = new LinkedHashMap<>(fields);

@@ -93,26 +93,26 @@ public record Reply(Call call, int status, Map<String, String> headers, Path bod
 
     /** The target of the Link header's relation "next" (RFC 8288). */
     public Optional<URI> next() {
-        return nextLink(header("Link"))
+        return link(header("Link"), "next")
                 .map(link -> Addresses.resolve(call.address(), link, "the Link header of " + call.name()));
     }
 
-    /** The same in any Link header, as it is written there. */
-    public static Optional<String> nextLink(String header) {
+    /** The target of a relation in any Link header, as it is written there. */
+    public static Optional<String> link(String header, String relation) {
         return LINK.matcher(header)
                 .results()
-                .filter(link -> isNext(link.group(2)))
+                .filter(link -> hasRelation(link.group(2), relation))
                 .findFirst()
                 .map(link -> link.group(1));
     }
 
-    private static boolean isNext(String parameters) {
+    private static boolean hasRelation(String parameters, String relation) {
         return LINK_PARAMETER
                 .matcher(parameters)
                 .results()
                 .filter(parameter -> parameter.group(1).equalsIgnoreCase("rel"))
                 .limit(1)
                 .flatMap(rel -> Arrays.stream(rel.group(2).split("[\"\\s]+")))
-                .anyMatch("next"::equalsIgnoreCase);
+                .anyMatch(relation::equalsIgnoreCase);
     }
 }

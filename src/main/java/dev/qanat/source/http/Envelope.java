@@ -26,8 +26,8 @@ public final class Envelope {
                     + "|cursors?|(result)?info|additionaldata|attr|aggregate");
 
     /** Objects that are about the reply as a whole. As in a record, only names that leave no doubt count there. */
-    private static final Pattern SUMMARY_OBJECT =
-            Pattern.compile("summary|status|(response)?head(er)?|context|urls|nav(igation)?|view");
+    private static final Pattern SUMMARY_OBJECT = Pattern.compile(
+            "summary|stat(istic)?s|totals|counts|status|(response)?head(er)?|context|urls|nav(igation)?|view");
 
     static final Pattern PAGING_FIELD = Pattern.compile(
             "(current)?page(number|size)?|perpage|limit|offset|skip|start(at|index)|maxresults|has(more|next(page)?)");
@@ -35,7 +35,7 @@ public final class Envelope {
     private static final Pattern GENERIC_LIST =
             Pattern.compile("data|results?|records|rows|values?|hits|content|entries|elements|objects|edges|nodes");
     private static final Pattern ID = Pattern.compile("id|uuid|guid|sku|isbn");
-    private static final Pattern NAME = Pattern.compile("(user)?name|title|email|slug");
+    static final Pattern NAME = Pattern.compile("(user)?name|title|email|slug");
     private static final Pattern DOCUMENT_ID = Pattern.compile("(order|invoice|cart|receipt|quote)(id|no|number)?");
     private static final int DEEPEST = 3;
     private static final int SHORTEST_NOUN = 3;

@@ -13,6 +13,7 @@ enum Meaning {
     /** Also a word for "see also", so it counts only outside a record. */
     PLAIN_MORE("more"),
     LAST("(is)?(last|(last|final)(page|batch))|(is|at)?endof(stream|list|ITEM)|nomore(ITEM|pages)?"),
+    LAST_LINK("last(page)?(POINTER)?"),
     NOT_FIRST("hasprev(ious)?(page)?"),
     FIRST("(is)?first(page)?"),
     TRUNCATED("(is|ITEM)?truncated|exceededtransferlimit|limit(reached|exceeded)"),
@@ -33,6 +34,10 @@ enum Meaning {
             + "|(ITEM|NUMBER)+(found|matched)|(nb|n)hits"),
     /** A total that may also be money, or bytes. */
     PLAIN_TOTAL("total(size)?"),
+    /** A total of some things, such as total_users, that are not what is usually measured. */
+    NAMED_TOTAL(
+            "total(?!.*(second|sec|milli|minute|hour|day|byte|token|credit|request|call|error|column|field|view|click"
+                    + "|download|like|vote|point|sale|unit|cent)s)[a-z]{3,}s"),
     /** The rows that meet the request's filter. Beside it, a total counts the rows that do not, too. */
     FILTERED("(ITEM|NUMBER|total)*filter(ed)?(ITEM|NUMBER)+|(ITEM|NUMBER|total)+filtered"),
     /** A total, or the size of the page. */

@@ -266,6 +266,6 @@ final class Pager {
     }
 
     private static Failure failure(Page page, String reason) {
-        return Failure.outside("Cannot read " + page.name() + ": " + reason + ".");
+        return Completeness.failure(page.name(), reason);
     }
 }

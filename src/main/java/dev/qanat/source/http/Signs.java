@@ -7,8 +7,10 @@ import static dev.qanat.source.http.Meaning.FILTERED;
 import static dev.qanat.source.http.Meaning.FIRST;
 import static dev.qanat.source.http.Meaning.INCOMPLETE;
 import static dev.qanat.source.http.Meaning.LAST;
+import static dev.qanat.source.http.Meaning.LAST_LINK;
 import static dev.qanat.source.http.Meaning.LEAD;
 import static dev.qanat.source.http.Meaning.MORE;
+import static dev.qanat.source.http.Meaning.NAMED_TOTAL;
 import static dev.qanat.source.http.Meaning.NEXT;
 import static dev.qanat.source.http.Meaning.NOT_FIRST;
 import static dev.qanat.source.http.Meaning.PAGES;
@@ -44,6 +46,11 @@ import org.jspecify.annotations.Nullable;
 public final class Signs {
     private static final Pattern RANGE = Pattern.compile("(\\w+[ =])?(?:(\\d{1,18})-(\\d{1,18})|\\*)/(\\d{1,18})");
     private static final Pattern QUOTA = Pattern.compile(".*(reset|quota|credit|balance|budget).*|used|limit");
+
+    /** In a link: a page after the first, or an offset above 0. */
+    private static final Pattern LATER_PAGE = Pattern.compile(
+            "(?i)[?&](page(\\W|%5B)?(number|num|no)?(]|%5D)?=([2-9]|[1-9]\\d)|\\S{0,8}(offset|skip)(]|%5D)?=[1-9])");
+
     private static final Pattern DIGITS = Pattern.compile("\\d{1,18}|\\d{1,3}(,\\d{3}){1,5}");
 
     /**
@@ -150,17 +157,19 @@ public final class Signs {
 
     /** The header or field that leads to a next page. */
     public Optional<String> lead() {
-        return Reply.nextLink(headers.getOrDefault("link", ""))
-                .map(link -> "Link header")
-                .or(() -> leads().map(Field::label).findFirst());
+        return link("next").map(link -> "Link header").or(() -> leads().map(Field::label)
+                .findFirst());
     }
 
     /** The links and cursors in the fields that lead on, or that may. */
     public List<String> targets() {
         return Stream.concat(
-                        Reply.nextLink(headers.getOrDefault("link", "")).stream(),
-                        Stream.concat(leads(), cursors()).flatMap(field -> texts(field.value())))
+                        link("next").stream(), Stream.concat(leads(), cursors()).flatMap(field -> texts(field.value())))
                 .toList();
+    }
+
+    private Optional<String> link(String relation) {
+        return Reply.link(headers.getOrDefault("link", ""), relation);
     }
 
     private Stream<Field> leads() {
@@ -183,18 +192,33 @@ public final class Signs {
     }
 
     /**
-     * A weak sign of more, which some APIs also give on their last page: a cursor that is not called the next one, or a
-     * page that is full.
+     * A weak sign of more, which some APIs also give on their last page: a cursor that is not called the next one, a page
+     * that is full, a link to a last page that is not the first, or a total of things that may be the rows.
      */
     Optional<String> hint(long rows) {
         boolean placed = envelope.named(POSITION).findAny().isPresent();
-        return Stream.concat(
+        Stream<String> fields = Stream.of(
                         cursors(),
                         envelope.named(PAGE_SIZE)
-                                .filter(size -> placed && whole(size.value()).equals(Optional.of(rows))))
-                .filter(field -> rows > 0 && !hasNullNext())
-                .map(Field::label)
+                                .filter(size -> placed && whole(size.value()).equals(Optional.of(rows))),
+                        outsideRecords(LAST_LINK)
+                                .filter(last -> texts(last.value()).anyMatch(LATER_PAGE.asPredicate())),
+                        outsideRecords(NAMED_TOTAL).filter(total -> mayCountRows(total, rows)))
+                .flatMap(found -> found)
+                .map(Field::label);
+        Stream<String> header = link("last").filter(LATER_PAGE.asPredicate()).map(link -> "Link header").stream();
+        return Stream.concat(fields, header)
+                .filter(sign -> rows > 0 && !hasNullNext())
                 .findFirst();
+    }
+
+    /** Whether a total such as total_users is above the rows of a list that has no name, and adds up none of their fields. */
+    private boolean mayCountRows(Field total, long rows) {
+        Pattern summed = Pattern.compile(".*" + total.name().replaceAll("^total|s$", "") + "(s|count)?");
+        return envelope.hasGenericName()
+                && whole(total.value()).orElse(0L) > rows
+                && list().orElse(List.of()).stream()
+                        .noneMatch(row -> row instanceof Map<?, ?> fields && Envelope.has(fields, summed));
     }
 
     /** An offset that is a number only repeats the request; one that is neither that nor a zone's is a cursor. */
@@ -292,7 +316,9 @@ public final class Signs {
     Optional<Count> pages() {
         return Stream.concat(
                         outsideRecords(PAGES),
-                        envelope.named(PLAIN_PAGES).filter(field -> field.holder() == Holder.PAGE))
+                        outsideRecords(PLAIN_PAGES)
+                                .filter(field ->
+                                        field.holder() == Holder.PAGE || !Envelope.has(field.object(), Envelope.NAME)))
                 .flatMap(field -> whole(field.value()).map(number -> new Count(number, field.label(), false)).stream())
                 .findFirst();
     }

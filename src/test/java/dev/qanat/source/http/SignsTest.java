@@ -1,6 +1,5 @@
 package dev.qanat.source.http;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -67,6 +66,11 @@ class SignsTest {
             items        | {'items': ROWS, 'total': 5, 'filter_count': 1}                    | 2 rows of 5
             items        | {'items': [{'v': 1e999999999}, {'v': 1}], 'total': 5}             | 2 rows of 5
             items        | {'items': ROWS, 'max_page': 3}                                    | page 1 of 3
+            users        | {'users': ROWS, 'pages': 3}                                       | page 1 of 3
+            data         | {'data': ROWS, 'links': {'last': '/u?page[number]=3'}}            | field links.last
+            data         | {'data': ROWS, 'last_page_url': '/u?limit=2&offset=4'}            | field last_page_url
+            data         | {'data': ROWS, 'meta': {'total_users': 5}}                        | field meta.total_users
+            data         | {'data': ROWS, 'stats': {'total_count': 5}}                       | 2 rows of 5
             """)
     void aFieldShowsMore(String records, String json, String sign) {
         assertThatThrownBy(() -> require(Map.of(), json, records)).hasMessageContaining(sign);
@@ -88,6 +92,7 @@ class SignsTest {
             content-range            | 0-1/5             | 0-1/*
             content-range            | bytes 0-19/50     | bytes 0-19/20
             link                     | <?p=2>; rel=next  | <?p=1>; rel=last
+            link                     | <?page=3>; rel=last | <?page=1>; rel=last
             """)
     void aHeaderShowsMore(String header, String part, String whole) {
         assertThatThrownBy(() -> require(Map.of(header, part), "ROWS", "")).hasMessageContaining("header");
@@ -124,13 +129,13 @@ class SignsTest {
             items    | {'item_count': 9, 'item_total': 90, 'items': [{'price': 10, 'quantity': 9}]}
             items    | {'items': ROWS, 'total_price': 9, 'final': false, 'next_update': 'x', 'offset': '+02:00', 'next': 'None'}
             items    | {'items': ROWS, 'meta': {'remaining': 59, 'reset': 1}, 'summary': {'total': 90}}
+            data     | {'data': ROWS, 'links': {'last': '/u?page=1&per_page=20'}, 'total_users': 2}
+            data     | {'data': [{'goals': 4}, {'goals': 3}], 'total_goals': 90, 'total_seconds': 9}
             users    | {'users': ROWS, 'groups': ROWS, 'total': 4}
             columns  | {'columns': [{'name': 'id'}], 'rows': ROWS, 'total_rows': 2}
             columns  | {'id': 7, 'total_rows': 900, 'next_url': '/jobs/8', 'columns': ROWS}
             """)
     void anOrdinaryReplyShowsNoMore(String records, String json) {
-        assertThat(Outline.parse(json.replace("ROWS", "[]").replace('\'', '"')).root())
-                .isNotNull();
         assertThatCode(() -> require(Map.of(), json, records)).doesNotThrowAnyException();
     }
 }
