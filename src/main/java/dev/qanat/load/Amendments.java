@@ -13,6 +13,7 @@ import dev.qanat.rows.type.FloatType;
 import dev.qanat.rows.type.NestedType;
 import dev.qanat.rows.type.OpaqueType;
 import dev.qanat.rows.type.Type;
+import dev.qanat.rows.type.Types;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -87,6 +88,12 @@ final class Amendments {
     }
 
     private Result amend(List<Integer> revised, Changes compared) {
+        String old = workspace.table(
+                "SELECT m.%s FROM %s m SEMI JOIN %s USING (%1$s) WHERE %s".formatted(Rows.ROW, ours, fresh, isOld()));
+        // If the loss explains each older row that the table lacks, none of them is a changed one.
+        if (revised.isEmpty() && workspace.count(old) <= overlap.share().older().lost()) {
+            return new Result(compared, List.of(), 0, 0);
+        }
         List<Integer> cursor =
                 overlap.cursor().filter(overlap.stable()::contains).stream().toList();
         List<Integer> same = new ArrayList<>(overlap.stable());
@@ -102,8 +109,6 @@ final class Amendments {
             }
         }
         if (!same.containsAll(cursor)) {
-            String old = workspace.table("SELECT m.%s FROM %s m SEMI JOIN %s USING (%1$s) WHERE %s"
-                    .formatted(Rows.ROW, ours, fresh, isOld()));
             return new Result(unchanged(compared, old), List.of(), 0, workspace.count(old));
         }
         String known = workspace.table(had(same, "m." + Rows.ROW + " IN (FROM " + fresh + ")"));
@@ -197,7 +202,7 @@ final class Amendments {
         for (int feed : feeds) {
             TableColumn column = mapping.columns().get(feed);
             Type type = column.type();
-            if (column.is(TableColumn.Trait.LOOSE)
+            if ((column.is(TableColumn.Trait.LOOSE) && !Types.isMoment(type))
                     || column.is(TableColumn.Trait.PLANNED)
                     || type instanceof FloatType
                     || type instanceof NestedType

@@ -93,8 +93,7 @@ record Overlap(Mapping mapping, Share share, Origin origin, Tables tables) {
         return share.window().filter(span -> mapping.spec().deletesMissing()).flatMap(span -> {
             int cursor = requireCursor("delete missing rows from", "remove delete-missing");
             TableColumn column = mapping.columns().get(cursor);
-            // Unless the source can be asked, an empty answer proves nothing, and a row may have moved past the range's
-            // end.
+            // If the source cannot be asked, an empty answer proves nothing, and a row may have left the range.
             return canRecheck() || (read > 0 && span.until() == null && !hasRecheck())
                     ? Optional.of(withDropped(window(span, column, "d.c" + cursor)))
                     : Optional.empty();

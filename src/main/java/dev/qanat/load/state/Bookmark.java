@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * How far one table has got with its source: the entries of {@code qanat_state} for one load.
  *
- * @param entries by name: "source", "watermark", "cursor" (its kind), "keyed", "columns", "optional", "unsettled", "rows", "recipe", "feeds", "layouts", "tail", and "file:" or "steps:" with a suffix; and those of {@link Receipts}
+ * @param entries by name: the constants below, of which those with a colon take a suffix, and those of {@link Renames}
+ *     and {@link Receipts}
  * @param kept the rows to retry, which are stored as "retry:" with a number
  */
 record Bookmark(Map<String, String> entries, KeptRows kept) {

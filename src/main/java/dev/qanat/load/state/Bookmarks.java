@@ -71,7 +71,7 @@ record Bookmarks(Run run) {
             RowCount rows = existing.filter(
                             table -> counts(load) && !run.options().reach().full())
                     .map(table ->
-                            RowCount.check(tables, table, share(table, spec, tables), stored, source.incremental()))
+                            RowCount.check(state, table, share(table, spec, tables), stored, source.incremental()))
                     .orElse(RowCount.UNKNOWN);
             boolean gone = source.queue() == null
                     && existing.map(table -> hadRows(stored, spec)
@@ -101,7 +101,10 @@ record Bookmarks(Run run) {
                     key,
                     existing.orElse(null),
                     Spellings.of(existing.orElse(null), Lineage.of(run.dataflow(), load), spec),
-                    rows));
+                    rows,
+                    existing.isPresent()
+                            && usable.get(Bookmark.SOURCE) == null
+                            && !(own.isEmpty() && Renames.of(run).hasNeighbour(state, name))));
             return forget;
         });
         return requireNonNull(found.get());

@@ -40,6 +40,11 @@ public final class OlderRows {
         return refresh.happens();
     }
 
+    /** How many rows the table has lost since the last run. */
+    public long lost() {
+        return marks == null ? 0 : marks.rows().lost();
+    }
+
     /** Notes that one of a table's columns is fed from the query's column {@code from}. */
     public void feeding(Table table, String column, String from, FieldSpec field) {
         if (marks != null && increment != null) {

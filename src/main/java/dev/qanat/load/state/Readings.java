@@ -225,7 +225,7 @@ public final class Readings {
         boolean recorded = own.usable().get(Bookmark.SOURCE) != null;
         Map<String, String> had =
                 recorded ? own.usable().all(Bookmark.FILE) : Renames.of(run).files(load);
-        return recorded || !had.isEmpty() || own.table() == null
+        return !own.unaccounted() || !had.isEmpty()
                 ? reading.parts().forTable(reading.files(), shared, had)
                 : reading.parts().unrecorded();
     }

@@ -73,6 +73,11 @@ final class Renames {
         return Optional.empty();
     }
 
+    /** Whether a load that still exists has a bookmark for the table too, which accounts for the rows that are there. */
+    boolean hasNeighbour(StateTable own, TableName table) {
+        return own.others(table).stream().anyMatch(other -> !isOrphan(other, table, ""));
+    }
+
     private boolean isOrphan(StateTable other, TableName table, String suffix) {
         String target = other.target().substring(0, other.target().length() - suffix.length());
         if (!(target + "/").startsWith(table.name() + "/") || target.endsWith("\"}")) {

@@ -7,6 +7,7 @@ import dev.qanat.definition.IncrementalSpec;
 import dev.qanat.failure.Wording;
 import dev.qanat.run.Options;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,15 +24,16 @@ record RowCount(long now, long lost, boolean refill) {
     private static final long LARGE = 1_000_000;
 
     /**
-     * With a key, a few rows may have been deleted on purpose, as by another dataflow or a cascade, and an old file would
-     * bring them back. Then only the loss of half the table, or of its newest rows, counts.
+     * Rows may have been deleted on purpose, as when a log is pruned, and must not come back. So a loss counts only if it
+     * includes the newest rows. Where no cursor shows which those are, it must be most of the table.
      */
-    static RowCount check(Tables tables, Table table, Filter scope, Bookmark stored, @Nullable IncrementalSpec cursor) {
+    static RowCount check(
+            StateTable state, Table table, Filter scope, Bookmark stored, @Nullable IncrementalSpec cursor) {
         String left = stored.get(Bookmark.ROWS);
         if (left == null) {
             return UNKNOWN;
         }
-        boolean keyed = "true".equals(stored.get(Bookmark.KEYED));
+        Tables tables = state.tables();
         long before = Long.parseLong(left);
         long now = count(tables, table, scope);
         boolean rough = scope.equals(Filter.ALL) && before > LARGE;
@@ -39,10 +41,14 @@ record RowCount(long now, long lost, boolean refill) {
             return new RowCount(now, 0, false);
         }
         now = tables.count(table, scope);
-        return new RowCount(
-                now,
-                Math.max(0, before - now),
-                !keyed || 2 * now < before || lacksNewest(tables, table, scope, stored, cursor));
+        boolean most = 2 * now < before;
+        // Another load may have put its own rows back, and so hide how much of this one's is gone.
+        boolean hidden = scope.equals(Filter.ALL)
+                && (most || !"true".equals(stored.get(Bookmark.KEYED)))
+                && !state.others(table.name()).isEmpty();
+        boolean refill =
+                hidden || lacksNewest(tables, table, scope, stored, cursor).orElse(most);
+        return new RowCount(now, Math.max(0, before - now), refill && now < before);
     }
 
     static long count(Tables tables, Table table, Filter scope) {
@@ -50,24 +56,18 @@ record RowCount(long now, long lost, boolean refill) {
         return estimate > LARGE ? estimate : tables.count(table, scope);
     }
 
-    private static boolean lacksNewest(
+    /** Whether the table has no row of the stretch that this run reads again; empty if it has no cursor. */
+    private static Optional<Boolean> lacksNewest(
             Tables tables, Table table, Filter scope, Bookmark stored, @Nullable IncrementalSpec cursor) {
         if (cursor == null || stored.get(Bookmark.WATERMARK) == null) {
-            return false;
+            return Optional.empty();
         }
         Span span = Span.of(cursor, List.of(stored), new Options.Reach(false, null, null), "UTC");
-        return table.find(cursor.column())
-                .filter(column -> {
-                    String rows = tables.scan(Tables.Scan.of(table, List.of(column), span.narrow(scope, column)));
-                    return tables.workspace()
-                                    .count("(FROM %s WHERE %s >= %s LIMIT 1)"
-                                            .formatted(
-                                                    rows,
-                                                    span.positionStored("c0", column.type()),
-                                                    Span.constant(Span.watermark(stored, cursor))))
-                            == 0;
-                })
-                .isPresent();
+        return table.find(cursor.column()).map(column -> {
+            String rows = tables.scan(Tables.Scan.of(table, List.of(column), span.narrow(scope, column)));
+            String newest = "(FROM %s WHERE %s LIMIT 1)".formatted(rows, span.containsStored("c0", column.type()));
+            return tables.workspace().count(newest) == 0;
+        });
     }
 
     /** As in "the table has lost 4 rows". */

@@ -62,6 +62,7 @@ public final class Share {
      * @param source a digest of what the source is now
      * @param key the columns by which rows will be matched, as far as the definition and the table tell
      * @param table null if there is none yet
+     * @param unaccounted whether the table is there, and no bookmark says where its rows are from
      */
     record Marks(
             Bookmark stored,
@@ -70,7 +71,8 @@ public final class Share {
             List<String> key,
             @Nullable Table table,
             Spellings spellings,
-            RowCount rows) {}
+            RowCount rows,
+            boolean unaccounted) {}
 
     Share(
             Run run,
@@ -289,7 +291,7 @@ public final class Share {
         }
         Map<String, String> entries = new HashMap<>(marks.usable().entries());
         entries.put(Bookmark.SOURCE, marks.source());
-        Renames.of(run).save(lineage.queries().get(lineage.queries().size() - 1), entries, table);
+        Renames.of(run).save(load(), entries, table);
         if (mapped != null) {
             entries.put(Bookmark.KEYED, Boolean.toString(key != null));
         }

@@ -63,8 +63,21 @@ public final class StateTable {
         return other.in(destination);
     }
 
+    /** The other loads that keep a bookmark for this one's table. */
+    List<StateTable> others(TableName table) {
+        return loads(Bookmark.SOURCE, "true").stream()
+                .filter(other -> (other.target + "/").startsWith(table.name() + "/"))
+                .filter(other -> !other.dataflow.equals(dataflow) || !other.target.equals(target))
+                .toList();
+    }
+
     /** The loads, of any table in the schema, that have this entry. */
     List<StateTable> having(String entry, String value) {
+        return loads(entry, "c2 = " + Sql.text(value));
+    }
+
+    /** {@code condition} is SQL on the entry's value, c2. */
+    private List<StateTable> loads(String entry, String condition) {
         return describe()
                 .map(table -> tables().scan(Tables.Scan.of(
                         table,
@@ -72,7 +85,7 @@ public final class StateTable {
                         Filter.ALL.and(table.column("name"), "=", entry))))
                 .map(rows -> tables().workspace()
                         .list(
-                                "SELECT c0, c1 FROM " + rows + " WHERE c2 = " + Sql.text(value) + " ORDER BY ALL",
+                                "SELECT c0, c1 FROM " + rows + " WHERE " + condition + " ORDER BY ALL",
                                 row -> new StateTable(destination, name, row.getString(1), row.getString(2))))
                 .orElse(List.of());
     }

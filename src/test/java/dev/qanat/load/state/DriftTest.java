@@ -89,15 +89,31 @@ class DriftTest {
     void filesAreReadAgainForATableThatHasLostRowsButNotForOneThatItsOwnSqlEmpties() throws SQLException {
         String flow = "source: { file: in*.csv, pick: new }\ndestination: { connection: db, table: t%s }";
         project.dataflow("flow", flow.formatted(""));
-        project.write("in1.csv", "n\n1\n2\n");
-        project.run().counted("+2");
-        sql("db", "DELETE FROM t WHERE n = 2");
+        project.write("in1.csv", "n\n1\n2\n3\n");
+        project.run().counted("+3");
+        sql("db", "DELETE FROM t WHERE n > 1");
         project.write("in2.csv", "n\n1\n");
-        project.run().counted("+2 =1");
+        project.run().counted("+3 =1");
+        sql("db", "DELETE FROM t WHERE n = 2");
+        project.run().counted("");
         sql("db", "DELETE FROM t");
         project.dataflow("flow", flow.formatted(", after: DELETE FROM t"));
-        project.run().counted("+3");
+        project.run().counted("+4");
         project.run().counted("");
+    }
+
+    @Test
+    void twoDataflowsShareATableAndEachRefillsItsPart() throws SQLException {
+        for (String name : List.of("a", "b")) {
+            project.write(name + "1.csv", "v\n" + name + "\nboth\n");
+            project.dataflow(
+                    name, "source: { file: " + name + "*.csv, pick: new }\ndestination: { connection: db, table: t }");
+        }
+        project.run().succeeded();
+        assertThat(rows("SELECT v FROM t ORDER BY v")).containsExactly("a", "b", "both", "both");
+        sql("db", "DELETE FROM t");
+        project.run().succeeded();
+        assertThat(rows("SELECT DISTINCT v FROM t ORDER BY v")).containsExactly("a", "b", "both");
     }
 
     @Test

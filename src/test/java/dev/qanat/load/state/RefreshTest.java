@@ -20,14 +20,16 @@ class RefreshTest extends OnDatabase {
     }
 
     @Test
-    void aTableWithNoKeyGetsBackTheRowsThatItHasLost() {
+    void aTableWithNoKeyGetsBackTheRowsThatItHasLostUnlessItWasPruned() {
         flow(CURSOR, "", "mode: append");
         load("n,v", "1,a", "1,a", "2,b", "3,c", "4,d").counted("+5");
         sql("DELETE FROM t");
         assertThat(project.run().counted("+5").out()).contains("the table has lost 5 rows");
+        sql("DELETE FROM t WHERE n > 2");
+        project.run().counted("+2 =3");
         sql("DELETE FROM t WHERE n < 3");
-        project.run().counted("+3 =2");
-        assertThat(rows("SELECT n FROM t ORDER BY n")).containsExactly("1", "1", "2", "3", "4");
+        assertThat(project.run().succeeded().out()).contains("Someone has deleted 3 rows");
+        assertThat(rows("SELECT n FROM t ORDER BY n")).containsExactly("3", "4");
     }
 
     @Test
