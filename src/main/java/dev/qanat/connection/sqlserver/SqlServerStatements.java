@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -106,7 +107,7 @@ class SqlServerStatements extends StandardStatements {
         if (identity) {
             session.execute("SET IDENTITY_INSERT " + name + " ON");
         }
-        long rows = counted(insertion(name, values, stage));
+        long rows = counted(insertion(name, values, typed(stage, values)));
         if (identity) {
             session.execute("SET IDENTITY_INSERT " + name + " OFF");
         }
@@ -119,6 +120,15 @@ class SqlServerStatements extends StandardStatements {
         return rows;
     }
 
+    /** A stage, with its spatial columns as values. The server's own conversion would know no SRID. */
+    private static String typed(String stage, List<TableColumn> columns) {
+        String list = Sql.each(
+                columns.size(),
+                ", ",
+                i -> Spatial.is(columns.get(i)) ? Spatial.value(columns.get(i), "c" + i) + " AS c" + i : "c" + i);
+        return columns.stream().anyMatch(Spatial::is) ? "(SELECT " + list + " FROM " + stage + " AS texts)" : stage;
+    }
+
     protected String insertion(String table, List<TableColumn> values, String stage) {
         return "INSERT INTO %s (%s) SELECT %s FROM %s AS s"
                 .formatted(table, dialect.quote(TableColumn.names(values)), Sql.columns(values.size()), stage);
@@ -129,7 +139,9 @@ class SqlServerStatements extends StandardStatements {
         return counted("MERGE INTO %s AS t USING %s AS s ON %s WHEN MATCHED AND %s THEN UPDATE SET %s"
                 .formatted(
                         dialect.quote(table.name()),
-                        stage,
+                        typed(
+                                stage,
+                                Stream.concat(key.stream(), values.stream()).toList()),
                         session.joining(key, "s"),
                         filter.sql(dialect),
                         assignments("", key, values)));

@@ -49,6 +49,9 @@ final class SqlServerTransfer implements Transfer {
         if (Types.isMoment(type) || type instanceof TimeType) {
             return "CONVERT(varchar(27), " + value.sql() + ", 121)";
         }
+        if (Spatial.is(value.column())) {
+            return Spatial.text(value.column(), value.sql());
+        }
         return type instanceof OpaqueType ? "CAST(" + value.sql() + " AS nvarchar(max))" : value.sql();
     }
 
@@ -111,7 +114,9 @@ final class SqlServerTransfer implements Transfer {
     }
 
     private String parsed(TableColumn column, String texts, Workspace workspace) {
-        String value = "TRY_CAST(CAST(c0 AS %s) AS %s)".formatted(SqlServerTypes.staged(column), column.declared());
+        String value = Spatial.is(column)
+                ? Spatial.text(column, Spatial.value(column, "c0"))
+                : "TRY_CAST(CAST(c0 AS %s) AS %s)".formatted(SqlServerTypes.staged(column), column.declared());
         String cut = SqlServerTypes.staged(column).endsWith("(max)") ? "" : " AND DATALENGTH(c0) <= 8000";
         return "SELECT c0, c1, CASE WHEN c1 IS NULL THEN %s END AS c2 FROM %s"
                 .formatted(

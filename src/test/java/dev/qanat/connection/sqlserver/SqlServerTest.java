@@ -158,6 +158,22 @@ class SqlServerTest {
     }
 
     @Test
+    void aSpatialValueKeepsItsSrid() {
+        TableColumn place = SqlServerTypes.Stored.of("geography").column("place");
+        server.answer("STSrid", "SELECT 'SRID=4269;POINT (1 2)'");
+
+        assertThat(lines("SELECT c0 FROM " + tables.scan(Tables.Scan.of(table, List.of(place), Filter.ALL))))
+                .containsExactly("SRID=4269;POINT (1 2)");
+        tables.statements().update(table, columns("id"), List.of(place), Filter.ALL, "#stage");
+        tables.statements().insert(table, List.of(place), "#stage");
+
+        assertThat(server.sent)
+                .anyMatch(sql -> sql.contains("[place].STSrid = 4326 THEN '' ELSE CONCAT('SRID='"))
+                .anyMatch(sql -> sql.matches("(?s)MERGE.*geography::STGeomFromText\\(CASE WHEN c1 LIKE 'SRID=.*"))
+                .anyMatch(sql -> sql.matches("(?s)INSERT.*geography::STGeomFromText\\(CASE WHEN c0 LIKE 'SRID=.*"));
+    }
+
+    @Test
     void aSeventhDecimalIsNotCutOff() {
         server.answer("SWITCHOFFSET", "VALUES ('2025-01-01 10:00:00.1234560Z'), ('2025-01-01 10:00:00.1234567Z')");
 
