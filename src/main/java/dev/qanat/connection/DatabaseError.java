@@ -45,7 +45,7 @@ public final class DatabaseError extends RuntimeException {
 
     private static Failure.Code code(String state) {
         // Bad data, a broken constraint or view check, a value too large for an index, and what triggers raise.
-        if (state.matches("(22|23|44).*|54000|P000[14]|45000")) {
+        if (state.matches("(22|23|44|45|P0).*|54000")) {
             return Failure.Code.ROW_REFUSED;
         }
         // A field's name that no column can have, or one field too many.

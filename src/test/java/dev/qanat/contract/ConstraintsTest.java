@@ -131,12 +131,32 @@ class ConstraintsTest extends OnDatabase {
 
     @Test
     void rowsMayReferToLaterRowsButNotToRefusedOnes() {
-        assumeFalse(fixture.name().equals("duckdb"), "It cannot change the foreign key of a row that is referred to.");
         sql("CREATE TABLE t (id int PRIMARY KEY, boss int, n int CHECK (n > 0), FOREIGN KEY (boss) REFERENCES t (id))");
         destination("key: id, " + REJECT);
-        load("id,boss,n", "1,2,1", "2,3,1", "3,,1", "4,5,1", "5,,0", "6,99,1", "7,8,1", "8,7,1")
-                .counted("+5 !3");
+        load("id,boss,n", "1,2,1", "2,3,1", "3,,1", "4,5,1", "5,,0", "6,99,1").counted("+3 !3");
+        assertThat(rows("SELECT id, boss FROM t ORDER BY id")).containsExactly("1|2", "2|3", "3|null");
+        assumeFalse(fixture.name().equals("duckdb"), "It cannot change the foreign key of a row that is referred to.");
+        load("id,boss,n", "7,8,1", "8,7,1", "9,,0").counted("+2 !1");
         assertThat(rows("SELECT id, boss FROM t ORDER BY id")).containsExactly("1|2", "2|3", "3|null", "7|8", "8|7");
+    }
+
+    @Test
+    void aTriggerMayRefuseARowWithAnyStateOfItsOwn() {
+        assumeTrue(fixture.name().matches("(postgresql|mariadb|mysql|sqlite).*"), "It needs triggers for each row.");
+        String trigger = "CREATE TRIGGER picky BEFORE INSERT ON t FOR EACH ROW ";
+        sql("CREATE TABLE t (id int PRIMARY KEY)");
+        if (fixture.name().startsWith("postgresql")) {
+            sql(
+                    "CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE 'not two' USING ERRCODE = 'U0001'; END $$",
+                    trigger + "WHEN (new.id = 2) EXECUTE FUNCTION refuse()");
+        } else if (fixture.name().equals("sqlite")) {
+            sql(trigger + "WHEN new.id = 2 BEGIN SELECT raise(ABORT, 'not two'); END");
+        } else {
+            sql(trigger + "IF new.id = 2 THEN SIGNAL SQLSTATE '99001' SET MESSAGE_TEXT = 'not two'; END IF");
+        }
+        destination("key: id, " + REJECT);
+        load("id", "1", "2", "3").counted("+2 !1");
+        assertThat(rejects()).singleElement().asString().contains("line 3", "not two");
     }
 
     @Test

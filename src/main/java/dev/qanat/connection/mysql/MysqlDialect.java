@@ -147,6 +147,8 @@ public final class MysqlDialect implements Dialect {
             case 1205, 1213 -> "40001";
             case 1264, 1265, 1292, 1364, 1366, 1406, 1526 -> "22000";
             case 1048, 1062, 1263, 1452, 3819, 4025 -> "23000";
+            // A SIGNAL, whose state is its author's choice.
+            case 1644 -> "45000";
             case 1021, 1040, 1114, 1203 -> "53000";
             case 1053, 1927, 4031 -> "08S01";
             default -> Dialect.super.state(error);

@@ -75,6 +75,16 @@ public final class PostgresDialect implements Dialect {
         return server.getMessage() + (server.getDetail() == null ? "" : ". " + Wording.printable(server.getDetail()));
     }
 
+    /** A RAISE may give a state of its author's own, outside the standard's classes. */
+    @Override
+    public String state(SQLException error) {
+        String state = Dialect.super.state(error);
+        ServerErrorMessage server = error instanceof PSQLException own ? own.getServerErrorMessage() : null;
+        return server != null && "exec_stmt_raise".equals(server.getRoutine()) && !state.matches("[0-5].*")
+                ? "P0001"
+                : state;
+    }
+
     @Override
     public TransactionGuard guard(Session session) {
         return new PostgresGuard(session);

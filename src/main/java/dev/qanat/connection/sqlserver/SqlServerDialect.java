@@ -27,6 +27,9 @@ public class SqlServerDialect implements Dialect {
 
     private static final int NESTED_TRANSACTIONS = 32;
 
+    /** THROW and RAISERROR give this number or a higher one. */
+    private static final int FIRST_USER_ERROR = 50_000;
+
     private final BulkRows.Sender sender;
 
     SqlServerDialect(BulkRows.Sender sender) {
@@ -105,7 +108,7 @@ public class SqlServerDialect implements Dialect {
             case 241, 242, 245, 2628, 8114, 8115, 8152 -> "22000";
             case 1205, 1222, 3960, 24556, 24706 -> "40001";
             case 1105, 9002, 10928, 10929, 40197, 40501, 40613, 49918 -> "53000";
-            default -> Dialect.super.state(error);
+            default -> error.getErrorCode() >= FIRST_USER_ERROR ? "45000" : Dialect.super.state(error);
         };
     }
 
