@@ -12,10 +12,14 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -84,6 +88,28 @@ public final class Database extends AbstractDataSource {
             requireLoadable();
         }
         return Dialects.of(resolved.get().address(), libraries);
+    }
+
+    /** The names, in any letter case, of the tables that a table's foreign keys refer to. It needs no lock on any. */
+    public Set<String> parentsOf(String table) {
+        try (Connection connection = open()) {
+            Session session = new Session(connection, dialect());
+            TableName name = session.doing(
+                    "find the table " + table,
+                    () -> dialect().catalogue(session).resolve(TableName.parse(table)));
+            DatabaseMetaData catalogue = connection.getMetaData();
+            // MySQL's driver calls a schema a catalog.
+            String catalog = catalogue.supportsSchemasInTableDefinitions() ? connection.getCatalog() : name.schema();
+            Set<String> parents = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+            try (ResultSet keys = catalogue.getImportedKeys(catalog, name.schema(), name.name())) {
+                while (keys.next()) {
+                    parents.add(keys.getString("PKTABLE_NAME"));
+                }
+            }
+            return parents;
+        } catch (SQLException e) {
+            throw new DatabaseError(e).failure("read the foreign keys of " + table, dialect());
+        }
     }
 
     /** Fails if this is a file that is not there, which its driver would make. */

@@ -52,7 +52,7 @@ public final class RunOrder {
                 && !theirs.changes(own)
                 && !dataflow.callsRoutes()
                 && dataflow.queries().stream().noneMatch(query -> theirs.outputs().stream()
-                        .anyMatch(output -> maySee(query.source(), output)));
+                        .anyMatch(output -> maySee(query.source(), output) || maySee(query.destination(), output)));
     }
 
     /** A source can see a table that it does not name through a view or a function, and a file through a pattern. */
@@ -64,6 +64,13 @@ public final class RunOrder {
             case M -> true;
             default -> false;
         };
+    }
+
+    /** So can a destination's own SQL, which may call a procedure or refresh a view. */
+    private static boolean maySee(@Nullable DestinationSpec load, DestinationSpec output) {
+        return load != null
+                && load.connectionName().equals(output.connectionName())
+                && !(load.before().isEmpty() && load.after().isEmpty());
     }
 
     /** Whether a load writes to another's table or file, or names it in SQL of its own. */

@@ -109,7 +109,8 @@ public final class Engine implements AutoCloseable {
 
     /** Runs these in order, but for those that need not wait for one that is held up. */
     public void runEach(List<String> names, Options options, Consumer<RunResult> results) {
-        RunSequence.run(names, this::mayPass, name -> {
+        RelatedTables related = new RelatedTables(wiring.environment().connections());
+        RunSequence.run(names, (name, earlier) -> mayPass(name, earlier, related), name -> {
             List<RunResult> own = run(name, options);
             synchronized (results) {
                 own.forEach(results);
@@ -118,9 +119,12 @@ public final class Engine implements AutoCloseable {
     }
 
     /** Nothing is known of what a route that someone wrote or edited does. A dataflow with a mistake loads nothing. */
-    private boolean mayPass(String name, String earlier) {
+    private boolean mayPass(String name, String earlier, RelatedTables related) {
         try {
-            return isGenerated(name) && isGenerated(earlier) && RunOrder.mayPass(definitions.project(), name, earlier);
+            return isGenerated(name)
+                    && isGenerated(earlier)
+                    && RunOrder.mayPass(definitions.project(), name, earlier)
+                    && !related.between(wiring.dataflow(name), wiring.dataflow(earlier));
         } catch (Failure invalid) {
             return true;
         }

@@ -32,6 +32,7 @@ class LockWaitsTest extends OnDatabase {
     @BeforeEach
     void lockARow() throws SQLException {
         sql("CREATE TABLE t (id int PRIMARY KEY, v text)", "INSERT INTO t VALUES (1, 'old')");
+        sql("CREATE TABLE child (id int PRIMARY KEY, FOREIGN KEY (id) REFERENCES t (id))");
         holder = fixture.connect(url);
         holder.setAutoCommit(false);
         holder.createStatement().execute("UPDATE t SET v = 'theirs'");
@@ -69,14 +70,22 @@ class LockWaitsTest extends OnDatabase {
         project.dataflow("g-copy", "source: { connection: db, table: t }\ndestination: { table: copy }");
         project.dataflow("h-same", "source: { file: same.csv }\ndestination: { connection: db, table: t, key: id }");
         csv("same", "id,v", "1,newer");
-        // This one frees the lock, so the others end only if it passes them.
-        project.dataflow("i-other", """
+        project.dataflow("h-child", "source: { file: in.csv }\ndestination: { connection: db, table: child }");
+        project.dataflow("h-view", """
                 source: { file: in.csv }
-                destination: { connection: db, table: other, key: id, after: "SELECT pg_terminate_backend(%s)" }
+                destination: { connection: db, table: viewer, key: id, after: "SELECT 1" }
+                """);
+        // This one frees the lock, so the others end only if it passes them.
+        project.write("config/connections.yaml", "db: { url: '%s' }\nadmin: { url: '%1$s' }".formatted(url));
+        project.dataflow("i-other", """
+                source: { connection: admin, query: "SELECT 1 AS id, pg_terminate_backend(%s) AS ended" }
+                destination: { connection: db, table: other, key: id }
                 """.formatted(blocker().split(" ")[1]));
         assertThat(project.run().succeeded().json())
                 .extracting(result -> result.get("dataflow"))
-                .containsSubsequence("flow", "h-same", "g-copy");
+                .containsSubsequence("flow", "h-same", "g-copy")
+                .containsSubsequence("flow", "h-child")
+                .containsSubsequence("flow", "h-view");
         assertThat(project.local("SELECT v FROM copy")).containsExactly("newer");
         assertThat(rows("SELECT v FROM t")).containsExactly("newer");
     }
