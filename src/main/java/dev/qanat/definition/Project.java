@@ -54,7 +54,8 @@ public final class Project {
             @Override
             public synchronized @Nullable Object put(Object name, Object value) {
                 Secrets.rememberSetting(name.toString(), value.toString());
-                if (settings.put(name, value) != null) {
+                Object earlier = settings.put(name, value);
+                if (earlier != null && !earlier.equals(value)) {
                     propertiesFile.add("", Wording.quoted(name.toString()) + " is given twice. Remove one.");
                 }
                 return null;

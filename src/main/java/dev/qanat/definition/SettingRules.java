@@ -16,9 +16,10 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 import org.slf4j.LoggerFactory;
 
 /** Finds the settings that would have no effect: in the properties file, the environment and Java's options. */
@@ -30,12 +31,15 @@ final class SettingRules {
             + "|devconsole|errorregistry)[.\\[].*";
 
     /** The launcher's, the tests', and those that Kubernetes sets for a service named qanat. */
-    private static final String OTHER_USES =
-            "qanat\\.(java\\.opts|terminal|test\\..*" + "|(.*\\.)?(service\\.(host|port.*)|port\\.\\d+\\.(tcp|udp).*))";
+    private static final String OTHER_USES = "qanat\\.(java\\.opts|terminal|test\\..*"
+            + "|(.*\\.)?(service\\.(host|port.*)|port\\.\\d+\\.(tcp|udp|sctp).*))";
 
     private static final String NO_PROFILES =
             "Qanat has no profiles, so the run would use the plain settings. Remove it,"
                     + " and use {{env:NAME}} in config/ for what differs between machines.";
+
+    /** The service checks its settings again at each edit. */
+    private static final Set<String> WARNED = ConcurrentHashMap.newKeySet();
 
     private final Project project;
     private final List<Mistake> mistakes = new ArrayList<>();
@@ -48,7 +52,8 @@ final class SettingRules {
         SettingRules rules = new SettingRules(project);
         new TreeSet<>(project.properties().stringPropertyNames()).forEach(rules::inFile);
         environment.forEach((name, value) -> {
-            if (name.startsWith("CAMEL_MAIN_") || (name.startsWith("QANAT_") && !value.startsWith("tcp://"))) {
+            if (name.startsWith("CAMEL_MAIN_")
+                    || (name.startsWith("QANAT_") && !value.matches("(tcp|udp|sctp)://.*"))) {
                 rules.outside("The environment", name);
             }
         });
@@ -89,7 +94,7 @@ final class SettingRules {
         String why = "there is no such setting. " + Wording.suggestion(name, names);
         if (isProfile(dotted) || isSlip(dotted)) {
             add(place, name, isProfile(dotted) ? NO_PROFILES : why);
-        } else {
+        } else if (WARNED.add(name)) {
             LoggerFactory.getLogger(SettingRules.class).warn("{} has no effect: {}", name, why);
         }
     }
@@ -129,9 +134,9 @@ final class SettingRules {
         return Set.of("qanat.env", "qanat.profile", "camel.main.profile").contains(dotted);
     }
 
-    /** Whether it is a letter or two off a setting's name, or leaves out its middle. */
+    /** Whether it is a letter off a setting's name, or leaves out its middle. Two letters would make "mode" of "home". */
     private static boolean isSlip(String dotted) {
-        LevenshteinDistance distance = new LevenshteinDistance(2);
+        DamerauLevenshteinDistance distance = new DamerauLevenshteinDistance(1);
         return Settings.NAMES.stream()
                 .anyMatch(known -> distance.apply(known, dotted) >= 0
                         || known.replaceFirst("\\.\\w+\\.", ".").equals(dotted));

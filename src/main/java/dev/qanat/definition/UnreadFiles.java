@@ -24,6 +24,10 @@ final class UnreadFiles {
             "(?i)config/(connections?|application|defaults?|qanat)([._-][^/]*)?\\.(ya?ml|properties|json|toml|txt)";
     private static final String DATAFLOW =
             "(?m)^(source|queries)\\s*:|\"(source|queries)\"\\s*:[\\s\\S]*\"destination\"";
+
+    /** Other programs keep YAML in config/ too, so there it takes a key of a dataflow, or a connection's address. */
+    private static final String DEFINITION = "(?m)^\\{?\\s?\"?(source|queries|steps|destination)\"?\\s*:|jdbc:";
+
     private static final String ROUTE = "(?m)^- (route|from)\\s*:|<from\\s+uri|\\bfrom\\(\\s*[\"']";
     private static final int SAMPLE_BYTES = 8192;
 
@@ -72,8 +76,8 @@ final class UnreadFiles {
         }
         String where;
         boolean meant;
-        if (!file.contains("/")) {
-            where = "it only in config/";
+        if (file.matches("(config/.+/)?(connections\\.yaml|application\\.properties)")) {
+            where = "it only as config/" + path.getFileName();
             meant = true;
         } else if (file.startsWith("lib/")) {
             where = "libraries only as lib/NAME.jar";
@@ -83,7 +87,9 @@ final class UnreadFiles {
             meant = file.matches(YAML) || starts(path, ROUTE);
         } else {
             where = "dataflows only as config/dataflows/NAME.yaml";
-            meant = file.matches(YAML) || (file.startsWith("config/dataflows/") && starts(path, DATAFLOW));
+            meant = file.startsWith("config/dataflows/")
+                    ? file.matches(YAML) || starts(path, DATAFLOW)
+                    : file.matches(YAML) && starts(path, DEFINITION + "|" + ROUTE);
         }
         return Optional.of("Qanat reads " + where + ". Move or rename this file." + ASIDE)
                 .filter(why -> meant);

@@ -7,6 +7,8 @@ import dev.qanat.route.service.Service;
 import dev.qanat.testing.Eventually;
 import dev.qanat.testing.Sandbox;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -44,8 +46,13 @@ class NothingIgnoredTest {
                 "config/dataflows/bare",
                 "config/orders.yaml",
                 "config/templates/base.yaml");
-        List<String> others =
-                List.of("routes/a.yml", "routes/sub/b.yaml", "routes/c.txt", "lib/x/d.jar", "connections.yaml");
+        List<String> others = List.of(
+                "routes/a.yml",
+                "routes/sub/b.yaml",
+                "routes/c.txt",
+                "lib/x/d.jar",
+                "connections.yaml",
+                "config/prod/application.properties");
         dataflows.forEach(file -> project.write(file, FLOW));
         others.forEach(file -> project.write(file, ROUTE));
         Files.createSymbolicLink(folder.resolve("config/dataflows/gone.yaml"), folder.resolve("nowhere"));
@@ -76,9 +83,11 @@ class NothingIgnoredTest {
                 .forEach(file -> project.write(file, FLOW));
         project.write("config/dataflows/sales/query.pq", "let x = 1 in x");
         project.write("routes/template.json", "{}");
+        project.write("config/prometheus.yml", "scrape_configs:\n  - job_name: qanat");
         project.dataflow("other", FLOW.replace("in.csv", "'{{qanat.inbox}}'"));
         project.write(
-                "config/application.properties", "qanat.inbox=in.csv\ncamel.component.http.copy-headers=false\nmine=1");
+                "config/application.properties",
+                "qanat.inbox=in.csv\ncamel.component.http.copy-headers=false\nmine=1\nmine=1");
         project.run().succeeded();
     }
 
@@ -139,12 +148,13 @@ class NothingIgnoredTest {
                 "QANAT_HOST", "0.0.0.0",
                 "QANAT_MEMORY", "1GB",
                 "QANAT_TOKEN", "in a placeholder",
-                "QANAT_JAVA_OPTS", "-Xmx1g",
+                "QANAT_MODE", "another program's",
                 "QANAT_PORT", "tcp://10.0.0.1:8080",
                 "QANAT_SERVICE_PORT", "8080",
                 "QANAT_PORT_8080_TCP_ADDR", "10.0.0.1");
         Properties java = new Properties();
-        java.putAll(Map.of("qanat.hom", "x", "qanat.terminal", "true", "camel.main.profile", "prod"));
+        java.putAll(Map.of(
+                "qanat.hom", "x", "qanat.terminal", "true", "qanat.java.opts", "-Xmx1g", "camel.main.profile", "prod"));
         assertThat(SettingRules.mistakes(new Project(folder), environment, java))
                 .map(Mistake::message)
                 .map(message -> message.replaceFirst("Cannot use (\\S+): .*", "$1"))
@@ -182,15 +192,17 @@ class NothingIgnoredTest {
     }
 
     @Test
-    void whatShowsOnlyInARunStopsIt() {
+    void whatShowsOnlyInARunStopsIt() throws IOException {
         project.write("config/application.properties", "address=jdbc:sqlite:a");
-        project.write("config/connections.yaml", """
-                db: { url: "{{address}}", auth: { bearer: abc } }
-                bus: { url: "kafka://127.0.0.1:1", options: { auto.ofset.reset: latest } }
-                """);
         project.dataflow("flow", FLOW.replace("table: t", "connection: db, table: t"));
         project.dataflow("topic", FLOW.replace("file: in.csv", "connection: bus, queue: q"));
-        project.run().refusedWith("auth has no effect for a database", "Did you mean \"auto.offset.reset\"");
+        try (ServerSocket unused = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            project.write("config/connections.yaml", """
+                    db: { url: "{{address}}", auth: { bearer: abc } }
+                    bus: { url: "kafka://127.0.0.1:%s", options: { auto.ofset.reset: latest } }
+                    """.formatted(unused.getLocalPort()));
+            project.run().refusedWith("auth has no effect for a database", "Did you mean \"auto.offset.reset\"");
+        }
     }
 
     @Test
