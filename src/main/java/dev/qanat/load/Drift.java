@@ -103,7 +103,7 @@ final class Drift {
                         .filter(column -> last.isEmpty() && !column.is(TableColumn.Trait.DEFAULTED)));
         kinds.put(
                 "Null in these rows, as none of them has the field",
-                absent(mapping, share).map(Feed::column));
+                absent(mapping, share).filter(feed -> offer.rows().size() > 0).map(Feed::column));
         List<String> notes = new ArrayList<>();
         kinds.forEach((kind, found) -> {
             List<String> names = TableColumn.names(found.toList());

@@ -91,8 +91,8 @@ final class MysqlGuard implements TransactionGuard {
     @Override
     public String remedy() {
         return started
-                ? "On this database DDL, TRUNCATE and LOCK TABLES commit too, also in a procedure. Use only statements"
-                        + " that read or change rows, such as DELETE in place of TRUNCATE."
+                ? "Remove its BEGIN, COMMIT or ROLLBACK, also from a procedure. On this database DDL, TRUNCATE and LOCK"
+                        + " TABLES commit too, so only read or change rows, as with DELETE in place of TRUNCATE."
                 : "This server starts no XA transaction here, so use only SELECT, INSERT, UPDATE, DELETE and REPLACE.";
     }
 

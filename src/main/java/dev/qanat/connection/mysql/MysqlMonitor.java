@@ -32,10 +32,10 @@ final class MysqlMonitor implements SessionMonitor {
             WHERE wanted.lock_status = 'PENDING' AND held.lock_status = 'GRANTED'
               AND w.processlist_id = %s AND h.thread_id <> w.thread_id""";
 
-    /** Where the server keeps no list of table locks: the others in this database that do not wait for one themselves. */
+    /** Where the server keeps no list of table locks: the older sessions in this database that do not wait for one themselves. */
     private static final String SUSPECTS = """
             SELECT id FROM information_schema.processlist
-            WHERE db = database() AND id NOT IN (connection_id(), %s) AND coalesce(state, '') NOT LIKE '%%lock'
+            WHERE db = database() AND id < %s AND coalesce(state, '') NOT LIKE '%%lock'
               AND coalesce(info, '') NOT LIKE '%%processlist%%' ORDER BY time DESC, id""";
 
     @Override

@@ -179,7 +179,6 @@ final class PostgresCatalogue implements Catalogue {
         return PostgresTypes.design(kept, type);
     }
 
-    /** An index is built much faster from all the rows than row by row. */
     @Override
     public boolean isSigned(Table table) {
         return session.number(
@@ -189,6 +188,7 @@ final class PostgresCatalogue implements Catalogue {
                 > 0;
     }
 
+    /** An index is built much faster from all the rows than row by row. */
     @Override
     public Ddl create(Table table) {
         List<String> first = new ArrayList<>();

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The new rows of a table that a failed run may have left half made, where comparing would not show it. Their ids are
- * noted in a {@link Checkpoint} before they are sent. The next run does not see those rows, so it inserts them again, and that insert
- * takes up the row that is there.
+ * noted in a {@link Checkpoint} before they are sent. The next run does not see those rows, so it inserts them again,
+ * and that insert takes up the row that is there.
  */
 final class Unfinished {
     private final DataverseTables tables;

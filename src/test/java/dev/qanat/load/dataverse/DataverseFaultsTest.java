@@ -164,6 +164,11 @@ class DataverseFaultsTest extends OnDataverse {
             // The rerun is on another machine.
             assertThat(FileSystemUtils.deleteRecursively(project().folder().resolve(".qanat")))
                     .isTrue();
+        } else {
+            // Version 0.3 always left these files, and they count even where the state table can be used.
+            assertThat(project().folder().resolve(".qanat/dataverse").toFile().list())
+                    .containsExactlyInAnyOrder(own("flow.qt_row.0"), own("flow.qt_row.rows"));
+            fake().gate = request -> {};
         }
         refuse("none");
         project().run().counted("+7");

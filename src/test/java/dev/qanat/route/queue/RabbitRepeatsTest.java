@@ -69,6 +69,17 @@ class RabbitRepeatsTest extends Messaging {
     }
 
     @Test
+    void aMissingFieldIsNotedOnlyWhereThereAreRows() throws Exception {
+        into("mode: append");
+        RabbitBroker rabbit = (RabbitBroker) broker;
+        rabbit.send(queue, "a", "{'n':1,'v':2}");
+        project.run("flow").counted("+1");
+        assertThat(project.run("flow").succeeded().out()).doesNotContain("none of them has the field");
+        rabbit.send(queue, "b", "{'n':1}");
+        assertThat(project.run("flow").counted("+1").out()).contains("none of them has the field: v");
+    }
+
+    @Test
     void aBrokerThatKeepsNoRecordLosesNothing() throws Exception {
         // A queue of the same name and another kind cannot be declared again.
         ((RabbitBroker) broker).declare("qanat.acks." + queue);
