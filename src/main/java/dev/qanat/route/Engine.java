@@ -64,7 +64,7 @@ public final class Engine implements AutoCloseable {
             @Override
             protected CamelContext createCamelContext() {
                 CamelContext context = super.createCamelContext();
-                context.setApplicationContextClassLoader(libraries);
+                LibraryResolver.install(context, libraries);
                 SecretPlaceholders.watch(context);
                 return context;
             }
