@@ -17,6 +17,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.test.skip>false</maven.test.skip>
+    <!-- Tests often wait for a server or a disk, so it takes three processes to keep two cores busy. -->
+    <forkCount>3</forkCount>
     <duckdb.version>2.0.0.1</duckdb.version>
     <!-- With false, Error Prone lists all its warnings instead of stopping at the first file that has one. -->
     <warnings.fail>true</warnings.fail>
@@ -345,8 +347,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <!-- An odd zone and locale, since no result may depend on either. -->
-          <argLine>-Duser.timezone=America/Los_Angeles -Duser.language=tr -Duser.country=TR -Dsun.net.httpserver.nodelay=true -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <!-- An odd zone and locale, since no result may depend on either. The quick compiler's own code cache is too small. -->
+          <argLine>-Duser.timezone=America/Los_Angeles -Duser.language=tr -Duser.country=TR -Dsun.net.httpserver.nodelay=true -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC</argLine>
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
           </environmentVariables>

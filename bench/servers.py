@@ -1,4 +1,4 @@
-"""Throwaway database servers with default settings, on the loopback address."""
+"""Throwaway database servers on the loopback address, with default settings but for the options given."""
 
 import os
 import shutil
@@ -71,7 +71,7 @@ class Server:
 SERVERS: dict[Path, Server] = {}
 
 
-def start_postgres(stack: ExitStack, folder: Path) -> str:
+def start_postgres(stack: ExitStack, folder: Path, *options: str) -> str:
     """Starts PostgreSQL, points the PG* variables at it, and gives its JDBC address."""
     port = str(free_port())
     os.environ.update(PGHOST="127.0.0.1", PGPORT=port, PGUSER="bench", PGDATABASE="postgres")
@@ -80,18 +80,18 @@ def start_postgres(stack: ExitStack, folder: Path) -> str:
         stack,
         home(folder),
         [str(initdb), "-D", str(folder), "-U", "bench", "-A", "trust", "-E", "UTF8", "--locale=C.UTF-8"],
-        [str(initdb.with_name("postgres")), "-D", str(folder), "-p", port, "-h", "127.0.0.1", "-k", ""],
+        [str(initdb.with_name("postgres")), "-D", str(folder), "-p", port, "-h", "127.0.0.1", "-k", "", *options],
         ["psql", "-Xc", "SELECT 1"],
     )
     return f"jdbc:postgresql://127.0.0.1:{port}/postgres?user=bench"
 
 
-def start_mariadb(stack: ExitStack, folder: Path) -> tuple[str, list[str]]:
+def start_mariadb(stack: ExitStack, folder: Path, *options: str) -> tuple[str, list[str]]:
     """Starts MariaDB, and gives its JDBC address and the command for its client."""
     port = str(free_port())
     client = [program("mariadb"), "--no-defaults", "-h127.0.0.1", f"-P{port}", "-uroot", "--local-infile", "-N"]
     client.append("--default-character-set=utf8mb4")
-    common = ["--no-defaults", f"--datadir={folder}"]
+    common = ["--no-defaults", f"--datadir={folder}", *options]
     Server(
         stack,
         home(folder),

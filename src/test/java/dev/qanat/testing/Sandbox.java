@@ -81,10 +81,11 @@ public record Sandbox(Path folder) {
         }
     }
 
-    /** Starts the command line as a process of its own, with these options for Java. */
+    /** Starts the command line as a process of its own, with these options for Java after the launcher's. */
     public Process start(List<String> javaOptions, String... arguments) throws IOException {
         List<String> command = new ArrayList<>(
                 List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+        command.add("@bin/java.options");
         command.addAll(javaOptions);
         command.addAll(List.of(
                 "-XX:TieredStopAtLevel=1", "-Djava.io.tmpdir=" + folder, "-cp", System.getProperty("java.class.path")));

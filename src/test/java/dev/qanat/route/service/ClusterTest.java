@@ -23,7 +23,7 @@ class ClusterTest extends Served {
 
     private void replica(String name) throws IOException {
         Process process = project.start(
-                List.of("-Dqanat.home=" + name, "-Dreplica=" + name, "-XX:+UseSerialGC"), "serve", "--port", "0");
+                List.of("-Dqanat.home=" + name, "-Dreplica=" + name), "serve", "--port", "0");
         opened.add(process::destroyForcibly);
         replicas.put(name, process);
     }
