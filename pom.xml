@@ -349,6 +349,7 @@
         <configuration>
           <!-- An odd zone and locale, since no result may depend on either. The quick compiler's own code cache is too small. -->
           <argLine>-Duser.timezone=America/Los_Angeles -Duser.language=tr -Duser.country=TR -Dsun.net.httpserver.nodelay=true -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC</argLine>
+          <runOrder>alphabetical</runOrder>
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
           </environmentVariables>
