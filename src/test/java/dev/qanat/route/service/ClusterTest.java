@@ -22,8 +22,7 @@ class ClusterTest extends Served {
     private final Map<String, Process> replicas = new HashMap<>();
 
     private void replica(String name) throws IOException {
-        Process process = project.start(
-                List.of("-Dqanat.home=" + name, "-Dreplica=" + name), "serve", "--port", "0");
+        Process process = project.start(List.of("-Dqanat.home=" + name, "-Dreplica=" + name), "serve", "--port", "0");
         opened.add(process::destroyForcibly);
         replicas.put(name, process);
     }
