@@ -257,9 +257,14 @@ final class Load {
                         own.resolved().rows(),
                         own.origin(),
                         own.resolved().repeats()))
-                .map(read -> changes == null
-                        ? read
-                        : read.withMissing(child, ready("compare").mapping(), changes));
+                .map(read -> withMissing(read, child));
+    }
+
+    /** Another load's parents, and those that this one deletes because they are missing. */
+    Parents withMissing(Parents read, Mapper child) {
+        return ready == null || changes == null || !ready.mapping().keyed()
+                ? read
+                : read.withMissing(child, ready.mapping(), changes);
     }
 
     /** Counts the rows that go with the deleted ones, and guards their tables too. */

@@ -39,6 +39,17 @@ public final class Transaction {
     private boolean locked;
     private boolean saved;
 
+    /** The loads of a run's earlier transactions, by query. Their deleted rows may have children on another connection. */
+    private record Ended(Map<String, Load> loads) {
+        static Ended of(Run run) {
+            return run.part(Ended.class, () -> new Ended(new HashMap<>()));
+        }
+
+        Optional<Load> load(String query) {
+            return Optional.ofNullable(loads.get(query));
+        }
+    }
+
     private Transaction(Run run, String connection, Destination destination, Refusals refusals) {
         this.run = run;
         this.destination = destination;
@@ -71,6 +82,7 @@ public final class Transaction {
         results.forEach((load, result) -> {
             run.finished(load.query().name(), result);
             load.remember();
+            Ended.of(run).loads().put(load.query().name(), load);
         });
     }
 
@@ -150,7 +162,10 @@ public final class Transaction {
         return Optional.ofNullable(load.spec().parent())
                 .flatMap(parent -> Optional.ofNullable(loads.get(parent.query()))
                         .flatMap(owner -> owner.asParentsOf(child))
-                        .or(() -> Parents.ofQuery(child, run, parent.query())));
+                        .or(() -> Parents.ofQuery(child, run, parent.query()).map(read -> Ended.of(run)
+                                .load(parent.query())
+                                .map(owner -> owner.withMissing(read, child))
+                                .orElse(read))));
     }
 
     public long compare(Query query) {

@@ -92,6 +92,25 @@ class FamiliesTest extends OnDatabase {
     }
 
     @Test
+    void soDoThoseOnAnotherConnection() {
+        project.dataflow("flow", """
+                queries:
+                  lines:
+                    source: { file: lines.csv }
+                    destination: { connection: db, table: order_lines, key: sku, parent: { query: orders, key: order_id } }
+                  orders:
+                    source: { file: orders.csv }
+                    destination: { table: orders, key: order_id, delete-missing: true }""");
+        csv("orders", "order_id", "1", "2");
+        csv("lines", "order_id,sku", "1,a", "2,b");
+        project.run().counted("+2", "+2");
+        csv("orders", "order_id", "2");
+        csv("lines", "order_id,sku", "2,b");
+        project.run().counted("-1 =1", "-1 =1");
+        assertThat(rows("SELECT sku FROM order_lines")).containsExactly("b");
+    }
+
+    @Test
     void aMarkedParentKeepsItsChildrenUnlessTheyAreMarkedToo() {
         String child = "parent: { query: orders, key: order_id }, key: [order_id, line], schema: evolve";
         String parent = "key: id, delete-missing: { mark: gone }";
