@@ -52,14 +52,18 @@ def restart(trial: Trial) -> Process:
 
 
 def cut(trial: Trial, delivered: bool) -> Process:
-    """A relay passes everything on until the client says COMMIT, which the server may or may not get to hear."""
+    """A relay passes everything on until the client commits its rows, which the server may or may not get to hear."""
     url = trial.target.connection["url"]
     port = int(re.findall(r":(\d+)/", url)[0])
 
     def relay(client: socket.socket) -> None:
+        sent_rows = False
         with client, socket.create_connection(("127.0.0.1", port)) as server, suppress(OSError):
             while data := (ready := select.select([client, server], [], [])[0][0]).recv(1 << 16):
-                if ready is client and len(data) < 100 and b"COMMIT" in data and b"COMMITTED" not in data:
+                # A load of MariaDB also commits before it begins its XA transaction.
+                sent_rows |= b"COPY" in data or b"LOAD DATA" in data
+                commits = b"XA COMMIT" in data or (len(data) < 100 and b"COMMIT" in data and b"COMMITTED" not in data)
+                if ready is client and sent_rows and commits:
                     if delivered:
                         server.sendall(data)
                         server.recv(1 << 16)

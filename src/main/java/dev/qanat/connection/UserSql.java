@@ -40,7 +40,7 @@ public final class UserSql {
     }
 
     public void arm() {
-        guard().arm();
+        session.run("begin the transaction", guard()::arm);
     }
 
     /** Has {@code execution} run the SQL. {@code action} names it in a failure, such as "run the SQL in before". */
@@ -62,7 +62,7 @@ public final class UserSql {
         try {
             result = execution.get();
         } catch (DatabaseError e) {
-            if (isRefusal(e)) {
+            if (guard().isRefusal(e.error())) {
                 throw refuse(action);
             }
             if (!survivedError()) {
@@ -75,15 +75,11 @@ public final class UserSql {
                 return result;
             }
         } catch (DatabaseError e) {
-            if (!isRefusal(e)) {
+            if (!guard().isRefusal(e.error())) {
                 throw fail(e.failure(action, session.dialect()));
             }
         }
         throw refuse(action);
-    }
-
-    private boolean isRefusal(DatabaseError error) {
-        return guard().isRefusal(error.error());
     }
 
     private boolean survivedError() {

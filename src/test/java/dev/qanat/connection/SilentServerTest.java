@@ -8,8 +8,10 @@ import dev.qanat.rows.Json;
 import dev.qanat.testing.Fixture;
 import dev.qanat.testing.Fixtures;
 import dev.qanat.testing.OnDatabase;
+import dev.qanat.testing.Outcome;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -84,6 +86,19 @@ class SilentServerTest extends OnDatabase {
         relay.stallAt(isPostgres() ? "COMMIT\0" : "XA COMMIT");
         load("id,v", "1,new").failedWith("Cannot tell whether db committed");
         assertThat(rows("SELECT v FROM t")).containsExactly("old");
+    }
+
+    @Test
+    void aConnectionThatIsLostBeforeTheGuardedTransactionIsNoBug() throws Exception {
+        assumeTrue(!isPostgres(), "Only MariaDB begins another transaction for the sake of a user's SQL.");
+        project.write("config/application.properties", "");
+        destination("key: id, after: SELECT 1");
+        // The byte before it starts a query.
+        relay.stallAt("\3COMMIT");
+        CompletableFuture<Outcome> run = CompletableFuture.supplyAsync(() -> load("id,v", "1,new"));
+        relay.awaitStall();
+        relay.close();
+        run.get().failedWith("Cannot begin the transaction", "Check that the server is running");
     }
 
     @Test
