@@ -7,7 +7,6 @@ import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.Workspace;
 import java.math.BigDecimal;
-import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -25,8 +24,8 @@ import org.jspecify.annotations.Nullable;
  * @param inFloats SQL for the same in DuckDB's arithmetic, which says what a division by zero gives
  */
 record Formula(String steps, List<String> numbers, String inFloats) {
-    private static final MathContext DIGITS = new MathContext(80, RoundingMode.DOWN);
-    private static final MathContext FLOAT_DIGITS = new MathContext(36);
+    private static final int DIGITS = 80;
+    private static final int FLOAT_DIGITS = 36;
     private static final int MOST_PLACES = 38;
 
     static Formula of(Typed number) {
@@ -68,10 +67,9 @@ record Formula(String steps, List<String> numbers, String inFloats) {
         } catch (ArithmeticException divisionByZero) {
             return null;
         }
-        if (!asFloat) {
-            return result.top().divide(result.bottom(), DIGITS).toPlainString();
-        }
-        return FloatDigits.nearest(result.top().divide(result.bottom(), FLOAT_DIGITS));
+        return asFloat
+                ? FloatDigits.nearest(result.digits(FLOAT_DIGITS))
+                : result.digits(DIGITS).toPlainString();
     }
 
     private static Fraction evaluate(String steps, String[] numbers) {
@@ -131,6 +129,12 @@ record Formula(String steps, List<String> numbers, String inFloats) {
 
         Fraction rounded(int places, RoundingMode mode) {
             return of(top.divide(bottom, places, mode));
+        }
+
+        /** The first digits. Dividing with a MathContext would take most of its time to strip zeros. */
+        BigDecimal digits(int count) {
+            int wholeDigits = top.precision() - top.scale() - (bottom.precision() - bottom.scale());
+            return bottom.equals(BigDecimal.ONE) ? top : top.divide(bottom, count - wholeDigits, RoundingMode.DOWN);
         }
 
         int places() {
