@@ -212,6 +212,7 @@ public record SourceSpec(
                 dateFormat,
                 requireNonNullElse(zone, "UTC"),
                 zone != null,
+                false,
                 false);
     }
 

@@ -177,7 +177,9 @@ record Shape(Table table, Destination.Reshaping reshaping) {
         private Type type(String column, Offer.Supply supply) {
             LookupSpec lookup = supply.field().lookup();
             if (lookup == null) {
-                return Names.find(column, spec.key(), key -> key).isPresent()
+                boolean identifies = Names.find(column, spec.key(), key -> key).isPresent()
+                        || Names.find(column, spec.scope().keySet(), key -> key).isPresent();
+                return identifies
                         ? converter.get().keyType(supply.source())
                         : converter.get().type(supply.source());
             }

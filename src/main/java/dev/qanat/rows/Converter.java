@@ -115,6 +115,7 @@ public final class Converter {
     public String plain(Column column, Type target) {
         boolean flag = target instanceof WholeType whole && whole.flag();
         boolean spelled = (Types.isNumber(target) && !flag) || Types.isMoment(target) || target instanceof TimeType;
+        rows.surveys().requireOneNotation(column, target);
         if (spelled && isRead(column, target)) {
             return column.type().format(column.sql());
         }

@@ -10,10 +10,16 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Optional;
 
-/** Keeps the result of a calculation in floats from being stored as if all its digits were right. */
-public final class FloatDigits {
+/**
+ * Keeps the result of a calculation in floats from being stored as if all its digits were right.
+ *
+ * @param value SQL
+ */
+public record FloatDigits(String value, FloatType type, Accuracy accuracy) {
     /** How many digits survive the way through a double. */
-    public static final int SURE = 15;
+    private static final int SURE = 15;
+
+    private static final int SURE_IF_SINGLE = 7;
 
     /** One in ten quotients with no end prints with 15 digits, so a number below {@link #LARGE} may have only these. */
     private static final int SURE_IF_SMALL = 12;
@@ -29,34 +35,55 @@ public final class FloatDigits {
 
     /** SQL for the phrase that says what is wrong with such a value. */
     public static final String REFUSAL = Sql.text("was calculated as a float, which is not sure of so many digits"
-            + " (round() it, or CAST the calculation to a DECIMAL)");
-
-    private FloatDigits() {}
+            + " (round() it to fewer decimals, or CAST the division itself to a DECIMAL)");
 
     /** SQL for whether a column's value has digits that the {@code target} would take for exact, if any value may. */
     static Optional<String> doubt(Column column, Type target, boolean round) {
-        Accuracy accuracy = column.provenance() == null
-                ? Accuracy.AS_READ
-                : column.provenance().accuracy();
-        if (!(column.type() instanceof FloatType) || accuracy == Accuracy.AS_READ) {
+        return column.type() instanceof FloatType type && column.provenance() != null
+                ? new FloatDigits(column.sql(), type, column.provenance().accuracy())
+                        .doubt(target, round ? ENOUGH_DECIMALS : Integer.MAX_VALUE)
+                : Optional.empty();
+    }
+
+    /** The same for a CAST in SQL, which rounds to all the decimals that its type has. */
+    public Optional<String> doubtInCast(Type target) {
+        return doubt(target, Integer.MAX_VALUE);
+    }
+
+    /** {@code enough} is how many decimals must be right, if the target has so many. */
+    private Optional<String> doubt(Type target, int enough) {
+        if (accuracy == Accuracy.AS_READ) {
             return Optional.empty();
         }
         if (target instanceof TextType) {
-            return Optional.of(tooLarge(column.sql(), target)).filter(any -> accuracy == Accuracy.FAITHFUL);
+            return Optional.of(unsureWithin(ENOUGH_DECIMALS)).filter(any -> accuracy == Accuracy.FAITHFUL);
         }
-        String doubt = round ? tooLarge(column.sql(), target) : unsure(column.sql());
+        int decimals = !(target instanceof DecimalType decimal)
+                ? 0
+                : decimal.precision() > 0 ? decimal.scale() : DecimalType.WORKSPACE_DIGITS;
+        String doubt = unsureWithin(Math.min(decimals, enough));
         if (accuracy == Accuracy.APPROXIMATE) {
             // Digits that were lost on the way leave no trace in a round result.
             doubt = "(%s OR (isfinite(%s) AND abs(%2$s) >= 1e%s))"
-                    .formatted(doubt, column.sql(), SURE - Math.min(decimals(target), CENTS));
+                    .formatted(doubt, value, sure() - Math.min(decimals, CENTS));
         }
         return Optional.of(doubt).filter(any -> Types.isNumber(target) && !(target instanceof FloatType));
     }
 
-    /** Whether a float has more digits than it is sure of. */
-    private static String unsure(String value) {
-        return "(isfinite(%s) AND (abs(%1$s) >= 1e%s OR strlen(%s) > CASE WHEN abs(%1$s) < %s THEN %s ELSE %2$s END))"
-                .formatted(value, SURE, FloatType.significant(FloatType.DOUBLE.format(value)), LARGE, SURE_IF_SMALL);
+    private int sure() {
+        return type == FloatType.SINGLE ? SURE_IF_SINGLE : SURE;
+    }
+
+    /** Whether the float has more digits than it is sure of, and the first of those is within so many decimals. */
+    private String unsureWithin(int decimals) {
+        return "(abs(%s) >= 1e%s AND isfinite(%1$s) AND (abs(%1$s) >= 1e%s OR strlen(%s) > CASE WHEN abs(%1$s) < %s THEN %s ELSE %3$s END))"
+                .formatted(
+                        value,
+                        sure() - decimals,
+                        sure(),
+                        FloatType.significant(type.format(value)),
+                        LARGE,
+                        Math.min(sure(), SURE_IF_SMALL));
     }
 
     /** The float nearest to a result, as text. If that would pass for exact and is not, it is the next float instead. */
@@ -69,16 +96,5 @@ public final class FloatDigits {
             return result.toString();
         }
         return Double.toString(Math.nextAfter(sure.doubleValue(), missed.signum() * Double.POSITIVE_INFINITY));
-    }
-
-    /** Whether a float is so large that its unsure digits are among those that rounding to the target keeps. */
-    public static String tooLarge(String value, Type target) {
-        return "(abs(%s) >= 1e%s AND %s)".formatted(value, SURE - decimals(target), unsure(value));
-    }
-
-    private static int decimals(Type target) {
-        return target instanceof DecimalType decimal && decimal.precision() > 0
-                ? Math.min(decimal.scale(), ENOUGH_DECIMALS)
-                : target instanceof DecimalType || target instanceof TextType ? ENOUGH_DECIMALS : 0;
     }
 }

@@ -11,6 +11,7 @@ import dev.qanat.rows.type.DecimalType;
 import dev.qanat.rows.type.NestedType;
 import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.TimeType;
+import dev.qanat.rows.type.TimestampType;
 import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.Types;
 import java.util.HashMap;
@@ -162,6 +163,7 @@ final class Surveys {
         if (type instanceof TimeType) {
             return respelled(column, type, TimeSpelling.CLOCK);
         }
+        requireOneNotation(column, type);
         Optional<TextValues> source = settling(column, type);
         if (source.isPresent()) {
             return source.get().rows().surveys().plain(source.get().column(), type);
@@ -172,6 +174,23 @@ final class Surveys {
         return simply(column, type)
                 .or(() -> of(column).spelling(type).map(spelling -> respelled(column, type, spelling)))
                 .orElse(UnaryOperator.identity());
+    }
+
+    /** Fails if some value's meaning as a {@code type} depends on which of several sources it came from. */
+    void requireOneNotation(Column column, Type type) {
+        if (!rows.notation(column).mixed() || column.written() != null) {
+            return;
+        }
+        String text = column.text();
+        String safe = Types.isNumber(type)
+                ? "[^.,]*"
+                : type.equals(TimestampType.ZONED) ? "\\d{4}-.*:.*[Z+-].*" : Types.isMoment(type) ? PLAIN_MOMENT : ".*";
+        if ((column.freeText() || Types.isMoment(column.type()))
+                && has("NOT regexp_full_match(" + text + ", '" + safe + "')")) {
+            throw Failure.data("Cannot read the column " + Wording.quoted(column.name()) + " as " + type.label()
+                    + ": a step has filled it from sources that differ in locale, date format or zone. Cast each"
+                    + " source's values before they come together.");
+        }
     }
 
     /** A value that has two meanings as a {@code type}. */

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.qanat.rows.spelling.Notation;
 import dev.qanat.rows.type.DecimalType;
 import dev.qanat.rows.type.TextType;
+import dev.qanat.rows.type.TimeType;
 import dev.qanat.rows.type.TimestampType;
 import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.Types;
@@ -14,6 +15,7 @@ import java.util.function.UnaryOperator;
 
 /** All the texts of one column, and what they mean as numbers, dates or booleans. Each answer is found on first use. */
 public record TextValues(Rows rows, Column column) {
+    private static final String CLOCK = "([01]?\\d|2[0-3]):[0-5]\\d(:[0-5]\\d(\\.\\d{1,6})?)?( ?[AaPp][Mm])?";
 
     /** Two texts that differ, yet mean the same value, such as 1.1 and 1.10. */
     public record Synonyms(String one, String other) {}
@@ -21,7 +23,9 @@ public record TextValues(Rows rows, Column column) {
     /** The texts of several columns as one. They are {@code plain} if each column is. */
     public static TextValues union(List<TextValues> parts, boolean plain) {
         TextValues first = parts.get(0);
-        Notation notation = plain ? first.notation().plain() : first.notation();
+        Notation notation = plain
+                ? first.notation().plain()
+                : Notation.shared(parts.stream().map(TextValues::notation).toList());
         // One source's values say nothing about how another's are spelled.
         boolean open = parts.stream()
                 .allMatch(part ->
@@ -83,7 +87,8 @@ public record TextValues(Rows rows, Column column) {
         return !has(column.text() + " IS NOT NULL");
     }
 
-    boolean has(String condition) {
+    /** Whether some row meets a condition over {@link #rows}. */
+    public boolean has(String condition) {
         return rows.surveys().has(condition);
     }
 
@@ -98,6 +103,26 @@ public record TextValues(Rows rows, Column column) {
         return guess instanceof TextType && rows.surveys().isNumeric(column)
                 ? rows.surveys().numberType(column)
                 : guess;
+    }
+
+    /** The type by which texts sort, though they stay text in a table: numbers with codes among them, and times of day. */
+    public Optional<Type> orderedAs() {
+        if (isCodes()) {
+            return Optional.of(guessCountingCodes());
+        }
+        boolean clocks = !has("NOT regexp_full_match(" + column.text() + ", '" + CLOCK + "')") && !isEmpty();
+        return clocks ? Optional.of(TimeType.ANY) : Optional.empty();
+    }
+
+    /** Whether the texts would be numbers, but for codes such as 007 among them. */
+    public boolean isCodes() {
+        if (isDeclaredText() || !(guess() instanceof TextType)) {
+            return false;
+        }
+        Type type = guessCountingCodes();
+        return Types.isNumber(type)
+                && !(type instanceof DecimalType decimal && decimal.carriedAsText())
+                && !isAmbiguous(type);
     }
 
     /** Whether the column has its values, and need not be surveyed for them. */
@@ -130,7 +155,9 @@ public record TextValues(Rows rows, Column column) {
     }
 
     private UnaryOperator<String> plain(Type type) {
-        return isSpelled(type) && !isTyped() ? rows.surveys().plain(column, type) : UnaryOperator.identity();
+        return (isSpelled(type) || type instanceof TimeType) && !isTyped()
+                ? rows.surveys().plain(column, type)
+                : UnaryOperator.identity();
     }
 
     /** From SQL for one of these texts, SQL for its value as the {@code type} that was guessed for them. */
@@ -165,15 +192,18 @@ public record TextValues(Rows rows, Column column) {
     public static boolean mayBeCodes(List<TextValues> columns) {
         return columns.stream()
                 .allMatch(values -> values.column.untyped()
-                        && Types.isNumber(values.guess())
-                        && values.isPlain(values.guess())
-                                == columns.get(0).isPlain(columns.get(0).guess()));
+                        && Types.isNumber(values.guessCountingCodes())
+                        && (columns.stream().anyMatch(TextValues::isCodes)
+                                || values.isPlain(values.guess())
+                                        == columns.get(0).isPlain(columns.get(0).guess())));
     }
 
-    /** Looks for synonyms among all of these columns' texts. */
+    /** Looks for synonyms among all of these columns' texts. Codes count as numbers only beside a column of numbers. */
     public static Optional<Synonyms> synonyms(List<TextValues> columns) {
-        List<TextValues> readable =
-                columns.stream().filter(TextValues::isReadable).toList();
+        boolean numbers = columns.stream().anyMatch(values -> Types.isNumber(values.guess()));
+        List<TextValues> readable = columns.stream()
+                .filter(values -> values.isReadable() || (numbers && values.isCodes()))
+                .toList();
         if (readable.stream()
                 .allMatch(values -> values.isCanonical(readable.get(0).guess()))) {
             return Optional.empty();
@@ -199,8 +229,8 @@ public record TextValues(Rows rows, Column column) {
 
     /** A query for each text, as t, with a form of its value, as v, that is the same for equal values. */
     private String meanings() {
-        Type type = guess();
-        String value = value();
+        Type type = guessCountingCodes();
+        String value = isTyped() ? column.sql() : reader(type).apply(column.text());
         String form = Types.isMoment(type)
                 ? "CAST(epoch_us(" + value + ") AS VARCHAR)"
                 : Types.isNumber(type) ? DecimalType.ANY.comparable(type.format(value)) : type.format(value);

@@ -16,6 +16,7 @@ import dev.qanat.rows.Names;
 import dev.qanat.rows.sql.Destinations;
 import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.Type;
+import dev.qanat.rows.type.Types;
 import dev.qanat.run.Run;
 import dev.qanat.source.TableService;
 import java.nio.file.NoSuchFileException;
@@ -36,12 +37,12 @@ public record DestinationColumns(Run run, Query query, String step) implements D
         return run.dataflow().queries().stream()
                 .filter(load -> load.destination() != null
                         && Lineage.of(run.dataflow(), load).queries().contains(query))
-                .flatMap(load -> table(load).stream()
-                        .flatMap(table -> fed(table, requireNonNull(load.destination()), renamed(column, load))))
+                .flatMap(load -> types(column, load))
                 .min(Comparator.comparing(type -> !(type instanceof TextType)));
     }
 
-    private String renamed(String column, Query load) {
+    /** That of the first later cast, or else those of the table's columns. */
+    private Stream<Type> types(String column, Query load) {
         List<StepSpec> steps = Lineage.of(run.dataflow(), load).queries().stream()
                 .dropWhile(earlier -> !earlier.equals(query))
                 .flatMap(each -> each.steps().entrySet().stream())
@@ -50,11 +51,17 @@ public record DestinationColumns(Run run, Query query, String step) implements D
                 .toList();
         String name = column;
         for (StepSpec later : steps) {
+            Optional<Type> cast = Names.find(name, later.cast().entrySet(), Map.Entry::getKey)
+                    .flatMap(entry -> Types.named(entry.getValue()));
+            if (cast.isPresent()) {
+                return cast.stream();
+            }
             name = Names.find(name, later.rename().entrySet(), Map.Entry::getKey)
                     .map(Map.Entry::getValue)
                     .orElse(name);
         }
-        return name;
+        String last = name;
+        return table(load).stream().flatMap(table -> fed(table, requireNonNull(load.destination()), last));
     }
 
     /** The types of the table's columns that get a column's values as they are. */

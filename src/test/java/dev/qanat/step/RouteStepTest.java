@@ -38,6 +38,14 @@ class RouteStepTest {
     }
 
     @Test
+    void textsWithOneValueComeBackAsTheyWereWritten() {
+        project.execute("CREATE TABLE items (id text PRIMARY KEY)");
+        route("marshal: { json: {} }", "unmarshal: { json: {} }");
+        run("id\n1.1\n1.10\n2\n", "").counted("+3");
+        assertThat(project.local("FROM items ORDER BY id")).containsExactly("1.1", "1.10", "2");
+    }
+
+    @Test
     void sendsBatchesOfMapsThatTheRouteMayChange() {
         route(
                 "split: { simple: '${body}', steps: [script: { simple: \"${body.put('size', ${exchangeProperty.CamelSplitSize})}\" }] }");

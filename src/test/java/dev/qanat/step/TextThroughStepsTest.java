@@ -61,6 +61,9 @@ class TextThroughStepsTest {
                 "sql: select v from input where v in (select v from input where v > 1)",
                 "sql: select max(v) over (partition by v) as v from input",
                 "sql: select unnest(list(v)) as v from input",
+                "sql: select unnest(list_sort(list(v))) as v from input",
+                "sql: select unnest(max(v, 3)) as v from input",
+                "add: { v: \"list_max(list_append([v], 0) || [v])\" }",
                 "add: { v: \"coalesce(v, '0')\" }",
                 "add: { v: \"coalesce(v, 0)\" }",
                 "add: { v: \"case when v > 0 then v else v * -1 end\" }",
@@ -212,6 +215,84 @@ class TextThroughStepsTest {
         project.write("in.csv", "n\n9\n10\nn/a\n");
         assertThat(after("filter: \"n <> 'n/a' and n > 9\"")).containsExactly("10");
         assertThat(after("sql: select max(nullif(n, 'n/a')) as n from input")).containsExactly("10");
+    }
+
+    @Test
+    void aConstantInAnotherSpellingIsReadOrRefusedAndNeverComparedAsText() {
+        project.write("in.csv", "id,day,qty\n1,1/15/2025,9\n2,10/1/2025,10\n3,3/1/2024,2\n");
+        assertThat(after("filter: day >= '2025/01/15 12:00'", "select: id")).containsExactly("2");
+        assertThat(after("filter: day >= '2025-10-01 01:00 CET' or day = '2024/3/1'", "select: id"))
+                .containsExactly("2", "3");
+        run("", "mode: replace", "filter: day >= '2/1/2025'").failedWith("\"day\" with \"2/1/2025\"", "2025-01-31");
+        run("", "mode: replace", "filter: qty > '1,000'").failedWith("\"qty\" with \"1,000\"", "1234.5");
+    }
+
+    @Test
+    void codesAndTimesOfDaySortByValue() {
+        project.execute("CREATE TABLE t (v text)");
+        project.write("in.csv", "qty,zip,clock\n2,01234,9:05\n10,54321,10:00\n007,09999,1:00 PM\n");
+        assertThat(after("sql: select max(qty) || ' ' || min(clock) || ' ' || max(clock) as v from input"))
+                .containsExactly("10 9:05 1:00 PM");
+        assertThat(after("filter: zip >= '05000' and clock > '9:30'", "sql: select qty as v from input"))
+                .containsExactly("007", "10");
+        run("", "mode: replace", "filter: qty >= '5'").failedWith("\"qty\" with \"5\"", "Leave out the quotes");
+    }
+
+    @Test
+    void aNumberJoinsACodeOnlyWhereSomethingDecides() {
+        project.write("in.csv", "v\n7\n");
+        project.write("x.csv", "v,label\n007,seven\n");
+        String join = "sql: from input join x using (v)";
+        run("", "mode: replace", join).failedWith("\"007\" equals \"7\" in the column \"v\"");
+        project.execute("CREATE TABLE t (v int, label text)");
+        assertThat(after(join)).containsExactly("7,seven");
+    }
+
+    @Test
+    void aGroupThatComesOutOnlyAsANumberIsNotSplitUnseen() {
+        run("", "mode: replace", "sql: select v * 2 as twice, count(*) as n from input group by v")
+                .failedWith("\"1.1\" equals \"1.10\"");
+        assertThat(after("sql: select v, count(*) as n from input group by v", "cast: { v: double }"))
+                .containsExactly("1.1,2", "2.0,1");
+    }
+
+    @Test
+    void calculatedTextsOfTwoLocalesAreNotReadInOne() {
+        project.execute("CREATE TABLE t (v decimal(9, 3))");
+        project.write("in.csv", "v;n\n2,5;1\n");
+        project.write("x.csv", "v\n1.125\n");
+        run("locale: de-DE", "mode: replace", "sql: select v from input union all select trim(v) from x")
+                .failedWith("\"v\"", "differ in locale");
+        run(
+                        "locale: de-DE",
+                        "mode: replace",
+                        "sql: select v::decimal(9, 3) as v from input union all select trim(v)::decimal(9, 3) from x")
+                .succeeded();
+        assertThat(project.local("FROM t ORDER BY v")).containsExactly("1.125", "2.500");
+    }
+
+    @Test
+    void theScopeOfANewTableIsOneText() {
+        run("", "mode: replace, scope: { v: '1.10' }").failedWith("\"1.1\" is outside the load's scope");
+    }
+
+    @Test
+    void numbersOfJsonThatFeedTextAreComparedAsText() {
+        project.write("in.jsonl", "{\"v\": 1.1}\n{\"v\": 1.10}\n");
+        project.dataflow("f", """
+                source: { file: in.jsonl }
+                steps: [filter: v = '1.10']
+                destination: { table: t, mode: replace }""");
+        project.run().counted("+2");
+        project.execute("CREATE OR REPLACE TABLE t (v text)");
+        project.run().counted("+1");
+    }
+
+    @Test
+    void aColumnWithNoValuesFitsFunctionsOfDates() {
+        project.write("in.csv", "id,day\n1,\n");
+        assertThat(after("add: { y: year(day), day: \"date_trunc('month', day + interval 1 day)\" }"))
+                .containsExactly("1,,");
     }
 
     @Test

@@ -57,6 +57,9 @@ class ZonesAndFloatsTest {
                 "sql: select id, coalesce(seen, now()) as seen from typed",
                 "sql: select id, max(seen) as seen from york group by id",
                 "sql: select id, to_timestamp(epoch(seen)) as seen from york",
+                "sql: select id, to_timestamp(extract(epoch from seen)) as seen from york",
+                "sql: from york where list_contains([timestamptz '2025-07-01 04:30:00Z'], seen)",
+                "sql: from york where seen = '2025-07-01 04:30 +0000'",
                 "sql: from york union all from berlin",
                 "sql: from typed union all from berlin",
                 "sql: select york.* from york join berlin using (seen)",
@@ -88,6 +91,27 @@ class ZonesAndFloatsTest {
                         "drop: own")
                 .succeeded();
         assertThat(instants()).containsExactly("04:30");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"trim(seen)", "seen::date"})
+    void whatIsMadeOfTwoZonesTimesIsNotReadInOne(String made) {
+        project.execute("CREATE TABLE t (seen timestamptz)");
+        run("", "sql: select %s as seen from york union all select %1$s from berlin".formatted(made))
+                .failedWith("\"seen\"", "zone");
+    }
+
+    @Test
+    void aCastToManyDecimalsIsExactOrStops() {
+        project.execute("CREATE TABLE t (n decimal(38, 18))");
+        project.write("in.csv", "a\n3\n");
+        run("", "sql: select case when a > 0 then coalesce(a / 7, 0) end::decimal(38, 18) as n from input")
+                .succeeded();
+        assertThat(project.local("FROM t")).containsExactly("0.428571428571428571");
+        run("", "add: { q: a / 7, n: 'q::decimal(38, 18)' }", "select: n").failedWith("as a float");
+        run("", "add: { q: a / 7, n: 'round(q, 4)::decimal(38, 18)' }", "select: n")
+                .succeeded();
+        assertThat(project.local("FROM t")).containsExactly("0.4286");
     }
 
     @Test
@@ -124,6 +148,8 @@ class ZonesAndFloatsTest {
             9007199254740993     | a::double
             12345678901234567891 | a * 1e0
             10000000000000001    | a ** 1
+            123456789.12         | a::float
+            9007199254740993     | (a / 100)::text
             10000000000000001    | a::double / 100
             """)
     void digitsThatAFloatHasLostAreNeverStored(String a, String expression) {
@@ -133,6 +159,13 @@ class ZonesAndFloatsTest {
             run(round, "add: { n: \"" + expression + "\" }", "sql: select n from input")
                     .failedWith("as a float");
         }
+    }
+
+    @Test
+    void aRoundedQuotientFitsAColumnOfFifteenDigits() {
+        project.execute("CREATE TABLE t (n decimal(18, 6))");
+        run("", "sql: select round(83333333.5 / 3, 6) as n").succeeded();
+        assertThat(project.local("FROM t")).containsExactly("27777777.833333");
     }
 
     @Test

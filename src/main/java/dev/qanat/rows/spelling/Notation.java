@@ -1,6 +1,8 @@
 package dev.qanat.rows.spelling;
 
+import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,10 +11,28 @@ import org.jspecify.annotations.Nullable;
  * @param zone of times without an offset
  * @param zoneStated whether the source names its zone, as opposed to having UTC by default
  * @param commaLikely whether "1.234" may well be a thousand and more, as in a file separated by semicolons
+ * @param mixed whether a step has put texts of sources that differ in these things into one column
  */
 public record Notation(
-        @Nullable Locale locale, @Nullable String dateFormat, String zone, boolean zoneStated, boolean commaLikely) {
-    public static final Notation PLAIN = new Notation(null, null, "UTC", false, false);
+        @Nullable Locale locale,
+        @Nullable String dateFormat,
+        String zone,
+        boolean zoneStated,
+        boolean commaLikely,
+        boolean mixed) {
+    public static final Notation PLAIN = new Notation(null, null, "UTC", false, false, false);
+
+    /** The notation of one column that has the values of several: the first that names its zone, or else the first. */
+    public static Notation shared(List<Notation> all) {
+        Notation first = all.stream().filter(Notation::zoneStated).findFirst().orElse(all.get(0));
+        boolean mixed = all.stream()
+                .anyMatch(other -> other.mixed
+                        || !Objects.equals(other.locale, first.locale)
+                        || !Objects.equals(other.dateFormat, first.dateFormat)
+                        || other.commaLikely != first.commaLikely
+                        || (other.zoneStated && !other.zone.equals(first.zone)));
+        return new Notation(first.locale, first.dateFormat, first.zone, first.zoneStated, first.commaLikely, mixed);
+    }
 
     /** Whether text that looks plain can be taken at its word, without a look at the rest of its column. */
     public boolean trustsPlainText() {
@@ -20,16 +40,16 @@ public record Notation(
     }
 
     public Notation withCommaLikely() {
-        return new Notation(locale, dateFormat, zone, zoneStated, true);
+        return new Notation(locale, dateFormat, zone, zoneStated, true, mixed);
     }
 
     /** The notation of text whose points or commas have been replaced, so that only its values can tell which is which. */
     public Notation respelled() {
-        return new Notation(null, dateFormat, zone, zoneStated, commaLikely || locale != null);
+        return new Notation(null, dateFormat, zone, zoneStated, commaLikely || locale != null, mixed);
     }
 
     /** The notation of values that were read in this one, and are now written plainly. */
     public Notation plain() {
-        return new Notation(null, null, zone, zoneStated, false);
+        return new Notation(null, null, zone, zoneStated, false, mixed);
     }
 }

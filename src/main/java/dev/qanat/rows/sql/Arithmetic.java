@@ -4,6 +4,7 @@ import dev.qanat.rows.FloatDigits;
 import dev.qanat.rows.Provenance.Accuracy;
 import dev.qanat.rows.Workspace;
 import dev.qanat.rows.type.DecimalType;
+import dev.qanat.rows.type.FloatType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -83,18 +84,18 @@ final class Arithmetic {
 
     /** What to cast in place of a number, so that a float's wrong digits do not end up in an exact type. */
     Typed forCast(Typed number, Typed target) {
-        if (number.accuracy() == Accuracy.AS_READ || !target.isExact()) {
-            return number;
-        }
-        if (number.formula() != null) {
+        if (number.formula() != null && target.isExact()) {
             return number.as(number.formula().asText(workspace), "VARCHAR");
         }
-        return number.isFloat()
-                ? number.at("CASE WHEN %s THEN error('The number ' || %s || ' ' || %s) ELSE %2$s END"
-                        .formatted(
-                                FloatDigits.tooLarge(number.sql(), target.type().orElseThrow()),
-                                number.sql(),
-                                FloatDigits.REFUSAL))
-                : number;
+        if (!(number.type().orElse(null) instanceof FloatType type)) {
+            return number;
+        }
+        // As a decimal, DuckDB would make 0.100000000000000006 of 0.1. It reads a float's shortest text exactly.
+        Typed kept = target.scale() > 0 ? number.as(type.format(number.sql()), "VARCHAR") : number;
+        return target.type()
+                .flatMap(to -> new FloatDigits(number.sql(), type, number.accuracy()).doubtInCast(to))
+                .map(doubt -> kept.at("CASE WHEN %s THEN error('The number ' || %s || ' ' || %s) ELSE %s END"
+                        .formatted(doubt, number.sql(), FloatDigits.REFUSAL, kept.sql())))
+                .orElse(number);
     }
 }

@@ -23,15 +23,14 @@ final class Calls {
     private static final Pattern PASSES = Pattern.compile(
             "first|last|any_value|arbitrary|(first|last|nth)_value|mode|(arg_?(min|max)(_null)?|(min|max)_by)");
 
-    private static final Pattern REARRANGES =
-            Pattern.compile("(list|array)_(slice|reverse|distinct|pop_back|pop_front|resize|select|where)");
     private static final Pattern KEYED =
             Pattern.compile("mode|histogram|entropy|approx_count_distinct|(list|array)_(distinct|unique)");
     private static final Pattern RANKS = Pattern.compile(
             "min|max|median|mad|(approx_|reservoir_)?quantile.*|percentile_.*|fill|list_(min|max|median|aggr.*)|aggregate"
                     + "|array_aggr.*|(list|array)_(reverse_)?sort|(list_|array_)?grade_up");
     private static final Pattern TAKES_VALUES = Pattern.compile(
-            "typeof|(to|row_to|array_to)_json|json_(quote|object|array|group_.*)|struct_(insert|update)|map.*");
+            "typeof|(to|row_to|array_to)_json|json_(quote|object|array|group_.*)|struct_(insert|update)|map.*"
+                    + "|histogram.*|approx_top_k|equi_width_bins|(list|array)_zip|(to_)?hex|bin|to_binary|hash");
     private static final Pattern TAKES_JSON = Pattern.compile("json.*|(to|from)_json.*|->>?|count");
     private static final Pattern FORMAT_PLACE = Pattern.compile("%[^%a-zA-Z]*[a-zA-Z]|\\{[^{}]*}");
 
@@ -93,19 +92,29 @@ final class Calls {
         Reader reader = binder.reader;
         Operand first = arguments.get(0);
         int count = arguments.size();
-        if (PASSES.matcher(name).matches() && count <= 2) {
+        if (PASSES.matcher(name).matches()) {
             List<Typed> given = new ArrayList<>(List.of(reader.carrier(first)));
             arguments.stream().skip(1).forEach(by -> given.add(reader.rank(by, false)));
-            return Optional.of(first.at(call.with(given).sql()));
+            // A third argument asks for a list of so many.
+            return Optional.of(
+                    count > 2
+                            ? Items.of(call.with(given), first)
+                            : first.at(call.with(given).sql()));
         }
-        if (REARRANGES.matcher(name).matches() && reader.opened(first) instanceof Items items) {
-            List<Typed> given = new ArrayList<>(List.of(reader.carrier(items)));
-            arguments.stream().skip(1).map(reader::value).forEach(given::add);
-            return Optional.of(items.at(call.with(given).sql()));
+        Optional<Operand> list = new Lists(binder, call).bind(name, arguments);
+        if (list.isPresent()) {
+            return list;
         }
         return Optional.ofNullable(
                 switch (name) {
-                    case "min", "max" -> count == 1 ? extreme(name, call, first) : null;
+                    case "min", "max" ->
+                        count == 1
+                                ? extreme(name, call, first)
+                                : passing(
+                                                "arg_" + name,
+                                                call.of("arg_" + name),
+                                                List.of(first, first, arguments.get(1)))
+                                        .orElse(null);
                     case "least", "greatest" -> extreme(call, arguments);
                     case "lag", "lead" -> neighbour(call, arguments);
                     case "nullif" -> count == 2 ? unless(first, arguments.get(1)) : null;
@@ -180,9 +189,10 @@ final class Calls {
     private Typed calculating(String name, Call call, List<Operand> given) {
         Reader reader = binder.reader;
         if (Arithmetic.OPERATORS.contains(name)) {
-            return call.with(binder.constants.aligned(given.stream()
+            List<Typed> values = binder.constants.aligned(given.stream()
                     .map(operand -> reader.needed(operand, Strays.CALCULATE))
-                    .toList()));
+                    .toList());
+            return call.with(timesForNothing(call, values).orElse(values));
         }
         List<Operand> arguments = TAKES_JSON.matcher(name).matches()
                 ? given
@@ -210,8 +220,10 @@ final class Calls {
             return binder.arithmetic.quotient(
                     call.of("sum").with(read), call.of("count").with(read));
         }
-        Typed result = call.with(
-                name.startsWith("epoch") ? read.stream().map(Constants::instant).toList() : Constants.zoned(read));
+        boolean epoch = name.startsWith("epoch")
+                || (name.matches("date_?part")
+                        && "epoch".equalsIgnoreCase(read.get(0).quoted()));
+        Typed result = call.with(epoch ? read.stream().map(Constants::instant).toList() : Constants.zoned(read));
         if (name.matches("(regexp_)?replace|translate")
                 && result.notation() != null
                 && read.stream()
@@ -233,14 +245,26 @@ final class Calls {
             String place = places.get(i);
             String number = place.replaceFirst("^\\{(\\d{1,2})\\b.*|.*", "$1");
             int argument = Math.min(number.isEmpty() ? i : Integer.parseInt(number), valued.length - 2) + 1;
-            valued[argument] |=
-                    place.startsWith("%") ? !place.endsWith("s") : place.matches(".*:.*([a-rt-zA-Z,%_]|\\.\\d+)}");
+            valued[argument] |= place.startsWith("%")
+                    ? !place.endsWith("s")
+                    : place.matches(".*:([-+ #0].*|.*([a-rt-zA-Z,%_]|\\.\\d+))}");
         }
         return IntStream.range(0, arguments.size())
                 .mapToObj(i -> valued[i]
                         ? binder.reader.needed(arguments.get(i), Strays.CALCULATE)
                         : binder.reader.text(arguments.get(i)))
                 .toList();
+    }
+
+    /** A column with no values is a bare NULL, for which DuckDB cannot choose among its functions of dates and times. */
+    private static Optional<List<Typed>> timesForNothing(Call call, List<Typed> arguments) {
+        if (arguments.stream().noneMatch(Typed::isNull) || call.accepts(arguments)) {
+            return Optional.empty();
+        }
+        return Optional.of(arguments.stream()
+                        .map(argument -> argument.isNull() ? argument.cast("TIMESTAMP") : argument)
+                        .toList())
+                .filter(call::accepts);
     }
 
     /** The arguments as DuckDB takes them, with as few of them read as values as can be. */
@@ -266,8 +290,9 @@ final class Calls {
                     read.set(open.get(i), binder.reader.wanted(arguments.get(open.get(i))));
                 }
             }
-            if (call.accepts(read)) {
-                return Optional.of(read);
+            Optional<List<Typed>> taken = call.accepts(read) ? Optional.of(read) : timesForNothing(call, read);
+            if (taken.isPresent()) {
+                return taken;
             }
         }
         // A stray word, or a value with two meanings, says more than DuckDB's refusal would.

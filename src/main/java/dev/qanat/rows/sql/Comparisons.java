@@ -1,10 +1,14 @@
 package dev.qanat.rows.sql;
 
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
+import dev.qanat.rows.Sql;
 import dev.qanat.rows.sql.Operand.Fields;
 import dev.qanat.rows.sql.Operand.Pair;
 import dev.qanat.rows.sql.Operand.Text;
 import dev.qanat.rows.sql.Operand.Written;
 import dev.qanat.rows.type.TextType;
+import dev.qanat.rows.type.TimeType;
 import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.Types;
 import java.util.ArrayList;
@@ -113,26 +117,71 @@ final class Comparisons {
                 .flatMap(rank -> rank.type().stream())
                 .filter(type -> !(type instanceof TextType))
                 .toList();
-        if (types.isEmpty() || !quoted.stream().allMatch(constant -> Constants.fits(constant, types.get(0)))) {
+        if (types.isEmpty() || quoted.stream().anyMatch(constant -> isWord(constant, types.get(0)))) {
             return reader::text;
+        }
+        Type type = types.get(0);
+        if (type instanceof TimeType) {
+            return operand -> reader.rank(operand, false);
+        }
+        for (String constant : quoted) {
+            requireOrdered(written.get(0), type, constant);
         }
         return operand -> reader.needed(operand, Strays.COMPARE);
     }
 
+    private static boolean isWord(String constant, Type beside) {
+        return constant.chars().noneMatch(Character::isDigit)
+                && (beside instanceof TimeType || !Constants.fits(constant, beside));
+    }
+
+    /** Falling back on the texts would put 10/1/2025 before 2/1/2025, and say nothing. */
+    private void requireOrdered(Written operand, Type type, String constant) {
+        String column = operand.sources().stream()
+                .findFirst()
+                .map(source -> " the column " + Wording.quoted(source.column().name()))
+                .orElse("");
+        String refusal = "Cannot compare" + column + " with " + Wording.quoted(constant) + ": ";
+        String orText = ", or call the column text under the source's types.";
+        if (!Constants.fits(constant, type)) {
+            throw Failure.data(refusal
+                    + (Types.isMoment(type)
+                            ? "it has dates. Write the constant like 2025-01-31 or 2025-01-31 09:30"
+                            : "it has numbers. Write the constant like 1234.5")
+                    + orText);
+        }
+        if (operand instanceof Text text && text.values().isCodes()) {
+            String own = text.values().column().text();
+            String byValue = text.values().reader(type).apply(own) + " < " + constant.strip();
+            if (text.values().has("(" + byValue + ") <> (" + own + " < " + Sql.text(constant) + ")")) {
+                throw Failure.data(refusal + "it has codes with leading zeros, which sort otherwise as text than as"
+                        + " numbers. Leave out the quotes" + orText);
+            }
+        }
+    }
+
     private Function<Operand, Typed> equal(List<Written> written, List<Typed> typed, List<String> quoted) {
-        List<Optional<Type>> types = written.stream().map(reader::guess).toList();
+        boolean numbers = written.stream()
+                .anyMatch(
+                        operand -> reader.guess(operand).filter(Types::isNumber).isPresent());
+        List<Optional<Type>> types = written.stream()
+                .map(operand ->
+                        numbers && operand instanceof Text text && text.values().isCodes()
+                                ? Optional.of(text.values().guessCountingCodes())
+                                : reader.guess(operand))
+                .toList();
         if (quoted.size() < typed.size() || types.stream().anyMatch(Optional::isEmpty)) {
             return respelled(written);
         }
         Type type = types.get(0).orElseThrow();
         if (!types.stream().allMatch(other -> Types.areAlike(other.orElseThrow(), type))
-                || !quoted.stream().allMatch(constant -> Constants.fits(constant, type))
-                || (!quoted.isEmpty()
-                        && Types.isNumber(type)
-                        && written.stream().anyMatch(Comparisons::isGuessed))) {
+                || !quoted.stream().allMatch(constant -> Constants.fits(constant, type))) {
             return reader::text;
         }
-        return written.size() == 1 || doubts.equalByValue(written) ? reader::value : reader::text;
+        boolean byValue = numbers && !quoted.isEmpty()
+                ? written.stream().noneMatch(Comparisons::isGuessed) && doubts.constantsByValue(written.get(0), quoted)
+                : written.size() == 1 || doubts.equalByValue(written);
+        return byValue ? operand -> reader.needed(operand, Strays.COMPARE) : reader::text;
     }
 
     /** Beside dates such as 31/12/2025, text may be in that spelling or in ISO's. Any other text is compared as it is. */

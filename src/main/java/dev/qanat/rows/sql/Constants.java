@@ -19,7 +19,8 @@ final class Constants {
     private static final Pattern NUMBER =
             Pattern.compile("[+-]?(\\d{1,60}\\.?\\d{0,60}|\\.\\d{1,60})([eE][+-]?\\d{1,2})?");
     private static final Pattern MOMENT = Pattern.compile(
-            "\\d{4}-\\d\\d?-\\d\\d?(?<time>[T ]\\d\\d?:\\d\\d(?<seconds>:\\d\\d(?<fraction>\\.\\d+)?)?)? ?(?<offset>Z|[+-]\\d\\d(:?\\d\\d)?|UTC|[A-Z]\\w+/\\w+)?");
+            "\\d{4}([-/])\\d\\d?\\1\\d\\d?(?<time>[T ]\\d\\d?:\\d\\d(?<seconds>:\\d\\d(?<fraction>\\.\\d+)?)?)?"
+                    + " ?(?<offset>[+-]\\d\\d(:?\\d\\d)?|(?![AP]M)[A-Z]\\w*(/\\w+)*)?");
     private static final int MICROSECOND_DIGITS = 6;
 
     private final Probe probe;
@@ -82,10 +83,11 @@ final class Constants {
         }
         String text = moment.group();
         if (moment.group("offset") != null && moment.group("time") != null) {
-            // DuckDB reads an offset only after seconds.
-            String whole = moment.group("seconds") != null
-                    ? text
-                    : text.substring(0, moment.end("time")) + ":00" + text.substring(moment.end("time"));
+            // DuckDB reads an offset only right after seconds, and a zone's name only after a space.
+            String offset = moment.group("offset");
+            String whole = text.substring(0, moment.end("time"))
+                    + (moment.group("seconds") == null ? ":00" : "")
+                    + (offset.matches("Z|[+-].*") ? offset : " " + offset);
             return constant.as(Sql.text(whole), "VARCHAR").cast(TimestampType.ZONED.sql());
         }
         boolean fine =

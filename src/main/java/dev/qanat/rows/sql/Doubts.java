@@ -1,9 +1,11 @@
 package dev.qanat.rows.sql;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
+import dev.qanat.rows.Sql;
 import dev.qanat.rows.TextValues;
 import dev.qanat.rows.sql.Operand.Fields;
 import dev.qanat.rows.sql.Operand.Items;
@@ -18,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -72,6 +75,24 @@ final class Doubts {
         Optional<Doubt> doubt = find(operands);
         doubt.ifPresent(found -> equalities.put(sources, found));
         return doubt.isEmpty() || byValue(sources).orElse(supposed == Supposition.EQUAL);
+    }
+
+    /** Whether a source's numbers, such as JSON's, are to equal numbers in quotes by value: unless they feed text. */
+    boolean constantsByValue(Written operand, List<String> quoted) {
+        if (!(operand instanceof Text text)) {
+            return true;
+        }
+        TextValues values = text.values();
+        String respelled = "%s IN (%s) AND %s NOT IN (%s)"
+                .formatted(
+                        values.value(),
+                        String.join(", ", quoted),
+                        values.column().text(),
+                        quoted.stream().map(Sql::text).collect(joining(", ")));
+        if (values.has(respelled)) {
+            equalities.putIfAbsent(text.sources(), new Doubt(null, false));
+        }
+        return byValue(text.sources()).orElse(true);
     }
 
     private Optional<Doubt> find(List<Written> operands) {
@@ -147,8 +168,18 @@ final class Doubts {
 
     /** Why the run must stop, if the two readings of an equality on which nothing has decided give different rows. */
     Optional<Failure> openEquality() {
-        return equalities.entrySet().stream()
-                .filter(entry -> byValue(entry.getKey()).isEmpty())
+        return open(equalities, column -> true);
+    }
+
+    /** The same for a group that comes out only as a number, so that its texts could not tell the rows apart. */
+    Optional<Failure> openGroup(Predicate<TextValues> onlyCalculated) {
+        return open(keys, onlyCalculated);
+    }
+
+    private Optional<Failure> open(Map<List<TextValues>, Doubt> doubts, Predicate<TextValues> concerned) {
+        return doubts.entrySet().stream()
+                .filter(entry -> byValue(entry.getKey()).isEmpty()
+                        && entry.getKey().stream().allMatch(concerned))
                 .flatMap(entry -> Optional.ofNullable(entry.getValue().synonyms()).stream()
                         .map(synonyms -> Failure.badValue("Cannot tell whether " + Wording.quoted(synonyms.one())
                                 + " equals " + Wording.quoted(synonyms.other()) + " in the column "

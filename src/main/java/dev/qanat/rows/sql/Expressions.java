@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -234,6 +235,12 @@ final class Expressions {
         Operand child = bind(node.child("child"), scope);
         String skeleton = Template.skeleton(node.with("child", Template.column(List.of(Template.name(0)))));
         Typed target = binder.probe.call(skeleton, List.of(Typed.NULL));
+        if (target.isExact() && child instanceof Typed value && value.isFloat() && !node.is("try_cast")) {
+            Optional<Node> branches = castInBranches(node);
+            if (branches.isPresent()) {
+                return bind(branches.get(), scope);
+            }
+        }
         Typed from = binder.arithmetic.forCast(castFrom(child, target), target);
         Typed cast = binder.probe.call(skeleton, List.of(from));
         if (target.isInstant() && from.isText() && !from.zone().equals("UTC")) {
@@ -242,6 +249,22 @@ final class Expressions {
                     .formatted(from.sql(), local.sql(), cast.sql()));
         }
         return target.isInstant() ? binder.probe.call(skeleton, List.of(Constants.instant(from))) : cast;
+    }
+
+    /** CASE or COALESCE with the cast in each branch, where a division is still exact. */
+    private static Optional<Node> castInBranches(Node cast) {
+        Node choice = cast.child("child");
+        UnaryOperator<Node> casting = branch -> cast.with("child", branch);
+        if (choice.type().equals("OPERATOR_COALESCE")) {
+            return Optional.of(choice.mapExpressions(casting));
+        }
+        return Optional.of(choice).filter(node -> node.kind().equals("CASE")).map(node -> node.with(
+                        "else_expr", casting.apply(node.child("else_expr")))
+                .with(
+                        "case_checks",
+                        node.children("case_checks").stream()
+                                .map(check -> check.with("then_expr", casting.apply(check.child("then_expr"))))
+                                .toList()));
     }
 
     /** Text is cast as it is, unless the target is of the kind that the whole column is spelled as. */

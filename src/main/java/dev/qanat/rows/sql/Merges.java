@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.qanat.rows.Provenance.Accuracy;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.TextValues;
+import dev.qanat.rows.spelling.Notation;
 import dev.qanat.rows.sql.Operand.Pair;
 import dev.qanat.rows.sql.Operand.Text;
 import dev.qanat.rows.sql.Operand.Written;
@@ -104,8 +105,7 @@ final class Merges {
         Function<Operand, Typed> text = operand -> asText(reader.text(operand));
         Operand shape = calculated
                         || written.stream().anyMatch(operand -> operand instanceof Pair pair && pair.texts() == null)
-                ? Typed.of(
-                        "", "VARCHAR", Probe.notation(present.stream().map(text).toList()))
+                ? Typed.of("", "VARCHAR", shared(present.stream().map(text).toList()))
                 : new Text("", TextValues.union(texts(written, typed), alike), Operand.sourcesOf(written.stream()));
         return merged(operands, present, text, shape);
     }
@@ -195,7 +195,15 @@ final class Merges {
                         value.isFloat() ? value.accuracy() : value.constant() ? Accuracy.AS_READ : Accuracy.APPROXIMATE)
                 .max(Comparator.naturalOrder())
                 .orElseThrow();
-        return new Merged(values, result.with(accuracy, null).at(""));
+        Typed shape = result.isText() || result.isLocal()
+                ? Typed.of("", result.typeName().get(), shared(values))
+                : result.with(accuracy, null).at("");
+        return new Merged(values, shape);
+    }
+
+    private static @Nullable Notation shared(List<Typed> values) {
+        List<Notation> notations = Probe.notations(values);
+        return notations.isEmpty() ? null : Notation.shared(notations);
     }
 
     /** DuckDB drops decimals to make room for whole digits that a sum may never have. Failing on those is safer. */

@@ -75,15 +75,21 @@ final class Probe {
     }
 
     /** A result is in the zone of the first argument that has one. */
-    static @Nullable Notation notation(List<Typed> arguments) {
-        return arguments.stream()
+    private static @Nullable Notation notation(List<Typed> arguments) {
+        return notations(arguments).stream()
+                .min(Comparator.comparing(notation -> !notation.zoneStated()))
+                .orElse(null);
+    }
+
+    /** Those of the values that came from a source. */
+    static List<Notation> notations(List<Typed> values) {
+        return values.stream()
                 // Text that is made of a value is plain, however the value was spelled.
                 .map(argument ->
                         argument.notation() == null || argument.notation().trustsPlainText() || argument.isText()
                                 ? argument.notation()
                                 : argument.notation().plain())
                 .filter(Objects::nonNull)
-                .min(Comparator.comparing(notation -> !notation.zoneStated()))
-                .orElse(null);
+                .toList();
     }
 }

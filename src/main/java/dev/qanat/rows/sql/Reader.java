@@ -124,12 +124,16 @@ final class Reader {
     /** What to sort by. Unless {@code lenient}, it fails if a stray word would make numbers or dates sort as text. */
     Typed rank(Operand operand, boolean lenient) {
         Typed value = value(operand);
-        if (operand instanceof Text text && !lenient && !text.values().isDeclaredText() && value.isText()) {
-            return strays.without(text.values(), Strays.COMPARE)
-                    .map(rest -> value(new Text(text.sql(), rest, text.sources())))
-                    .orElse(value);
+        if (!(operand instanceof Text text) || text.values().isDeclaredText() || !value.isText()) {
+            return value;
         }
-        return value;
+        Optional<Type> order = text.values().orderedAs();
+        if (order.isPresent() || lenient) {
+            return order.map(type -> readAs(text, type)).orElse(value);
+        }
+        return strays.without(text.values(), Strays.COMPARE)
+                .map(rest -> value(new Text(text.sql(), rest, text.sources())))
+                .orElse(value);
     }
 
     /** The type that {@link #value} would give without failing, if that is not text. */
@@ -163,7 +167,14 @@ final class Reader {
         if (text.sources().contains(values) && !(type instanceof NestedType)) {
             recalled.put(name, type.sql());
         }
-        return Typed.of(values.reader(type).apply(text.sql()), type.sql(), values.notation());
+        return readAs(text, type);
+    }
+
+    private static Typed readAs(Text text, Type type) {
+        return Typed.of(
+                text.values().reader(type).apply(text.sql()),
+                type.sql(),
+                text.values().notation());
     }
 
     /** A bare NULL fits any expression, which text does not. */
@@ -187,11 +198,7 @@ final class Reader {
     private Optional<Typed> inside(Operand operand, Function<Operand, Typed> reading) {
         if (operand instanceof Items items) {
             Typed item = reading.apply(items.item().at(ITEM));
-            return Optional.of(list(
-                    item.sql().equals(ITEM)
-                            ? items.sql()
-                            : "list_transform(%s, lambda %s: %s)".formatted(items.sql(), ITEM, item.sql()),
-                    item));
+            return Optional.of(list(transformed(items.sql(), ITEM, item.sql()), item));
         }
         if (operand instanceof Fields fields) {
             Typed struct = struct(fields, reading);
@@ -203,7 +210,12 @@ final class Reader {
         return Optional.empty();
     }
 
-    private static Typed list(String sql, Typed item) {
+    /** SQL for a list with {@code sql} in place of each item, which that calls {@code item}. */
+    static String transformed(String list, String item, String sql) {
+        return sql.equals(item) ? list : "list_transform(%s, lambda %s: %s)".formatted(list, item, sql);
+    }
+
+    static Typed list(String sql, Typed item) {
         return Typed.of(sql, () -> typeName(item) + "[]").like(item);
     }
 

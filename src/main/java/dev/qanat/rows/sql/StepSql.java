@@ -188,7 +188,13 @@ public final class StepSql {
         }
         // Keys that were kept apart must stay so in a new table, which would otherwise get a column of numbers.
         Set<TextValues> open = doubts.openKeys();
+        Set<TextValues> calculated = Set.copyOf(binder.reader.read());
         if (!open.isEmpty() && differ(decided, doubts.supposing(Supposition.ONE_KEY, rewriting))) {
+            doubts.openGroup(column -> calculated.contains(column)
+                            && passed(decided, column).isEmpty())
+                    .ifPresent(failure -> {
+                        throw failure;
+                    });
             codes.addAll(open);
         }
         // A key that goes by value loses its text, which is needless if the same rows come out with it.
@@ -217,12 +223,17 @@ public final class StepSql {
                 > 0;
     }
 
-    /** What an input column is called afterwards. */
-    private static List<String> names(Queries.Bound bound, TextValues column) {
-        List<String> passed = bound.columns().stream()
+    /** The results that have an input column's texts. */
+    private static List<String> passed(Queries.Bound bound, TextValues column) {
+        return bound.columns().stream()
                 .filter(output -> output.operand().sources().contains(column))
                 .map(Output::name)
                 .toList();
+    }
+
+    /** What an input column is called afterwards. */
+    private static List<String> names(Queries.Bound bound, TextValues column) {
+        List<String> passed = passed(bound, column);
         String own = column.column().name();
         return !passed.isEmpty()
                         || bound.columns().stream()

@@ -2,6 +2,7 @@ package dev.qanat.rows.sql;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.qanat.failure.Failure;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.sql.Operand.Items;
@@ -63,11 +64,25 @@ final class Tables {
 
     private From named(Node table, Scope scope) {
         String name = table.text("table_name");
-        String sql = table.type().equals("SHOW_REF")
-                ? "(" + new Template().query(Template.ALL.with("from_table", bare(table))) + ")"
-                : new Template().from(bare(table));
+        String sql = table.type().equals("SHOW_REF") ? described(table, scope) : new Template().from(bare(table));
         List<Output> columns = scope.table(name).orElseGet(() -> binder.probe.describe(scope.alone("FROM " + sql)));
         return aliased(sql, columns, table.alias().isEmpty() ? name : table.alias(), table.texts("column_name_alias"));
+    }
+
+    /** SUMMARIZE and DESCRIBE tell of a query's values. */
+    private String described(Node table, Scope scope) {
+        Node query = table.find("query")
+                .orElseThrow(() -> Failure.data("Cannot describe a table by its name. Write FROM before it."));
+        Queries.Bound bound = binder.queries.bind(query, scope);
+        List<Operand> columns = bound.positional();
+        String values = Sql.each(
+                columns.size(),
+                ", ",
+                i -> binder.reader.value(columns.get(i)).sql() + " AS "
+                        + Sql.name(bound.columns().get(i).name()));
+        return "(%s SELECT %s FROM %s)"
+                .formatted(
+                        table.text("show_type").equals("SUMMARY") ? "SUMMARIZE" : "DESCRIBE", values, bound.asTable());
     }
 
     private Queries.Bound values(Node table, Scope scope) {

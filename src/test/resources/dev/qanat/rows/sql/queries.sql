@@ -127,3 +127,12 @@ select k, sum(v) from (select name, id, qty from input) unpivot include nulls (v
 select * from (select name, id, qty, price from input) unpivot ((v, w) for k in ((id, price) as a, (qty, price) as b))
 select column_name from (describe input)
 select 1e3, -1, -1.50, 2 ^ -1, - (2), 12345678901234567890, true, null, x'41', interval '1 day', [], 1_000
+select max_by(id, qty, 2) a, min_by(name, qty, 1) b, max(qty, 2) c, min(day, 1) d from input
+select list_max(list_append([qty], id)) a, list_sum(list_concat([qty], [id], [1])) b, list_prepend(id, [qty]) c from input
+select [qty] || [id] as a, list_intersect([qty, id], [10]) b, flatten([[qty], [id]]) c, name || 'x' d from input
+select list_sort(list(qty)) a, list_reverse_sort(list(qty)) b, list_sort(list(day), 'DESC') c, list_min(list(qty)) d from input
+select list_contains([qty, id], 10) a, list_position([2, 9], qty) b, qty in [9, 10] as c, contains(name, 'a') d from input
+select hex(qty) a, bin(id) b, hash(id) c, format('{:05}', id) d from input
+select histogram(qty) a, list_sort(approx_top_k(id, 9)) b from input
+select column_name, min, max, avg from (summarize select id, qty from input)
+select cast(case when qty > 2 then price / qty else 0 end as decimal(9, 3)) a, coalesce(qty / 4, id)::decimal(9, 2) b from input
