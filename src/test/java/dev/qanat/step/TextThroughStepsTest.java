@@ -235,6 +235,8 @@ class TextThroughStepsTest {
                 .containsExactly("10 9:05 1:00 PM");
         assertThat(after("filter: zip >= '05000' and clock > '9:30'", "sql: select qty as v from input"))
                 .containsExactly("007", "10");
+        assertThat(after("filter: qty >= '2.5'", "sql: select qty as v from input"))
+                .containsExactly("007", "10");
         run("", "mode: replace", "filter: qty >= '5'").failedWith("\"qty\" with \"5\"", "Leave out the quotes");
     }
 

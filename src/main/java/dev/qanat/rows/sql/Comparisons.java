@@ -150,7 +150,7 @@ final class Comparisons {
                             : "it has numbers. Write the constant like 1234.5")
                     + orText);
         }
-        if (operand instanceof Text text && text.values().isCodes()) {
+        if (operand instanceof Text text && text.values().isCodes() && constant.matches("\\+?\\d+")) {
             String own = text.values().column().text();
             String byValue = text.values().reader(type).apply(own) + " < " + constant.strip();
             if (text.values().has("(" + byValue + ") <> (" + own + " < " + Sql.text(constant) + ")")) {

@@ -20,7 +20,7 @@ final class Constants {
             Pattern.compile("[+-]?(\\d{1,60}\\.?\\d{0,60}|\\.\\d{1,60})([eE][+-]?\\d{1,2})?");
     private static final Pattern MOMENT = Pattern.compile(
             "\\d{4}([-/])\\d\\d?\\1\\d\\d?(?<time>[T ]\\d\\d?:\\d\\d(?<seconds>:\\d\\d(?<fraction>\\.\\d+)?)?)?"
-                    + " ?(?<offset>[+-]\\d\\d(:?\\d\\d)?|(?![AP]M)[A-Z]\\w*(/\\w+)*)?");
+                    + " ?(?<offset>[+-]\\d\\d(:?\\d\\d)?|(?![AP]M)[A-Z]+[a-z]*(/\\w+)*)?");
     private static final int MICROSECOND_DIGITS = 6;
 
     private final Probe probe;
