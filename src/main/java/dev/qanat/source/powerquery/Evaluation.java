@@ -115,6 +115,10 @@ final class Evaluation implements AutoCloseable {
         }
     }
 
+    String text() {
+        return document.source().text();
+    }
+
     /** Does something with a query's value, or with that of a document that is one expression. */
     <T> T with(@Nullable String query, Function<Object, T> work) {
         return engine.run(() -> work.apply(

@@ -27,12 +27,13 @@ public record PowerQuerySource(SourceSpec spec) implements Source {
     public Reading read(Run run, Request request) {
         String name = requireNonNullElse(spec.query(), "Query");
         Request.Window window = request.window();
-        Reading reading = Reading.of(Evaluation.of(run, spec, window).with(spec.query(), value -> {
+        Evaluation evaluation = Evaluation.of(run, spec, window);
+        Reading reading = Reading.of(evaluation.with(spec.query(), value -> {
             MTable table = Output.table(value, name);
             MTable wanted = selected(window == null ? table : since(table, window), run);
             return Output.rows(wanted, name, run.workspace(), spec.notation());
         }));
-        WebReads.of(run).requireWhole(spec);
+        WebReads.of(run).requireWhole(spec, evaluation.text(), run.workspace());
         return reading;
     }
 

@@ -8,6 +8,7 @@ import dev.qanat.connection.http.Outline;
 import dev.qanat.connection.http.Reply;
 import dev.qanat.definition.SourceSpec;
 import dev.qanat.failure.Failure;
+import dev.qanat.rows.Workspace;
 import dev.qanat.run.Run;
 import dev.qanat.source.http.Completeness;
 import dev.qanat.source.http.Signs;
@@ -32,6 +33,7 @@ import java.util.stream.Stream;
  */
 final class WebReads {
     private static final String WAIVER = "add paging: { first-only: true } to the source to take the rows as they come";
+    private static final String UNREAD = "the M reads no more. Make it read every page, or " + WAIVER;
 
     /** Parameters that choose a page. Requests that differ in any other are for different lists. */
     private static final Pattern PAGING = Pattern.compile(
@@ -123,12 +125,30 @@ final class WebReads {
         return fields.value(path) instanceof List<?> items ? items.size() : 0;
     }
 
-    /** After a source's rows are read: fails if its M left a list unfinished. */
-    synchronized void requireWhole(SourceSpec source) {
+    /** After a source's rows are read: fails if its M, whose text is {@code document}, left a list unfinished. */
+    synchronized void requireWhole(SourceSpec source, String document, Workspace workspace) {
         if (source.paging() == null) {
             unjudged.forEach(WebReads::requireWhole);
+            // A request for another list may be the one that gets the rest.
+            if (listings.size() == 1) {
+                SideLists others = new SideLists(document, workspace, UNREAD);
+                listings.values().forEach(listing -> requireWhole(listing, others));
+            }
+        } else {
+            listings.clear();
         }
         unjudged.clear();
+    }
+
+    private static void requireWhole(Listing listing, SideLists others) {
+        for (Page page : listing.pages.values()) {
+            if (page.rows() >= 0 && listing.pages.size() == 1) {
+                others.requireWholeBeside(page.reply(), outline(page.reply()), page.list());
+            }
+            if (page.rows() > 0 && others.expandsAny()) {
+                others.requireWholeInside(page.reply(), outline(page.reply()), page.list());
+            }
+        }
     }
 
     private static void requireWhole(Listing listing) {
@@ -155,7 +175,7 @@ final class WebReads {
                 .flatMap(Optional::stream)
                 .findFirst()
                 .ifPresent(sign -> {
-                    throw check.failure(sign + ", but the M reads no more. Make it read every page, or " + WAIVER);
+                    throw check.failure(sign + ", but " + UNREAD);
                 });
     }
 }

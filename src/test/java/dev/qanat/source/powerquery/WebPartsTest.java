@@ -91,6 +91,18 @@ class WebPartsTest {
     }
 
     @Test
+    void aShorterOrInnerListMustBeWholeIfTheMUsesIt() {
+        api.serve(request -> request.json("""
+                {'orders': [{'id': 1, 'lines': {'data': [5], 'has_more': true}}, {'id': 2, 'lines': {'data': [6]}}],
+                 'users': {'data': [{'id': 7}], 'has_more': true}}"""));
+        String orders = "Table.ExpandRecordColumn(Table.FromRecords(get(\"/all\")[orders]), \"lines\", {\"data\"})";
+        run(orders, "").counted("+2");
+        run("let rows = " + orders + " in Table.ExpandListColumn(rows, \"data\")", "")
+                .failedWith("all of orders.lines.data", "has_more");
+        run("Table.FromRecords(get(\"/all\")[users][data])", "").failedWith("users.data", "has_more");
+    }
+
+    @Test
     void aFeedMustReachItsCount() {
         api.serve(request -> request.json("{'@odata.count': 3, 'value': [{'id': 1}, {'id': 2}]}"));
         run("OData.Feed(url & \"/Items\")", "").failedWith("2 rows of 3", "no next link");
