@@ -114,7 +114,7 @@ final class TrackedRead {
         if (earlier == null || spec.pick() == SourceSpec.Pick.NEW) {
             return false;
         }
-        return taken.document() == null && earlier.modified() >= 0
+        return (taken.document() == null && earlier.modified() >= 0)
                 ? earlier.modified() != taken.file().modified()
                 : archive.find(store, taken.file().path(), earlier).isPresent();
     }
