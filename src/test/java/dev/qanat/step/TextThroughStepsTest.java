@@ -10,6 +10,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each use of a column decides whether it is text or a value. */
@@ -295,6 +296,35 @@ class TextThroughStepsTest {
         project.write("in.csv", "id,day\n1,\n");
         assertThat(after("add: { y: year(day), day: \"date_trunc('month', day + interval 1 day)\" }"))
                 .containsExactly("1,,");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            a ->> 'n'                                        | 1.10
+            a -> 'in' ->> 'big'                              | 12345678901234567890.123
+            a ->> 's'                                        | "1.50" \\ 2e0
+            a -> 'in'                                        | {"big":12345678901234567890.123,"e":""}
+            a.mixed[1]                                       | 2.50
+            (a -> '$.in.big')::decimal(30, 3)                | 12345678901234567890.123
+            array_to_string(a ->> '$.mixed[*]', ' ')         | 2.50 []
+            json_object('o', a -> 'n')                       | {"o":1.10}
+            json_transform(a, '{"n": "VARCHAR"}').n          | 1.10
+            """)
+    void jsonFunctionsKeepTheDigitsOfNumbers(String expression, String expected) {
+        project.execute("CREATE TABLE t (v text)");
+        project.write("in.jsonl", """
+                {"a": {"n": 1.10, "s": "\\"1.50\\" \\\\ 2e0", "in": {"big": 12345678901234567890.123, "e": ""}, "mixed": [2.50, []]}}
+                """);
+        project.dataflow("f", """
+                source: { file: in.jsonl }
+                steps:
+                  - sql: |-
+                      select (%s)::text as v from input
+                destination: { table: t, mode: replace }""".formatted(expression));
+        project.run().succeeded();
+        assertThat(project.local("SELECT v = '" + expected + "' FROM t"))
+                .as(project.local("FROM t").toString())
+                .containsExactly("true");
     }
 
     @Test

@@ -28,6 +28,10 @@ record Call(Binder binder, Node node, Scope scope) {
     }
 
     Typed with(List<Typed> arguments) {
+        return JsonNumbers.call(name().toLowerCase(Locale.ROOT), arguments, this::result);
+    }
+
+    private Typed result(List<Typed> arguments) {
         Skeleton skeleton = new Skeleton();
         String printed = Template.skeleton(filled(skeleton, arguments));
         Typed result = binder.arithmetic.call(name().toLowerCase(Locale.ROOT), printed, List.copyOf(skeleton.values()));

@@ -178,9 +178,10 @@ final class Comparisons {
                 || !quoted.stream().allMatch(constant -> Constants.fits(constant, type))) {
             return reader::text;
         }
-        boolean byValue = numbers && !quoted.isEmpty()
-                ? written.stream().noneMatch(Comparisons::isGuessed) && doubts.constantsByValue(written.get(0), quoted)
-                : written.size() == 1 || doubts.equalByValue(written);
+        boolean byValue = (numbers && !quoted.isEmpty())
+                ? (written.stream().noneMatch(Comparisons::isGuessed)
+                        && doubts.constantsByValue(written.get(0), quoted))
+                : (written.size() == 1 || doubts.equalByValue(written));
         return byValue ? operand -> reader.needed(operand, Strays.COMPARE) : reader::text;
     }
 

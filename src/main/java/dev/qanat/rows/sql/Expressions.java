@@ -30,6 +30,9 @@ final class Expressions {
             "COMPARE_LESSTHANOREQUALTO", "<=",
             "COMPARE_GREATERTHANOREQUALTO", ">=");
 
+    private static final Node EXTRACT =
+            Node.query("SELECT json_extract(a, b)").children("select_list").get(0);
+
     private final Binder binder;
 
     Expressions(Binder binder) {
@@ -46,6 +49,7 @@ final class Expressions {
                     case "POSITIONAL_REFERENCE" ->
                         scope.at(node).map(Scope.Entry::operand).orElseGet(() -> overText(node, scope));
                     case "FUNCTION", "WINDOW" -> binder.calls.bind(node, scope);
+                    case "LAMBDA" -> binder.calls.bind(arrow(node.child("lhs"), node.child("expr")), scope);
                     case "COMPARISON", "BETWEEN" -> compare(node, scope);
                     case "CONJUNCTION" -> logic(node, scope);
                     case "OPERATOR" -> operator(node, scope);
@@ -72,6 +76,15 @@ final class Expressions {
         return parts.size() == 1
                 ? parts.get(0)
                 : truth(parts.stream().map(Typed::sql).collect(joining(" AND ", "(", ")")));
+    }
+
+    /** JSON's -> as a function. The parser takes it for a lambda, and a ->> after it for a part of that lambda's body. */
+    private static Node arrow(Node document, Node path) {
+        return path.text("function_name").equals("->>")
+                ? path.given(List.of(
+                        arrow(document, path.arguments().get(0)),
+                        path.arguments().get(1)))
+                : EXTRACT.given(List.of(document, path));
     }
 
     private static Typed truth(String sql) {
@@ -134,7 +147,11 @@ final class Expressions {
             return items.item().at(pattern.formatted(items.sql(), key.sql()));
         }
         Typed container = whole instanceof Written ? binder.reader.text(whole) : binder.reader.value(whole);
-        return binder.probe.call(skeleton, List.of(container, key)).like(container);
+        return JsonNumbers.call(
+                        JsonNumbers.isJson(container) ? "json_extract" : "",
+                        List.of(container, key),
+                        arguments -> binder.probe.call(skeleton, arguments))
+                .like(container);
     }
 
     private Typed compare(Node node, Scope scope) {
@@ -282,7 +299,8 @@ final class Expressions {
                     && target.is(other -> Types.isMoment(other) == Types.isMoment(type));
             return readable ? reader.needed(text, Strays.CALCULATE) : reader.text(text);
         }
-        return reader.value(child);
+        Typed value = reader.value(child);
+        return target.isExact() && JsonNumbers.isJson(value) ? JsonNumbers.text(value) : value;
     }
 
     private Operand subquery(Node node, Scope scope) {

@@ -134,7 +134,9 @@ record Formula(String steps, List<String> numbers, String inFloats) {
         /** The first digits. Dividing with a MathContext would take most of its time to strip zeros. */
         BigDecimal digits(int count) {
             int wholeDigits = top.precision() - top.scale() - (bottom.precision() - bottom.scale());
-            return bottom.equals(BigDecimal.ONE) ? top : top.divide(bottom, count - wholeDigits, RoundingMode.DOWN);
+            return bottom.compareTo(BigDecimal.ONE) == 0
+                    ? top
+                    : top.divide(bottom, count - wholeDigits, RoundingMode.DOWN);
         }
 
         int places() {

@@ -1,0 +1,78 @@
+package dev.qanat.rows.sql;
+
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.type.NestedType;
+import java.util.List;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * Keeps the digits of the numbers in JSON. DuckDB reads each into a double, so they go through its functions as marked
+ * strings, and become numbers again in the result.
+ */
+final class JsonNumbers {
+    /** Those whose first argument is a document even if it is text. */
+    private static final Pattern READS =
+            Pattern.compile("->>|json|json_(extract.*|value|pretty|merge_patch|transform.*)|from_json.*");
+
+    private static final Pattern BUILDS =
+            Pattern.compile("(to|row_to|array_to)_json|json_(quote|object|array|group_(array|object))");
+
+    /** One of the code points that Unicode keeps out of all text. */
+    private static final String MARK = Character.toString(0xFDD0);
+
+    private static final String STRING_OR_NUMBER = "(\"(?:[^\"\\\\]|\\\\.)*\")|(-?\\d+[.eE][-+.eE\\d]*|-?\\d{19,})";
+    private static final String ITEM = Rows.HIDDEN + "json";
+
+    private JsonNumbers() {}
+
+    /** The result of any function, given how to call it. */
+    static Typed call(String function, List<Typed> arguments, Function<List<Typed>, Typed> calling) {
+        boolean reads = READS.matcher(function).matches();
+        if (!reads && !(BUILDS.matcher(function).matches() && arguments.stream().anyMatch(JsonNumbers::isJson))) {
+            return calling.apply(arguments);
+        }
+        if (function.matches("json_transform.*|from_json.*") && arguments.size() == 2) {
+            // A string is cast to each type exactly, but would stay a string in JSON.
+            boolean keepsJson = String.valueOf(arguments.get(1).quoted()).matches("(?is).*\"json\".*");
+            return calling.apply(keepsJson ? arguments : List.of(quoted(arguments.get(0), ""), arguments.get(1)));
+        }
+        List<Typed> marked = IntStream.range(0, arguments.size())
+                .mapToObj(i -> isJson(arguments.get(i))
+                                || (reads && i == 0 && arguments.get(i).isText())
+                        ? quoted(arguments.get(i), MARK)
+                        : arguments.get(i))
+                .toList();
+        return unmarked(calling.apply(marked));
+    }
+
+    static boolean isJson(Typed value) {
+        return value.is(NestedType.JSON::equals);
+    }
+
+    /** A number or a string of JSON as the text to cast to a number. */
+    static Typed text(Typed json) {
+        return json.as("trim(nullif(CAST(" + json.sql() + " AS VARCHAR), 'null'), '\" ')", "VARCHAR");
+    }
+
+    /** A replacement cannot depend on what was matched, so strings get an empty number after them, which is removed. */
+    private static Typed quoted(Typed document, String mark) {
+        String all = "replace(regexp_replace(CAST(%s AS VARCHAR), '%s', '\\1\"%s\\2%3$s\"', 'g'), '\"%3$s%3$s\"', '')"
+                .formatted(document.sql(), STRING_OR_NUMBER, MARK);
+        return document.as(mark.isEmpty() ? "replace(" + all + ", '" + MARK + "', '')" : all, "VARCHAR")
+                .cast("JSON");
+    }
+
+    private static Typed unmarked(Typed result) {
+        String type = result.typeName().get();
+        if (!type.matches("(JSON|VARCHAR)(\\[])?")) {
+            return result;
+        }
+        String plain = "CAST(regexp_replace(%s, '\"?%s([-+.eE\\d]+)%2$s\"?', '\\1', 'g') AS %s)";
+        return result.at(
+                type.endsWith("]")
+                        ? Reader.transformed(result.sql(), ITEM, plain.formatted(ITEM, MARK, type.replace("[]", "")))
+                        : plain.formatted(result.sql(), MARK, type));
+    }
+}
