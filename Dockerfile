@@ -3,7 +3,7 @@ WORKDIR /build
 COPY pom.xml ./
 COPY .mvn .mvn
 COPY src/main src/main
-RUN mvn -B -q -Dquick -Dmaven.test.skip=true -Dassembly.skipAssembly package \
+RUN mvn -B -q -Dmaven.test.skip=true -Dassembly.skipAssembly package \
     && rm target/lib/libduckdb_java.so_macos* target/lib/libduckdb_java.so_windows*
 
 FROM eclipse-temurin:17-jre

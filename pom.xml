@@ -492,13 +492,8 @@
 
   <profiles>
     <profile>
-      <!-- On unless -Dquick is given. -->
+      <!-- The formatter's check, the linter and the analyser: mvn -Pchecks process-sources -->
       <id>checks</id>
-      <activation>
-        <property>
-          <name>!quick</name>
-        </property>
-      </activation>
       <build>
         <plugins>
           <plugin>
@@ -541,7 +536,7 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <executions>
               <execution>
-                <!-- Its own output, so that classes from a quick build never let the analysis be skipped. -->
+                <!-- Its own output, so that classes from a plain build never let the analysis be skipped. -->
                 <id>analyse</id>
                 <phase>process-sources</phase>
                 <goals>

@@ -9,7 +9,7 @@ from harness import HERE, Bench
 
 def dataverse(bench: Bench) -> None:
     """The test checks the counts, and that only changed rows and columns were sent."""
-    command = ["mvn", "-B", "-q", "-Dquick", "-Dmaven.test.redirectTestOutputToFile=false"]
+    command = ["mvn", "-B", "-q", "-Dmaven.test.redirectTestOutputToFile=false"]
     result = subprocess.run(
         [*command, "-Dtest=DataverseRequestsTest", "test"],
         cwd=HERE.parent,

@@ -10,8 +10,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 
 /**
- * The databases to test on: the embedded ones, and each server whose address is in QANAT_TEST_NAME_URL. A name in
- * QANAT_TEST_REQUIRE that has no address is an error; QANAT_TEST_ONLY narrows the list.
+ * The databases to test on: the embedded ones, and each server whose address is in QANAT_TEST_NAME_URL. A
+ * PostgreSQL server takes the place of the embedded one. A name in QANAT_TEST_REQUIRE that has no address is an error;
+ * QANAT_TEST_ONLY narrows the list.
  */
 public final class Fixtures {
     /** The names in QANAT_TEST_REQUIRE that are no databases. */
@@ -29,9 +30,10 @@ public final class Fixtures {
     }
 
     public static List<Named<Fixture>> all() {
-        List<Fixture> fixtures = new ArrayList<>(List.of(new DuckFixture(), PostgresFixture.EMBEDDED));
-        url("POSTGRESQL").ifPresent(url -> fixtures.add(new PostgresFixture("postgresql", () -> url)));
-        fixtures.add(new SqliteFixture());
+        Fixture postgres = url("POSTGRESQL")
+                .<Fixture>map(url -> new PostgresFixture("postgresql", () -> url))
+                .orElse(PostgresFixture.EMBEDDED);
+        List<Fixture> fixtures = new ArrayList<>(List.of(new DuckFixture(), postgres, new SqliteFixture()));
         url("MARIADB").ifPresent(url -> fixtures.add(new MysqlFixture("mariadb", url)));
         url("MYSQL").ifPresent(url -> fixtures.add(new MysqlFixture("mysql", url)));
         url("SQLSERVER").ifPresent(url -> fixtures.add(new SqlServerFixture(url)));
