@@ -26,7 +26,7 @@ class LockWaitsTest extends OnDatabase {
     private Connection holder;
 
     static List<Named<Fixture>> databases() {
-        return Fixtures.named("postgresql14", "mariadb", "sqlite");
+        return Fixtures.ownPostgresAnd("mariadb", "sqlite");
     }
 
     @BeforeEach

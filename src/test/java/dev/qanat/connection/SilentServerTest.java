@@ -32,7 +32,7 @@ class SilentServerTest extends OnDatabase {
 
     /** One of each kind, since every case takes a few seconds. */
     static List<Named<Fixture>> servers() {
-        return Fixtures.named("postgresql14", "mariadb");
+        return Fixtures.ownPostgresAnd("mariadb");
     }
 
     @BeforeEach

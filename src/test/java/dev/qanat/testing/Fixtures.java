@@ -56,6 +56,13 @@ public final class Fixtures {
                 .toList();
     }
 
+    /** The same, after the PostgreSQL that no other process of the tests uses. */
+    public static List<Named<Fixture>> ownPostgresAnd(String... prefixes) {
+        Fixture own = PostgresFixture.EMBEDDED;
+        return Stream.concat(Stream.of(Named.of(own.name(), own)), named(prefixes).stream())
+                .toList();
+    }
+
     public static List<Named<Fixture>> postgres() {
         return named("postgresql");
     }
