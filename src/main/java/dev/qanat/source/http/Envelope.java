@@ -164,6 +164,13 @@ public final class Envelope {
             boolean annotation = at >= 0 || key.startsWith("odata.") || key.startsWith("hydra:");
             String name = simple(annotation ? key.replaceFirst("(?s).*[@.:]", "") : key);
             String label = "field " + prefix + key;
+            // These say what they mean only together with their object's name, or with the field beside them.
+            String joined = simple(prefix.replaceFirst(".*\\.(?=.)", "")) + "." + name;
+            if (joined.equals("totals.count") || (name.equals("available") && object.containsKey("returned"))) {
+                name = "totalcount";
+            } else if (joined.equals("page.last") && value instanceof Number) {
+                name = "lastpagenumber";
+            }
             if (value instanceof Map<?, ?> inner
                     && depth > 0
                     && SUMMARY_OBJECT.matcher(name).matches()) {

@@ -24,9 +24,10 @@ enum Meaning {
     NEXT("next(page)?"),
     LEAD("next(page|batch|chunk|results|records|range)?(POINTER|key|number|num|no)?|(POINTER|page)next(page)?"
             + "|(next)?continuation(POINTER)?|lastevaluatedkey|sforcelocator"),
-    CURSOR("(end|after)?cursor|after(POINTER)?|(page|paging|pagination|scroll|resumption)(token|id|key)|marker|bookmark"
-            + "|continue|next(page)?(offset|skip|start(ing)?(after|at|index)?|after|from|index|position|(max|min|since)id)"
-            + "|offset"),
+    CURSOR(
+            "(end|after)?cursor|(search)?after(POINTER)?|(page|paging|pagination|scroll|resumption)(token|id|key)|marker|bookmark"
+                    + "|continue|next(page)?(offset|skip|start(ing)?(after|at|index)?|after|from|index|position|(max|min|since)id)"
+                    + "|offset"),
     PAGE_SIZE("limit|(ITEM)?perpage|page(size|len)|maxresults"),
     POSITION("(current)?page(number|no|num|index)?|offset|skip|start(at|index)?"),
 

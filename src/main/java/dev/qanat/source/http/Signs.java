@@ -224,7 +224,9 @@ public final class Signs {
     /** An offset that is a number only repeats the request; one that is neither that nor a zone's is a cursor. */
     private Stream<Field> cursors() {
         return outsideRecords(CURSOR)
-                .filter(field -> texts(field.value()).findAny().isPresent())
+                .filter(field -> field.value() instanceof List<?> parts
+                        ? (field.name().equals("searchafter") && !parts.isEmpty())
+                        : texts(field.value()).findAny().isPresent())
                 .filter(field -> !field.name().equals("offset")
                         || !String.valueOf(field.value()).matches("[-+]?[\\d:.]+|Z"));
     }

@@ -70,6 +70,10 @@ class SignsTest {
             data         | {'data': ROWS, 'links': {'last': '/u?page[number]=3'}}            | field links.last
             data         | {'data': ROWS, 'last_page_url': '/u?limit=2&offset=4'}            | field last_page_url
             data         | {'data': ROWS, 'meta': {'total_users': 5}}                        | field meta.total_users
+            data         | {'data': ROWS, 'totals': {'count': 5}}                            | field totals.count
+            data         | {'data': ROWS, 'page': {'current': 1, 'last': 3}}                 | page 1 of 3
+            items        | {'items': ROWS, 'available': 5, 'returned': 2}                    | 2 rows of 5
+            hits         | {'hits': ROWS, 'search_after': [17, 'b']}                         | field search_after
             data         | {'data': ROWS, 'stats': {'total_count': 5}}                       | 2 rows of 5
             """)
     void aFieldShowsMore(String records, String json, String sign) {
