@@ -13,6 +13,6 @@ public final class PlainText {
 
     /** The relation must have the text a second time, under the name {@link Column#written}. */
     public static Column column(String name, Workspace workspace) {
-        return new Column(name, TextType.ANY, true, workspace.name(Cells.PLAIN));
+        return new Column(name, TextType.ANY, true, name(workspace));
     }
 }

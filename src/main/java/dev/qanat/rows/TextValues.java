@@ -73,9 +73,7 @@ public record TextValues(Rows rows, Column column) {
 
     /** Whether the column has texts from which its values follow. */
     public boolean isText() {
-        return column.type() instanceof TextType
-                || column.hasPlainText()
-                || (column.type() instanceof DecimalType decimal && decimal.carriedAsText());
+        return column.type() instanceof TextType || column.hasPlainText() || Types.isCarriedAsText(column.type());
     }
 
     /** Whether the source, or its types, says that the column is text. */
@@ -120,9 +118,7 @@ public record TextValues(Rows rows, Column column) {
             return false;
         }
         Type type = guessCountingCodes();
-        return Types.isNumber(type)
-                && !(type instanceof DecimalType decimal && decimal.carriedAsText())
-                && !isAmbiguous(type);
+        return Types.isNumber(type) && !Types.isCarriedAsText(type) && !isAmbiguous(type);
     }
 
     /** Whether the column has its values, and need not be surveyed for them. */

@@ -23,7 +23,6 @@ import dev.qanat.rows.Names;
 import dev.qanat.rows.Origin;
 import dev.qanat.rows.PlainText;
 import dev.qanat.rows.Problem;
-import dev.qanat.rows.Provenance;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.TextValues;
@@ -143,8 +142,7 @@ final class LookupStep {
                             ? PlainText.name(other.workspace())
                             : other.workspace().name("written");
             values.add(new Rows.Projection(
-                    new Column(column.name(), column.type(), column.untyped(), written)
-                            .from(column.provenance() == null ? Provenance.of(other.notation()) : column.provenance()),
+                    new Column(column.name(), column.type(), column.untyped(), written).from(column.provenance()),
                     item(items, column.sql()),
                     written == null ? null : item(items, column.text())));
         }

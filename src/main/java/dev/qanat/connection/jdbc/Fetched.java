@@ -12,6 +12,7 @@ import dev.qanat.rows.type.NestedType;
 import dev.qanat.rows.type.OpaqueType;
 import dev.qanat.rows.type.TimestampType;
 import dev.qanat.rows.type.Type;
+import dev.qanat.rows.type.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongSupplier;
@@ -54,7 +55,7 @@ public record Fetched(Workspace workspace, String relation, List<TableColumn> co
             String text = Sql.column(i);
             Type type = tight(column, (int) found[2 * i + 1], (int) found[2 * i + 2]);
             String value = type.equals(column.type()) ? text : type.restore(text);
-            if (type instanceof DecimalType decimal && decimal.carriedAsText()) {
+            if (Types.isCarriedAsText(type)) {
                 value = "CASE WHEN regexp_full_match(" + text + ", " + FINITE + ") THEN " + text + " END";
             }
             if (!value.equals(text)) {

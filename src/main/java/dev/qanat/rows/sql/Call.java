@@ -41,6 +41,14 @@ record Call(Binder binder, Node node, Scope scope) {
                 : result;
     }
 
+    /** SQL for the call that can stand alone, to ask which columns it gives. */
+    String standIn(List<Typed> arguments) {
+        return with(arguments.stream()
+                        .map(argument -> argument.at(argument.probe()))
+                        .toList())
+                .sql();
+    }
+
     boolean accepts(List<Typed> arguments) {
         Skeleton skeleton = new Skeleton();
         return binder.probe.accepts(Template.skeleton(filled(skeleton, arguments)), skeleton.values());

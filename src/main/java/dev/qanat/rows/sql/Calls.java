@@ -19,14 +19,14 @@ import java.util.stream.IntStream;
  * anything, and so do not say which they mean, are named here.
  */
 final class Calls {
-    /** These give back one of their first argument's values, or the same items in another arrangement. */
+    /** These give back one of their first argument's values. */
     private static final Pattern PASSES = Pattern.compile(
             "first|last|any_value|arbitrary|(first|last|nth)_value|mode|(arg_?(min|max)(_null)?|(min|max)_by)");
 
     private static final Pattern KEYED =
             Pattern.compile("mode|histogram|entropy|approx_count_distinct|(list|array)_(distinct|unique)");
     private static final Pattern RANKS = Pattern.compile(
-            "min|max|median|mad|(approx_|reservoir_)?quantile.*|percentile_.*|fill|list_(min|max|median|aggr.*)|aggregate"
+            "median|mad|(approx_|reservoir_)?quantile.*|percentile_.*|fill|list_(min|max|median|aggr.*)|aggregate"
                     + "|array_aggr.*|(list|array)_(reverse_)?sort|(list_|array_)?grade_up");
     private static final Pattern TAKES_VALUES = Pattern.compile(
             "typeof|(to|row_to|array_to)_json|json_(quote|object|array|group_.*)|struct_(insert|update)|map.*"

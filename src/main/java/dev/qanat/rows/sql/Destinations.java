@@ -10,8 +10,6 @@ import java.util.Optional;
 /** Where columns are headed, which decides between their texts and their values where nothing in a step does. */
 @FunctionalInterface
 public interface Destinations {
-    Destinations UNKNOWN = column -> Optional.empty();
-
     /** The type of the table's column that a column of this name feeds. It may ask the database. */
     Optional<Type> type(String column);
 

@@ -3,19 +3,19 @@ package dev.qanat.rows.sql;
 import static java.util.stream.Collectors.joining;
 
 import dev.qanat.rows.Sql;
+import dev.qanat.rows.TextValues;
 import dev.qanat.rows.sql.Operand.Fields;
 import dev.qanat.rows.sql.Operand.Items;
 import dev.qanat.rows.sql.Operand.Text;
 import dev.qanat.rows.sql.Operand.Written;
 import dev.qanat.rows.type.BooleanType;
-import dev.qanat.rows.type.NestedType;
-import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -29,9 +29,6 @@ final class Expressions {
             "COMPARE_GREATERTHAN", ">",
             "COMPARE_LESSTHANOREQUALTO", "<=",
             "COMPARE_GREATERTHANOREQUALTO", ">=");
-
-    private static final Node EXTRACT =
-            Node.query("SELECT json_extract(a, b)").children("select_list").get(0);
 
     private final Binder binder;
 
@@ -84,7 +81,10 @@ final class Expressions {
                 ? path.given(List.of(
                         arrow(document, path.arguments().get(0)),
                         path.arguments().get(1)))
-                : EXTRACT.given(List.of(document, path));
+                : Node.query("SELECT json_extract(a, b)")
+                        .children("select_list")
+                        .get(0)
+                        .given(List.of(document, path));
     }
 
     private static Typed truth(String sql) {
@@ -158,21 +158,22 @@ final class Expressions {
         List<Node> parts = node.expressions();
         boolean order = node.kind().equals("BETWEEN") || node.type().contains("THAN");
         List<Typed> sides = new ArrayList<>(binder.comparisons.sides(bind(parts, scope), order));
-        Skeleton skeleton = new Skeleton();
-        return truth(skeleton.result(skeleton.over(node, part -> sides.remove(0)), binder.probe)
-                .sql());
+        return truth(over(node, part -> sides.remove(0)).sql());
     }
 
     private Typed logic(Node node, Scope scope) {
-        Skeleton skeleton = new Skeleton();
-        return truth(skeleton.result(skeleton.over(node, part -> condition(part, scope)), binder.probe)
-                .sql());
+        return truth(over(node, part -> condition(part, scope)).sql());
     }
 
     /** Anything else takes the texts of its parts. */
     private Typed overText(Node node, Scope scope) {
+        return over(node, part -> binder.reader.text(bind(part, scope)));
+    }
+
+    /** The expression with each of its direct parts read. */
+    private Typed over(Node node, Function<Node, Typed> reading) {
         Skeleton skeleton = new Skeleton();
-        return skeleton.result(skeleton.over(node, part -> binder.reader.text(bind(part, scope))), binder.probe);
+        return skeleton.result(node.mapExpressions(part -> skeleton.hole(reading.apply(part))), binder.probe);
     }
 
     private Operand operator(Node written, Scope scope) {
@@ -190,9 +191,7 @@ final class Expressions {
             case "ARRAY_EXTRACT" -> part(bind(children.get(0), scope), key(children.get(1), scope), "(%s)[%s]");
             case "ARRAY_SLICE" -> slice(node, scope);
             case "GROUPING_FUNCTION", "OPERATOR_IS_NULL", "OPERATOR_IS_NOT_NULL" -> {
-                Skeleton skeleton = new Skeleton();
-                Typed test = skeleton.result(
-                        skeleton.over(node, part -> binder.reader.carrier(bind(part, scope))), binder.probe);
+                Typed test = over(node, part -> binder.reader.carrier(bind(part, scope)));
                 yield test.as(test.sql(), node.type().startsWith("GROUPING") ? "BIGINT" : BooleanType.BOOLEAN.sql());
             }
             default -> overText(node, scope);
@@ -291,12 +290,10 @@ final class Expressions {
             return reader.text(child);
         }
         if (child instanceof Text text) {
-            Type type = text.values().isDeclaredText()
-                    ? NestedType.JSON
-                    : text.values().guessCountingCodes();
-            boolean readable = Types.isGuessable(type)
-                    && !type.sql().equals("VARCHAR")
-                    && target.is(other -> Types.isMoment(other) == Types.isMoment(type));
+            TextValues values = text.values();
+            boolean readable = !values.isDeclaredText()
+                    && Types.isGuessable(values.guessCountingCodes())
+                    && target.is(other -> Types.isMoment(other) == Types.isMoment(values.guessCountingCodes()));
             return readable ? reader.needed(text, Strays.CALCULATE) : reader.text(text);
         }
         Typed value = reader.value(child);

@@ -22,11 +22,7 @@ record Lambdas(Binder binder, Scope scope) {
         Operand given = reader.opened(binder.expressions.bind(call.arguments().get(0), scope));
         Operand list = given instanceof Items && !reduces ? given : reader.value(given);
         Typed carrier = reader.carrier(list);
-        Operand item = list instanceof Items items
-                ? items.item()
-                : binder.probe
-                        .call("(" + Template.name(0) + ")[1]", List.of(carrier))
-                        .like(carrier);
+        Operand item = list instanceof Items items ? items.item() : binder.probe.item(carrier);
 
         Node lambda = call.arguments().get(1);
         Node head = lambda.child("lhs");

@@ -103,10 +103,7 @@ record Lists(Binder binder, Call call) {
             return Optional.of(items.item().at(ITEM));
         }
         return list instanceof Typed typed && typed.typeName().get().endsWith("]")
-                ? Optional.of(binder.probe
-                        .call("(" + Template.name(0) + ")[1]", List.of(typed))
-                        .like(typed)
-                        .at(ITEM))
+                ? Optional.of(binder.probe.item(typed).at(ITEM))
                 : Optional.empty();
     }
 

@@ -35,6 +35,13 @@ final class Probe {
         });
     }
 
+    /** The types of a query's columns. */
+    List<String> typeNames(String query) {
+        return describe(query).stream()
+                .map(column -> ((Typed) column.operand()).typeName().get())
+                .toList();
+    }
+
     Supplier<String> type(Supplier<String> expression) {
         AtomicReference<String> known = new AtomicReference<>();
         return () -> known.updateAndGet(
@@ -44,10 +51,7 @@ final class Probe {
     private Optional<String> typeOf(String expression) {
         return types.computeIfAbsent(expression, unseen -> {
             try {
-                return Optional.of(
-                        ((Typed) describe("SELECT " + expression).get(0).operand())
-                                .typeName()
-                                .get());
+                return Optional.of(typeNames("SELECT " + expression).get(0));
             } catch (Failure refused) {
                 return Optional.empty();
             }
@@ -66,11 +70,16 @@ final class Probe {
                 null);
     }
 
+    /** An item of a list that has no texts. */
+    Typed item(Typed list) {
+        return call("(" + Template.name(0) + ")[1]", List.of(list)).like(list);
+    }
+
     boolean accepts(String skeleton, List<Typed> arguments) {
         return typeOf(standIn(skeleton, arguments)).isPresent();
     }
 
-    static String standIn(String skeleton, List<Typed> arguments) {
+    private static String standIn(String skeleton, List<Typed> arguments) {
         return Template.fill(skeleton, i -> arguments.get(i).probe());
     }
 

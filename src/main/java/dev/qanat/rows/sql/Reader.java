@@ -142,7 +142,7 @@ final class Reader {
                 ? Optional.of(text.values())
                         .filter(values -> !values.isDeclaredText() && values.isReadable())
                         .map(TextValues::guess)
-                        .filter(type -> !(type instanceof DecimalType decimal && decimal.carriedAsText()))
+                        .filter(type -> !Types.isCarriedAsText(type))
                 : ((Pair) written).shape().type();
     }
 
@@ -158,7 +158,7 @@ final class Reader {
     private Typed read(Text text, Type type) {
         TextValues values = text.values();
         String name = values.column().name();
-        if (type instanceof DecimalType decimal && decimal.carriedAsText()) {
+        if (Types.isCarriedAsText(type)) {
             throw Failure.badValue("Cannot calculate with, or compare, the column " + Wording.quoted(name)
                     + ": its numbers need more than " + DecimalType.WORKSPACE_DIGITS
                     + " digits. If floats will do, use CAST(… AS DOUBLE).");

@@ -99,9 +99,7 @@ final class Select {
                 new ArrayList<>(arguments.stream().map(binder.reader::value).toList());
         values.set(0, value);
         Call call = new Call(binder, item, scope);
-        String standIn = call.with(
-                        values.stream().map(given -> given.at(given.probe())).toList())
-                .sql();
+        String standIn = call.standIn(values);
         List<Output> fields = binder.probe.describe("SELECT " + standIn + " AS " + Sql.name(Stars.name(item, scope)));
         fields.forEach(field -> columns.add(new Output(field.name(), ((Typed) field.operand()).like(value))));
         selected.add(

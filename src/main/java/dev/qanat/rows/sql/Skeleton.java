@@ -2,7 +2,6 @@ package dev.qanat.rows.sql;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 
 /** An expression that is being put together: holes for {@link Template#skeleton}, and the values that will fill them. */
 final class Skeleton {
@@ -20,11 +19,6 @@ final class Skeleton {
 
     List<Typed> values() {
         return values;
-    }
-
-    /** The expression with each of its direct parts read. */
-    Node over(Node expression, Function<Node, Typed> reading) {
-        return expression.mapExpressions(part -> hole(reading.apply(part)));
     }
 
     Typed result(Node expression, Probe probe) {

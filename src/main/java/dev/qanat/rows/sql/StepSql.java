@@ -72,7 +72,7 @@ public final class StepSql {
             return over(rows, name, Columns.result(binder.expressions.bind(expanded.get(0), scope), binder.reader));
         });
         Operand operand = bound.columns().get(0).operand();
-        String type = typeName(binder.probe.describe(bound.sql()).get(0));
+        String type = binder.probe.typeNames(bound.sql()).get(0);
         return flagged(rows)
                 .with(
                         operand.sql(),
@@ -91,13 +91,13 @@ public final class StepSql {
             earlier.addAll(rows.origin().earlier());
             Optional.of(flagged(rows).badRows()).filter(bad -> bad.count() > 0).ifPresent(earlier::add);
         }
-        List<Output> types = binder.probe.describe(bound.sql());
+        List<String> types = binder.probe.typeNames(bound.sql());
         List<Operand> carried = bound.positional();
         List<Rows.Projection> projections = IntStream.range(0, carried.size())
                 .mapToObj(i -> Columns.projection(
                         workspace,
                         new Output(bound.columns().get(i).name(), carried.get(i)),
-                        typeName(types.get(i)),
+                        types.get(i),
                         notation.plain(),
                         codes))
                 .toList();
@@ -131,10 +131,6 @@ public final class StepSql {
         String items = results.stream().map(column -> column.operand().sql()).collect(joining(", "));
         return new Queries.Bound(
                 outer.with("SELECT " + items + " FROM " + query.asTable()), Output.named(results, List.of()));
-    }
-
-    private static String typeName(Output described) {
-        return ((Typed) described.operand()).typeName().get();
     }
 
     private Node expression() {

@@ -119,9 +119,7 @@ final class Tables {
                 .toList();
         Call call = new Call(binder, function, scope);
         String ordinality = table.text("with_ordinality").equals("WITH_ORDINALITY") ? " WITH ORDINALITY" : "";
-        String standIn = call.with(
-                        values.stream().map(value -> value.at(value.probe())).toList())
-                .sql();
+        String standIn = call.standIn(values);
         List<Output> columns = new ArrayList<>(binder.probe.describe(scope.alone("FROM " + standIn + ordinality)));
         if (unnests) {
             Output first = columns.get(0);

@@ -50,10 +50,6 @@ final class Template {
         return query(SELECT.with("from_table", table)).substring("SELECT x FROM ".length());
     }
 
-    String expression(Node expression) {
-        return fill(skeleton(expression), parts::get);
-    }
-
     /** An expression's SQL with its holes still in it. */
     static String skeleton(Node expression) {
         Node query = SELECT.with("from_table", NO_TABLE).with("select_list", List.of(expression.with("alias", "")));

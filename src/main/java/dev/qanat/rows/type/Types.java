@@ -116,6 +116,11 @@ public final class Types {
                 : type instanceof DecimalType decimal ? Optional.of(decimal) : Optional.empty();
     }
 
+    /** Whether it is a decimal with more digits than the workspace has, whose values are text there. */
+    public static boolean isCarriedAsText(Type type) {
+        return type instanceof DecimalType decimal && decimal.carriedAsText();
+    }
+
     public static boolean isNumber(Type type) {
         return type instanceof WholeType || type instanceof DecimalType || type instanceof FloatType;
     }

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -69,7 +70,7 @@ class StepSqlTest {
     void aQueryGivesWhatDuckDbGives(String sql) {
         Rows expected = Rows.ofQuery(workspace, "FROM (" + sql.replace(";", "") + ")", "", Notation.PLAIN, List.of());
         for (Map<String, Rows> tables : List.of(typed, texts)) {
-            Rows result = new StepSql(workspace, sql, Destinations.UNKNOWN, new HashMap<>())
+            Rows result = new StepSql(workspace, sql, column -> Optional.empty(), new HashMap<>())
                     .query(tables, "", Notation.PLAIN);
             assertThat(result.columns().stream().map(Column::name))
                     .as(sql)
