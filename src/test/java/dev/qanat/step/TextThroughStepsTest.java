@@ -307,6 +307,8 @@ class TextThroughStepsTest {
             a.mixed[1]                                       | 2.50
             (a -> '$.in.big')::decimal(30, 3)                | 12345678901234567890.123
             array_to_string(a ->> '$.mixed[*]', ' ')         | 2.50 []
+            select atom from json_tree(a) where key = 'big'  | 12345678901234567890.123
+            select type from json_each(a) where key = 'n'    | DOUBLE
             json_object('o', a -> 'n')                       | {"o":1.10}
             json_transform(a, '{"n": "VARCHAR"}').n          | 1.10
             """)
@@ -325,6 +327,21 @@ class TextThroughStepsTest {
         assertThat(project.local("SELECT v = '" + expected + "' FROM t"))
                 .as(project.local("FROM t").toString())
                 .containsExactly("true");
+    }
+
+    @Test
+    void aStructureWithJsonInItStopsOnlyAtANumberThatWouldChange() {
+        project.dataflow("f", """
+                source: { file: in.jsonl }
+                steps:
+                  - sql: |-
+                      select from_json(a, '{"n": "VARCHAR", "m": "JSON"}').n as n from input
+                destination: { table: t, mode: replace }""");
+        project.write("in.jsonl", "{\"a\": {\"n\": 9007199254740993, \"m\": [2.50, \"1e999\"]}}\n");
+        project.run().succeeded();
+        assertThat(project.local("FROM t")).containsExactly("9007199254740993");
+        project.write("in.jsonl", "{\"a\": {\"n\": 12345678901234567890.123}}\n");
+        project.run().failedWith("12345678901234567890.123 would lose digits");
     }
 
     @Test

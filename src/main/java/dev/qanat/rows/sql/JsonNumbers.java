@@ -1,7 +1,9 @@
 package dev.qanat.rows.sql;
 
 import dev.qanat.rows.Rows;
+import dev.qanat.rows.type.FloatType;
 import dev.qanat.rows.type.NestedType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -36,7 +38,8 @@ final class JsonNumbers {
         if (function.matches("json_transform.*|from_json.*") && arguments.size() == 2) {
             // A string is cast to each type exactly, but would stay a string in JSON.
             boolean keepsJson = String.valueOf(arguments.get(1).quoted()).matches("(?is).*\"json\".*");
-            return calling.apply(keepsJson ? arguments : List.of(quoted(arguments.get(0), ""), arguments.get(1)));
+            Typed document = keepsJson ? checked(arguments.get(0)) : quoted(arguments.get(0), "");
+            return calling.apply(List.of(document, arguments.get(1)));
         }
         List<Typed> marked = IntStream.range(0, arguments.size())
                 .mapToObj(i -> isJson(arguments.get(i))
@@ -45,6 +48,35 @@ final class JsonNumbers {
                         : arguments.get(i))
                 .toList();
         return unmarked(calling.apply(marked));
+    }
+
+    /** SQL for the rows of a table function, given how to call it. */
+    static String table(String function, List<Typed> arguments, Function<List<Typed>, String> calling) {
+        if (!function.matches("(?i)json_(each|tree)") || arguments.isEmpty()) {
+            return calling.apply(arguments);
+        }
+        List<Typed> marked = new ArrayList<>(arguments);
+        marked.set(0, quoted(arguments.get(0), MARK));
+        return "(SELECT * REPLACE (%s AS value, json_type(%1$s) AS type, %s AS atom) FROM %s)"
+                .formatted(
+                        unmarked(Typed.of("value", "JSON", null)).sql(),
+                        unmarked(Typed.of("atom", "JSON", null)).sql(),
+                        calling.apply(marked));
+    }
+
+    /** The document, where its numbers cannot be marked. It stops the run if DuckDB would change one's value. */
+    private static Typed checked(Typed document) {
+        String changed = """
+                list_filter(regexp_extract_all(CAST(%s AS VARCHAR), '%s', 2),
+                    lambda %s: %s <> %s)[1]""".formatted(
+                        document.sql(),
+                        STRING_OR_NUMBER,
+                        ITEM,
+                        FloatType.significant(ITEM),
+                        FloatType.significant("(TRY_CAST(" + ITEM + " AS JSON) ->> '$')"));
+        return document.at("""
+                CASE WHEN %s IS NULL THEN %s ELSE error('The number ' || %1$s
+                    || ' would lose digits in a structure that has JSON. Take that field with -> instead') END""".formatted(changed, document.sql()));
     }
 
     static boolean isJson(Typed value) {

@@ -127,8 +127,8 @@ final class Tables {
                     .like(values.get(0)))));
         }
         List<String> names = table.texts("column_name_alias");
-        From from = aliased(
-                call.with(values).sql() + ordinality, columns, table.alias().isEmpty() ? name : table.alias(), names);
+        String sql = JsonNumbers.table(name, values, read -> call.with(read).sql() + ordinality);
+        From from = aliased(sql, columns, table.alias().isEmpty() ? name : table.alias(), names);
         if (columns.size() > 1 || table.alias().isEmpty() || !names.isEmpty()) {
             return from;
         }

@@ -136,3 +136,5 @@ select hex(qty) a, bin(id) b, hash(id) c, format('{:05}', id) d from input
 select histogram(qty) a, list_sort(approx_top_k(id, 9)) b from input
 select column_name, min, max, avg from (summarize select id, qty from input)
 select cast(case when qty > 2 then price / qty else 0 end as decimal(9, 3)) a, coalesce(qty / 4, id)::decimal(9, 2) b from input
+select name, e.* from input, json_each(json_object('a', [1.5, 2.5], 'b', 2.25, 'c', name, 'd', null, 'e', qty)) e
+select t.fullkey, t.type, t.atom from other left join json_tree('{"a": [1.5, {"b": true}]}', '$.a') t on other.id = 2
