@@ -2,6 +2,7 @@ package dev.qanat.rows;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.qanat.rows.spelling.NumberSpelling;
 import java.sql.Array;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -11,9 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of {@code relation} that have a problem, traced back to their origin. */
 public record BadRows(Workspace workspace, String relation, Origin origin) {
-    private static final String DECIMAL_COMMA =
-            "\\D{0,5}(\\d[\\d. ]*,(\\d\\d?|\\d{4,})|0,\\d+|\\d{1,3}\\.\\d{3}(\\.\\d{3}|,\\d+)+|\\d{4,},\\d+)\\D{0,5}";
-
     public long count() {
         return workspace.number("SELECT count(" + Rows.PROBLEM + ") FROM " + relation);
     }
@@ -22,7 +20,7 @@ public record BadRows(Workspace workspace, String relation, Origin origin) {
     public boolean hasDecimalCommas() {
         List<String> tests = origin.columns().stream()
                 .filter(Column::isFreeText)
-                .map(column -> "regexp_full_match(%s, '%s')".formatted(column.text(), DECIMAL_COMMA))
+                .map(column -> "regexp_full_match(%s, '%s')".formatted(column.text(), NumberSpelling.COMMA_STYLE))
                 .toList();
         return workspace.count("(FROM " + origin.relation() + " WHERE " + Sql.any(tests) + " LIMIT 1)") > 0;
     }

@@ -45,7 +45,7 @@ final class ColumnKinds {
             if (firstString == null) {
                 firstString = text;
             }
-            if (textWithDecimalComma == null && hasDecimalComma(text)) {
+            if (textWithDecimalComma == null && NumberSpelling.needsDecimalComma(text)) {
                 textWithDecimalComma = text;
             }
         }
@@ -59,14 +59,6 @@ final class ColumnKinds {
         firstString = firstString == null ? other.firstString : firstString;
         numberLikeThousands = numberLikeThousands == null ? other.numberLikeThousands : numberLikeThousands;
         textWithDecimalComma = textWithDecimalComma == null ? other.textWithDecimalComma : textWithDecimalComma;
-    }
-
-    private static boolean hasDecimalComma(String text) {
-        return text.length() > 2
-                && text.charAt(0) <= '9'
-                && text.indexOf(',') > 0
-                && NumberSpelling.POINT.toPlainText(text) == null
-                && NumberSpelling.COMMA.toPlainText(text) != null;
     }
 
     boolean isEmpty() {

@@ -1,6 +1,7 @@
 package dev.qanat.rows;
 
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.function.LongFunction;
 
 /**
@@ -30,5 +31,21 @@ public record Origin(
 
     Origin withRelation(String copy) {
         return new Origin(places, copy, columns, shift, earlier);
+    }
+
+    /** Whether a row's number means the same source row here as in the other origin, apart from {@link #shift}. */
+    public boolean hasSameSource(Origin other) {
+        return places.equals(other.places);
+    }
+
+    /**
+     * The low bits of a row's number that are needed to number the rows made from it. Empty if they do not fit.
+     *
+     * @param mostChildren the most rows that one row gives
+     * @param lastRow the highest number of a row so far
+     */
+    public static OptionalInt childBits(long mostChildren, long lastRow) {
+        int bits = Long.SIZE - Long.numberOfLeadingZeros(Math.max(1, mostChildren));
+        return bits < Long.numberOfLeadingZeros(lastRow) ? OptionalInt.of(bits) : OptionalInt.empty();
     }
 }

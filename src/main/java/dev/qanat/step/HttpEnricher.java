@@ -11,6 +11,7 @@ import dev.qanat.failure.Wording;
 import dev.qanat.format.json.RecordPath;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Json;
+import dev.qanat.rows.Origin;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.SqlTemplate;
@@ -121,13 +122,10 @@ final class HttpEnricher {
 
     /** How many low bits of a row's number are needed to number its records. */
     private int recordBits(Rows rows) {
-        int bits = Long.SIZE - Long.numberOfLeadingZeros(Math.max(1, maxRecords));
         long last = workspace.number("SELECT max(" + Rows.ROW + ") FROM " + rows.relation());
-        if (bits >= Long.numberOfLeadingZeros(last)) {
-            throw Failure.data("Cannot make rows of the records of " + calls.name()
-                    + ": there are too many documents and records to number them all. Read fewer at a time.");
-        }
-        return bits;
+        return Origin.childBits(maxRecords, last)
+                .orElseThrow(() -> Failure.data("Cannot make rows of the records of " + calls.name()
+                        + ": there are too many documents and records to number them all. Read fewer at a time."));
     }
 
     /** The column for a field: {@code address.city} gives address_city. */

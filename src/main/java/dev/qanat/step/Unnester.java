@@ -56,11 +56,9 @@ final class Unnester {
         }
         long[] most =
                 workspace.numbers("SELECT max(%s), max(%s) FROM %s".formatted(length(), Rows.ROW, rows.relation()));
-        this.bits = Long.SIZE - Long.numberOfLeadingZeros(Math.max(1, most[0]));
-        if (bits >= Long.numberOfLeadingZeros(most[1])) {
-            throw Failure.data("Cannot unnest the column " + Wording.quoted(lists.name())
-                    + ": there are too many documents and items to number them all. Read fewer at a time.");
-        }
+        this.bits = Origin.childBits(most[0], most[1])
+                .orElseThrow(() -> Failure.data("Cannot unnest the column " + Wording.quoted(lists.name())
+                        + ": there are too many documents and items to number them all. Read fewer at a time."));
     }
 
     static Rows apply(Rows rows, UnnestSpec spec) {

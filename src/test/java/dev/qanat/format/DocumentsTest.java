@@ -4,37 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.qanat.connector.file.Previews;
 import dev.qanat.format.document.Document;
 import dev.qanat.rows.Rows;
-import dev.qanat.rows.Workspace;
+import dev.qanat.testing.FileWorkspace;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.zip.GZIPOutputStream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class DocumentsTest {
+class DocumentsTest extends FileWorkspace {
     private final List<Document> documents = new ArrayList<>();
-    private Previews files;
-    private Workspace workspace;
-
-    @BeforeEach
-    void open(@TempDir Path folder) {
-        files = new Previews(folder);
-        workspace = new Workspace(folder, "256MB");
-    }
-
-    @AfterEach
-    void close() {
-        workspace.close();
-    }
 
     private void add(String name, String text) {
         add(name, text.getBytes(UTF_8));

@@ -2,33 +2,24 @@ package dev.qanat.step;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.qanat.testing.FakeApi;
+import dev.qanat.testing.ApiProject;
 import dev.qanat.testing.Outcome;
-import dev.qanat.testing.Sandbox;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** The lines of orders 1 and 2, which an API gives for each order. */
-class HttpStepPagingTest {
+class HttpStepPagingTest extends ApiProject {
     private static final String PARENT = "parent: { query: orders, key: order_id }";
     private static final String TAKE =
             "http: { connection: api, path: '/orders/{order_id}', take: [lines]%s }, unnest: lines";
     private static final String RECORDS = "http: { connection: api, path: '/orders/{order_id}', records: lines%s }";
     private static final String NEXT = ", paging: { next: next }";
 
-    private final FakeApi api = new FakeApi();
-    private Sandbox project;
-
     @BeforeEach
-    void open(@TempDir Path folder) {
-        project = new Sandbox(folder);
-        project.write("config/connections.yaml", "api: { url: '" + api.url() + "', retries: 0 }");
+    void serveOrders() {
         project.write("orders.csv", "order_id\n1\n2\n");
         api.serve(request -> request.json(
                 switch (request.address().toString()) {
@@ -36,11 +27,6 @@ class HttpStepPagingTest {
                     case "/orders/1?after=2" -> "{'lines': [{'n': 3, 'price': 2.25}], 'next': null}";
                     default -> "{'lines': [{'n': 1, 'price': 7}]}";
                 }));
-    }
-
-    @AfterEach
-    void close() {
-        api.close();
     }
 
     private Outcome run(String steps, String deleting) {

@@ -3,32 +3,14 @@ package dev.qanat.step;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.qanat.rows.Sql;
-import dev.qanat.testing.FakeApi;
+import dev.qanat.testing.ApiProject;
 import dev.qanat.testing.Outcome;
-import dev.qanat.testing.Sandbox;
-import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class HttpStepTest {
-    private final FakeApi api = new FakeApi();
-    private Sandbox project;
-
-    @BeforeEach
-    void open(@TempDir Path folder) {
-        project = new Sandbox(folder);
-        project.write("config/connections.yaml", "api: { url: '" + api.url() + "', retries: 0 }");
-    }
-
-    @AfterEach
-    void close() {
-        api.close();
-    }
+class HttpStepTest extends ApiProject {
 
     private Outcome run(String csv, String keys) {
         project.write("in.csv", csv);

@@ -17,6 +17,13 @@ public enum NumberSpelling implements Spelling {
     POINT('.', ','),
     COMMA(',', '.');
 
+    /**
+     * A regular expression for values that suggest decimal commas, for a search in SQL. It takes more than
+     * {@link #needsDecimalComma}: also a value with a unit, and one whose dots can only separate thousands.
+     */
+    public static final String COMMA_STYLE =
+            "\\D{0,5}(\\d[\\d. ]*,(\\d\\d?|\\d{4,})|0,\\d+|\\d{1,3}\\.\\d{3}(\\.\\d{3}|,\\d+)+|\\d{4,},\\d+)\\D{0,5}";
+
     /** No database stores a longer number, so longer text is refused without being parsed. */
     private static final int MAX_LENGTH = 1000;
 
@@ -80,5 +87,14 @@ public enum NumberSpelling implements Spelling {
             }
         }
         return digits.toString();
+    }
+
+    /** Whether a text has a comma, and is a number only if that is its decimal mark. */
+    public static boolean needsDecimalComma(String text) {
+        return text.length() > 2
+                && text.charAt(0) <= '9'
+                && text.indexOf(',') > 0
+                && POINT.toPlainText(text) == null
+                && COMMA.toPlainText(text) != null;
     }
 }

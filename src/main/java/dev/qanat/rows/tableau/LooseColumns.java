@@ -4,8 +4,8 @@ import dev.qanat.failure.Wording;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
+import dev.qanat.rows.spelling.NumberSpelling;
 import dev.qanat.rows.type.Types;
-import java.text.DecimalFormatSymbols;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -64,7 +64,7 @@ public final class LooseColumns {
     /** Plain values take DuckDB's own cast, which is many times as fast. */
     private String conversionSql(String name, String type) {
         String text = text(name);
-        char point = DecimalFormatSymbols.getInstance(locale).getDecimalSeparator() == ',' ? ',' : '.';
+        char point = NumberSpelling.of(locale) == NumberSpelling.COMMA ? ',' : '.';
         return switch (type) {
             case "bigint" ->
                 "CASE WHEN TRY_CAST(%s AS BIGINT)::VARCHAR = %1$s THEN %1$s::BIGINT ELSE _qanat_whole(%1$s, '%s')::BIGINT END"

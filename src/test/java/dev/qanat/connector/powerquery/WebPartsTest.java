@@ -2,31 +2,13 @@ package dev.qanat.connector.powerquery;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.qanat.testing.FakeApi;
+import dev.qanat.testing.ApiProject;
 import dev.qanat.testing.Outcome;
-import dev.qanat.testing.Sandbox;
-import java.nio.file.Path;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** M that reads only a part of a list from the web. */
-class WebPartsTest {
+class WebPartsTest extends ApiProject {
     private static final String AS_IT_IS = ", paging: { first-only: true }";
-    private final FakeApi api = new FakeApi();
-    private Sandbox project;
-
-    @BeforeEach
-    void open(@TempDir Path folder) {
-        project = new Sandbox(folder);
-        project.write("config/connections.yaml", "api: { url: '" + api.url() + "', retries: 0 }");
-    }
-
-    @AfterEach
-    void close() {
-        api.close();
-    }
 
     private Outcome run(String m, String keys) {
         project.write(

@@ -3,11 +3,10 @@ package dev.qanat.format.parquet;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.qanat.connector.file.Previews;
 import dev.qanat.format.Documents;
 import dev.qanat.format.document.Document;
 import dev.qanat.rows.Sql;
-import dev.qanat.rows.Workspace;
+import dev.qanat.testing.FileWorkspace;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -26,26 +25,10 @@ import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.EncryptionAlgorithm;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.Util;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class ParquetTest {
+class ParquetTest extends FileWorkspace {
     private static final String FILE = "file: a.parquet";
-    private Previews files;
-    private Workspace workspace;
-
-    @BeforeEach
-    void open(@TempDir Path folder) {
-        files = new Previews(folder);
-        workspace = new Workspace(folder, "256MB");
-    }
-
-    @AfterEach
-    void close() {
-        workspace.close();
-    }
 
     private Document write(String name, String select) {
         Path file = files.sandbox().folder().resolve(name);

@@ -5,11 +5,11 @@ import dev.qanat.m.library.encoding.FieldSplitter;
 import dev.qanat.m.library.encoding.FieldSplitter.Delimiter;
 import dev.qanat.m.library.encoding.FieldSplitter.Quotes;
 import dev.qanat.m.library.support.Declarations;
+import dev.qanat.m.library.table.ExtraValues;
 import dev.qanat.m.library.text.LineReader;
 import dev.qanat.m.library.text.TextRange;
 import dev.qanat.m.value.Columns;
 import dev.qanat.m.value.Lazy;
-import dev.qanat.m.value.MError;
 import dev.qanat.m.value.MList;
 import dev.qanat.m.value.MRecord;
 import dev.qanat.m.value.MTable;
@@ -27,10 +27,6 @@ import org.jspecify.annotations.Nullable;
 public final class CsvDocument extends MTable {
     /** If no columns are given, the widest of this many leading rows sets the column count. */
     private static final int SAMPLE_ROWS = 1000;
-
-    private static final int LIST = 0;
-    private static final int ERROR = 1;
-    private static final int IGNORE = 2;
 
     private final Object source;
     private final MRecord options;
@@ -110,7 +106,8 @@ public final class CsvDocument extends MTable {
     private final class Cursor implements RowCursor {
         private final Object delimiter = options.get("Delimiter", ",");
         private final boolean allowsQuotedLineBreaks = MValues.integer(options.get("QuoteStyle", 1L)) != 0;
-        private final int extraValues = MValues.integer(options.get("ExtraValues", (long) IGNORE));
+        private final ExtraValues extraValues =
+                ExtraValues.numbered(MValues.integer(options.get("ExtraValues", (long) ExtraValues.IGNORE.ordinal())));
         private final boolean widthGuessed = option("Columns") == Null.NULL && option("ExtraValues") == Null.NULL;
         /** The delimiter if it is one character, else -1. */
         private final int delimiterChar = delimiter instanceof String text && text.length() == 1 ? text.charAt(0) : -1;
@@ -173,14 +170,13 @@ public final class CsvDocument extends MTable {
 
         private void handleExtraValues(List<String> fields, Object[] row) {
             List<String> extra = fields.subList(row.length, fields.size());
-            if (extraValues == LIST) {
+            if (extraValues == ExtraValues.LIST) {
                 row[row.length - 1] = MList.from(fields.subList(row.length - 1, fields.size()));
-            } else if (extraValues == ERROR
+            } else if (extraValues == ExtraValues.ERROR
                     || (widthGuessed && !String.join("", extra).isEmpty())) {
                 Arrays.fill(
                         row,
-                        MError.dataFormat(
-                                        "There were more columns in the result than expected.",
+                        ExtraValues.tooMany(
                                         "Line " + lines.lineNumber() + " has " + fields.size() + ", not " + row.length)
                                 .at(location()));
             }
