@@ -12,6 +12,7 @@ import dev.qanat.rows.Rows;
 import dev.qanat.rows.type.NestedType;
 import dev.qanat.run.StepTrace;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,13 +26,13 @@ import java.util.Set;
  */
 record AbsentFields(Rows rows, List<String> absent) {
 
-    static AbsentFields padded(Rows rows, SourceSpec spec, List<StoredCheckpoint> storedCheckpoints) {
+    static AbsentFields padded(Rows rows, SourceSpec spec, List<StoredCheckpoint> checkpoints) {
         // A stream's steps run even on no rows, which shows whether the steps or a message are at fault.
         if (!spec.omitsNulls() || (rows.columns().isEmpty() && !spec.isStream())) {
             return new AbsentFields(rows, List.of());
         }
         Map<String, String> known = new LinkedHashMap<>();
-        storedCheckpoints.forEach(storedCheckpoint -> known.putAll(storedColumns(storedCheckpoint)));
+        checkpoints.forEach(stored -> known.putAll(stored.columns()));
         return padded(rows, known);
     }
 
@@ -43,7 +44,7 @@ record AbsentFields(Rows rows, List<String> absent) {
         AbsentFields padded = padded(retried, now);
         List<String> lost = retried.columns().stream()
                 .map(Column::name)
-                .filter(name -> Names.find(name, now.keySet(), each -> each).isEmpty())
+                .filter(name -> !Names.has(name, now.keySet()))
                 .toList();
         if (!lost.isEmpty() && !padded.absent().isEmpty()) {
             throw Failure.data("The source had " + Wording.list(lost) + " then, and has "
@@ -98,11 +99,9 @@ record AbsentFields(Rows rows, List<String> absent) {
         return types;
     }
 
-    static Column column(String name, String type) {
-        return StepTrace.nulls(name, type).column();
-    }
-
-    static Map<String, String> storedColumns(StoredCheckpoint storedCheckpoint) {
-        return storedCheckpoint.map(StoredCheckpoint.COLUMNS);
+    /** Whether there is a column for each of the names. */
+    static boolean hasColumns(List<Column> columns, Collection<String> names) {
+        return names.stream()
+                .allMatch(name -> Names.find(name, columns, Column::name).isPresent());
     }
 }

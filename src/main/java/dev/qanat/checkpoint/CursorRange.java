@@ -44,10 +44,10 @@ public record CursorRange(
 
     /** The range for a run whose tables have these checkpoints. It starts at their lowest watermark less the lookback. */
     static CursorRange of(
-            IncrementalSpec spec, List<StoredCheckpoint> storedCheckpoints, Options.ReadRange reach, String zone) {
+            IncrementalSpec spec, List<StoredCheckpoint> checkpoints, Options.ReadRange reach, String zone) {
         String from = reach.since() != null ? reach.since() : spec.start();
-        CursorType cursorType = storedCheckpoints.stream()
-                .map(storedCheckpoint -> storedCheckpoint.get(StoredCheckpoint.CURSOR))
+        CursorType cursorType = checkpoints.stream()
+                .map(stored -> stored.get(StoredCheckpoint.CURSOR))
                 .filter(Objects::nonNull)
                 .findFirst()
                 .map(kind -> CursorType.valueOf(kind.toUpperCase(Locale.ROOT)))
@@ -56,14 +56,14 @@ public record CursorRange(
                 from == null ? null : CursorType.parse(from, reach.since() != null ? "--since" : "start", spec);
         boolean instant = CursorType.isInstant(from);
         boolean resumes = !reach.backfill()
-                && !storedCheckpoints.isEmpty()
-                && storedCheckpoints.stream()
-                        .allMatch(storedCheckpoint -> storedCheckpoint.get(StoredCheckpoint.WATERMARK) != null);
+                && !checkpoints.isEmpty()
+                && checkpoints.stream().allMatch(stored -> stored.has(StoredCheckpoint.WATERMARK));
         if (resumes) {
-            BigDecimal lowest = storedCheckpoints.stream()
-                    .map(storedCheckpoint -> NumberCursor.lowestUnsettledWatermark(storedCheckpoint)
+            BigDecimal lowest = checkpoints.stream()
+                    .map(stored -> NumberCursor.lowestUnsettledWatermark(stored)
                             .filter(earlier -> spec.lookback() == null)
-                            .orElseGet(() -> watermark(storedCheckpoint, spec)))
+                            .or(() -> stored.watermark(spec))
+                            .orElseThrow())
                     .min(Comparator.naturalOrder())
                     .orElseThrow();
             BigDecimal resumeAt = cursorType.minusLookback(lowest, spec);
@@ -81,11 +81,6 @@ public record CursorRange(
                 zone,
                 instant,
                 CursorType.isInstant(reach.until()));
-    }
-
-    static BigDecimal watermark(StoredCheckpoint storedCheckpoint, IncrementalSpec spec) {
-        return CursorType.parse(
-                requireNonNull(storedCheckpoint.get(StoredCheckpoint.WATERMARK)), "the watermark in qanat_state", spec);
     }
 
     /** The range that a first run would read, with this one's cursor type, unless this one starts earlier. */
@@ -123,6 +118,9 @@ public record CursorRange(
     ReadRequest.Window request(LaterVersions laterVersions) {
         BigDecimal far =
                 cursorType.isTime() ? CursorType.parse("9999-12-31", "", spec) : BigDecimal.valueOf(Long.MAX_VALUE);
+        BigDecimal from = since == null ? BigDecimal.ZERO : since.min(inOtherZone(since, sinceIsInstant));
+        BigDecimal last = until == null ? null : laterVersions.requestUntil(until);
+        BigDecimal to = last == null ? far : last.max(inOtherZone(last, untilIsInstant));
         return new ReadRequest.Window(
                 spec.column(),
                 since == null ? null : cursorType.plain(since, spec),
@@ -130,20 +128,9 @@ public record CursorRange(
                 cursorType.type() instanceof TimestampType,
                 Map.of(
                         "since",
-                                cursorType.requestText(
-                                        since == null ? BigDecimal.ZERO : since.min(inOtherZone(since, sinceIsInstant)),
-                                        RoundingMode.FLOOR,
-                                        spec),
+                        cursorType.requestText(from, RoundingMode.FLOOR, spec),
                         "until",
-                                cursorType.requestText(
-                                        until == null
-                                                ? far
-                                                : laterVersions
-                                                        .requestUntil(until)
-                                                        .max(inOtherZone(
-                                                                laterVersions.requestUntil(until), untilIsInstant)),
-                                        RoundingMode.CEILING,
-                                        spec)),
+                        cursorType.requestText(to, RoundingMode.CEILING, spec)),
                 laterVersions.request(this));
     }
 

@@ -32,29 +32,27 @@ record FullRefresh(@Nullable String reason, @Nullable String obstacle) {
     static final String FILES_GONE = "some of the later files are gone";
 
     /** Decides for one load. {@code read} is the source's columns, or empty if it is unread or gave no rows. */
-    static FullRefresh of(
-            DefinitionFingerprint fingerprint, LoadCheckpoint.ResumePoint resumePoint, List<Column> read) {
-        StoredCheckpoint storedCheckpoint = resumePoint.usable();
+    static FullRefresh of(ResumePoint resumePoint, List<Column> read) {
+        DefinitionFingerprint fingerprint = resumePoint.load().fingerprint();
+        StoredCheckpoint stored = resumePoint.usable();
         Table table = resumePoint.table();
-        if (table == null || storedCheckpoint.get(StoredCheckpoint.SOURCE) == null) {
+        if (table == null || !stored.has(StoredCheckpoint.SOURCE)) {
             return NONE;
         }
-        String stored = storedCheckpoint.get(StoredCheckpoint.FINGERPRINT);
+        String digest = stored.get(StoredCheckpoint.FINGERPRINT);
         String reason = resumePoint.rows().needsFullRefresh()
                 ? resumePoint.rows().loss()
-                : stored != null && !stored.equals(fingerprint.digest())
+                : digest != null && !digest.equals(fingerprint.digest())
                         ? "the dataflow has changed"
-                        : unfilledColumn(fingerprint, storedCheckpoint, table, read)
+                        : unfilledColumn(fingerprint, stored, table, read)
                                 .map(column -> "older rows lack " + Wording.quoted(column))
                                 .orElse(null);
-        SourceSpec source = fingerprint.source();
-        boolean mixed = fingerprint.picksNew()
-                && (storedCheckpoint.get(StoredCheckpoint.LAYOUTS) != null
+        SourceSpec source = resumePoint.load().source();
+        boolean mixed = source.picksNew()
+                && (stored.has(StoredCheckpoint.LAYOUTS)
                         || (!read.isEmpty()
-                                && !ArrivedKeys.hasColumns(
-                                        read,
-                                        List.copyOf(AbsentFields.storedColumns(storedCheckpoint)
-                                                .keySet()))));
+                                && !AbsentFields.hasColumns(
+                                        read, stored.columns().keySet())));
         return new FullRefresh(
                 reason,
                 source.isStream()
@@ -64,10 +62,11 @@ record FullRefresh(@Nullable String reason, @Nullable String obstacle) {
 
     /** A column that this run may fill and that earlier ones did not, whether it is new to the source or to the table. */
     private static Optional<String> unfilledColumn(
-            DefinitionFingerprint fingerprint, StoredCheckpoint storedCheckpoint, Table table, List<Column> read) {
-        Map<String, String> columnFingerprints = storedCheckpoint.map(StoredCheckpoint.COLUMN_FINGERPRINTS);
-        Set<String> known = AbsentFields.storedColumns(storedCheckpoint).keySet();
+            DefinitionFingerprint fingerprint, StoredCheckpoint stored, Table table, List<Column> read) {
+        Map<String, String> columnFingerprints = stored.map(StoredCheckpoint.COLUMN_FINGERPRINTS);
+        Set<String> known = stored.columns().keySet();
         List<String> had = known.isEmpty() ? TableColumn.names(table.columns()) : List.copyOf(known);
+        SourceSpec source = fingerprint.load().source();
         Stream<String> added = TableColumn.names(table.columns()).stream()
                 .filter(name -> !columnFingerprints.isEmpty() && !columnFingerprints.containsKey(name))
                 .filter(name -> isAmong(name, known) || fingerprint.mentions(name));
@@ -78,7 +77,7 @@ record FullRefresh(@Nullable String reason, @Nullable String obstacle) {
         // A column that is new in a file or a message is in no older one, so reading again would not fill it.
         Stream<String> gained = read.stream()
                 .map(Column::name)
-                .filter(name -> fingerprint.source().incremental() != null && !fingerprint.picksNew())
+                .filter(name -> source.incremental() != null && !source.picksNew())
                 .filter(name -> !isAmong(name, had)
                         && (fingerprint.addsColumns() || table.find(name).isPresent()));
         return Stream.of(added, dropped, gained).flatMap(names -> names).findFirst();

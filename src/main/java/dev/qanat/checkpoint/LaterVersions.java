@@ -2,19 +2,17 @@ package dev.qanat.checkpoint;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.qanat.definition.Dataflow;
 import dev.qanat.definition.DestinationSpec;
-import dev.qanat.definition.Lineage;
-import dev.qanat.definition.Query;
 import dev.qanat.rows.Names;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.spi.ReadRequest;
 import dev.qanat.table.Table;
 import java.math.BigDecimal;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -30,8 +28,7 @@ record LaterVersions(BigDecimal watermark, List<List<String>> identities, boolea
     static final LaterVersions NONE = new LaterVersions(BigDecimal.ZERO, List.of(), false);
 
     /** None unless the range ends at or before the watermark of one of the query's loads. */
-    static LaterVersions of(
-            CursorRange range, Dataflow dataflow, Query root, Map<String, LoadCheckpoint.ResumePoint> resumePoints) {
+    static LaterVersions of(CursorRange range, Collection<ResumePoint> resumePoints) {
         BigDecimal until = range.until();
         if (until == null) {
             return NONE;
@@ -39,31 +36,26 @@ record LaterVersions(BigDecimal watermark, List<List<String>> identities, boolea
         BigDecimal furthest = until;
         boolean needed = false;
         Set<List<String>> identities = new LinkedHashSet<>();
-        for (Query load : dataflow.loadsFedBy(root)) {
-            LoadCheckpoint.ResumePoint found = resumePoints.get(load.name());
-            if (found != null && found.usable().get(StoredCheckpoint.WATERMARK) != null) {
-                BigDecimal watermark = CursorRange.watermark(found.usable(), range.spec());
-                if (watermark.compareTo(until) >= 0) {
-                    furthest = furthest.max(watermark);
-                    needed |= !showsLaterVersions(
-                            requireNonNull(load.destination()),
-                            found.table(),
-                            range.spec().column());
-                    identities.addAll(ArrivedKeys.identities(
-                            Lineage.of(dataflow, load), requireNonNull(load.destination()), found.key()));
-                }
+        for (ResumePoint found : resumePoints) {
+            Optional<BigDecimal> watermark = found.usable().watermark(range.spec());
+            if (watermark.isPresent() && watermark.get().compareTo(until) >= 0) {
+                furthest = furthest.max(watermark.get());
+                needed |= !showsLaterVersions(found, range.spec().column());
+                identities.addAll(found.load().identities(found.key()));
             }
         }
         return new LaterVersions(furthest, List.copyOf(identities), needed && !identities.isEmpty());
     }
 
     /** Whether the table's cursors reveal later versions. A deleted row has none, and a child is as old as its parent. */
-    private static boolean showsLaterVersions(DestinationSpec spec, @Nullable Table table, String cursor) {
+    private static boolean showsLaterVersions(ResumePoint found, String cursor) {
+        DestinationSpec spec = found.load().destination();
+        Table table = found.table();
         return spec.deleteWhen() == null
                 && spec.parent() == null
                 && table != null
                 && table.find(cursor).isPresent()
-                && Names.find(cursor, spec.fields().keySet(), name -> name).isEmpty();
+                && !Names.has(cursor, spec.fields().keySet());
     }
 
     /** The upper bound to request from a server that cannot be asked for single keys. */
@@ -81,7 +73,7 @@ record LaterVersions(BigDecimal watermark, List<List<String>> identities, boolea
     /** SQL for whether {@code p}, one of the {@code positions} of the rows, is such a version. */
     String condition(Rows rows, String positions, CursorRange range) {
         return Sql.any(identities.stream()
-                .filter(identity -> ArrivedKeys.hasColumns(rows.columns(), identity))
+                .filter(identity -> AbsentFields.hasColumns(rows.columns(), identity))
                 .map(identity -> """
                         p.%s IN (SELECT %1$s FROM (SELECT %1$s, [%s] AS cells FROM %s) JOIN %s USING (%1$s)
                         QUALIFY position BETWEEN %s AND %s AND bool_or(%s) OVER (PARTITION BY cells))""".formatted(

@@ -82,16 +82,15 @@ final class NumberCursor {
      * The lowest earlier watermark above which a commit may still be on its way. A sequence or a row version can run far past an
      * open transaction, so what a run found is read again until an hour has passed.
      */
-    static Optional<BigDecimal> lowestUnsettledWatermark(StoredCheckpoint storedCheckpoint) {
-        return earlierWatermarks(storedCheckpoint).values().stream()
+    static Optional<BigDecimal> lowestUnsettledWatermark(StoredCheckpoint stored) {
+        return stored.map(StoredCheckpoint.UNSETTLED).values().stream()
                 .map(BigDecimal::new)
                 .min(Comparator.naturalOrder());
     }
 
     /** The {@link StoredCheckpoint#UNSETTLED} entry after a run that moved on from the watermark {@code passed}. */
-    static Optional<String> unsettledAfter(
-            StoredCheckpoint storedCheckpoint, Instant began, Optional<BigDecimal> passed) {
-        Map<String, String> watermarks = earlierWatermarks(storedCheckpoint);
+    static Optional<String> unsettledAfter(StoredCheckpoint stored, Instant began, Optional<BigDecimal> passed) {
+        Map<String, String> watermarks = stored.map(StoredCheckpoint.UNSETTLED);
         watermarks.keySet().removeIf(settled -> Instant.parse(settled).isBefore(began));
         // Keeping one watermark for each quarter of an hour keeps the entry short.
         long quarter = LOOKBACK.toSeconds() / 4;
@@ -99,10 +98,5 @@ final class NumberCursor {
                 Instant.ofEpochSecond((Instant.now().plus(LOOKBACK).getEpochSecond() / quarter + 1) * quarter);
         passed.ifPresent(watermark -> watermarks.putIfAbsent(settled.toString(), watermark.toPlainString()));
         return watermarks.isEmpty() ? Optional.empty() : Optional.of(Json.write(watermarks));
-    }
-
-    /** Earlier watermarks, by the time until which runs must start from each. */
-    private static Map<String, String> earlierWatermarks(StoredCheckpoint storedCheckpoint) {
-        return storedCheckpoint.map(StoredCheckpoint.UNSETTLED);
     }
 }

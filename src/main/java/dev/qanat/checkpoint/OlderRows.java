@@ -18,9 +18,9 @@ public final class OlderRows {
     /** Stored in place of the definition's fingerprint, so that the next run makes a {@link FullRefresh}. */
     private static final String OVERDUE = "overdue";
 
-    private final DefinitionFingerprint fingerprint;
+    private final LoadDefinition load;
     private final FullRefresh refresh;
-    private final LoadCheckpoint.@Nullable ResumePoint resumePoint;
+    private final @Nullable ResumePoint resumePoint;
     private final @Nullable SourceIncrement increment;
 
     /** For each column of the table, a digest of how this run fills it; empty for one that it leaves alone. */
@@ -28,15 +28,11 @@ public final class OlderRows {
 
     private @Nullable String tail;
 
-    OlderRows(
-            DefinitionFingerprint fingerprint,
-            FullRefresh refresh,
-            LoadCheckpoint.@Nullable ResumePoint resumePoint,
-            @Nullable SourceIncrement increment) {
-        this.fingerprint = fingerprint;
-        this.refresh = refresh;
-        this.resumePoint = resumePoint;
-        this.increment = increment;
+    OlderRows(LoadDefinition load, SourceRead read) {
+        this.load = load;
+        this.refresh = read.refresh();
+        this.resumePoint = read.resumePoint(load);
+        this.increment = read.increment();
     }
 
     /** Whether rows from before the window, or files that the table has had, were read again for a {@link FullRefresh}. */
@@ -55,8 +51,7 @@ public final class OlderRows {
             table.columns().forEach(each -> columnFingerprints.putIfAbsent(each.name(), ""));
             columnFingerprints.put(
                     column,
-                    fingerprint.digest(
-                            from, field, increment.readResult().rows().columns()));
+                    load.fingerprint().digest(from, field, increment.rows().columns()));
         }
     }
 
@@ -75,9 +70,9 @@ public final class OlderRows {
 
     /** The columns that older rows lack, if this run did not see that in time to read them, and the next one can. */
     private List<String> unfilledColumns() {
-        SourceSpec source = fingerprint.source();
-        boolean resumed = resumePoint != null && resumePoint.usable().get(StoredCheckpoint.WATERMARK) != null;
-        return resumed && !fingerprint.picksNew() && !source.movesInput() && !areReadAgain()
+        SourceSpec source = load.source();
+        boolean resumed = resumePoint != null && resumePoint.usable().has(StoredCheckpoint.WATERMARK);
+        return resumed && !source.picksNew() && !source.movesInput() && !areReadAgain()
                 ? columnFingerprints.keySet().stream()
                         .filter(this::fillsDifferently)
                         .toList()
@@ -99,13 +94,13 @@ public final class OlderRows {
     /** Notes on the older rows, for the run's summary. */
     public List<String> notes() {
         List<String> notes = new ArrayList<>(refresh.note().stream().toList());
-        if (resumePoint != null && resumePoint.rows().lost() > 0 && refresh.reason() == null) {
+        if (resumePoint != null && lost() > 0 && refresh.reason() == null) {
             notes.add(
-                    resumePoint.usable().get(StoredCheckpoint.SOURCE) == null
+                    !resumePoint.usable().has(StoredCheckpoint.SOURCE)
                             ? "Read the whole source, because "
                                     + resumePoint.rows().loss() + "."
                             : "Someone has deleted "
-                                    + Wording.count(resumePoint.rows().lost(), "row")
+                                    + Wording.count(lost(), "row")
                                     + " of the table since the last run. --full loads all again.");
         }
         List<String> unfilledColumns = unfilledColumns();
@@ -127,7 +122,7 @@ public final class OlderRows {
             entries.put(StoredCheckpoint.FINGERPRINT, OVERDUE);
             return;
         }
-        entries.put(StoredCheckpoint.FINGERPRINT, fingerprint.digest());
+        entries.put(StoredCheckpoint.FINGERPRINT, load.fingerprint().digest());
         if (!columnFingerprints.isEmpty()) {
             entries.put(StoredCheckpoint.COLUMN_FINGERPRINTS, Json.write(columnFingerprints));
         }

@@ -1,79 +1,111 @@
 package dev.qanat.checkpoint;
 
-import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNull;
 
-import dev.qanat.definition.Lineage;
-import dev.qanat.definition.Query;
-import dev.qanat.definition.QueryStep;
-import dev.qanat.definition.SourceSpec;
-import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.BadRows;
 import dev.qanat.rows.Column;
-import dev.qanat.rows.Converter;
+import dev.qanat.rows.Names;
 import dev.qanat.rows.Origin;
-import dev.qanat.rows.PlainText;
 import dev.qanat.rows.Rows;
-import dev.qanat.rows.Workspace;
-import dev.qanat.rows.type.TextType;
+import dev.qanat.rows.Sql;
 import dev.qanat.run.Run;
-import dev.qanat.spi.DeclaredValues;
+import dev.qanat.spi.ReadResult;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.LongFunction;
-import java.util.stream.IntStream;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * Retries the rejected rows that the source will not send again. They are stored in the checkpoint, and go through the
- * steps again in each run until they load or a newer version arrives. Their row numbers are below zero, so every new
- * row is later.
+ * Decides which rejected rows a load retries, and which it keeps for the next run. The source will not send them again,
+ * so they are stored in the checkpoint, and go through the steps in each run until they load or a newer version arrives.
+ * {@link RetryReplay} runs them through the steps, and {@link RetryCollector} turns bad rows into {@link RetryRows}.
  */
-public final class Retries {
-    /** Each batch of retry rows has its own range of row numbers, of this many bits. */
-    private static final int BATCH_BITS = 44;
+final class Retries {
+    /** The most rows of a stream that are kept for a retry. Older ones stay only in the history's rejects. */
+    private static final int MAX_RETRY_ROWS = 10_000;
 
+    private final LoadDefinition load;
     private final Run run;
-    private final Lineage lineage;
-    private final List<Batch> batches = new ArrayList<>();
-    private RetryRows waiting = RetryRows.NONE;
-    /** By an origin's {@link Origin#places}, for source and retry rows: how many steps they had been through. */
-    private final Map<LongFunction<String>, Integer> starts = new HashMap<>();
+    private final @Nullable ResumePoint resumePoint;
+    private final @Nullable SourceIncrement increment;
+    private final @Nullable StreamState stream;
+    private final RetryReplay replay;
 
-    /** For rows inside the steps, by {@link Origin#places}: the source rows that they began as, if any. */
-    private final Map<LongFunction<String>, Rows> sources = new HashMap<>();
+    /** Whether the source sends rows that it has sent before. */
+    private final boolean resends;
 
-    /** {@code stopped} rows were bad before a sql or route step, so they have none of the query's columns. */
-    private record Batch(Rows rows, long first, boolean stopped) {}
+    /** The rows that earlier runs kept. */
+    private RetryRows stored;
 
-    private record Step(Query query, String id, QueryStep spec) {}
+    /** The retry rows that are due, but that this batch of messages leaves for a later one. */
+    private RetryRows postponed = RetryRows.NONE;
 
-    Retries(Run run, Lineage lineage) {
-        this.run = run;
-        this.lineage = lineage;
+    private @Nullable Rows newRows;
+    private @Nullable Rows joined;
+    private boolean holdsWatermark;
+
+    Retries(LoadDefinition load, SourceRead read, @Nullable StreamState stream) {
+        this.load = load;
+        this.run = load.run();
+        this.resumePoint = read.resumePoint(load);
+        this.increment = read.increment();
+        this.stream = stream;
+        this.replay = new RetryReplay(load);
+        this.resends = read.refresh().happens() || load.source().incremental() != null;
+        this.stored =
+                resumePoint == null ? RetryRows.NONE : resumePoint.usable().retryRows();
     }
 
-    private List<Step> steps() {
-        return lineage.queries().stream()
-                .flatMap(query ->
-                        query.steps().entrySet().stream().map(step -> new Step(query, step.getKey(), step.getValue())))
-                .toList();
+    /** Takes up the rows of a stream's checkpoint as it is {@code now}, if another replica has changed them since the read. */
+    void catchUp(StoredCheckpoint now) {
+        if (stream != null
+                && !now.retryRows()
+                        .isSameAs(requireNonNull(resumePoint).stored().retryRows())) {
+            stored = now.retryRows();
+        }
+    }
+
+    /** The new rows, preceded by those that are due for a retry. */
+    Rows join(Rows rows) {
+        newRows = rows;
+        if (resumePoint == null || run.options().range().backfill()) {
+            return rows;
+        }
+        if (joined == null) {
+            RetryRows due = due(stored);
+            postponed = stream == null || due.isEmpty() || stream.batch().takesRetries() ? RetryRows.NONE : due;
+            // A tombstone needs its place among the rows before those of earlier runs are mixed in.
+            joined = replay.join(
+                    stream == null ? rows : stream.messages().withTombstones(rows),
+                    increment == null ? List.of() : increment.rows().columns(),
+                    postponed.isEmpty() ? due : RetryRows.NONE,
+                    resumePoint);
+            joined = stream == null ? joined : stream.messages().rejectingForeign(joined);
+        }
+        return joined;
+    }
+
+    List<BadRows> stillBad(String mapped) {
+        return replay.stillBad(mapped);
     }
 
     /** The retry rows that this run's rows do not supersede. */
-    RetryRows due(RetryRows retryRows, Rows fresh, ArrivedKeys arrivedKeys, boolean refreshes) {
-        boolean resends = refreshes || lineage.root().source().incremental() != null;
-        RetryRows due = arrivedKeys.stillDue(retryRows.where(RetryRow.START + " = 0"), resends);
+    private RetryRows due(RetryRows retryRows) {
+        if (retryRows.isEmpty() || newRows == null || increment == null) {
+            return retryRows;
+        }
+        RetryRows due = dueFromSource(retryRows.where(RetryRow.START + " = 0"), increment.readResult());
         RetryRows made = retryRows.where(RetryRow.START + " > 0");
+        Origin fresh = newRows.origin();
         for (Origin origin : Stream.concat(
-                        Stream.of(fresh.origin()),
-                        fresh.origin().earlier().stream().map(BadRows::origin))
+                        Stream.of(fresh), fresh.earlier().stream().map(BadRows::origin))
                 .toList()) {
-            Optional<Integer> start = start(origin).filter(steps -> resends);
+            Optional<Integer> start = replay.start(origin).filter(steps -> resends);
             if (start.isPresent()) {
                 due = due.plus(
                         made.where(RetryRow.START + " = " + start.get()).notIn(origin.columns(), origin.relation()));
@@ -83,196 +115,123 @@ public final class Retries {
         return due.plus(made);
     }
 
-    /** Runs the retry rows through the steps, and adds them to the new rows. {@code read} is the source's columns. */
-    Rows join(Rows fresh, List<Column> read, RetryRows due, LoadCheckpoint.ResumePoint resumePoint) {
-        RetrySpellings spellings = resumePoint.spellings();
-        List<Batch> parts = new ArrayList<>();
-        for (RetryBatch retryBatch : RetryBatch.of(due, spellings, run.workspace())) {
-            try {
-                List<Batch> results = throughSteps(retryBatch, read, resumePoint.usable());
-                // An ambiguous value must fail now, while its row can still be named.
-                results.stream()
-                        .filter(part -> !part.stopped())
-                        .forEach(part -> part.rows().columns().forEach(column -> text(part.rows(), column, spellings)));
-                parts.addAll(results);
-            } catch (Failure e) {
-                // Retry rows on which a step fails must not block the new rows for ever.
-                LoggerFactory.getLogger(Retries.class)
-                        .warn(
-                                "{} rejected earlier must wait. {}",
-                                Wording.count(retryBatch.count(), "row"),
-                                e.message());
-                waiting = waiting.plus(retryBatch.among(due));
-            }
+    /**
+     * Of retry rows that start at the first step, keeps those that the source has not replaced, resent or deleted. The
+     * source's own cells decide, since a step may drop a newer version, or make other rows of it, before any key is compared.
+     */
+    private RetryRows dueFromSource(RetryRows retryRows, ReadResult read) {
+        Origin origin = read.rows().origin();
+        // The origin also has the rows outside the window, which no step sees.
+        String arrived = "%s WHERE %s IN (SELECT %2$s FROM %s)"
+                .formatted(origin.relation(), Rows.ROW, read.rows().relation());
+        RetryRows due = resends ? retryRows.notIn(origin.columns(), arrived) : retryRows;
+        List<List<String>> identities = new ArrayList<>(List.of(read.key()));
+        identities.addAll(load.identities(requireNonNull(resumePoint).key()));
+        identities.removeIf(names -> names.isEmpty() || !AbsentFields.hasColumns(origin.columns(), names));
+        for (List<String> identity : identities) {
+            List<Column> columns = identity.stream()
+                    .map(name -> Names.require(name, origin.columns(), Column::name, "the rows"))
+                    .toList();
+            String known =
+                    Sql.each(columns.size(), "", i -> " AND " + columns.get(i).text() + " IS NOT NULL");
+            due = due.notIn(columns, arrived + known);
         }
-        for (Batch part : parts) {
-            batches.add(new Batch(part.rows(), (long) (batches.size() - parts.size()) << BATCH_BITS, part.stopped()));
+        ReadResult.Recheck recheck = load.destination().deletesMissing() ? read.recheck() : null;
+        return recheck == null || read.key().isEmpty() || due.isEmpty() ? due : stillInSource(due, read.key(), recheck);
+    }
+
+    private RetryRows stillInSource(RetryRows retryRows, List<String> sourceKey, ReadResult.Recheck source) {
+        String keys = run.workspace()
+                .table("FROM " + retryRows.cells(sourceKey) + " WHERE list_count(cells) = " + sourceKey.size());
+        String present = source.present(
+                sourceKey,
+                "SELECT DISTINCT " + Sql.each(sourceKey.size(), ", ", i -> "cells[" + (i + 1) + "] AS c" + i) + " FROM "
+                        + keys);
+        return retryRows.where("n NOT IN (SELECT n FROM %s ANTI JOIN (SELECT [%s] AS cells FROM %s) USING (cells))"
+                .formatted(keys, Sql.columns(sourceKey.size()), present));
+    }
+
+    /** The rows for the next run to retry. The parameters are those of {@link LoadCheckpoint#save}. */
+    RetryRows next(@Nullable String mapped, List<BadRows> bad, @Nullable String key) {
+        if (stream == null) {
+            return collect(bad, key);
         }
-        return batches.isEmpty() ? fresh : union(fresh, spellings);
-    }
-
-    private List<Batch> throughSteps(RetryBatch retryBatch, List<Column> read, StoredCheckpoint storedCheckpoint) {
-        SourceSpec source = lineage.root().source();
-        Rows rows = retryBatch.rows(source.notation());
-        int start = retryBatch.start();
-        starts.put(rows.origin().places(), start);
-        Origin retried = rows.origin();
-        Rows given = rows;
-        if (start == 0) {
-            rows = DeclaredValues.apply(rows, source);
-            rows = source.omitsNulls()
-                    ? AbsentFields.padded(rows, source, List.of(storedCheckpoint))
-                            .rows()
-                    : AbsentFields.withNewColumns(
-                            rows,
-                            read.isEmpty()
-                                    ? AbsentFields.storedColumns(storedCheckpoint)
-                                    : AbsentFields.describe(read));
+        if (stream.isLoaded()) {
+            return stored;
         }
-        List<Batch> parts = new ArrayList<>();
-        for (Step step : steps().stream().skip(start).toList()) {
-            if (step.spec().makesRows() && !rows.columns().isEmpty()) {
-                rows = withoutLoadedItems(rows, retried, retryBatch).materialized();
-                if (rows.badRows().count() > 0) {
-                    parts.add(new Batch(rows.where("false").materialized(), 0, true));
-                }
-            }
-            rows = run.steps().apply(step.query(), step.id(), rows);
-        }
-        parts.add(new Batch(withoutLoadedItems(rows, retried, retryBatch).materialized(), 0, false));
-        if (start == 0) {
-            parts.forEach(part -> sources.put(part.rows().origin().places(), given));
-        }
-        return parts;
-    }
-
-    /** Leaves out the items of a retry row's lists that have loaded, since they would be doubled or stale by now. */
-    private Rows withoutLoadedItems(Rows rows, Origin retried, RetryBatch retryBatch) {
-        Origin origin = rows.origin();
-        if (origin.shift() == 0 || !origin.places().equals(retried.places())) {
-            return rows;
-        }
-        return rows.derive(
-                "FROM %s WHERE (%s >> %s) || ':all' IN (%s) OR (%2$s >> %3$s) || ':' || %s IN (%4$s) ORDER BY %2$s"
-                        .formatted(rows.relation(), Rows.ROW, origin.shift(), retryBatch.items(), itemPath(origin)),
-                rows.columns());
-    }
-
-    /** SQL for a row's position in each list that was unnested. The bits that these take differ from run to run. */
-    String itemPath(Origin origin) {
-        List<String> positions = new ArrayList<>();
-        int above = 0;
-        for (Step step : steps()) {
-            int shift = run.steps()
-                    .trace()
-                    .after(step.query(), step.id(), origin)
-                    .map(Origin::shift)
-                    .orElse(0);
-            if (shift > above) {
-                positions.add(
-                        "(%s >> %s) & %s".formatted(Rows.ROW, origin.shift() - shift, (1L << (shift - above)) - 1));
-                above = shift;
-            }
-        }
-        return positions.isEmpty() ? "'0'" : "concat_ws('.', " + String.join(", ", positions) + ")";
-    }
-
-    /** How many of the steps the rows of an origin had been through; empty for those of another query. */
-    Optional<Integer> start(Origin origin) {
-        List<Step> steps = steps();
-        return Optional.ofNullable(starts.get(origin.places())).or(() -> IntStream.range(0, steps.size())
-                .filter(i -> steps.get(i).spec().makesRows()
-                        && run.steps()
-                                .trace()
-                                .after(steps.get(i).query(), steps.get(i).id(), origin)
-                                .isPresent())
-                .mapToObj(i -> i + 1)
-                .findFirst());
-    }
-
-    /** Records the rows that this run's source gave, and the rows that the steps made of them. */
-    void recordSource(Rows source, Rows fresh) {
-        starts.put(source.origin().places(), 0);
-        sources.put(fresh.origin().places(), source);
-        fresh.origin().earlier().forEach(stopped -> sources.put(stopped.origin().places(), source));
-    }
-
-    Optional<Rows> source(Origin origin) {
-        return Optional.ofNullable(sources.get(origin.places()));
-    }
-
-    /** SQL for a column as text. A future number or time is made plain, by the format that these rows alone show. */
-    private static String text(Rows rows, Column column, RetrySpellings spellings) {
-        return spellings
-                .parsedType(column.name())
-                .map(type -> Converter.profiling(rows).plain(column, type))
-                .orElseGet(column::text);
-    }
-
-    /** A column whose type differs between the parts goes on as text, which the table's own type then reads. */
-    private Rows union(Rows fresh, RetrySpellings spellings) {
-        List<Batch> parts = new ArrayList<>(batches);
-        parts.add(new Batch(fresh.columns().isEmpty() ? fresh : fresh.materialized(), 0, false));
-        parts.removeIf(part -> part.rows().columns().isEmpty());
-        List<Batch> whole = parts.stream().filter(part -> !part.stopped()).toList();
-        if (whole.isEmpty()) {
-            return fresh;
-        }
-        List<Column> columns = new ArrayList<>();
-        for (Column last : whole.get(whole.size() - 1).rows().columns()) {
-            Column column = last.unlinked();
-            boolean same = whole.stream().allMatch(part -> part.rows()
-                    .find(column.name())
-                    .filter(own -> own.written() == null
-                            && own.unlinked().renamed(column.name()).equals(column))
-                    .isPresent());
-            boolean plain =
-                    spellings.parsedType(column.name()).isPresent() && (!same || column.type() instanceof TextType);
-            Column text = plain ? PlainText.column(column.name(), run.workspace()) : Column.untyped(column.name());
-            columns.add(same && !plain ? column : text.withProvenance(column.provenance()));
-        }
-        String query = parts.stream()
-                .map(part -> "SELECT %s + %s AS %1$s, %s, %s FROM %s"
-                        .formatted(
-                                Rows.ROW,
-                                part.first(),
-                                Rows.PROBLEM,
-                                columns.stream()
-                                        .map(column -> selectItem(part, column, spellings))
-                                        .collect(joining(", ")),
-                                part.rows().relation()))
-                .collect(joining(" UNION ALL "));
-        return fresh.derive(query, columns).materialized();
-    }
-
-    private static String selectItem(Batch part, Column column, RetrySpellings spellings) {
-        boolean text = column.untyped() && column.type() instanceof TextType;
-        String value = part.rows()
-                .find(column.name())
-                .filter(own -> !part.stopped())
-                .map(own -> text ? text(part.rows(), own, spellings) : own.sql())
-                .orElse("CAST(NULL AS " + column.type().sql() + ")");
-        return value + " AS " + column.sql()
-                + (column.written() == null ? "" : ", " + value + " AS " + column.written());
-    }
-
-    /** The retried rows that are bad again, in a relation of mapped rows. */
-    public List<BadRows> stillBad(String mapped, Workspace workspace) {
-        return batches.stream()
-                .map(batch -> new BadRows(
-                        workspace,
-                        workspace.view("SELECT * REPLACE (%s - %s AS %1$s) FROM %s WHERE %1$s >= %2$s AND %1$s < %s"
-                                .formatted(
-                                        Rows.ROW,
-                                        "(" + batch.first() + ")",
-                                        mapped,
-                                        batch.first() + (1L << BATCH_BITS))),
-                        batch.rows().origin()))
+        RetryRows waiting = mapped == null ? postponed : withoutSuperseded(postponed, mapped, key);
+        List<BadRows> latest = bad.stream()
+                .map(rows -> key != null
+                                && rows.origin()
+                                        .hasSameSource(requireNonNull(joined).origin())
+                        ? withoutLaterMessage(rows, requireNonNull(mapped), key)
+                        : rows)
                 .toList();
+        return capped(waiting.plus(collect(latest, key)));
     }
 
-    /** The retry rows on which the steps failed, which wait for a later run. */
-    RetryRows waiting() {
-        return waiting;
+    /** The rows to retry after a backfill or a correction, which change only some of those {@code before}. */
+    RetryRows amended(RetryRows before, String mapped, List<BadRows> bad, @Nullable String key) {
+        RetryRows left = withoutSuperseded(before, mapped, key);
+        return run.dataflow().corrects() == null ? due(left).plus(collect(bad, key)) : left;
+    }
+
+    /** Whether the watermark must stay where it is, as some bad rows can be retried only by reading them again. */
+    boolean holdsWatermark() {
+        return holdsWatermark;
+    }
+
+    /** This run's rejects, and the retry rows that had to wait. */
+    private RetryRows collect(List<BadRows> bad, @Nullable String key) {
+        if (newRows == null || resumePoint == null || increment == null) {
+            return replay.waiting();
+        }
+        Set<String> known = new HashSet<>(resumePoint.usable().columns().keySet());
+        increment.rows().columns().forEach(column -> known.add(column.name()));
+        boolean versioned = !increment.readResult().key().isEmpty()
+                || load.identities(resumePoint.key()).stream()
+                        .anyMatch(names -> names.stream().allMatch(name -> Names.has(name, known)));
+        replay.recordSource(increment.rows(), newRows);
+        RetryCollector collector = new RetryCollector(load, replay, key, versioned);
+        bad.forEach(collector::add);
+        newRows.origin().earlier().forEach(collector::addStopped);
+        holdsWatermark = collector.needsRereading();
+        return replay.waiting().plus(collector.rows(newRows.notation()));
+    }
+
+    /** Drops the retry rows that a backfill, a correction or a later message has replaced with another version. */
+    private RetryRows withoutSuperseded(RetryRows retryRows, String mapped, @Nullable String key) {
+        String loaded = key == null
+                ? "false"
+                : "%s IN (SELECT %s FROM %s WHERE %s IS NULL)".formatted(RetryRow.KEY, key, mapped, Rows.PROBLEM);
+        // With no key to go by, corrections stand for all the rows that were rejected.
+        String corrected = run.dataflow().corrects() == null
+                ? "false"
+                : RetryRow.TRACED + " OR " + RetryRow.START + " = "
+                        + load.lineage().stepsUpToLastNewRows();
+        return retryRows.where(
+                "CASE WHEN %s IS NULL THEN %s ELSE %s END IS NOT true".formatted(RetryRow.KEY, corrected, loaded));
+    }
+
+    /** Drops the bad rows whose key a later message has too. {@code key} is SQL for a row's key. */
+    private static BadRows withoutLaterMessage(BadRows bad, String mapped, String key) {
+        return new BadRows(
+                bad.workspace(),
+                bad.workspace().view("""
+                                FROM %s WHERE %s NOT IN (SELECT %2$s FROM %s WHERE c0 IS NOT NULL
+                                    QUALIFY %2$s < max(%2$s) OVER (PARTITION BY %s))""".formatted(bad.relation(), Rows.ROW, mapped, key)),
+                bad.origin());
+    }
+
+    private RetryRows capped(RetryRows retryRows) {
+        if (retryRows.count() > MAX_RETRY_ROWS) {
+            LoggerFactory.getLogger(Retries.class)
+                    .warn(
+                            "{}: {} will not be tried again, as {} newer ones wait. qanat rejects --load can load them.",
+                            run.dataflow().name(),
+                            Wording.count(retryRows.count() - MAX_RETRY_ROWS, "rejected row"),
+                            Wording.number(MAX_RETRY_ROWS));
+        }
+        return retryRows.last(MAX_RETRY_ROWS);
     }
 }

@@ -10,6 +10,7 @@ import dev.qanat.rows.Sql;
 import dev.qanat.rows.TextFile;
 import dev.qanat.rows.Workspace;
 import dev.qanat.rows.spelling.Notation;
+import dev.qanat.run.StepTrace;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -77,7 +78,8 @@ final class RetryBatch {
     /** The rows as they were at their origin, numbered from 0. */
     Rows rows(Notation notation) {
         List<Column> columns = new ArrayList<>();
-        first.columns().forEach((name, type) -> columns.add(AbsentFields.column(name, type)));
+        first.columns()
+                .forEach((name, type) -> columns.add(StepTrace.nulls(name, type).column()));
         String values = Sql.each(
                 width,
                 ", ",

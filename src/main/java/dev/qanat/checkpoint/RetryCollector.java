@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class RetryCollector {
     private final Run run;
     private final Lineage lineage;
-    private final Retries retries;
+    private final RetryReplay replay;
     private final @Nullable String key;
     private final boolean versioned;
 
@@ -37,27 +37,27 @@ final class RetryCollector {
      * @param key SQL for a row's key as text, among the rows that reached the table; null if there is none
      * @param versioned whether the source's own cells tell when a newer version of a row arrives
      */
-    RetryCollector(Run run, Lineage lineage, Retries retries, @Nullable String key, boolean versioned) {
-        this.run = run;
-        this.lineage = lineage;
-        this.retries = retries;
+    RetryCollector(LoadDefinition load, RetryReplay replay, @Nullable String key, boolean versioned) {
+        this.run = load.run();
+        this.lineage = load.lineage();
+        this.replay = replay;
         this.key = key;
         this.versioned = versioned;
     }
 
     /** Adds bad rows that reached the table. */
     void add(BadRows rows) {
-        add(rows, retries.start(rows.origin()).orElseGet(lineage::stepsUpToLastNewRows), true);
+        add(rows, replay.start(rows.origin()).orElseGet(lineage::stepsUpToLastNewRows), true);
     }
 
     /** Adds bad rows that did not get past a sql or route step, unless they are another query's. */
     void addStopped(BadRows rows) {
-        retries.start(rows.origin()).ifPresent(start -> add(rows, start, false));
+        replay.start(rows.origin()).ifPresent(start -> add(rows, start, false));
     }
 
     private void add(BadRows rows, int start, boolean arrived) {
         String known = arrived && key != null ? key : "NULL::VARCHAR";
-        Optional<RejectTracer.Split> split = retries.source(rows.origin())
+        Optional<RejectTracer.Split> split = replay.source(rows.origin())
                 .filter(source -> start > 0 && rows.count() > 0)
                 .flatMap(source ->
                         new RejectTracer(lineage, key != null && versioned).split(rows, start, known, source));
@@ -106,8 +106,8 @@ final class RetryCollector {
             Origin origin = part.rows().origin();
             String others = done.stream()
                     .map(Part::rows)
-                    .filter(rows -> rows.origin().places().equals(origin.places())
-                            && rows.origin().shift() == 0)
+                    .filter(rows ->
+                            rows.origin().hasSameSource(origin) && rows.origin().shift() == 0)
                     .map(rows -> " AND %s >> %s NOT IN (SELECT %1$s FROM %s WHERE %s IS NOT NULL)"
                             .formatted(Rows.ROW, origin.shift(), rows.relation(), Rows.PROBLEM))
                     .collect(joining());
@@ -130,7 +130,7 @@ final class RetryCollector {
                 JOIN ({meanings}) USING (n) ORDER BY n""")
                 .with("shift", origin.shift())
                 .with("key", part.key())
-                .with("item", retries.itemPath(origin))
+                .with("item", replay.itemPath(origin))
                 .with("rows", part.rows().relation())
                 .with("condition", condition)
                 .with("cells", origin.columns().stream().map(Column::text).collect(joining(", ")))
@@ -140,19 +140,19 @@ final class RetryCollector {
         String columns = Json.write(AbsentFields.describe(origin.columns()));
         return RetryRows.collect(
                 workspace,
-                keep -> workspace.forEach(
-                        query,
-                        row -> keep.accept(RetryRow.of("["
-                                + String.join(
-                                        ",",
-                                        Json.write(origin.places().apply(row.getLong(1))),
-                                        columns,
-                                        row.getString(2),
-                                        row.getString(3),
-                                        Integer.toString(part.start()),
-                                        row.getString(4),
-                                        row.getString(5),
-                                        Boolean.toString(part.traced()))
-                                + "]"))));
+                keep -> workspace.forEach(query, row -> {
+                    String place = Json.write(origin.places().apply(row.getLong(1)));
+                    String json = "[%s,%s,%s,%s,%s,%s,%s,%s]"
+                            .formatted(
+                                    place,
+                                    columns,
+                                    row.getString(2),
+                                    row.getString(3),
+                                    part.start(),
+                                    row.getString(4),
+                                    row.getString(5),
+                                    part.traced());
+                    keep.accept(RetryRow.of(json));
+                }));
     }
 }

@@ -1,8 +1,6 @@
 package dev.qanat.checkpoint;
 
-import dev.qanat.definition.DestinationSpec;
 import dev.qanat.definition.FieldSpec;
-import dev.qanat.definition.Lineage;
 import dev.qanat.failure.Failure;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Converter;
@@ -32,17 +30,17 @@ import org.jspecify.annotations.Nullable;
  */
 record RetrySpellings(Map<String, Type> targets) {
 
-    static RetrySpellings of(@Nullable Table table, Lineage lineage, DestinationSpec spec) {
+    static RetrySpellings of(@Nullable Table table, LoadDefinition load) {
         Map<String, Type> targets = new HashMap<>();
         for (TableColumn column : table == null ? List.<TableColumn>of() : table.columns()) {
-            Optional<FieldSpec> field = ArrivedKeys.field(spec, column.name());
+            Optional<FieldSpec> field = load.field(column.name());
             String name = field.map(FieldSpec::from).orElse(column.name());
             boolean translated = field.filter(
                             found -> found.lookup() != null || !found.choices().isEmpty())
                     .isPresent();
             Type type = translated ? TextType.ANY : column.type();
             targets.put(Names.loose(name), type);
-            lineage.assumedSourceColumn(name).ifPresent(own -> targets.putIfAbsent(Names.loose(own), type));
+            load.lineage().assumedSourceColumn(name).ifPresent(own -> targets.putIfAbsent(Names.loose(own), type));
         }
         return new RetrySpellings(targets);
     }

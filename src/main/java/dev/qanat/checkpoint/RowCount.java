@@ -59,12 +59,12 @@ record RowCount(long now, long lost, boolean needsFullRefresh) {
     /** Whether the table has no row in the lookback window; empty if it has no cursor. */
     private static Optional<Boolean> lacksNewest(
             Tables tables, Table table, Filter scope, StoredCheckpoint stored, @Nullable IncrementalSpec cursor) {
-        if (cursor == null || stored.get(StoredCheckpoint.WATERMARK) == null) {
+        if (cursor == null || !stored.has(StoredCheckpoint.WATERMARK)) {
             return Optional.empty();
         }
         CursorRange range = CursorRange.of(cursor, List.of(stored), new Options.ReadRange(false, null, null), "UTC");
         return table.find(cursor.column()).map(column -> {
-            String rows = tables.scan(Tables.Scan.of(table, List.of(column), range.narrow(scope, column)));
+            String rows = tables.scan(table, List.of(column), range.narrow(scope, column));
             String newest = "(FROM %s WHERE %s LIMIT 1)".formatted(rows, range.containsStored("c0", column.type()));
             return tables.workspace().count(newest) == 0;
         });

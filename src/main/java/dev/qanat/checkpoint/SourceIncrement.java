@@ -2,6 +2,7 @@ package dev.qanat.checkpoint;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.qanat.definition.FileSourceSpec;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.Column;
@@ -17,8 +18,13 @@ import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.Types;
 import dev.qanat.spi.ReadResult;
 import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,12 +68,9 @@ public record SourceIncrement(
         String inside = "(coalesce(%s, true) OR %s)"
                 .formatted(range.contains("p.position"), laterVersions.condition(rows, positions, range));
         BigDecimal ceiling = watermarkCeiling(range, positions, workspace);
-        Optional<BigDecimal> highest = workspace
-                .list(
-                        "SELECT max(position) FROM " + positions + " p WHERE " + inside
-                                + (ceiling == null ? "" : " AND position <= " + CursorRange.literal(ceiling)),
-                        row -> Optional.ofNullable(row.getBigDecimal(1)))
-                .get(0);
+        String past = ceiling == null ? "" : " AND position <= " + CursorRange.literal(ceiling);
+        Optional<BigDecimal> highest =
+                position(workspace, "SELECT max(position) FROM " + positions + " p WHERE " + inside + past);
         // A lookback that does not suit the cursor is refused now, and not only in the second run.
         highest.ifPresent(watermark -> range.cursorType().minusLookback(watermark, range.spec()));
         boolean untouched =
@@ -88,14 +91,44 @@ public record SourceIncrement(
             return range.cursorType().now(range.zone());
         }
         // A low quantile represents the values, since a few of them may lie in the future.
-        return workspace
-                .list(
-                        "SELECT quantile_disc(position, 0.1) FROM " + positions + " p WHERE "
-                                + range.contains("position"),
-                        row -> Optional.ofNullable(row.getBigDecimal(1)))
-                .get(0)
+        String low = "SELECT quantile_disc(position, 0.1) FROM " + positions + " p WHERE " + range.contains("position");
+        return position(workspace, low)
                 .flatMap(typical -> NumberCursor.now(typical, range.zone()))
                 .orElse(null);
+    }
+
+    private static Optional<BigDecimal> position(Workspace workspace, String query) {
+        return workspace
+                .list(query, row -> Optional.ofNullable(row.getBigDecimal(1)))
+                .get(0);
+    }
+
+    /** The source's rows in the range, before any step. */
+    public Rows rows() {
+        return readResult.rows();
+    }
+
+    /** Advances the watermark in {@code entries} to the highest cursor value that was read. It never moves back. */
+    void advanceWatermark(Map<String, String> entries, ResumePoint resumePoint, Instant began) {
+        if (range == null) {
+            return;
+        }
+        Optional<BigDecimal> old = resumePoint.usable().watermark(range.spec());
+        Optional<BigDecimal> next =
+                Stream.concat(old.stream(), Stream.ofNullable(highestCursor)).max(Comparator.naturalOrder());
+        if (highestCursor != null) {
+            entries.put(StoredCheckpoint.WATERMARK, range.cursorType().plain(next.orElseThrow(), range.spec()));
+            entries.put(StoredCheckpoint.CURSOR, range.cursorType().name().toLowerCase(Locale.ROOT));
+        }
+        boolean counter = !range.cursorType().isTime()
+                && range.spec().lookback() == null
+                && !(resumePoint.load().source() instanceof FileSourceSpec);
+        String zone = range.zone();
+        Optional<BigDecimal> passed = old.filter(watermark -> counter
+                && !next.equals(old)
+                && NumberCursor.now(watermark, zone).isEmpty());
+        Optional<String> unsettled = NumberCursor.unsettledAfter(resumePoint.usable(), began, passed);
+        entries.compute(StoredCheckpoint.UNSETTLED, (name, earlier) -> unsettled.orElse(null));
     }
 
     /** Where the next run will start at the latest, if these rows move the watermark. */

@@ -79,10 +79,10 @@ public final class StateTable {
     /** {@code condition} is SQL on the entry's value, c2. */
     private List<StateTable> loads(String entry, String condition) {
         return describe()
-                .map(table -> tables().scan(Tables.Scan.of(
-                        table,
-                        table.columns(List.of("dataflow", "target", "value")),
-                        Filter.ALL.and(table.column("name"), "=", entry))))
+                .map(table -> tables().scan(
+                                table,
+                                table.columns(List.of("dataflow", "target", "value")),
+                                Filter.ALL.and(table.column("name"), "=", entry)))
                 .map(rows -> tables().workspace()
                         .list(
                                 "SELECT c0, c1 FROM " + rows + " WHERE " + condition + " ORDER BY ALL",
@@ -114,7 +114,7 @@ public final class StateTable {
 
     private StoredCheckpoint read(Table table) {
         Filter own = Filter.ALL.and(table.column("dataflow"), "=", dataflow).and(table.column("target"), "=", target);
-        String rows = tables().scan(Tables.Scan.of(table, table.columns(List.of("name", "value")), own));
+        String rows = tables().scan(table, table.columns(List.of("name", "value")), own);
         Workspace workspace = tables().workspace();
         String retry = "starts_with(c0, '" + StoredCheckpoint.RETRY + "')";
         Map<String, String> entries = new HashMap<>();
@@ -153,48 +153,23 @@ public final class StateTable {
 
     /** Saves a checkpoint, watermark and all, by writing only the entries that differ. */
     void write(StoredCheckpoint before, StoredCheckpoint after) {
-        RetryRows retryRows = after.retryRows().renumbered();
-        if (before.isSameAs(new StoredCheckpoint(after.entries(), retryRows))) {
+        StoredCheckpoint saved =
+                new StoredCheckpoint(after.entries(), after.retryRows().renumbered());
+        if (before.isSameAs(saved)) {
             return;
         }
         Table table = describe().orElseThrow();
         Workspace workspace = tables().workspace();
         try (TextFile deletes = new TextFile(workspace, 1);
                 TextFile inserts = new TextFile(workspace, COLUMNS.size())) {
-            before.entries().forEach((entry, value) -> {
-                if (!value.equals(after.get(entry))) {
-                    deletes.add(id(entry));
-                }
-            });
-            after.entries().forEach((entry, value) -> {
-                if (!value.equals(before.get(entry))) {
-                    List.of(id(entry), dataflow, target, entry, value).forEach(inserts::add);
-                }
-            });
-            forEachRetry(before.retryRows(), retryRows, (entry, value) -> deletes.add(id(entry)));
-            forEachRetry(
-                    retryRows, before.retryRows(), (entry, value) -> List.of(id(entry), dataflow, target, entry, value)
-                            .forEach(inserts::add));
+            forEachEntry(before, saved, (entry, value) -> deletes.add(id(entry)));
+            forEachEntry(saved, before, (entry, value) -> List.of(id(entry), dataflow, target, entry, value)
+                    .forEach(inserts::add));
             List<TableColumn> key = List.of(table.column("id"));
             for (Write write : List.of(
-                    new Write(
-                            Write.Kind.DELETE,
-                            table,
-                            key,
-                            List.of(),
-                            Filter.ALL,
-                            "FROM " + deletes.relation(),
-                            deletes.count(),
-                            deletes.count()),
-                    new Write(
-                            Write.Kind.INSERT,
-                            table,
-                            List.of(),
-                            table.columns(COLUMNS),
-                            Filter.ALL,
-                            "FROM " + inserts.relation(),
-                            inserts.count(),
-                            0))) {
+                    Write.delete(
+                            table, key, Filter.ALL, "FROM " + deletes.relation(), deletes.count(), deletes.count()),
+                    Write.insert(table, table.columns(COLUMNS), "FROM " + inserts.relation(), inserts.count()))) {
                 if (write.rows() > 0) {
                     sink.stage(write, true, rows -> {});
                     sink.apply(write);
@@ -203,13 +178,18 @@ public final class StateTable {
         }
     }
 
-    /** Passes on the entry name and value of each retry row that {@code others} lacks. */
-    private void forEachRetry(RetryRows rows, RetryRows others, BiConsumer<String, String> action) {
-        if (!rows.isEmpty()) {
+    /** Passes on the name and value of each entry, rows to retry included, that {@code other} does not have alike. */
+    private void forEachEntry(StoredCheckpoint checkpoint, StoredCheckpoint other, BiConsumer<String, String> action) {
+        checkpoint.entries().forEach((entry, value) -> {
+            if (!value.equals(other.get(entry))) {
+                action.accept(entry, value);
+            }
+        });
+        if (!checkpoint.retryRows().isEmpty()) {
+            String query =
+                    "SELECT printf('%09d', n), kept " + checkpoint.retryRows().except(other.retryRows());
             tables().workspace()
-                    .forEach(
-                            "SELECT printf('%09d', n), kept " + rows.except(others),
-                            row -> action.accept(StoredCheckpoint.RETRY + row.getString(1), row.getString(2)));
+                    .forEach(query, row -> action.accept(StoredCheckpoint.RETRY + row.getString(1), row.getString(2)));
         }
     }
 

@@ -2,12 +2,16 @@ package dev.qanat.checkpoint;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.qanat.definition.IncrementalSpec;
+import dev.qanat.definition.Query;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.Json;
+import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +42,10 @@ record StoredCheckpoint(Map<String, String> entries, RetryRows retryRows) {
     /** The fields that were absent from some batch of messages. */
     static final String OPTIONAL = "optional";
 
-    /** Earlier watermarks above which a commit may still arrive; see {@link NumberCursor}. */
+    /**
+     * Earlier watermarks above which a commit may still arrive, by the time until which runs must start from each; see
+     * {@link NumberCursor}.
+     */
     static final String UNSETTLED = "unsettled";
 
     /** The row count that the last run left; see {@link RowCount}. */
@@ -94,6 +101,28 @@ record StoredCheckpoint(Map<String, String> entries, RetryRows retryRows) {
     @Nullable
     String get(String name) {
         return entries.get(name);
+    }
+
+    boolean has(String name) {
+        return get(name) != null;
+    }
+
+    /** The watermark as a position, if there is one. */
+    Optional<BigDecimal> watermark(IncrementalSpec spec) {
+        return Optional.ofNullable(get(WATERMARK))
+                .map(text -> CursorType.parse(text, "the watermark in qanat_state", spec));
+    }
+
+    /** The types of the source's columns, by name. */
+    Map<String, String> columns() {
+        return map(COLUMNS);
+    }
+
+    /** The stored form of {@code StepTrace.types}. */
+    @SuppressWarnings("unchecked")
+    Map<String, Map<String, String>> stepTypes(Query query) {
+        return (Map<String, Map<String, String>>)
+                requireNonNull(Json.read(entries.getOrDefault(STEPS + query.name(), "{}")));
     }
 
     /** An entry that is a JSON object of texts, in its order; empty if there is none. */

@@ -7,37 +7,28 @@ import dev.qanat.checkpoint.StreamState;
 import dev.qanat.definition.DestinationSpec;
 import dev.qanat.definition.Query;
 import dev.qanat.failure.Failure;
-import dev.qanat.failure.Wording;
 import dev.qanat.load.diff.ChangeSet;
-import dev.qanat.load.diff.FileOverlapGuard;
-import dev.qanat.load.diff.LookbackTail;
 import dev.qanat.load.map.FieldLookups;
+import dev.qanat.load.map.LoadContext;
 import dev.qanat.load.map.ParentKeys;
 import dev.qanat.load.map.PostLoadView;
-import dev.qanat.load.map.ReadOverlap;
-import dev.qanat.load.map.ResolvedRows;
+import dev.qanat.load.map.Rejects;
 import dev.qanat.load.map.RowMapper;
 import dev.qanat.load.map.TableMapping;
-import dev.qanat.load.map.UnreadableMessages;
 import dev.qanat.load.plan.Obstacle;
-import dev.qanat.load.schema.SchemaDrift;
 import dev.qanat.load.schema.SchemaReconciler;
 import dev.qanat.load.write.Cascades;
 import dev.qanat.load.write.ConstraintRetry;
 import dev.qanat.load.write.ConstraintScreening;
 import dev.qanat.load.write.DeferredLookups;
 import dev.qanat.load.write.DeleteGuard;
-import dev.qanat.load.write.KeylessBackfill;
-import dev.qanat.load.write.WindowReplacement;
 import dev.qanat.load.write.WriteSet;
 import dev.qanat.rows.Rows;
-import dev.qanat.run.Run;
 import dev.qanat.run.TableResult;
 import dev.qanat.spi.Progress;
 import dev.qanat.spi.Sink;
 import dev.qanat.table.Filter;
 import dev.qanat.table.Table;
-import dev.qanat.table.TableColumn;
 import dev.qanat.table.TableName;
 import dev.qanat.table.Tables;
 import dev.qanat.table.Write;
@@ -45,14 +36,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The load of one query into one table. The route calls its phases in turn: map, compare, stage and write. */
 final class Load {
-    private final Run run;
+    private final LoadContext load;
     private final Query query;
-    private final DestinationSpec spec;
     private final Sink sink;
     private final Tables tables;
     private final TableName name;
@@ -70,19 +61,15 @@ final class Load {
     private long updatedByServer;
 
     Load(Pipeline pipeline, Query query, Sink sink, ConstraintRetry constraintRetry) {
-        this.run = pipeline.run();
+        this.load = LoadContext.of(pipeline.run(), query, sink, pipeline.reads());
         this.constraintRetry = constraintRetry;
         this.query = query;
-        this.report = new LoadReport(run, query);
         this.sink = sink;
-        this.tables = sink.tables();
-        this.name = tables.resolve(run.target(query));
-        this.checkpoint = pipeline.reads().checkpoint(query, name, sink);
-        this.spec = checkpoint.withSourceDefaults(
-                SchemaReconciler.withParameters(requireNonNull(query.destination()), run));
-
-        this.reconciler = new SchemaReconciler(
-                run, query, spec, name, checkpoint, sink, pipeline.plannedTables(spec.connectionName()));
+        this.tables = load.tables();
+        this.name = load.name();
+        this.checkpoint = load.checkpoint();
+        this.report = new LoadReport(load);
+        this.reconciler = new SchemaReconciler(load, pipeline.plannedTables(spec().connectionName()));
     }
 
     void begin() {
@@ -90,7 +77,7 @@ final class Load {
     }
 
     boolean needsState() {
-        return run.dataflow().feedsCheckpointedLoad(checkpoint.lineage().root());
+        return load.needsState();
     }
 
     void saveState() {
@@ -105,7 +92,7 @@ final class Load {
     }
 
     DestinationSpec spec() {
-        return spec;
+        return load.spec();
     }
 
     TableName name() {
@@ -124,7 +111,7 @@ final class Load {
             Function<RowMapper, Optional<ParentKeys>> parentsOf) {
         constraintRetry.keep(query, given);
         Rows rows = constraintRetry.rows(query, given);
-        report.unreadable(UnreadableMessages.reject(run, query, spec, checkpoint, rows));
+        report.unreadable(Rejects.ofUnreadableMessages(load, rows));
         Optional<SchemaReconciler.Reconciled> schema =
                 checkpoint.stream().filter(StreamState::isLoaded).isPresent()
                         ? Optional.empty()
@@ -140,18 +127,14 @@ final class Load {
         SchemaReconciler.Reconciled reconciled = schema.get();
         TableMapping mapping = reconciled.mapping();
         reconciled.notes().forEach(report::note);
-        SchemaDrift.notes(mapping).forEach(report::note);
+
         FieldLookups lookups = FieldLookups.of(mapping, tables, pendingTables);
         Obstacles obstacles = new Obstacles()
-                .add(Obstacle.SEVERAL_QUERIES, run.dataflow().queries().size() > 1)
-                .add(Obstacle.PARTIAL_READ, needsState())
-                .add(Obstacle.LATE_FILE, !checkpoint.overlap().late().isEmpty())
                 .add(Obstacle.PENDING_LOOKUP, lookups.mayBePending(mapping))
                 .add(Obstacle.REFUSED_ROWS, constraintRetry.searching())
                 .add(Obstacle.SCHEMA_CHANGE, !reconciler.statements().isEmpty());
-        PlannedLoad planned = new PlannedLoad(run, query, reconciled, sink, obstacles);
-        prepared = new PreparedLoad(
-                run, query, checkpoint, sink, reconciled, lookups, parentsOf, planned, constraintRetry);
+        PlannedLoad planned = new PlannedLoad(load, reconciled, obstacles);
+        prepared = new PreparedLoad(load, reconciled, lookups, parentsOf, planned, constraintRetry);
         return prepared.prepare();
     }
 
@@ -161,7 +144,7 @@ final class Load {
             // The bisector stages the rows itself.
             return true;
         }
-        Progress progress = run.options().progress();
+        Progress progress = load.run().options().progress();
         progress.begin("Writing " + name, write.rows());
         WriteSet planned = writes;
         constraintRetry.retryIfRefused(() -> {
@@ -177,73 +160,10 @@ final class Load {
         if (idle) {
             return 0;
         }
-        PreparedLoad mapped = prepared("compare");
-        TableMapping mapping = mapped.mapping();
-        ResolvedRows resolved = mapped.resolved();
-        long good = resolved.read()
-                - mapped.rejects().atTable()
-                - resolved.duplicateRows().count();
-        // A bad message says nothing about the children of the others.
-        boolean mostlyBad = mapped.rejects().mostlyBad();
-        boolean mayDelete = (mapped.rejects().keysKnown() && !mostlyBad) || checkpoint.isStream();
-        ReadOverlap overlap = new ReadOverlap(mapping, checkpoint, mapped.origin(), tables);
-        if (!mayDelete && (mapping.deletesMissing() || spec.deletesMissing() || mapped.parents() != null)) {
-            report.note("No missing row was deleted, because "
-                    + (mostlyBad ? "most rows were rejected." : "a rejected row has no key that can be read."));
-        } else if (mapping.deletesInWindow()
-                && mapping.keyed()
-                && resolved.read() > 0
-                && overlap.window(resolved.read()).isEmpty()) {
-            report.note(
-                    "No missing row was deleted, because the source cannot be asked whether it is really gone. --full deletes them.");
-        }
-        KeylessBackfill.Result backfill = KeylessBackfill.of(
-                overlap,
-                resolved.rows(),
-                mapped.localDiff().compare(resolved, good, mayDelete, mapped.parents(), overlap));
-        backfill.note().ifPresent(report::note);
-        ChangeSet compared = backfill.changes();
-        LookbackTail.check(overlap, resolved.rows(), compared);
-        Optional<WindowReplacement> replacement =
-                mostlyBad ? Optional.empty() : WindowReplacement.of(overlap, resolved.rows(), compared);
-        ChangeSet all = replacement
-                .map(window -> window.changes(resolved.rows(), compared))
-                .orElse(compared);
-        ChangeSet found =
-                mapping.auditColumns().softDeletes() ? all.withoutNullKeys(mapping.keySize(), run.workspace()) : all;
-        if (found.missing() < all.missing()) {
-            report.note("Left alone " + Wording.count(all.missing() - found.missing(), "row")
-                    + " of the table with a null in the key.");
-        }
-        FileOverlapGuard.requireInOrder(found, overlap);
-        try {
-            guard().check(mapping, found, resolved.read(), () -> tables.count(mapping.table(), mapping.currentRows()));
-        } catch (Failure tooMany) {
-            // Bad rows come first: they may stop the load for a better reason, or call the deletes off.
-            if (mapped.stopStreaming()) {
-                return compare();
-            }
-            throw tooMany;
-        }
-        mapping.requireInsertable(found.inserted());
-        changes = found.plusUpdated(backfill.updated());
-        WriteSet whole =
-                WriteSet.of(mappingForWrites(), found, mapped.parents(), mapped.serverUpdate(good), run.workspace());
-        writes = backfill.before(
-                replacement.map(window -> window.writes(mapping, whole)).orElse(whole));
-        if (!mapping.table().is(Table.Trait.PLANNED)) {
-            sink.requireWritable(mapping.table(), writes.all());
-        }
-        mapped.hashCache()
-                .ifPresent(used -> used.prepare(
-                        found,
-                        resolved.read(),
-                        good == resolved.read() && mapped.rejects().count() == 0));
-        return found.inserted() + found.updated() + found.deleted();
-    }
-
-    private DeleteGuard guard() {
-        return new DeleteGuard(spec, run.options().allowDeletes());
+        ChangeFinder.Found found = new ChangeFinder(load, prepared("compare"), report).find(mappingForWrites());
+        changes = found.changes();
+        writes = found.writes();
+        return found.count();
     }
 
     private PreparedLoad prepared(String stage) {
@@ -292,7 +212,7 @@ final class Load {
                         child,
                         own.mapping(),
                         own.resolved().rows(),
-                        own.origin(),
+                        own.overlap().origin(),
                         own.resolved().duplicateRows()))
                 .map(read -> withMissing(read, child));
     }
@@ -312,11 +232,8 @@ final class Load {
         for (Write delete : writes.deletes()) {
             Cascades.of(delete, tables).forEach((child, count) -> {
                 report.cascade(child, count);
-                guard().check(
-                                child,
-                                count,
-                                () -> tables.count(tables.describe(child).orElseThrow(), Filter.ALL),
-                                " along with those of " + name);
+                LongSupplier size = () -> tables.count(tables.describe(child).orElseThrow(), Filter.ALL);
+                DeleteGuard.of(load).check(child, count, size, " along with those of " + name);
             });
         }
     }
@@ -327,11 +244,7 @@ final class Load {
     }
 
     void write() {
-        screening()
-                .ifPresentOrElse(
-                        screen -> screen.write(writes.upserts(), run.options().progress()),
-                        () -> constraintRetry.retryIfRefused(this::apply));
-        rejectRefused();
+        applyOrScreen(writes.upserts(), this::apply);
         report.skippedInserts(sink.skippedInserts(name));
         reconciler.finish();
         Optional.ofNullable(prepared)
@@ -371,7 +284,7 @@ final class Load {
     /** The mapping that writes are made from. A search for refused rows needs to know each one's number. */
     private TableMapping mappingForWrites() {
         TableMapping mapping = prepared("compare").mapping();
-        return constraintRetry.searching() ? WriteSet.withRowNumbers(mapping) : mapping;
+        return constraintRetry.searching() ? mapping.withRowNumbers() : mapping;
     }
 
     /** If an earlier commit was refused, looks for the rows that break a deferred constraint. */
@@ -379,11 +292,15 @@ final class Load {
         screening().filter(any -> constraintRetry.deferred()).ifPresent(ConstraintScreening::checkDeferredKeys);
     }
 
-    /** Rejects the rows that the sink refused. */
-    private void rejectRefused() {
+    /** Makes writes through {@code apply}, or else searches them for refused rows. Rejects the rows that the sink refused. */
+    private void applyOrScreen(List<Write> upserts, Runnable apply) {
+        Progress progress = load.run().options().progress();
+        screening()
+                .ifPresentOrElse(
+                        screen -> screen.write(upserts, progress), () -> constraintRetry.retryIfRefused(apply));
         sink.refused(name).ifPresent(refused -> {
             prepared("merge").refuse(refused);
-            changes = requireNonNull(changes).without(refused, run.workspace());
+            changes = requireNonNull(changes).without(refused, load.workspace());
         });
     }
 
@@ -392,14 +309,12 @@ final class Load {
         if (prepared != null && changes != null) {
             List<Write> pending =
                     DeferredLookups.writes(prepared.mapper(), mappingForWrites(), prepared.resolved(), changes);
-            screening()
-                    .ifPresentOrElse(
-                            screen -> screen.write(pending, run.options().progress()),
-                            () -> constraintRetry.retryIfRefused(() -> pending.forEach(write -> {
-                                sink.stage(write, false, rows -> {});
-                                sink.apply(write);
-                            })));
-            rejectRefused();
+            applyOrScreen(
+                    pending,
+                    () -> pending.forEach(write -> {
+                        sink.stage(write, false, rows -> {});
+                        sink.apply(write);
+                    }));
         }
     }
 
@@ -415,11 +330,8 @@ final class Load {
         reconciler.recordInHistory();
         if (prepared != null
                 && prepared.resolved().read() > 0
-                && !run.dataflow().adHoc()) {
-            run.journal()
-                    .loaded(
-                            reconciler.target(),
-                            TableColumn.names(prepared.mapping().columns()));
+                && !load.run().dataflow().adHoc()) {
+            reconciler.recordLoaded(prepared.mapping());
         }
     }
 }

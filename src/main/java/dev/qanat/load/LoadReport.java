@@ -1,12 +1,11 @@
 package dev.qanat.load;
 
 import dev.qanat.definition.DestinationSpec;
-import dev.qanat.definition.Query;
 import dev.qanat.failure.Wording;
 import dev.qanat.load.diff.ChangeSamples;
 import dev.qanat.load.diff.ChangeSet;
+import dev.qanat.load.map.LoadContext;
 import dev.qanat.load.map.ResolvedRows;
-import dev.qanat.run.Run;
 import dev.qanat.run.TableResult;
 import dev.qanat.table.TableName;
 import java.util.ArrayList;
@@ -16,16 +15,14 @@ import java.util.Map;
 
 /** Collects a load's counts and notes, and makes its {@link TableResult}. */
 final class LoadReport {
-    private final Run run;
-    private final Query query;
+    private final LoadContext load;
     private final List<String> notes = new ArrayList<>();
     private final Map<String, Long> cascades = new LinkedHashMap<>();
     private long unreadable;
     private long skippedInserts;
 
-    LoadReport(Run run, Query query) {
-        this.run = run;
-        this.query = query;
+    LoadReport(LoadContext load) {
+        this.load = load;
     }
 
     void note(String note) {
@@ -50,7 +47,7 @@ final class LoadReport {
 
     /** Notes on reading the sources go into the first table's summary. */
     private List<String> notes() {
-        List<String> all = new ArrayList<>(run.workspace().notes().take());
+        List<String> all = new ArrayList<>(load.workspace().notes().take());
         all.addAll(notes);
         return all;
     }
@@ -58,11 +55,11 @@ final class LoadReport {
     /** The result of a load that had no rows to map. */
     TableResult idle() {
         return new TableResult(
-                run.target(query), unreadable, 0, 0, 0, 0, unreadable, Map.of(), notes(), List.of(), List.of(), null);
+                load.target(), unreadable, 0, 0, 0, 0, unreadable, Map.of(), notes(), List.of(), List.of(), null);
     }
 
     TableResult of(PreparedLoad prepared, ChangeSet changes, List<String> ddl) {
-        boolean dryRun = run.options().dryRun();
+        boolean dryRun = load.dryRun();
         DestinationSpec spec = prepared.mapping().spec();
         ResolvedRows resolved = prepared.resolved();
         List<String> all = notes();
@@ -79,7 +76,7 @@ final class LoadReport {
         }
         long rejected = unreadable + prepared.rejects().count();
         return new TableResult(
-                run.target(query),
+                load.target(),
                 resolved.read() + rejected - prepared.rejects().atTable(),
                 Math.max(0, changes.inserted() - skippedInserts),
                 // In history mode, an update inserts a row too.
@@ -90,7 +87,7 @@ final class LoadReport {
                 cascades,
                 all,
                 dryRun ? ddl : List.of(),
-                dryRun ? ChangeSamples.of(prepared.mapping(), changes, run.workspace()) : List.of(),
+                dryRun ? ChangeSamples.of(prepared.mapping(), changes, load.workspace()) : List.of(),
                 new TableResult.Plan(
                         prepared.plan().strategy().word(), prepared.plan().reason()));
     }

@@ -3,10 +3,10 @@ package dev.qanat.load;
 import dev.qanat.definition.DestinationSpec;
 import dev.qanat.definition.DestinationSpec.Mode;
 import dev.qanat.load.map.ColumnMapping;
+import dev.qanat.load.map.LoadContext;
 import dev.qanat.load.map.TableMapping;
 import dev.qanat.load.plan.Obstacle;
 import dev.qanat.rows.Converter;
-import dev.qanat.table.KeyMatch;
 import dev.qanat.table.Table;
 import dev.qanat.table.TableColumn.Trait;
 import java.util.EnumSet;
@@ -22,6 +22,13 @@ final class Obstacles {
             found.add(obstacle);
         }
         return this;
+    }
+
+    Obstacles addOfRun(LoadContext load) {
+        add(Obstacle.SEVERAL_QUERIES, load.run().dataflow().queries().size() > 1);
+        add(Obstacle.PARTIAL_READ, load.needsState());
+        add(Obstacle.LATE_FILE, !load.checkpoint().overlap().late().isEmpty());
+        return add(Obstacle.NO_SAVEPOINTS, !load.sink().hasSavepoints());
     }
 
     Obstacles addOfRows(Converter converter) {
@@ -43,12 +50,12 @@ final class Obstacles {
         add(Obstacle.SELF_REFERENCE, !table.referrersIn(table.name()).isEmpty());
         add(Obstacle.KEY_NOT_UNIQUE, mapping.keyed() && !mapping.isUnique());
         add(Obstacle.NO_DIRECT_INSERT, table.is(Table.Trait.INSERT_ONLY) || table.is(Table.Trait.PLANNED));
-        add(Obstacle.IDENTITY, table.columns().stream().anyMatch(column -> column.is(Trait.IDENTITY)));
+        add(Obstacle.IDENTITY, mapping.hasIdentity());
         add(Obstacle.MODE_WITHOUT_PLAIN_INSERTS, mapping.keyed() ? !mapping.inserts() : mapping.mode() != Mode.APPEND);
         add(Obstacle.MODE_WITHOUT_UPDATES, mapping.mode() != Mode.UPSERT && mapping.mode() != Mode.REPLACE);
         add(Obstacle.DERIVED_ROWS, spec.parent() != null || spec.name() != null);
         add(Obstacle.SOFT_DELETES, mapping.auditColumns().mark() != null);
-        add(Obstacle.LOOSE_KEY, KeyMatch.isLoose(table, mapping.key()));
+        add(Obstacle.LOOSE_KEY, mapping.hasLooseKey());
         return add(
                 Obstacle.INEXACT_KEY, !columns.stream().limit(mapping.keySize()).allMatch(Obstacles::isExactKey));
     }

@@ -1,6 +1,5 @@
 package dev.qanat.load;
 
-import dev.qanat.definition.Query;
 import dev.qanat.definition.Settings;
 import dev.qanat.dialect.TableVersion;
 import dev.qanat.load.diff.DiffSampler;
@@ -8,16 +7,15 @@ import dev.qanat.load.diff.FilePassthrough;
 import dev.qanat.load.diff.LocalDiff;
 import dev.qanat.load.diff.RowHashCache;
 import dev.qanat.load.diff.ServerDiff;
+import dev.qanat.load.map.LoadContext;
 import dev.qanat.load.map.TableMapping;
 import dev.qanat.load.plan.DestinationProbe;
 import dev.qanat.load.plan.LoadFacts;
 import dev.qanat.load.plan.LoadFacts.Target;
 import dev.qanat.load.plan.LoadPlan;
 import dev.qanat.load.plan.LoadPlanner;
-import dev.qanat.load.plan.Obstacle;
 import dev.qanat.load.schema.SchemaReconciler;
 import dev.qanat.rows.Converter;
-import dev.qanat.run.Run;
 import dev.qanat.spi.Sink;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +26,7 @@ final class PlannedLoad implements DestinationProbe {
     private final TableMapping mapping;
     private final Sink sink;
     private final LocalDiff localDiff;
-    private final boolean rereadable;
+
     private final LoadPlan plan;
     private final @Nullable RowHashCache hashCache;
     private Converter converter;
@@ -36,26 +34,17 @@ final class PlannedLoad implements DestinationProbe {
     private Optional<ServerDiff> serverDiff = Optional.empty();
     private Optional<FilePassthrough> passthrough = Optional.empty();
 
-    /** Converts and stages at most a sample. {@code obstacles} already has the obstacles that come from the run. */
-    PlannedLoad(Run run, Query query, SchemaReconciler.Reconciled reconciled, Sink sink, Obstacles obstacles) {
-
-        this.sink = sink;
+    /** Converts and stages at most a sample. {@code obstacles} has those that only the caller can see. */
+    PlannedLoad(LoadContext load, SchemaReconciler.Reconciled reconciled, Obstacles obstacles) {
+        this.sink = load.sink();
         this.mapping = reconciled.mapping();
         this.converter = reconciled.converter();
-        this.localDiff = new LocalDiff(mapping, sink.tables(), run.options().dryRun());
-        this.rereadable = converter.rows().isUnread() && query.steps().isEmpty();
+        this.localDiff = new LocalDiff(mapping, sink.tables(), load.dryRun());
+        boolean rereadable = converter.rows().isUnread() && load.query().steps().isEmpty();
         long rows = converter.rows().estimate();
-        LoadFacts facts = new LoadFacts(
-                rows,
-                mapping.columnMappings().size(),
-                target(mapping, localDiff, rows),
-                rereadable,
-                obstacles
-                        .add(Obstacle.NO_SAVEPOINTS, !sink.hasSavepoints())
-                        .addOfRows(converter)
-                        .addOfMapping(mapping)
-                        .all());
-        Settings settings = run.environment().settings();
+        obstacles.addOfRun(load).addOfRows(converter).addOfMapping(mapping);
+        LoadFacts facts = new LoadFacts(rows, mapping.size(), target(rows), rereadable, obstacles.all());
+        Settings settings = load.run().environment().settings();
         this.plan = new LoadPlanner(settings.largeRows(), settings.comparison()).plan(facts, this);
         if (plan.hashCache() && !rereadable) {
             // The cache reads the rows twice, and they must be the same both times.
@@ -64,11 +53,10 @@ final class PlannedLoad implements DestinationProbe {
         // A load that keeps no hashes still reports its writes, so the next run does not suspect another writer.
         boolean tellsCache =
                 plan.hashCache() || (plan.strategy() == LoadPlan.Strategy.COMPARE_IN_DATABASE && isVersioned());
-        this.hashCache =
-                tellsCache ? new RowHashCache(run, mapping, sink.tables(), version.orElseThrow(), converter) : null;
+        this.hashCache = tellsCache ? new RowHashCache(load, mapping, version.orElseThrow(), converter) : null;
     }
 
-    private static Target target(TableMapping mapping, LocalDiff localDiff, long rows) {
+    private Target target(long rows) {
         if (!mapping.keyed()) {
             return mapping.readExtent() == TableMapping.ReadExtent.WHOLE ? Target.NO_KEY : Target.NO_KEY_OVERLAPPING;
         }

@@ -3,14 +3,13 @@ package dev.qanat.load;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.qanat.checkpoint.LoadCheckpoint;
-import dev.qanat.definition.Query;
 import dev.qanat.failure.Failure;
 import dev.qanat.load.diff.ChangeCandidates;
 import dev.qanat.load.diff.LocalDiff;
 import dev.qanat.load.diff.RowHashCache;
 import dev.qanat.load.map.DuplicateRows;
 import dev.qanat.load.map.FieldLookups;
+import dev.qanat.load.map.LoadContext;
 import dev.qanat.load.map.MappedRows;
 import dev.qanat.load.map.ParentKeys;
 import dev.qanat.load.map.ReadOverlap;
@@ -24,8 +23,6 @@ import dev.qanat.load.plan.LoadPlan.Transport;
 import dev.qanat.load.schema.SchemaReconciler;
 import dev.qanat.load.write.ConstraintRetry;
 import dev.qanat.rows.Converter;
-import dev.qanat.rows.Origin;
-import dev.qanat.run.Run;
 import dev.qanat.spi.Sink;
 import dev.qanat.table.KeyMatch;
 import dev.qanat.table.Write;
@@ -37,10 +34,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries out a {@link LoadPlan}: makes a load's rows ready for the comparison, and falls back if streaming fails. */
 final class PreparedLoad {
-    private final Run run;
-    private final Query query;
-    private final LoadCheckpoint checkpoint;
+    private final LoadContext load;
     private final Sink sink;
+    private final ReadOverlap overlap;
     private final RowMapper mapper;
     private final PlannedLoad planned;
     private final Converter converter;
@@ -58,26 +54,22 @@ final class PreparedLoad {
     private @Nullable Write serverUpdate;
 
     PreparedLoad(
-            Run run,
-            Query query,
-            LoadCheckpoint checkpoint,
-            Sink sink,
+            LoadContext load,
             SchemaReconciler.Reconciled reconciled,
             FieldLookups lookups,
             Function<RowMapper, Optional<ParentKeys>> parentsOf,
             PlannedLoad planned,
             ConstraintRetry constraintRetry) {
+        this.load = load;
+        this.sink = load.sink();
         this.constraintRetry = constraintRetry;
-        this.run = run;
-        this.query = query;
-        this.checkpoint = checkpoint;
-        this.sink = sink;
         this.parentsOf = parentsOf;
         this.planned = planned;
         this.plan = planned.plan();
-        this.mapper = new RowMapper(reconciled.mapping(), sink.tables(), lookups);
+        this.mapper = new RowMapper(reconciled.mapping(), load.tables(), lookups);
         this.converter = planned.converter();
         this.flagged = reconciled.projection().flagged();
+        this.overlap = new ReadOverlap(load, mapping(), converter.rows().origin());
     }
 
     /** Converts as many of the rows as the plan needs, and gives their number. A dry run streams nothing. */
@@ -88,16 +80,13 @@ final class PreparedLoad {
         if (uncached.isPresent()) {
             plan = plan.afterCacheHit();
             compareOnly(uncached.get());
-            return run.workspace().count(resolved().rows().relation());
+            return load.workspace().count(resolved().rows().relation());
         }
-        if (plan.transport() == Transport.BUFFERED || run.options().dryRun()) {
+        if (plan.transport() == Transport.BUFFERED || load.dryRun()) {
             resolved = convertAll();
         } else if (plan.strategy() == Strategy.INSERT_ONLY) {
             MappedRows rows = mapper.stream(converter);
-            KeyMatch keys = mapping().keyed()
-                    ? rows.keyMatch(
-                            mapper.tables(), mapping().table(), mapping().key())
-                    : null;
+            KeyMatch keys = mapping().keyed() ? rows.keyMatch(load.tables(), mapping()) : null;
             stream = rows;
             resolved = new ResolvedRows(
                     rows, keys, rows, DuplicateRows.NONE, converter.rows().estimate());
@@ -132,22 +121,17 @@ final class PreparedLoad {
     }
 
     private ResolvedRows convertAll() {
-        MappedRows inputs = localDiff()
-                .whileScanning(
-                        converter.rows().estimate(), comparesInDatabase(), () -> mapper.convert(converter, flagged));
+        long rows = converter.rows().estimate();
+        MappedRows inputs =
+                localDiff().whileScanning(rows, comparesInDatabase(), () -> mapper.convert(converter, flagged));
         ParentKeys read = parentsOf.apply(mapper).orElse(null);
-        ResolvedRows all = ResolvedRows.of(
-                mapper,
-                inputs,
-                new ReadOverlap(mapping(), checkpoint, origin(), mapper.tables()),
-                read,
-                constraintRetry.refusedRows(query));
+        ResolvedRows all = ResolvedRows.of(mapper, inputs, overlap, read, constraintRetry.refusedRows(load.query()));
         try {
-            rejects = Rejects.of(run, query, mapping(), all, origin(), checkpoint.retries(), null);
+            rejects = Rejects.of(load, mapping(), all, overlap.origin(), null);
         } catch (Failure e) {
             throw constraintRetry.withSearchWarning(e);
         }
-        parents = read == null || !checkpoint.isStream() ? read : read.withoutUnreadableChildren(all.rows());
+        parents = read == null || !load.checkpoint().isStream() ? read : read.withoutUnreadableChildren(all.rows());
         return all;
     }
 
@@ -163,7 +147,7 @@ final class PreparedLoad {
                 sendsFile
                         ? () -> planned.passthrough().stage(write, progress)
                         : () -> sink.stage(write, next, progress))) {
-            run.workspace().verifyInputs();
+            load.workspace().verifyInputs();
             return true;
         }
         fallBack();
@@ -173,7 +157,7 @@ final class PreparedLoad {
     /** Rejects the rows in a relation from {@link Sink#refused}. */
     void refuse(String refused) {
         resolved = resolved().withRefused(refused);
-        rejects = Rejects.of(run, query, mapping(), resolved, origin(), checkpoint.retries(), refused);
+        rejects = Rejects.of(load, mapping(), resolved, overlap.origin(), refused);
     }
 
     /** The plan, including any fallback so far. */
@@ -183,7 +167,7 @@ final class PreparedLoad {
 
     /** A dry run always compares in the workspace, so that it can show the changes. */
     private boolean comparesInDatabase() {
-        return plan.strategy() == Strategy.COMPARE_IN_DATABASE && !run.options().dryRun();
+        return plan.strategy() == Strategy.COMPARE_IN_DATABASE && !load.dryRun();
     }
 
     /** Builds the update if the database is to compare the rows. Streamed rows are checked only as it is staged. */
@@ -220,8 +204,8 @@ final class PreparedLoad {
         return mapper.mapping();
     }
 
-    Origin origin() {
-        return converter.rows().origin();
+    ReadOverlap overlap() {
+        return overlap;
     }
 
     LocalDiff localDiff() {

@@ -56,6 +56,16 @@ public final class Names {
         return Optional.empty();
     }
 
+    /** Finds a name among names, as {@link #find(String, Collection, Function)} does. */
+    public static Optional<String> find(String name, Collection<String> names) {
+        return find(name, names, other -> other);
+    }
+
+    /** Whether {@link #find} finds the name. */
+    public static boolean has(String name, Collection<String> names) {
+        return find(name, names).isPresent();
+    }
+
     /** Like {@link #find}, but a missing column fails, saying that it is not in {@code place}. */
     public static <T> T require(String name, Collection<T> candidates, Function<T, String> nameOf, String place) {
         return find(name, candidates, nameOf)

@@ -1,11 +1,16 @@
 package dev.qanat.spi;
 
+import dev.qanat.definition.DestinationSpec;
+import dev.qanat.definition.Lineage;
 import dev.qanat.rows.BadRows;
+import dev.qanat.rows.Rows;
 import dev.qanat.rows.Workspace;
+import dev.qanat.table.Table;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,15 +21,43 @@ public interface StreamCheckpoint extends Checkpoint {
     /** The most fields that a message may have, and that are remembered from one batch to the next. */
     int MOST_FIELDS = 1000;
 
-    /**
-     * A message that asks for its key to be deleted.
-     *
-     * @param row its position in the numbering of the batch's rows; no row has the same number
-     * @param key the message's key: the fields of a JSON object, or else its text under the empty name
-     */
-    record Tombstone(long row, Map<String, @Nullable String> key) {}
+    /** Rows, and SQL for whether one of them is a tombstone: a message that asks for its key to be deleted. */
+    record WithTombstones(Rows rows, String deleted) {}
 
-    List<Tombstone> tombstones();
+    /**
+     * A table that the batch is loaded into.
+     *
+     * @param table null if there is none yet
+     * @param key the columns by which rows will be matched, as far as the definition and the table tell
+     * @param loadedBefore whether an earlier batch has loaded it
+     * @param queryColumn gives the query's column that feeds a column of the table
+     */
+    record Target(
+            DestinationSpec spec,
+            @Nullable Table table,
+            List<String> key,
+            boolean loadedBefore,
+            UnaryOperator<String> queryColumn) {}
+
+    /** What the batch's messages mean for one table. */
+    interface Messages {
+        /** The destination, with the defaults that messages call for. */
+        DestinationSpec withDefaults(DestinationSpec written);
+
+        /** Adds the tombstones to the rows that the steps gave, if the table takes them. */
+        Rows withTombstones(Rows rows);
+
+        /** Marks as bad the messages that seem to be meant for another table. */
+        Rows rejectingForeign(Rows rows);
+    }
+
+    /** {@code read} is the batch's rows before any step, and {@code lineage} leads from them to the table. */
+    Messages messagesFor(Target target, Rows read, Lineage lineage);
+
+    /** Adds the tombstones to the rows that {@code lineage} made of those {@code read}. {@code key} names their columns. */
+    WithTombstones withTombstones(Rows rows, List<String> key, Rows read, Lineage lineage);
+
+    int tombstoneCount();
 
     /** The messages that gave no rows, as bad rows that hold their bodies. */
     Optional<BadRows> unreadable(Workspace workspace);

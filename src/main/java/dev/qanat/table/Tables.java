@@ -62,6 +62,11 @@ public interface Tables {
     /** A relation of the columns asked for, {@link #UNREADABLE} and {@link #MATCH}. */
     String scan(Scan scan);
 
+    /** Scans these columns of all the rows that meet the filter. */
+    default String scan(Table table, List<TableColumn> columns, Filter filter) {
+        return scan(Scan.of(table, columns, filter));
+    }
+
     /** The columns as a {@link #scan} gives them, where the system reads some of them as another type. */
     default List<TableColumn> scanned(List<TableColumn> columns) {
         return columns;

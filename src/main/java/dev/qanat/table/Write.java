@@ -29,6 +29,15 @@ public record Write(
         DELETE
     }
 
+    public static Write insert(Table table, List<TableColumn> values, String query, long rows) {
+        return new Write(Kind.INSERT, table, List.of(), values, Filter.ALL, query, rows, 0);
+    }
+
+    public static Write delete(
+            Table table, List<TableColumn> key, Filter filter, String query, long rows, long expected) {
+        return new Write(Kind.DELETE, table, key, List.of(), filter, query, rows, expected);
+    }
+
     /** The key, then the values. */
     public List<TableColumn> columns() {
         return Stream.concat(key.stream(), values.stream()).toList();

@@ -43,7 +43,7 @@ public final class MessageParser {
     private final String path;
     private final Spool spool;
     private final List<Message> byRow = new ArrayList<>();
-    private final List<StreamCheckpoint.Tombstone> tombstones = new ArrayList<>();
+    private final List<Tombstones.Tombstone> tombstones = new ArrayList<>();
     private final Map<Message, String> unreadable = new LinkedHashMap<>();
 
     private final boolean validating;
@@ -123,7 +123,7 @@ public final class MessageParser {
             unreadable.put(message, "stops the load: " + refusal.replaceFirst("\\.$", ""));
         } else if (body == null) {
             byRow.add(message);
-            tombstones.add(new StreamCheckpoint.Tombstone(byRow.size(), key.orElseThrow()));
+            tombstones.add(new Tombstones.Tombstone(byRow.size(), key.orElseThrow()));
         } else {
             take(message, body);
         }
@@ -221,7 +221,7 @@ public final class MessageParser {
         return requireNonNull(rows);
     }
 
-    List<StreamCheckpoint.Tombstone> tombstones() {
+    List<Tombstones.Tombstone> tombstones() {
         return tombstones;
     }
 

@@ -2,7 +2,9 @@ package dev.qanat.connector.queue;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.qanat.definition.Lineage;
 import dev.qanat.rows.BadRows;
+import dev.qanat.rows.Rows;
 import dev.qanat.rows.Workspace;
 import dev.qanat.spi.StreamCheckpoint;
 import java.util.List;
@@ -24,8 +26,19 @@ final class QueueCheckpoint implements StreamCheckpoint {
     }
 
     @Override
-    public List<Tombstone> tombstones() {
-        return bodies.tombstones();
+    public Messages messagesFor(Target target, Rows read, Lineage lineage) {
+        return TableMessages.of(target, bodies.tombstones(), read, lineage);
+    }
+
+    @Override
+    public WithTombstones withTombstones(Rows rows, List<String> key, Rows read, Lineage lineage) {
+        return Tombstones.of(bodies.tombstones(), read, key, name -> name, lineage)
+                .mergeInto(rows);
+    }
+
+    @Override
+    public int tombstoneCount() {
+        return bodies.tombstones().size();
     }
 
     @Override

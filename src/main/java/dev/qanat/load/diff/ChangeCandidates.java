@@ -49,13 +49,8 @@ public record ChangeCandidates(ResolvedRows rows, KeyMatch keys) {
         String wanted = workspace.view("SELECT %s, 0::BIGINT AS %s FROM (SELECT %1$s FROM %s UNION %s) ORDER BY ALL"
                 .formatted(keys, Rows.ROW, converted, gone));
         return Optional.of(new ChangeCandidates(
-                new ResolvedRows(
-                        mapped,
-                        mapped.keyMatch(tables, mapping.table(), mapping.key()),
-                        mapped,
-                        DuplicateRows.NONE,
-                        read),
-                new MappedRows(workspace, wanted, false, Set.of()).keyMatch(tables, mapping.table(), mapping.key())));
+                new ResolvedRows(mapped, mapped.keyMatch(tables, mapping), mapped, DuplicateRows.NONE, read),
+                new MappedRows(workspace, wanted, false, Set.of()).keyMatch(tables, mapping)));
     }
 
     /** A query for each row's key, as c0, c1 and so on, and then for the {@code other} columns. */
@@ -69,7 +64,7 @@ public record ChangeCandidates(ResolvedRows rows, KeyMatch keys) {
         String values = Sql.each(columns.size(), ", ", i -> {
             ColumnMapping column = columns.get(i);
             return converter
-                            .convert(column.input().source(), column.type(), column.round())
+                            .convert(column.source(), column.type(), column.round())
                             .value() + " AS c" + i;
         });
         return "SELECT " + values + other + " FROM " + converter.relation();
@@ -86,7 +81,7 @@ public record ChangeCandidates(ResolvedRows rows, KeyMatch keys) {
         // The source's keys are parsed while the database sends the table's keys.
         CompletableFuture<String> ours =
                 workspace.inBackground(() -> workspace.table(keys(mapping, rows, ", " + Rows.ROW)));
-        String known = tables.scan(Tables.Scan.of(mapping.table(), mapping.key(), mapping.currentRows()));
+        String known = tables.scan(mapping.table(), mapping.key(), mapping.currentRows());
         try {
             String unmatched = workspace.table(SqlTemplate.of("""
                     SELECT {keys}, {ROW}, known FROM {ours} FULL JOIN (SELECT {keys}, true AS known FROM {theirs}) USING ({keys})

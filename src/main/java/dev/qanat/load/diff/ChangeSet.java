@@ -36,6 +36,12 @@ public record ChangeSet(
     public static final String FLAGGED = "'flagged'";
     static final String SKIPPED = "'skipped'";
 
+    /** The changes of a load that updates nothing, since it has no key or the table has no rows. */
+    public static ChangeSet ofInserts(
+            String relation, boolean ordered, long inserted, long missing, long skipped, long unchanged) {
+        return new ChangeSet(relation, ordered, inserted, 0, missing, 0, skipped, unchanged, List.of());
+    }
+
     public long deleted() {
         return missing + flagged;
     }

@@ -60,8 +60,7 @@ public record DiffSampler(TableMapping mapping, Tables tables) {
             LOG.debug("The sample cannot be converted, which the load will report.", e);
             return false;
         }
-        KeyMatch keys =
-                new MappedRows(workspace, converted, false, Set.of()).keyMatch(tables, mapping.table(), mapping.key());
+        KeyMatch keys = new MappedRows(workspace, converted, false, Set.of()).keyMatch(tables, mapping);
         String theirs = keys.scanWithin(
                 keys, columns.stream().skip(keySize).map(ColumnMapping::column).toList(), mapping.currentRows());
         String differs = Sql.any(IntStream.range(keySize, columns.size())

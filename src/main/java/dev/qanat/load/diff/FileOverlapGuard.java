@@ -11,7 +11,7 @@ public final class FileOverlapGuard {
 
     /** For a table with no key. {@code matched} has the numbers of the source rows that the table already has. */
     static void requireNew(String matched, ReadOverlap overlap) {
-        if (!overlap.checkpoint().rereadsAny()) {
+        if (!overlap.rereadsAny()) {
             requireNone(overlap.checkpoint().overlap().repeats(), " FROM " + matched + " m WHERE true", overlap);
         }
     }
@@ -32,8 +32,7 @@ public final class FileOverlapGuard {
             return;
         }
         List<String> tests = doubtful.stream()
-                .map(range -> "count(*) FILTER (" + overlap.checkpoint().isInRange(range, overlap.origin())
-                        + " IS NOT false)")
+                .map(range -> "count(*) FILTER (" + overlap.isInRange(range) + " IS NOT false)")
                 .toList();
         long[] counts = overlap.tables().workspace().numbers("SELECT " + String.join(", ", tests) + rows);
         for (int i = 0; i < counts.length; i++) {

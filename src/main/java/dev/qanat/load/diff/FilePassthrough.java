@@ -29,7 +29,7 @@ public record FilePassthrough(Workspace workspace, PlainFile file, Capabilities.
     /** The plain file behind the rows, if each of its columns is loaded. */
     static Optional<PlainFile> file(TableMapping mapping, Converter converter) {
         Set<Column> fed = mapping.columnMappings().stream()
-                .map(columnMapping -> columnMapping.input().source())
+                .map(columnMapping -> columnMapping.source())
                 .collect(Collectors.toSet());
         return converter
                 .rows()
@@ -41,7 +41,7 @@ public record FilePassthrough(Workspace workspace, PlainFile file, Capabilities.
     public static Optional<FilePassthrough> of(TableMapping mapping, Converter converter, Sink sink) {
         Optional<PlainFile> plain = file(mapping, converter);
         if (plain.isEmpty()
-                || plain.get().columns().size() != mapping.columnMappings().size()
+                || plain.get().columns().size() != mapping.size()
                 || mapping.columnMappings().stream().anyMatch(column -> column.insertOnly() || column.lookup() != null)
                 || !mapping.scope().conditions().isEmpty()
                 || !mapping.auditColumns().all().isEmpty()) {
@@ -55,7 +55,7 @@ public record FilePassthrough(Workspace workspace, PlainFile file, Capabilities.
                 && mapping.spec().before().isEmpty();
         List<FileColumn> columns = converter.rows().columns().stream()
                 .flatMap(column -> mapping.columnMappings().stream()
-                        .filter(fed -> fed.input().source().equals(column)))
+                        .filter(fed -> fed.source().equals(column)))
                 .map(fed -> new FileColumn(
                         fed.column(),
                         fed.type(),
@@ -66,8 +66,7 @@ public record FilePassthrough(Workspace workspace, PlainFile file, Capabilities.
         return sink.capabilities()
                 .fileLoad(columns, utc)
                 .map(load -> new FilePassthrough(workspace, file, load))
-                .filter(found -> columns.size() == mapping.columnMappings().size()
-                        && found.isSafe(file.sample(workspace, SAMPLE)));
+                .filter(found -> columns.size() == mapping.size() && found.isSafe(file.sample(workspace, SAMPLE)));
     }
 
     /** Whether the database would read each of these lines as Qanat does, or refuse it. */

@@ -22,7 +22,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -58,14 +57,13 @@ public final class LocalDiff {
     public <T> T whileScanning(long sourceRows, boolean keysOnly, Supplier<T> work) {
         this.keysOnly = keysOnly;
         earlyScan = null;
-        if (tableRows == 0 || !readsWholeTable(sourceRows) || KeyMatch.isLoose(mapping.table(), mapping.key())) {
+        if (tableRows == 0 || !readsWholeTable(sourceRows) || mapping.hasLooseKey()) {
             return work.get();
         }
         List<TableColumn> columns =
                 Stream.concat(mapping.key().stream(), nonKeyColumns().stream()).toList();
         CompletableFuture<String> scan = CompletableFuture.supplyAsync(
-                () -> tables.scan(Tables.Scan.of(mapping.table(), columns, mapping.currentRows())),
-                Waits.current()::inBackground);
+                () -> tables.scan(mapping.table(), columns, mapping.currentRows()), Waits.current()::inBackground);
         earlyScan = scan;
         try {
             return work.get();
@@ -90,13 +88,15 @@ public final class LocalDiff {
     private Filter fromLowestKey(MappedRows rows) {
         TableColumn first = mapping.key().get(0);
         String lowest = "SELECT CAST(coalesce(min(c0), 0) AS VARCHAR) FROM " + rows.relation();
-        return first.type() instanceof WholeType whole && !whole.flag() && !first.is(TableColumn.Trait.PLANNED)
-                ? mapping.currentRows()
-                        .and(
-                                first,
-                                ">=",
-                                workspace.list(lowest, row -> row.getString(1)).get(0))
-                : mapping.currentRows();
+        boolean counts =
+                first.type() instanceof WholeType whole && !whole.flag() && !first.is(TableColumn.Trait.PLANNED);
+        Filter current = mapping.currentRows();
+        return counts
+                ? current.and(
+                        first,
+                        ">=",
+                        workspace.list(lowest, row -> row.getString(1)).get(0))
+                : current;
     }
 
     /** Limits the diff to the table rows with these keys. All other rows count as unchanged. */
@@ -149,29 +149,24 @@ public final class LocalDiff {
                         + " d ON " + keys.on("m", "d"),
                 "true");
         if (parents != null && mayDelete) {
-            String siblings = keys.scanWithin(
-                    parents.read().keyMatch(tables, mapping.table(), parents.key()),
-                    nonKeyColumns(),
-                    mapping.currentRows());
-            query += " UNION ALL "
-                    + differences(
-                            mapped,
-                            keys.rows() + " m RIGHT JOIN " + siblings + " d ON " + keys.on("m", "d"),
-                            "m." + Rows.ROW + " IS NULL");
+            String siblings = keys.scanWithin(parents.children(tables), nonKeyColumns(), mapping.currentRows());
+            query += " UNION ALL " + missingAmong(siblings, "", mapped, keys);
         }
         Optional<ReadOverlap.Window> window =
                 mayDelete && mapping.deletesInWindow() ? overlap.window(resolved.read()) : Optional.empty();
         if (window.isPresent()) {
             String near = window.get().scan(filter -> keys.scanAll(nonKeyColumns(), filter));
-            query += " UNION ALL "
-                    + differences(
-                            mapped,
-                            keys.rows() + " m RIGHT JOIN " + near + " d ON " + keys.on("m", "d"),
-                            "m." + Rows.ROW + " IS NULL AND " + window.get().inside());
+            query += " UNION ALL " + missingAmong(near, " AND " + window.get().inside(), mapped, keys);
         }
         String changes = workspace.table(query);
         window.ifPresent(found -> overlap.keepRowsStillInSource(changes, ChangeSet.KIND + " = " + ChangeSet.MISSING));
         return countChanges(changes, good);
+    }
+
+    /** The rows of a scan that the source lacks. {@code also} is empty, or a further condition that starts with AND. */
+    private String missingAmong(String scan, String also, MappedRows mapped, KeyMatch keys) {
+        String joined = keys.rows() + " m RIGHT JOIN " + scan + " d ON " + keys.on("m", "d");
+        return differences(mapped, joined, "m." + Rows.ROW + " IS NULL" + also);
     }
 
     /** Hides a soft-deleted row whose key a live row also has, so that it stays deleted. */
@@ -179,8 +174,7 @@ public final class LocalDiff {
         if (mapping.auditColumns().mark() == null || mapping.isUnique()) {
             return current;
         }
-        String marked =
-                mapping.auditColumns().marked("d.c" + mapping.columnMappings().size());
+        String marked = mapping.auditColumns().marked("d.c" + mapping.size());
         return "(FROM %s d QUALIFY NOT %s OR bool_and(%2$s) OVER (PARTITION BY %s))"
                 .formatted(current, marked, String.join(", ", keys.identityInScan("d")));
     }
@@ -188,7 +182,7 @@ public final class LocalDiff {
     /** How many rows a load with no key deletes before it inserts its own. */
     private long replacedRows(@Nullable ParentKeys parents) {
         if (parents != null) {
-            KeyMatch owners = parents.read().keyMatch(tables, mapping.table(), parents.key());
+            KeyMatch owners = parents.children(tables);
             return workspace.count(owners.scanWithin(owners, List.of(), mapping.scope()));
         }
         return mapping.deletesMissing() ? tables.count(mapping.table(), mapping.scope()) : 0;
@@ -200,27 +194,21 @@ public final class LocalDiff {
         String view = workspace.view("SELECT *, " + (mapping.inserts() ? ChangeSet.INSERT : ChangeSet.SKIPPED) + " AS "
                 + ChangeSet.KIND + rows);
         long inserted = mapping.inserts() ? fresh : 0;
-        return new ChangeSet(
-                view, mapped.ordered(), inserted, 0, replacedRows, 0, fresh - inserted, good - fresh, List.of());
+        return ChangeSet.ofInserts(view, mapped.ordered(), inserted, replacedRows, fresh - inserted, good - fresh);
     }
 
     private String differences(MappedRows mapped, String joined, String where) {
         List<String> items = new ArrayList<>(List.of("m." + Rows.ROW));
         List<String> differs = new ArrayList<>();
-        String marked =
-                mapping.auditColumns().marked("d.c" + mapping.columnMappings().size());
-        boolean loose = KeyMatch.isLoose(mapping.table(), mapping.key());
-        for (int i = 0; i < mapping.columnMappings().size(); i++) {
-            ColumnMapping columnMapping = mapping.columnMappings().get(i);
+        String marked = mapping.auditColumns().marked("d.c" + mapping.size());
+        boolean loose = mapping.hasLooseKey();
+        for (int i = 0; i < mapping.size(); i++) {
+            ColumnMapping columnMapping = mapping.at(i);
             boolean key = i < mapping.keySize();
             // A key that only the database calls equal can change, as from "smith" to "Smith".
             String differ = keysOnly || columnMapping.insertOnly() || (key && !loose)
                     ? "false"
-                    : "(%s OR d.%s OR %s)"
-                            .formatted(
-                                    columnMapping.type().differ("m.c" + i, "d.c" + i),
-                                    Tables.UNREADABLE,
-                                    mapped.isPending(i));
+                    : mapped.differs(i, columnMapping.type(), "d.c" + i);
             String keepsOld = key
                     ? "m." + Rows.ROW + " IS NULL"
                     : !keysOnly
@@ -281,14 +269,11 @@ public final class LocalDiff {
                 count.apply("*", ChangeSet.SKIPPED),
                 count.apply(sourceRows, ChangeSet.FLAGGED)));
         int first = counts.size();
-        for (int i = 0; i < mapping.columnMappings().size(); i++) {
+        for (int i = 0; i < mapping.size(); i++) {
             counts.add("count_if(d" + i + " AND " + ChangeSet.KIND + " = " + ChangeSet.UPDATE + ")");
         }
         long[] n = workspace.numbers("SELECT " + String.join(", ", counts) + " FROM " + changes);
-        List<Integer> differing = IntStream.range(0, mapping.columnMappings().size())
-                .filter(i -> n[first + i] > 0)
-                .boxed()
-                .toList();
+        List<Integer> differing = mapping.indexes(i -> n[first + i] > 0);
         return new ChangeSet(changes, false, n[0], n[1], n[2], n[3], n[4], good - n[0] - n[1] - n[4] - n[5], differing);
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.qanat.checkpoint.CursorRange;
 import dev.qanat.checkpoint.LoadCheckpoint;
+import dev.qanat.checkpoint.OlderRows;
 import dev.qanat.checkpoint.SourceIncrement;
 import dev.qanat.definition.DestinationSpec;
 import dev.qanat.failure.Failure;
@@ -36,29 +37,20 @@ public record LookbackTail(BigDecimal lowest, long rows) {
                 .orElse(null);
         boolean guessed =
                 mapping.mode() == DestinationSpec.Mode.APPEND && spec.mode() == null && !spec.deletesMissing();
-        if (read == null
-                || cursor.isEmpty()
-                || !guessed
-                || checkpoint.lineage().root().source().picksNew()
-                || checkpoint.readsOnce()) {
+        if (read == null || cursor.isEmpty() || !guessed || checkpoint.source().picksNew() || overlap.readsOnce()) {
             return;
         }
         CursorRange range = requireNonNull(read.range());
         Workspace workspace = all.workspace();
+        OlderRows olderRows = checkpoint.olderRows();
+        String position = range.positionStored("m.c" + cursor.get(), mapping.type(cursor.get()));
         String positions = workspace.view("SELECT %s, %s AS position FROM %s m WHERE %s AND %1$s >= 0"
-                .formatted(
-                        Rows.ROW,
-                        range.positionStored(
-                                "m.c" + cursor.get(),
-                                mapping.columns().get(cursor.get()).type()),
-                        all.relation(),
-                        MappedRows.GOOD));
-        long gone = checkpoint
-                .olderRows()
+                .formatted(Rows.ROW, position, all.relation(), MappedRows.GOOD));
+        long gone = olderRows
                 .tail()
                 .map(LookbackTail::parse)
                 .filter(last -> fresh.inserted() > 0
-                        && !checkpoint.olderRows().areReadAgain()
+                        && !olderRows.areReadAgain()
                         && range.until() == null
                         && last.isCovered(overlap, read, positions, fresh))
                 .map(last -> last.rows
@@ -76,11 +68,11 @@ public record LookbackTail(BigDecimal lowest, long rows) {
                 .ifPresent(start -> workspace.forEach(
                         "SELECT min(position), count(*) FROM %s WHERE position >= %s HAVING count(*) > 0"
                                 .formatted(positions, CursorRange.literal(start)),
-                        row -> checkpoint
-                                .olderRows()
-                                .keepTail(row.getBigDecimal(1)
-                                                .stripTrailingZeros()
-                                                .toPlainString() + " " + row.getLong(2))));
+                        row -> olderRows.keepTail(new LookbackTail(row.getBigDecimal(1), row.getLong(2)).text())));
+    }
+
+    private String text() {
+        return lowest.stripTrailingZeros().toPlainString() + " " + rows;
     }
 
     private static LookbackTail parse(String text) {
@@ -92,12 +84,12 @@ public record LookbackTail(BigDecimal lowest, long rows) {
     private boolean isCovered(ReadOverlap overlap, SourceIncrement read, String positions, ChangeSet fresh) {
         Workspace workspace = overlap.tables().workspace();
         BigDecimal since = requireNonNull(read.range()).since();
-        boolean hasOlder = workspace.count(requireNonNull(read.positions()))
-                > read.readResult().rows().size();
+        boolean hasOlder =
+                workspace.count(requireNonNull(read.positions())) > read.rows().size();
         return (since == null || since.compareTo(lowest) <= 0)
                 && workspace.count("(FROM %s WHERE position <= %s)".formatted(positions, CursorRange.literal(lowest)))
                         > 0
                 && (fresh.unchanged() > 0 || hasOlder || overlap.isDatabase())
-                && overlap.tables().estimate(overlap.mapping().table()) > 0;
+                && !overlap.isTableEmpty();
     }
 }

@@ -3,6 +3,7 @@ package dev.qanat.load.diff;
 import dev.qanat.concurrent.Waits;
 import dev.qanat.dialect.TableVersion;
 import dev.qanat.failure.Failure;
+import dev.qanat.load.map.LoadContext;
 import dev.qanat.load.map.TableMapping;
 import dev.qanat.rows.Converter;
 import dev.qanat.rows.Rows;
@@ -10,7 +11,6 @@ import dev.qanat.rows.Sql;
 import dev.qanat.rows.Workspace;
 import dev.qanat.run.Run;
 import dev.qanat.table.KeyMatch;
-import dev.qanat.table.TableColumn.Trait;
 import dev.qanat.table.Tables;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -46,9 +46,10 @@ public final class RowHashCache {
     private @Nullable String entries;
     private @Nullable CompletableFuture<Path> nextHashFile;
 
-    public RowHashCache(Run run, TableMapping mapping, Tables tables, TableVersion tableVersion, Converter converter) {
+    public RowHashCache(LoadContext load, TableMapping mapping, TableVersion tableVersion, Converter converter) {
+        Run run = load.run();
         this.mapping = mapping;
-        this.tables = tables;
+        this.tables = load.tables();
         this.workspace = run.workspace();
         this.tableVersion = tableVersion;
         this.converter = converter;
@@ -57,9 +58,9 @@ public final class RowHashCache {
         List<String> mappedColumns = mapping.columnMappings().stream()
                 .map(columnMapping -> columnMapping.column().name() + " "
                         + columnMapping.column().declared() + " "
-                        + columnMapping.input().label() + " "
-                        + columnMapping.input().source().type().getClass() + " "
-                        + (columnMapping.input().source().written() == null))
+                        + columnMapping.label() + " "
+                        + columnMapping.source().type().getClass() + " "
+                        + (columnMapping.source().written() == null))
                 .toList();
         this.hashStore = new RowHashStore(
                 run.home().resolve("memos").resolve(run.dataflow().name()),
@@ -112,7 +113,7 @@ public final class RowHashCache {
         }
         String keys = Sql.columns(mapping.keySize());
         // Numbering a file's rows takes a single thread, and their order matters only where it gives them their ids.
-        boolean ordered = mapping.table().columns().stream().anyMatch(column -> column.is(Trait.IDENTITY));
+        boolean ordered = mapping.hasIdentity();
         String unmatched = workspace.tableAsJoined(
                 """
                 SELECT s.*, o.slot AS %s FROM (SELECT * REPLACE (%s AS %s) FROM %s) s

@@ -30,8 +30,7 @@ record RowHashes(TableMapping mapping, Rows rows, @Nullable PlainFile file) {
     List<Object> basis() {
         return file == null
                 ? mapping.columnMappings().stream()
-                        .<Object>map(columnMapping ->
-                                rows.notation(columnMapping.input().source()))
+                        .<Object>map(columnMapping -> rows.notation(columnMapping.source()))
                         .toList()
                 : List.of(rows.notation(), file.layout().separator(), Json.write(file.columns()));
     }
@@ -49,7 +48,7 @@ record RowHashes(TableMapping mapping, Rows rows, @Nullable PlainFile file) {
                         Stream.of(Column.of(Rows.PROBLEM, TextType.ANY)),
                         mapping.columnMappings().stream()
                                 .filter(columnMapping -> !columnMapping.input().generated())
-                                .map(columnMapping -> columnMapping.input().source())
+                                .map(columnMapping -> columnMapping.source())
                                 // Where a step has merged sources, one text may have several values.
                                 .flatMap(source -> source.written() != null && source.isInferred()
                                         ? Stream.of(source, Column.of(source.name(), source.type()))

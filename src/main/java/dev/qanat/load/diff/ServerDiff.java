@@ -13,11 +13,9 @@ import dev.qanat.table.TableColumn;
 import dev.qanat.table.TableColumn.Trait;
 import dev.qanat.table.Write;
 import java.time.Instant;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /**
  * Compares in the database, where reading the table's values would cost more than it saves. Every row is staged, and one
@@ -28,13 +26,9 @@ import java.util.stream.IntStream;
 public record ServerDiff(TableMapping mapping, List<Integer> compared, Capabilities.ComparingUpdate comparing) {
     /** Empty unless the database calls values equal exactly when Qanat does, and the user may update every column. */
     public static Optional<ServerDiff> of(TableMapping mapping, Sink sink) {
-        List<Integer> compared = IntStream.range(
-                        mapping.keySize(), mapping.columnMappings().size())
-                .filter(i -> !mapping.columnMappings().get(i).insertOnly())
-                .boxed()
-                .toList();
-        List<TableColumn> columns =
-                compared.stream().map(mapping.columns()::get).toList();
+        List<Integer> compared =
+                mapping.indexes(i -> i >= mapping.keySize() && !mapping.at(i).insertOnly());
+        List<TableColumn> columns = mapping.columns(compared);
         if (columns.isEmpty() || !columns.stream().allMatch(ServerDiff::isOrdinary)) {
 
             return Optional.empty();
@@ -54,11 +48,9 @@ public record ServerDiff(TableMapping mapping, List<Integer> compared, Capabilit
 
     /** A user may be allowed to update only the columns that ever change, which is enough for {@link LocalDiff}. */
     private static boolean isGranted(TableMapping mapping, List<TableColumn> values, Sink sink) {
+        Write update = new Write(Write.Kind.UPDATE, mapping.table(), mapping.key(), values, Filter.ALL, "", 0, 0);
         try {
-            sink.requireWritable(
-                    mapping.table(),
-                    List.of(new Write(
-                            Write.Kind.UPDATE, mapping.table(), mapping.key(), values, Filter.ALL, "", 0, 0)));
+            sink.requireWritable(mapping.table(), List.of(update));
             return true;
         } catch (Failure refused) {
             return false;
@@ -67,8 +59,7 @@ public record ServerDiff(TableMapping mapping, List<Integer> compared, Capabilit
 
     /** The write that stages the good rows, which number about {@code count}. {@link #apply} executes it. */
     public Write update(MappedRows rows, long count, Instant now) {
-        Map<TableColumn, String> values = new LinkedHashMap<>();
-        compared.forEach(i -> values.put(mapping.columns().get(i), "m.c" + i));
+        Map<TableColumn, String> values = mapping.values(compared);
         values.putAll(mapping.auditColumns().onUpdate(now));
 
         // A table mostly stores its rows in the source's order, and a join loses that order.

@@ -1,6 +1,7 @@
 package dev.qanat.load.map;
 
 import dev.qanat.definition.LookupSpec;
+import dev.qanat.rows.Column;
 import dev.qanat.rows.Problem;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.type.TextType;
@@ -19,10 +20,6 @@ public record ColumnMapping(
         TableColumn column, SourceProjection.Input input, boolean round, boolean insertOnly, boolean inferredNumber) {
     /** Digits that a number would not give back: a postal code, an account, a telephone number. */
     private static final String CODE = "\\s*(0\\d+|\\+\\d{7,})\\s*";
-
-    ColumnMapping(TableColumn column, SourceProjection.Input input, boolean round, boolean insertOnly) {
-        this(column, input, round, insertOnly, false);
-    }
 
     /** This mapping, with {@link #inferredNumber} set if it applies. */
     ColumnMapping withInferredType(Predicate<TableColumn> guesses) {
@@ -47,6 +44,16 @@ public record ColumnMapping(
 
     public Type type() {
         return column.type();
+    }
+
+    /** The column of the projected rows that feeds this one. */
+    public Column source() {
+        return input.source();
+    }
+
+    /** The query's name for the source, which is also what a bad row's message calls it. */
+    public String label() {
+        return input.label();
     }
 
     public @Nullable LookupSpec lookup() {

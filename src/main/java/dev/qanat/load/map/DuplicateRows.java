@@ -31,7 +31,9 @@ public record DuplicateRows(
     public static final DuplicateRows NONE = new DuplicateRows("(SELECT 0 AS " + Rows.ROW + " LIMIT 0)", 0, null);
 
     /** Identical rows collapse. Differing ones fail the load, unless {@code duplicates} or their rank decides. */
-    static DuplicateRows find(TableMapping mapping, KeyMatch keys, ReadOverlap overlap, Workspace workspace) {
+    static DuplicateRows find(KeyMatch keys, ReadOverlap overlap) {
+        TableMapping mapping = overlap.mapping();
+        Workspace workspace = overlap.load().workspace();
         String identity = String.join(", ", keys.identity("m"));
         String keyed = " FROM " + keys.rows() + " m WHERE " + keys.keyed("m.");
         if (workspace.count("(SELECT 1" + keyed + " GROUP BY " + identity + " HAVING count(*) > 1 LIMIT 1)") == 0) {
@@ -78,8 +80,8 @@ public record DuplicateRows(
     private static void requireIdentical(
             TableMapping mapping, String rows, String losers, Origin origin, Workspace workspace) {
         List<String> differences = new ArrayList<>(List.of("a." + MappedRows.FLAGGED + " <> b." + MappedRows.FLAGGED));
-        for (int i = 0; i < mapping.columnMappings().size(); i++) {
-            ColumnMapping columnMapping = mapping.columnMappings().get(i);
+        for (int i = 0; i < mapping.size(); i++) {
+            ColumnMapping columnMapping = mapping.at(i);
             if (!columnMapping.input().generated()) {
                 // A lookup into this table is still its input here, which is text.
                 Type type = columnMapping.lookup() == null ? columnMapping.type() : TextType.ANY;

@@ -102,7 +102,7 @@ public record FieldLookups(
 
     /** The select items for a mapped column's input. Adds to {@code problems}. */
     List<String> inputs(ColumnMapping columnMapping, int index, Converter converter, List<String> problems) {
-        Column source = columnMapping.input().source();
+        Column source = columnMapping.source();
         Column by = columnMapping.input().by();
         if (searchesAllTables(columnMapping)) {
             return List.of(source.text() + " AS c" + index, "0 AS b" + index);
@@ -197,7 +197,7 @@ public record FieldLookups(
                         + " AS value FROM (" + answers + "))";
         String answer =
                 revision.join(typed, alias -> alias + ".branch = m.b" + index + " AND " + alias + ".input = " + input);
-        String label = columnMapping.input().label();
+        String label = columnMapping.label();
         revision.replace(Sql.column(index), answer + ".value");
         revision.flag(Problem.when(answer + ".refusal IS NOT NULL", label, input, answer + ".refusal"), key);
         revision.flag(

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.Workspace;
+import dev.qanat.rows.type.Type;
 import dev.qanat.table.KeyMatch;
 import dev.qanat.table.Table;
 import dev.qanat.table.TableColumn;
@@ -34,7 +35,12 @@ public record MappedRows(Workspace workspace, String relation, boolean ordered, 
 
     public static final String GOOD = Rows.PROBLEM + " IS NULL";
 
-    public KeyMatch keyMatch(Tables tables, Table table, List<TableColumn> key) {
+    /** Matches these rows with the table's by the mapping's key. */
+    public KeyMatch keyMatch(Tables tables, TableMapping mapping) {
+        return keyMatch(tables, mapping.table(), mapping.key());
+    }
+
+    KeyMatch keyMatch(Tables tables, Table table, List<TableColumn> key) {
         return new KeyMatch(
                 tables,
                 table,
@@ -51,6 +57,12 @@ public record MappedRows(Workspace workspace, String relation, boolean ordered, 
     /** SQL for whether a mapped column's value is pending, in the row {@code m}. */
     public String isPending(int mappedColumn) {
         return pending.contains(mappedColumn) ? "m.p" + mappedColumn : "false";
+    }
+
+    /** SQL for whether a mapped column of the row {@code m} must be written over the value {@code old} of the table's row {@code d}. */
+    public String differs(int mappedColumn, Type type, String old) {
+        return "(%s OR d.%s OR %s)"
+                .formatted(type.differ("m.c" + mappedColumn, old), Tables.UNREADABLE, isPending(mappedColumn));
     }
 
     Revision revise() {

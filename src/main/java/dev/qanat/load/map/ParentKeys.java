@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.qanat.checkpoint.SourceReads;
-import dev.qanat.checkpoint.Tombstones;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.Column;
@@ -17,7 +16,10 @@ import dev.qanat.rows.Workspace;
 import dev.qanat.rows.spelling.Notation;
 import dev.qanat.rows.type.Type;
 import dev.qanat.run.Run;
+import dev.qanat.spi.StreamCheckpoint.WithTombstones;
+import dev.qanat.table.KeyMatch;
 import dev.qanat.table.TableColumn;
+import dev.qanat.table.Tables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -45,8 +47,7 @@ public record ParentKeys(
     public static ParentKeys ofLoad(
             RowMapper child, TableMapping parent, MappedRows rows, Origin origin, DuplicateRows superseded) {
         List<Column> key = IntStream.range(0, parent.keySize())
-                .mapToObj(i ->
-                        Column.of(Sql.column(i), parent.columnMappings().get(i).type()))
+                .mapToObj(i -> Column.of(Sql.column(i), parent.type(i)))
                 .toList();
         Rows read = Rows.from(
                 rows.workspace(),
@@ -75,10 +76,10 @@ public record ParentKeys(
     /** The parents in a query that has no key: they have columns named like the child's. */
     public static Optional<ParentKeys> ofQuery(RowMapper child, Run run, SourceReads reads, String query) {
         List<String> names = columns(child.mapping()).stream()
-                .map(i -> child.mapping().columnMappings().get(i).input().label())
+                .map(i -> child.mapping().at(i).label())
                 .toList();
-        Optional<Tombstones.Joined> messages = reads.parents(run.dataflow().query(query), run.held(query), names);
-        Rows rows = messages.map(Tombstones.Joined::rows).orElse(run.held(query));
+        Optional<WithTombstones> messages = reads.parents(run.dataflow().query(query), run.held(query), names);
+        Rows rows = messages.map(WithTombstones::rows).orElse(run.held(query));
         if (rows.columns().isEmpty()) {
             return Optional.empty();
         }
@@ -86,7 +87,7 @@ public record ParentKeys(
                 child,
                 rows,
                 names.stream().map(rows::column).toList(),
-                messages.map(Tombstones.Joined::deleted).orElse("false"),
+                messages.map(WithTombstones::deleted).orElse("false"),
                 rows.origin(),
                 DuplicateRows.NONE);
         return Optional.of(messages.isPresent() ? all.lastVersions() : all);
@@ -125,17 +126,10 @@ public record ParentKeys(
         }
         List<ColumnMapping> columnMappings = new ArrayList<>();
         for (int column : columns) {
-            ColumnMapping columnMapping = child.columnMappings().get(column);
-            columnMappings.add(new ColumnMapping(
-                    columnMapping.column(),
-                    new SourceProjection.Input(
-                            key.get(columnMappings.size()),
-                            columnMapping.input().label(),
-                            columnMapping.input().field(),
-                            false,
-                            null),
-                    false,
-                    false));
+            ColumnMapping own = child.at(column);
+            SourceProjection.Input input = new SourceProjection.Input(
+                    key.get(columnMappings.size()), own.label(), own.input().field(), false, null);
+            columnMappings.add(new ColumnMapping(own.column(), input, false, false, false));
         }
         RowMapper mapper = new RowMapper(
                 child.ofKey(columnMappings),
@@ -160,7 +154,7 @@ public record ParentKeys(
     }
 
     public List<TableColumn> key() {
-        return columns.stream().map(child.columns()::get).toList();
+        return child.columns(columns);
     }
 
     /** The keys of the parents whose children are replaced: all but the bad ones. */
@@ -175,10 +169,15 @@ public record ParentKeys(
         return all.where(MappedRows.GOOD);
     }
 
+    /** Matches those parents with the table's rows that are their children. */
+    public KeyMatch children(Tables tables) {
+        return read().keyMatch(tables, child.table(), key());
+    }
+
     /** Drops children of deleted or superseded parents. Marks as bad a bad parent's children, and orphans with no key. */
     MappedRows filterChildren(MappedRows children, Origin childOrigin) {
         MappedRows rows = children;
-        boolean traced = childOrigin.places().equals(origin.places());
+        boolean traced = childOrigin.hasSameSource(origin);
         String version = "m." + Rows.ROW + " >> " + Math.max(0, childOrigin.shift() - origin.shift());
         String outdated = superseded.outdated();
         if (outdated != null && !traced) {

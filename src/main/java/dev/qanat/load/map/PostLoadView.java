@@ -12,7 +12,6 @@ import dev.qanat.table.Tables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -48,14 +47,12 @@ public record PostLoadView(
                                 MappedRows.GOOD));
             }
             if (written || !mapping.deletesMissing()) {
-                parts.add("SELECT " + all + ", false AS fresh FROM "
-                        + tables.scan(Tables.Scan.of(table(), columns, mapping.scope())));
+                parts.add("SELECT " + all + ", false AS fresh FROM " + tables.scan(table(), columns, mapping.scope()));
             }
         }
         if (!mapping.scope().conditions().isEmpty()) {
             parts.add("SELECT " + all + ", false FROM "
-                    + tables.scan(
-                            Tables.Scan.of(table(), columns, mapping.scope().others())));
+                    + tables.scan(table(), columns, mapping.scope().others()));
         }
         StringBuilder where = new StringBuilder("true");
         for (int i = wanted.size(); i < columns.size(); i++) {
@@ -71,7 +68,7 @@ public record PostLoadView(
     }
 
     private String merged(List<TableColumn> columns) {
-        KeyMatch keys = mapped.keyMatch(tables, table(), mapping.key());
+        KeyMatch keys = mapped.keyMatch(tables, mapping);
         int offset = mapping.keySize();
         String present = "d." + Tables.UNREADABLE + " IS NOT NULL";
         String loaded = "(m." + Rows.ROW + " IS NOT NULL AND m." + MappedRows.GOOD + ")";
@@ -85,11 +82,11 @@ public record PostLoadView(
         String items = Sql.each(columns.size(), ", ", i -> {
             int mappedColumn = mappedColumn(columns.get(i));
             boolean kept = mappedColumn >= 0
-                    && mapping.columnMappings().get(mappedColumn).insertOnly()
-                    && !mapping.columnMappings().get(mappedColumn).input().generated();
+                    && mapping.at(mappedColumn).insertOnly()
+                    && !mapping.at(mappedColumn).input().generated();
             boolean overwritten = mappedColumn >= 0
                     && mapping.updates()
-                    && !mapping.columnMappings().get(mappedColumn).insertOnly();
+                    && !mapping.at(mappedColumn).insertOnly();
             return "CASE WHEN %s OR (%s AND %s) THEN %s ELSE d.c%s END AS c%s"
                     .formatted(
                             kept ? "NOT " + present : fresh,
@@ -119,15 +116,13 @@ public record PostLoadView(
 
     /** SQL for whether the row {@code m} is known to get a new version. {@code d} has the old values from {@code first}. */
     private String differs(int first) {
-        return Sql.any(IntStream.range(0, mapping.columnMappings().size())
-                .filter(i -> !mapping.columnMappings().get(i).insertOnly()
-                        && (known.test(i) || mapped.pending().contains(i)))
-                .mapToObj(i -> "(%s OR d.%s OR %s)"
-                        .formatted(
-                                mapping.columnMappings().get(i).type().differ("m.c" + i, "d.c" + (first + i)),
-                                Tables.UNREADABLE,
-                                mapped.isPending(i)))
-                .toList());
+        return Sql.any(
+                mapping
+                        .indexes(i -> !mapping.at(i).insertOnly()
+                                && (known.test(i) || mapped.pending().contains(i)))
+                        .stream()
+                        .map(i -> mapped.differs(i, mapping.type(i), "d.c" + (first + i)))
+                        .toList());
     }
 
     private int mappedColumn(TableColumn column) {

@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.qanat.checkpoint.CursorRange;
 import dev.qanat.checkpoint.LoadCheckpoint;
+import dev.qanat.checkpoint.SourceIncrement;
 import dev.qanat.definition.IncrementalSpec;
+import dev.qanat.definition.Lineage;
+import dev.qanat.definition.SourceSpec;
 import dev.qanat.definition.TableSourceSpec;
 import dev.qanat.failure.Failure;
 import dev.qanat.rows.Column;
@@ -13,6 +16,7 @@ import dev.qanat.rows.Origin;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.spi.ReadResult;
+import dev.qanat.spi.RowOverlap;
 import dev.qanat.table.Filter;
 import dev.qanat.table.TableColumn;
 import dev.qanat.table.Tables;
@@ -22,28 +26,78 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Relates the rows of an incremental read to the rows that earlier runs loaded into the table. */
-public record ReadOverlap(TableMapping mapping, LoadCheckpoint checkpoint, Origin origin, Tables tables) {
+public record ReadOverlap(LoadContext load, TableMapping mapping, Origin origin) {
+    public LoadCheckpoint checkpoint() {
+        return load.checkpoint();
+    }
+
+    public Tables tables() {
+        return load.tables();
+    }
+
+    public boolean isTableEmpty() {
+        return tables().estimate(mapping.table()) == 0;
+    }
+
+    /** Whether files of earlier runs are not read again, so that this run may lack the latest version of a row. */
+    public boolean readsOnce() {
+        SourceSpec source = checkpoint().source();
+        return source.movesInput()
+                || (source.picksNew() && !load.run().options().range().full());
+    }
+
+    /** Whether the table may have some of the rows already. */
+    public boolean rereads() {
+        return !checkpoint().overlap().repeats().isEmpty() || rereadsAny();
+    }
+
+    /** Whether the table may have any of the rows, whichever file it is from. */
+    public boolean rereadsAny() {
+        SourceSpec source = checkpoint().source();
+        return source.incremental() != null
+                || (source.partial()
+                        && !checkpoint().isStream()
+                        && load.run().options().range().full());
+    }
+
+    /** SQL for whether the table may have the row {@code m} already. A new file's row is new, even if it looks old. */
+    public String mayBeLoaded() {
+        List<RowOverlap.Range> repeats = checkpoint().overlap().repeats();
+        return rereadsAny()
+                ? "true"
+                : "(" + Sql.any(repeats.stream().map(this::isInRange).toList()) + ")";
+    }
+
+    /** SQL for whether the row {@code m} may come from a range of source rows. After a {@code sql} step, any row may. */
+    public String isInRange(RowOverlap.Range range) {
+        return traced().isPresent() ? range.has(sourceRow()) : "true";
+    }
+
+    /** The source's rows, unless a step has made new rows, whose numbers do not lead back to them. */
+    Optional<SourceIncrement> traced() {
+        return checkpoint().increment().filter(read -> read.rows().origin().hasSameSource(origin));
+    }
+
+    /** SQL for the number of the source row that the row {@code m} was made from, if the rows are {@link #traced}. */
+    String sourceRow() {
+        return "(m." + Rows.ROW + " >> " + origin.shift() + ")";
+    }
 
     /** The mapped column that carries the cursor into the table. */
     public Optional<Integer> cursorColumn() {
-        IncrementalSpec spec = checkpoint.lineage().root().source().incremental();
-        return IntStream.range(0, spec == null ? 0 : mapping.columnMappings().size())
-                .filter(i -> {
-                    ColumnMapping columnMapping = mapping.columnMappings().get(i);
-                    String column = checkpoint
-                            .lineage()
-                            .assumedSourceColumn(columnMapping.input().label())
-                            .orElse(columnMapping.input().label());
-                    return columnMapping.lookup() == null
-                            && Names.loose(column)
-                                    .equals(Names.loose(requireNonNull(spec).column()));
-                })
-                .boxed()
-                .findFirst();
+        IncrementalSpec spec = checkpoint().source().incremental();
+        return spec == null
+                ? Optional.empty()
+                : mapping.indexes(i -> carries(mapping.at(i), spec.column())).stream()
+                        .findFirst();
+    }
+
+    private boolean carries(ColumnMapping mapped, String sourceColumn) {
+        String own = checkpoint().lineage().assumedSourceColumn(mapped.label()).orElse(mapped.label());
+        return mapped.lookup() == null && Names.loose(own).equals(Names.loose(sourceColumn));
     }
 
     public int requireCursor(String purpose, String remedy) {
@@ -56,14 +110,9 @@ public record ReadOverlap(TableMapping mapping, LoadCheckpoint checkpoint, Origi
 
     /** The mapped columns that give a row the same value whenever it is read. */
     public List<Integer> stableColumns() {
-        return IntStream.range(0, mapping.columnMappings().size())
-                .filter(i -> !mapping.columnMappings().get(i).insertOnly()
-                        && !checkpoint
-                                .lineage()
-                                .isVolatile(
-                                        mapping.columnMappings().get(i).input().label()))
-                .boxed()
-                .toList();
+        Lineage lineage = checkpoint().lineage();
+        return mapping.indexes(i ->
+                !mapping.at(i).insertOnly() && !lineage.isVolatile(mapping.at(i).label()));
     }
 
     /**
@@ -83,12 +132,12 @@ public record ReadOverlap(TableMapping mapping, LoadCheckpoint checkpoint, Origi
 
     /** Empty unless missing rows are deleted from just the cursor's range. {@code read} counts the source's rows. */
     public Optional<Window> window(long read) {
-        return checkpoint
+        return checkpoint()
                 .window()
                 .filter(range -> mapping.spec().deletesMissing())
                 .flatMap(range -> {
                     int cursor = requireCursor("delete missing rows from", "remove delete-missing");
-                    TableColumn column = mapping.columns().get(cursor);
+                    TableColumn column = mapping.column(cursor);
                     // If the source cannot be asked, an empty answer proves nothing, and a row may have left the range.
                     return canRecheck() || (read > 0 && range.until() == null && !hasRecheck())
                             ? Optional.of(withDropped(window(range, column, "d.c" + cursor)))
@@ -112,44 +161,32 @@ public record ReadOverlap(TableMapping mapping, LoadCheckpoint checkpoint, Origi
 
     /** Widens the window to older rows that were read again and that the steps now drop. Purged source rows stay. */
     private Window withDropped(Window usual) {
-        return checkpoint.olderRows().areReadAgain() && sourceKey().size() == mapping.keySize()
-                ? new Window(
-                        mapping.currentRows(),
-                        null,
-                        "(%s OR [%s] IN (SELECT [%s] FROM %s))"
-                                .formatted(
-                                        usual.inside(),
-                                        keyTexts("d"),
-                                        sourceKeyTexts(),
-                                        checkpoint
-                                                .increment()
-                                                .orElseThrow()
-                                                .readResult()
-                                                .rows()
-                                                .relation()))
-                : usual;
+        if (!checkpoint().olderRows().areReadAgain() || sourceKey().size() != mapping.keySize()) {
+            return usual;
+        }
+        String texts = Sql.each(mapping.keySize(), ", ", i -> mapping.type(i).format("d.c" + i));
+        String inside = "(%s OR [%s] IN (SELECT [%s] FROM %s))"
+                .formatted(
+                        usual.inside(), texts, sourceKeyTexts(), read().rows().relation());
+        return new Window(mapping.currentRows(), null, inside);
     }
 
-    /** SQL for the parts of a row's key as texts. */
-    private String keyTexts(String row) {
-        return Sql.each(
-                mapping.keySize(),
-                ", ",
-                i -> mapping.columnMappings().get(i).type().format(row + ".c" + i));
+    private ReadResult read() {
+        return checkpoint().increment().orElseThrow().readResult();
     }
 
     /** SQL for the parts of a source row's key as texts. */
     private String sourceKeyTexts() {
-        Rows rows = checkpoint.increment().orElseThrow().readResult().rows();
+        Rows rows = read().rows();
         return sourceKey().stream().map(name -> rows.column(name).text()).collect(Collectors.joining(", "));
     }
 
     public boolean isDatabase() {
-        return checkpoint.lineage().root().source() instanceof TableSourceSpec;
+        return checkpoint().source() instanceof TableSourceSpec;
     }
 
     private boolean hasRecheck() {
-        return checkpoint.increment().map(read -> read.readResult().recheck()).isPresent();
+        return checkpoint().increment().map(read -> read.readResult().recheck()).isPresent();
     }
 
     boolean canRecheck() {
@@ -158,27 +195,19 @@ public record ReadOverlap(TableMapping mapping, LoadCheckpoint checkpoint, Origi
 
     /** Whether the source is a table with just one row for each of the load's keys. */
     boolean hasOneVersion() {
-        List<String> own =
-                checkpoint.increment().map(read -> read.readResult().key()).orElse(List.of());
+        List<String> own = checkpoint().sourceKey();
         return !own.isEmpty() && canRecheck() && Set.copyOf(own).equals(Set.copyOf(sourceKey()));
     }
 
     /** The source columns that reach the key unchanged. */
     private List<String> sourceKey() {
-        List<Column> columns = checkpoint
-                .increment()
-                .map(read -> read.readResult().rows().columns())
-                .orElse(List.of());
+        Lineage lineage = checkpoint().lineage();
         return mapping.columnMappings().stream()
                 .limit(mapping.keySize())
-                .filter(columnMapping -> columnMapping.lookup() == null
-                        && columnMapping.input().field().choices().isEmpty()
-                        && checkpoint.lineage().keepsKey())
-                .flatMap(columnMapping -> checkpoint
-                        .lineage()
-                        .sourceColumn(columnMapping.input().label())
-                        .flatMap(name -> Names.find(name, columns, Column::name))
-                        .stream())
+                .filter(key ->
+                        key.lookup() == null && key.input().field().choices().isEmpty() && lineage.keepsKey())
+                .flatMap(key -> lineage.sourceColumn(key.label()).stream())
+                .flatMap(name -> Names.find(name, checkpoint().sourceColumns(), Column::name).stream())
                 .map(Column::name)
                 .toList();
     }
@@ -188,9 +217,9 @@ public record ReadOverlap(TableMapping mapping, LoadCheckpoint checkpoint, Origi
         if (!canRecheck()) {
             return;
         }
-        ReadResult result = checkpoint.increment().orElseThrow().readResult();
+        ReadResult result = read();
         List<String> key = sourceKey();
-        IntFunction<String> text = i -> mapping.columnMappings().get(i).type().format("m.c" + i);
+        IntFunction<String> text = i -> mapping.type(i).format("m.c" + i);
 
         // A row that was read, and that a step then dropped, is as good as gone.
         String asked = "SELECT %s FROM %s m WHERE %s EXCEPT SELECT %s FROM %s"
@@ -200,15 +229,12 @@ public record ReadOverlap(TableMapping mapping, LoadCheckpoint checkpoint, Origi
                         missing,
                         sourceKeyTexts(),
                         result.rows().relation());
-        if (tables.workspace().count("(" + asked + ")") > 0) {
+        if (load.workspace().count("(" + asked + ")") > 0) {
             String present = requireNonNull(result.recheck()).present(key, asked);
-            tables.workspace()
+            String same = Sql.each(key.size(), " AND ", i -> "p.c" + i + " = " + text.apply(i));
+            load.workspace()
                     .execute("DELETE FROM %s m WHERE %s AND EXISTS (FROM %s p WHERE %s)"
-                            .formatted(
-                                    changes,
-                                    missing,
-                                    present,
-                                    Sql.each(key.size(), " AND ", i -> "p.c" + i + " = " + text.apply(i))));
+                            .formatted(changes, missing, present, same));
         }
     }
 }

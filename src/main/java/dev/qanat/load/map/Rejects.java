@@ -1,9 +1,10 @@
 package dev.qanat.load.map;
 
-import dev.qanat.checkpoint.Retries;
+import static java.util.Objects.requireNonNull;
+
+import dev.qanat.checkpoint.StreamState;
 import dev.qanat.definition.DestinationSpec;
 import dev.qanat.definition.Limit;
-import dev.qanat.definition.Query;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.rows.BadRows;
@@ -43,14 +44,9 @@ public record Rejects(long count, long atTable, boolean keysKnown, boolean mostl
      * @param late the numbers of the rows that the sink refused, if the other bad rows are recorded already
      */
     public static Rejects of(
-            Run run,
-            Query query,
-            TableMapping mapping,
-            ResolvedRows resolved,
-            Origin origin,
-            Retries retries,
-            @Nullable String late) {
-        Workspace workspace = run.workspace();
+            LoadContext load, TableMapping mapping, ResolvedRows resolved, Origin origin, @Nullable String late) {
+        Run run = load.run();
+        Workspace workspace = load.workspace();
         MappedRows mapped = resolved.rows();
         long read = resolved.read();
         long atTable = new BadRows(workspace, mapped.relation(), origin).count();
@@ -59,34 +55,22 @@ public record Rejects(long count, long atTable, boolean keysKnown, boolean mostl
             return NONE;
         }
         BadRows own = own(mapped, origin);
-        List<BadRows> retriable = retriable(mapped, origin, retries);
+        List<BadRows> retriable = retriable(mapped, origin, load);
         long count = own.count() + earlier;
         DestinationSpec spec = mapping.spec();
-        Limit limit = limit(spec);
-        Optional<String> remedy = count == 0
-                ? Optional.empty()
-                : spec.badRows() != DestinationSpec.OnBadRows.REJECT
-                        ? Optional.of("Correct it, or set bad-rows: reject to load the other rows.")
-                        : !mapping.keyed() && mapping.mode() == DestinationSpec.Mode.REPLACE
-                                ? Optional.of(
-                                        "Correct it, or give a key: without one, its old row would be deleted with the others.")
-                                : count > limit.of(read + earlier)
-                                        ? Optional.of("That is more than max-rejects (" + limit + " of "
-                                                + Wording.count(read + earlier, "row")
-                                                + ") allows. Correct the rows, or raise it.")
-                                        : allBad(mapping, count, read + earlier);
+        Optional<String> remedy = count == 0 ? Optional.empty() : remedy(mapping, count, read + earlier);
         List<BadRows> unrecorded = late == null
                 ? Stream.concat(origin.earlier().stream(), retriable.stream()).toList()
-                : retriable(
-                        mapped.where(Rows.ROW + " IN (SELECT " + Rows.ROW + " FROM " + late + ")"), origin, retries);
+                : retriable(mapped.where(Rows.ROW + " IN (SELECT " + Rows.ROW + " FROM " + late + ")"), origin, load);
+        long kept = remedy.isPresent() ? KEPT_ON_FAILURE : Long.MAX_VALUE;
         for (BadRows rows : unrecorded) {
             run.journal()
                     .reject(
-                            query.name(),
-                            run.target(query),
+                            load.query().name(),
+                            load.target(),
                             !origin.earlier().contains(rows),
                             rows,
-                            remedy.isPresent() ? KEPT_ON_FAILURE : Long.MAX_VALUE);
+                            kept);
         }
         remedy.ifPresent(advice -> (earlier > 0 ? origin.earlier().get(0) : own).forEach(1, first -> {
             String others = count == 1
@@ -109,12 +93,49 @@ public record Rejects(long count, long atTable, boolean keysKnown, boolean mostl
         return new Rejects(atTable + earlier, atTable, keysKnown, mostlyBad, retriable);
     }
 
-    /** The remedy if a source that is read whole has not one good row, however few it has. */
-    private static Optional<String> allBad(TableMapping mapping, long bad, long all) {
-        return Optional.of("No row is good. Correct them, or set max-rejects: 100%.")
-                .filter(remedy -> bad == all
-                        && mapping.readExtent() == TableMapping.ReadExtent.WHOLE
-                        && mapping.spec().maxRejects() == null);
+    /** What the user can do about this many bad rows; empty if the load may go on without them. */
+    private static Optional<String> remedy(TableMapping mapping, long bad, long all) {
+        DestinationSpec spec = mapping.spec();
+        if (spec.badRows() != DestinationSpec.OnBadRows.REJECT) {
+            return Optional.of("Correct it, or set bad-rows: reject to load the other rows.");
+        }
+        if (!mapping.keyed() && mapping.mode() == DestinationSpec.Mode.REPLACE) {
+            return Optional.of("Correct it, or give a key: without one, its old row would be deleted with the others.");
+        }
+        if (bad > limit(spec).of(all)) {
+            return Optional.of("That is more than max-rejects (" + limit(spec) + " of " + Wording.count(all, "row")
+                    + ") allows. Correct the rows, or raise it.");
+        }
+        // A source that is read whole must have one good row, however few it has.
+        boolean allBad =
+                bad == all && mapping.readExtent() == TableMapping.ReadExtent.WHOLE && spec.maxRejects() == null;
+        return allBad ? Optional.of("No row is good. Correct them, or set max-rejects: 100%.") : Optional.empty();
+    }
+
+    /**
+     * Rejects, each as a whole, the messages that could not be parsed into rows, and returns their number. Fails if the
+     * destination does not allow so many.
+     */
+    public static long ofUnreadableMessages(LoadContext load, Rows others) {
+        DestinationSpec spec = load.spec();
+        BadRows bad =
+                load.checkpoint().stream().flatMap(StreamState::unreadable).orElse(null);
+        if (bad == null) {
+            return 0;
+        }
+        long count = bad.count();
+        load.run().journal().reject(load.query().name(), load.target(), false, bad, Long.MAX_VALUE);
+        Limit limit = Limit.parse(requireNonNull(spec.maxRejects())).orElseThrow();
+        boolean stops = spec.badRows() == DestinationSpec.OnBadRows.FAIL;
+        if (stops || count > limit.of(count + others.estimate())) {
+            bad.forEach(1, first -> {
+                throw Failure.data("Cannot load " + load.target() + ": " + first + ". "
+                        + (stops
+                                ? "Set bad-rows: reject to load the other messages."
+                                : "That is more than max-rejects (" + limit + ") allows. Raise it."));
+            });
+        }
+        return count;
     }
 
     public static Limit limit(DestinationSpec spec) {
@@ -126,8 +147,8 @@ public record Rejects(long count, long atTable, boolean keysKnown, boolean mostl
         return new BadRows(rows.workspace(), rows.where(Rows.ROW + " >= 0").relation(), origin);
     }
 
-    private static List<BadRows> retriable(MappedRows rows, Origin origin, Retries retries) {
-        return Stream.concat(retries.stillBad(rows.relation(), rows.workspace()).stream(), Stream.of(own(rows, origin)))
+    private static List<BadRows> retriable(MappedRows rows, Origin origin, LoadContext load) {
+        return Stream.concat(load.checkpoint().stillBad(rows.relation()).stream(), Stream.of(own(rows, origin)))
                 .filter(bad -> bad.count() > 0)
                 .toList();
     }

@@ -8,8 +8,6 @@ import dev.qanat.table.Tables;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,17 +35,16 @@ public record ResolvedRows(
         rows = refused.isEmpty() ? rows : flagged(rows, withDuplicates(refused.get(), rows, mapping));
         rows = parents == null ? rows : parents.filterChildren(rows, overlap.origin());
         long read = tables.workspace().count(rows.relation());
-        KeyMatch keys = mapping.keyed() ? rows.keyMatch(tables, mapping.table(), mapping.key()) : null;
+        KeyMatch keys = mapping.keyed() ? rows.keyMatch(tables, mapping) : null;
         DuplicateRows duplicateRows = keys == null
                 ? DuplicateRows.NONE
-                : DuplicateRows.find(mapping, keys, overlap, tables.workspace())
-                        .and(StaleRows.among(keys, read, overlap), tables.workspace());
+                : DuplicateRows.find(keys, overlap).and(StaleRows.among(keys, read, overlap), tables.workspace());
         MappedRows done = selfLookups.isEmpty()
                 ? duplicateRows.removeFrom(rows)
                 : resolveSelfLookups(mapper, duplicateRows.removeFrom(rows), selfLookups);
         return new ResolvedRows(
                 done,
-                keys == null || done.equals(rows) ? keys : done.keyMatch(tables, mapping.table(), mapping.key()),
+                keys == null || done.equals(rows) ? keys : done.keyMatch(tables, mapping),
                 inputs,
                 duplicateRows,
                 read);
@@ -71,11 +68,9 @@ public record ResolvedRows(
             return refused;
         }
         String same = Sql.each(
-                mapping.columnMappings().size(),
+                mapping.size(),
                 " AND ",
-                i -> mapping.columnMappings().get(i).input().generated()
-                        ? "true"
-                        : "b.c%s IS NOT DISTINCT FROM a.c%1$s".formatted(i));
+                i -> mapping.at(i).input().generated() ? "true" : "b.c%s IS NOT DISTINCT FROM a.c%1$s".formatted(i));
         return """
                 (SELECT b.%s, min(r.%s) AS %2$s FROM %s r JOIN %s a USING (%1$s)
                 JOIN %4$s b ON %s AND NOT b.%s GROUP BY ALL)""".formatted(Rows.ROW, Rows.PROBLEM, refused, rows.relation(), same, MappedRows.FLAGGED);
@@ -83,11 +78,8 @@ public record ResolvedRows(
 
     /** The mapped columns, outside the key, that look into the table being loaded. */
     private static Set<Integer> selfLookups(TableMapping mapping, FieldLookups lookups) {
-        return IntStream.range(mapping.keySize(), mapping.columnMappings().size())
-                .filter(i -> lookups.tablesOf(mapping.columnMappings().get(i))
-                        .anyMatch(mapping.table().name()::equals))
-                .boxed()
-                .collect(Collectors.toSet());
+        return Set.copyOf(mapping.indexes(i -> i >= mapping.keySize()
+                && lookups.tablesOf(mapping.at(i)).anyMatch(mapping.table().name()::equals)));
     }
 
     /**

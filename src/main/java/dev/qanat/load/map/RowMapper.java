@@ -45,18 +45,15 @@ public record RowMapper(TableMapping mapping, Tables tables, FieldLookups lookup
         List<String> items = new ArrayList<>(List.of(Rows.ROW, flagged + " AS " + MappedRows.FLAGGED));
         List<String> keyProblems = new ArrayList<>(List.of(Rows.PROBLEM));
         List<String> otherProblems = new ArrayList<>();
-        for (int i = 0; i < mapping.columnMappings().size(); i++) {
-            ColumnMapping columnMapping = mapping.columnMappings().get(i);
+        for (int i = 0; i < mapping.size(); i++) {
+            ColumnMapping columnMapping = mapping.at(i);
             List<String> problems = i < mapping.keySize() || isScoped(columnMapping) ? keyProblems : otherProblems;
             if (columnMapping.lookup() != null) {
                 items.addAll(lookups.inputs(columnMapping, i, converter, problems));
                 continue;
             }
             Converter.Converted converted = converter.convert(
-                    columnMapping.input().label(),
-                    columnMapping.input().source(),
-                    columnMapping.type(),
-                    columnMapping.round());
+                    columnMapping.label(), columnMapping.source(), columnMapping.type(), columnMapping.round());
             String kept = tables.withinLimit(columnMapping.column(), converted.value());
             items.add(kept + " AS c" + i);
             problems.add(converted.problem());
@@ -64,7 +61,7 @@ public record RowMapper(TableMapping mapping, Tables tables, FieldLookups lookup
             tables.limit(columnMapping.column(), converted.value())
                     .ifPresent(why -> problems.add(Problem.when(
                             "(" + why + ") IS NOT NULL",
-                            columnMapping.input().label(),
+                            columnMapping.label(),
                             columnMapping.type().format(converted.value()),
                             why)));
             problems.add(columnMapping.nullProblem(kept, i < mapping.keySize()));
@@ -87,7 +84,7 @@ public record RowMapper(TableMapping mapping, Tables tables, FieldLookups lookup
                         condition.column().name().equals(columnMapping.column().name()))
                 .map(condition -> Problem.when(
                         "NOT " + condition.holdsFor(value),
-                        columnMapping.input().label(),
+                        columnMapping.label(),
                         columnMapping.type().format(value),
                         Sql.text("is outside the load's scope, " + condition.value())))
                 .toList());
@@ -96,8 +93,8 @@ public record RowMapper(TableMapping mapping, Tables tables, FieldLookups lookup
     /** The rows with the lookups of the chosen mapped columns resolved. */
     public MappedRows lookUp(MappedRows rows, Predicate<Integer> chosen) {
         MappedRows.Revision revision = rows.revise();
-        for (int i = 0; i < mapping.columnMappings().size(); i++) {
-            ColumnMapping columnMapping = mapping.columnMappings().get(i);
+        for (int i = 0; i < mapping.size(); i++) {
+            ColumnMapping columnMapping = mapping.at(i);
             if (columnMapping.lookup() != null && chosen.test(i)) {
                 lookups.resolve(columnMapping, i, i < mapping.keySize(), rows, revision);
             }
@@ -108,8 +105,8 @@ public record RowMapper(TableMapping mapping, Tables tables, FieldLookups lookup
     /** Has the database validate and normalize the values of the chosen {@link Trait#CHECKED} columns. */
     MappedRows check(MappedRows rows, Predicate<Integer> chosen) {
         MappedRows.Revision revision = rows.revise();
-        for (int i = 0; i < mapping.columnMappings().size(); i++) {
-            ColumnMapping columnMapping = mapping.columnMappings().get(i);
+        for (int i = 0; i < mapping.size(); i++) {
+            ColumnMapping columnMapping = mapping.at(i);
             if (columnMapping.column().is(Trait.CHECKED) && chosen.test(i)) {
                 String text = columnMapping.type().format("m.c" + i);
                 String stored = tables.stored(
@@ -126,8 +123,7 @@ public record RowMapper(TableMapping mapping, Tables tables, FieldLookups lookup
                         "CASE WHEN NOT (" + refused + ") THEN "
                                 + columnMapping.type().castTrusted(answer + ".c1") + " END");
                 revision.flag(
-                        Problem.when(refused, columnMapping.input().label(), text, answer + ".c2"),
-                        i < mapping.keySize());
+                        Problem.when(refused, columnMapping.label(), text, answer + ".c2"), i < mapping.keySize());
             }
         }
         return revision.apply();

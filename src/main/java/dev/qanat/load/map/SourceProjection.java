@@ -81,8 +81,7 @@ public record SourceProjection(
             }
         });
         spec.key().stream()
-                .filter(column ->
-                        Names.find(column, spec.fields().keySet(), name -> name).isEmpty())
+                .filter(column -> !Names.has(column, spec.fields().keySet()))
                 .forEach(names::add);
         return new Builder(
                         rows.withNestedFields(names),
@@ -185,7 +184,7 @@ public record SourceProjection(
         }
 
         private void guid(String column) {
-            Optional<String> key = Names.find(column, named.keySet(), name -> name);
+            Optional<String> key = Names.find(column, named.keySet());
             Optional<Input> given = key.map(
                             name -> requireNonNull(named.remove(name)).apply(rows))
                     .or(() -> own(column).filter(name -> !isIgnored(column)).map(name -> Input.of(rows.column(name))));
@@ -216,15 +215,15 @@ public record SourceProjection(
         }
 
         private Optional<String> own(String column) {
-            return Names.find(column, ownNames, name -> name);
+            return Names.find(column, ownNames);
         }
 
         private boolean isNamed(String column) {
-            return Names.find(column, named.keySet(), name -> name).isPresent();
+            return Names.has(column, named.keySet());
         }
 
         private boolean isIgnored(String column) {
-            return Names.find(column, ignored, name -> name).isPresent();
+            return Names.has(column, ignored);
         }
 
         private String freshName() {

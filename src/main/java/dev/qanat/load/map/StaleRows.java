@@ -22,18 +22,18 @@ final class StaleRows {
         CursorRange range =
                 overlap.checkpoint().increment().map(SourceIncrement::range).orElse(null);
         // A key that is left out would count as missing, and a child is as old as its parent.
-        boolean readOnce = overlap.checkpoint().readsOnce() && !mapping.spec().deletesMissing();
+        boolean readOnce = overlap.readsOnce() && !mapping.spec().deletesMissing();
         if (range == null
                 || (range.until() == null && !readOnce)
                 || mapping.spec().parent() != null
                 || overlap.hasOneVersion()
-                || overlap.tables().estimate(mapping.table()) == 0) {
+                || overlap.isTableEmpty()) {
             return Optional.empty();
         }
         return overlap.cursorColumn()
                 .filter(cursor -> cursor >= mapping.keySize())
                 .map(cursor -> {
-                    TableColumn column = mapping.columns().get(cursor);
+                    TableColumn column = mapping.column(cursor);
                     String theirs = "d.c" + mapping.keySize();
                     // Inside a range that was read whole, a cursor value that the source lacks is a manual edit to
                     // overwrite.

@@ -15,6 +15,7 @@ import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.Type;
 import dev.qanat.spi.Sink;
 import dev.qanat.table.Filter;
+import dev.qanat.table.KeyMatch;
 import dev.qanat.table.Table;
 import dev.qanat.table.TableColumn;
 import dev.qanat.table.TableColumn.Trait;
@@ -26,8 +27,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -71,7 +75,8 @@ public record TableMapping(
                             column,
                             input,
                             requireNonNullElse(input.field().round(), spec.round()),
-                            input.field().insertOnly() || spec.mode() == Mode.INSERT);
+                            input.field().insertOnly() || spec.mode() == Mode.INSERT,
+                            false);
                 })
                 .toList();
         if (columnMappings.isEmpty()) {
@@ -114,17 +119,15 @@ public record TableMapping(
                     .ifPresent(column -> claims.computeIfAbsent(column, first -> new ArrayList<>())
                             .add(source));
         }
-        claims.forEach((column, sources) -> inputs.put(
-                column,
-                SourceProjection.Input.of(
-                        sources.size() == 1
-                                ? sources.get(0)
-                                : Names.find(column.name(), sources, Column::name)
-                                        .orElseThrow(() -> nameClash(
-                                                column.name(),
-                                                sources.stream()
-                                                        .map(Column::name)
-                                                        .toList())))));
+        claims.forEach((column, sources) -> {
+            Column source = sources.size() == 1
+                    ? sources.get(0)
+                    : Names.find(column.name(), sources, Column::name)
+                            .orElseThrow(() -> nameClash(
+                                    column.name(),
+                                    sources.stream().map(Column::name).toList()));
+            inputs.put(column, SourceProjection.Input.of(source));
+        });
         return inputs;
     }
 
@@ -151,8 +154,7 @@ public record TableMapping(
         return projection.own().stream()
                 .filter(column -> !fed.contains(column) && !projection.used().contains(column))
                 .filter(column -> !Typing.mentions(expressions, column.name()))
-                .filter(column -> Names.find(column.name(), projection.ignored(), name -> name)
-                        .isEmpty())
+                .filter(column -> !Names.has(column.name(), projection.ignored()))
                 .filter(column -> findColumn(column.name(), table, sink)
                         .filter(own -> own.is(Trait.GENERATED))
                         .isEmpty())
@@ -213,6 +215,50 @@ public record TableMapping(
         return columnMappings.stream().map(ColumnMapping::column).toList();
     }
 
+    /** The table's columns for some of the mapped columns. */
+    public List<TableColumn> columns(List<Integer> indexes) {
+        return indexes.stream().map(this::column).toList();
+    }
+
+    /** How many columns are mapped. In the workspace they are c0, c1 and so on, by their index. */
+    public int size() {
+        return columnMappings.size();
+    }
+
+    public ColumnMapping at(int index) {
+        return columnMappings.get(index);
+    }
+
+    public TableColumn column(int index) {
+        return at(index).column();
+    }
+
+    public Type type(int index) {
+        return at(index).type();
+    }
+
+    /** The indexes of the mapped columns that pass a test. */
+    public List<Integer> indexes(IntPredicate test) {
+        return IntStream.range(0, size()).filter(test).boxed().toList();
+    }
+
+    /** SQL for some mapped columns' values in the row {@code m}, in a map that the caller may add to. */
+    public Map<TableColumn, String> values(List<Integer> indexes) {
+        Map<TableColumn, String> values = new LinkedHashMap<>();
+        indexes.forEach(i -> values.put(column(i), "m.c" + i));
+        return values;
+    }
+
+    /** Whether only the database can tell which keys are equal. */
+    public boolean hasLooseKey() {
+        return KeyMatch.isLoose(table, key());
+    }
+
+    /** Whether the table gives new rows their ids, so that their order matters. */
+    public boolean hasIdentity() {
+        return table.columns().stream().anyMatch(column -> column.is(Trait.IDENTITY));
+    }
+
     public List<TableColumn> key() {
         return columns().subList(0, keySize);
     }
@@ -266,6 +312,13 @@ public record TableMapping(
         return new TableMapping(spec, table, marked, keySize, mode, auditColumns, scope, unmappedSource, readExtent);
     }
 
+    /** The mapping whose inserts and updates give each row's number after its values. */
+    public TableMapping withRowNumbers() {
+        Table refusing = table.with(Table.Trait.REFUSES_ROWS);
+        return new TableMapping(
+                spec, refusing, columnMappings, keySize, mode, auditColumns, scope, unmappedSource, readExtent);
+    }
+
     /** A mapping of just these mapped columns, as its key. */
     TableMapping ofKey(List<ColumnMapping> key) {
         return new TableMapping(spec, table, key, key.size(), mode, auditColumns, Filter.ALL, List.of(), readExtent);
@@ -295,21 +348,15 @@ public record TableMapping(
 
     /** SQL for a row's key as text, such as "id = 7". */
     public String keyLabel(String prefix) {
-        return keyed()
-                ? "concat_ws(', ', "
-                        + Sql.each(keySize, ", ", i -> {
-                            ColumnMapping columnMapping = columnMappings.get(i);
-                            return Sql.text(columnMapping.column().name() + " = ") + " || coalesce("
-                                    + columnMapping.type().format(prefix + "c" + i) + ", 'null')";
-                        })
-                        + ")"
-                : "''";
+        IntFunction<String> part = i ->
+                Sql.text(column(i).name() + " = ") + " || coalesce(" + type(i).format(prefix + "c" + i) + ", 'null')";
+        return keyed() ? "concat_ws(', ', " + Sql.each(keySize, ", ", part) + ")" : "''";
     }
 
     /** SQL for a row's key as a text that equal keys share; null if a part of it is. */
     public String exactKey() {
         return Sql.each(keySize, " || ", i -> {
-            Type type = columnMappings.get(i).type();
+            Type type = type(i);
             return "CAST(to_json(" + type.format(type.comparable("c" + i)) + ") AS VARCHAR) || CASE WHEN c" + i
                     + " IS NOT NULL THEN ',' END";
         });

@@ -3,7 +3,6 @@ package dev.qanat.load.schema;
 import static java.util.stream.Collectors.joining;
 
 import dev.qanat.checkpoint.LoadCheckpoint;
-import dev.qanat.checkpoint.SourceIncrement;
 import dev.qanat.checkpoint.StreamState;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
@@ -21,12 +20,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Stops a load whose source or table seems to have lost or renamed a column, and reports harmless changes. */
-public final class SchemaDrift {
-    private SchemaDrift() {}
-
-    /** {@code last} has the columns that the last run loaded. */
-    static void check(TableMapping mapping, SourceProjection projection, List<String> last, LoadCheckpoint checkpoint) {
+/**
+ * Stops a load whose source or table seems to have lost or renamed a column, and reports harmless changes.
+ *
+ * @param last the columns that the last run loaded
+ */
+record SchemaDrift(TableMapping mapping, SourceProjection projection, List<String> last, LoadCheckpoint checkpoint) {
+    void check() {
         Table table = mapping.table();
         List<TableColumn> unfed = mapping.unmappedTarget(projection);
         List<String> unmapped =
@@ -39,8 +39,7 @@ public final class SchemaDrift {
             }
         }
         for (String column : last) {
-            if (table.find(column).isEmpty()
-                    && Names.find(column, unmapped, name -> name).isPresent()) {
+            if (table.find(column).isEmpty() && Names.has(column, unmapped)) {
                 throw Failure.data(
                         "Cannot load " + table.name() + ": the last run fed its column " + Wording.quoted(column)
                                 + ", and the table no longer has it. Map the source column to another under fields, or write fields: { "
@@ -49,11 +48,11 @@ public final class SchemaDrift {
         }
         if (checkpoint.stream().isPresent()) {
             StreamState stream = checkpoint.stream().get();
-            unmapped = unknownFields(mapping, projection, stream);
+            unmapped = unknownFields(stream);
             // After the first batch, a column that no message has ever fed is no sign of a rename.
             unfed = stream.isFirst() ? unfed : List.of();
         }
-        for (ColumnMapping columnMapping : absent(mapping, checkpoint).toList()) {
+        for (ColumnMapping columnMapping : absent().toList()) {
             if (!unmapped.isEmpty() && !projection.named().containsValue(columnMapping.input())) {
                 unfed = Stream.concat(Stream.of(columnMapping.column()), unfed.stream())
                         .toList();
@@ -70,13 +69,10 @@ public final class SchemaDrift {
     }
 
     /** The new message fields that have no column. Fields count only in messages that have a key, or any loaded value. */
-    private static List<String> unknownFields(TableMapping mapping, SourceProjection projection, StreamState stream) {
+    private List<String> unknownFields(StreamState stream) {
         String isRealRow = mapping.columnMappings().stream()
-                .limit(
-                        mapping.keyed()
-                                ? mapping.keySize()
-                                : mapping.columnMappings().size())
-                .map(columnMapping -> columnMapping.input().source().sql() + " IS NOT NULL")
+                .limit(mapping.keyed() ? mapping.keySize() : mapping.size())
+                .map(columnMapping -> columnMapping.source().sql() + " IS NOT NULL")
                 .collect(joining(mapping.keyed() ? " AND " : " OR "));
         Rows rows = projection.rows();
         return mapping.unmappedSource().stream()
@@ -90,12 +86,7 @@ public final class SchemaDrift {
     }
 
     /** Summary notes on the columns that were added, widened or left unfilled. {@code before} is the table as it was. */
-    static List<String> changes(
-            Table before,
-            TableMapping mapping,
-            SourceProjection projection,
-            List<String> last,
-            LoadCheckpoint checkpoint) {
+    List<String> changes(Table before) {
         List<TableColumn> columns = mapping.table().columns();
         Map<String, Stream<TableColumn>> kinds = new LinkedHashMap<>();
         kinds.put("New in the table", columns.stream().filter(column -> before.find(column.name())
@@ -116,9 +107,7 @@ public final class SchemaDrift {
                         .filter(column -> last.isEmpty() && !column.is(TableColumn.Trait.DEFAULTED)));
         kinds.put(
                 "Null in these rows, as none of them has the field",
-                absent(mapping, checkpoint)
-                        .filter(columnMapping -> projection.rows().size() > 0)
-                        .map(ColumnMapping::column));
+                absent().filter(columnMapping -> projection.rows().size() > 0).map(ColumnMapping::column));
         List<String> notes = new ArrayList<>();
         kinds.forEach((kind, found) -> {
             List<String> names = TableColumn.names(found.toList());
@@ -130,21 +119,18 @@ public final class SchemaDrift {
     }
 
     /** The mapped columns of JSON fields that earlier runs had, and that are in none of these rows. */
-    private static Stream<ColumnMapping> absent(TableMapping mapping, LoadCheckpoint checkpoint) {
-        List<String> absent =
-                checkpoint.increment().map(SourceIncrement::absent).orElse(List.of());
-        return mapping.columnMappings().stream().filter(columnMapping -> checkpoint
+    private Stream<ColumnMapping> absent() {
+        List<String> absent = new ArrayList<>(checkpoint.absentFields());
+        checkpoint.stream().ifPresent(stream -> absent.removeIf(stream::isOptional));
+        return mapping.columnMappings().stream().filter(mapped -> checkpoint
                 .lineage()
-                .sourceColumn(columnMapping.input().label())
+                .sourceColumn(mapped.label())
                 .filter(absent::contains)
-                .filter(name -> checkpoint.stream()
-                        .filter(stream -> stream.isOptional(name))
-                        .isEmpty())
                 .isPresent());
     }
 
     /** Summary notes on the source columns that are not loaded. */
-    public static List<String> notes(TableMapping mapping) {
+    static List<String> notLoaded(TableMapping mapping) {
         List<String> withoutColumn = new ArrayList<>();
         List<String> taken = new ArrayList<>();
         for (Column column : mapping.unmappedSource()) {

@@ -1,10 +1,10 @@
 package dev.qanat.load.schema;
 
 import dev.qanat.checkpoint.LoadCheckpoint;
+import dev.qanat.checkpoint.OlderRows;
 import dev.qanat.definition.DestinationSpec;
-import dev.qanat.definition.Query;
-import dev.qanat.definition.bind.Specs;
 import dev.qanat.load.map.ColumnMapping;
+import dev.qanat.load.map.LoadContext;
 import dev.qanat.load.map.SourceProjection;
 import dev.qanat.load.map.TableMapping;
 import dev.qanat.rows.Column;
@@ -17,9 +17,7 @@ import dev.qanat.table.TableColumn;
 import dev.qanat.table.TableName;
 import dev.qanat.table.Tables;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,14 +26,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Creates or evolves a query's table as its rows require, and maps the rows' columns to the table's columns. */
 public final class SchemaReconciler {
+    private final LoadContext load;
     private final Run run;
-    private final Query query;
-    private final DestinationSpec declaredSpec;
     private final TableName name;
     private final LoadCheckpoint checkpoint;
     private final Sink sink;
@@ -54,50 +50,28 @@ public final class SchemaReconciler {
     public record Reconciled(
             SourceProjection projection, TableMapping mapping, Converter converter, List<String> notes) {}
 
-    public SchemaReconciler(
-            Run run,
-            Query query,
-            DestinationSpec spec,
-            TableName name,
-            LoadCheckpoint checkpoint,
-            Sink sink,
-            Map<TableName, Table> planned) {
+    public SchemaReconciler(LoadContext load, Map<TableName, Table> planned) {
+        this.load = load;
         this.planned = planned;
-        this.run = run;
-        this.query = query;
-        this.declaredSpec = spec;
-        this.name = name;
-        this.checkpoint = checkpoint;
-        this.sink = sink;
-        this.tables = sink.tables();
-        this.inferredColumns = new InferredColumns(run.journal(), spec.connectionName() + "/" + name);
-        this.untypedColumns = new UntypedColumns(run.journal(), spec.connectionName() + "/" + name, sink);
+        this.run = load.run();
+        this.name = load.name();
+        this.checkpoint = load.checkpoint();
+        this.sink = load.sink();
+        this.tables = load.tables();
+        this.inferredColumns = new InferredColumns(run.journal(), tablePath());
+        this.untypedColumns = new UntypedColumns(run.journal(), tablePath(), sink);
     }
 
-    /** The destination with the run's parameters in its scope and expressions. */
-    public static DestinationSpec withParameters(DestinationSpec spec, Run run) {
-        Map<String, String> scope = new LinkedHashMap<>(spec.scope());
-        scope.replaceAll((column, value) -> run.fill(value));
-        DestinationSpec bound = scope.equals(spec.scope()) ? spec : Specs.with(spec, "scope", scope);
-        bound = spec.deleteWhen() == null
-                ? bound
-                : Specs.with(bound, "delete-when", run.parameters().bind(spec.deleteWhen()));
-        return spec.name() == null
-                ? bound
-                : Specs.with(
-                        bound,
-                        "name",
-                        new DestinationSpec.Name(
-                                spec.name().field(),
-                                run.parameters().bind(spec.name().from())));
+    private String tablePath() {
+        return load.spec().connectionName() + "/" + name;
     }
 
     /** Empty if there are no rows and nothing to delete. May be called again, as after a user's SQL. */
     public Optional<Reconciled> reconcile(Rows read) {
-        Sink.Terms terms = sink.interpret(name, declaredSpec, checkpoint.withRetries(read));
+        Sink.Terms terms = sink.interpret(name, load.spec(), checkpoint.withRetries(read));
         DestinationSpec spec = terms.spec();
         Rows given = terms.rows();
-        sink.expect(name, spec, given, () -> TargetSchema.columns(spec, name, given, sink));
+        sink.expect(name, spec, given, () -> TableDesigner.columns(spec, name, given, sink));
         Optional<Table> found = tables.describe(name);
         boolean noRowsOrTypes =
                 given.estimate() == 0 && given.columns().stream().allMatch(Column::hasShownNoType);
@@ -111,7 +85,7 @@ public final class SchemaReconciler {
             return Optional.empty();
         }
         SourceProjection projection = given.columns().isEmpty()
-                ? SourceProjection.nothing(found.orElseGet(() -> tables.table(run.target(query))), run.workspace())
+                ? SourceProjection.nothing(found.orElseGet(() -> tables.table(load.target())), run.workspace())
                 : SourceProjection.of(given, spec, found);
         DestinationSpec keyed = SourceKey.adopt(spec, checkpoint, projection, found, sink);
         AtomicReference<Converter> profiling = new AtomicReference<>();
@@ -121,32 +95,31 @@ public final class SchemaReconciler {
                 found.map(table -> retyped(table, untypedColumns.retypings(table, keyed, projection, converter)));
         List<String> last = run.journal().lastColumns(target());
         found.filter(table -> last.isEmpty()).ifPresent(table -> inferredColumns.adopt(table, sink));
-        TargetSchema targetSchema = TargetSchema.of(keyed, name, existing, projection, converter, sink, planned);
+        TableDesigner.Design design =
+                new TableDesigner(keyed, projection, converter, sink, name, planned).design(existing);
+        Sink.SchemaChange change = design.schemaChange();
         TableMapping.ReadExtent readExtent = readExtent();
-        TableMapping mapping = TableMapping.of(keyed, projection, targetSchema.table(), sink, readExtent);
+        TableMapping mapping = TableMapping.of(keyed, projection, design.table(), sink, readExtent);
         if (existing.isPresent() && !noRowsOrTypes) {
-            SchemaDrift.check(mapping, projection, last, checkpoint);
+            SchemaDrift drift = new SchemaDrift(mapping, projection, last, checkpoint);
+            drift.check();
             // Where DDL runs before the load, only the first call sees the table as it was.
-            notes.addAll(SchemaDrift.changes(existing.get(), mapping, projection, last, checkpoint));
+            notes.addAll(drift.changes(existing.get()));
         }
 
-        if (!targetSchema.schemaChange().statements().isEmpty()) {
-            targetSchema.schemaChange().statements().stream()
+        if (!change.statements().isEmpty()) {
+            change.statements().stream()
                     .filter(statement -> !statements.contains(statement))
                     .forEach(statements::add);
-            if (run.options().dryRun()) {
-                planned.put(name, targetSchema.table());
+            if (load.dryRun()) {
+                planned.put(name, design.table());
             } else {
-                targetSchema.schemaChange().first().run();
-                afterRows.add(targetSchema.schemaChange().last());
+                change.first().run();
+                afterRows.add(change.last());
                 Table made = tables.describe(name).orElseThrow();
                 afterRows.add(() -> inferredColumns.note(existing, made));
-                mapping = TableMapping.of(
-                        keyed,
-                        projection,
-                        existing.isPresent() ? made : made.withKeysOf(targetSchema.table()),
-                        sink,
-                        readExtent);
+                Table table = existing.isPresent() ? made : made.withKeysOf(design.table());
+                mapping = TableMapping.of(keyed, projection, table, sink, readExtent);
                 untypedColumns.add(existing, mapping, checkpoint.lineage(), converter);
             }
         }
@@ -158,40 +131,36 @@ public final class SchemaReconciler {
         if (!noRowsOrTypes) {
             recordMapping(mapping);
         }
-        return Optional.of(new Reconciled(
-                projection,
-                existing.isEmpty()
-                        ? mapping
-                        : mapping.withInferredTypes(column -> spec.isFile() || inferredColumns.has(column)),
-                Objects.requireNonNullElseGet(profiling.get(), () -> Converter.optimistic(projection.rows())),
-                Stream.of(
-                                SourceTables.notes(run, query),
-                                terms.notes(),
-                                notes,
-                                checkpoint.olderRows().notes())
-                        .flatMap(Collection::stream)
-                        .toList()));
+        if (existing.isPresent()) {
+            mapping = mapping.withInferredTypes(column -> spec.isFile() || inferredColumns.has(column));
+        }
+        Converter used = Objects.requireNonNullElseGet(profiling.get(), () -> Converter.optimistic(projection.rows()));
+        List<String> all = new ArrayList<>(SourceTables.notes(run, load.query()));
+        all.addAll(terms.notes());
+        all.addAll(notes);
+        all.addAll(checkpoint.olderRows().notes());
+        all.addAll(SchemaDrift.notLoaded(mapping));
+        return Optional.of(new Reconciled(projection, mapping, used, all));
     }
 
     private TableMapping.ReadExtent readExtent() {
         if (checkpoint.window().isPresent()) {
             return TableMapping.ReadExtent.WINDOW;
         }
-        return checkpoint.partial() || run.dataflow().corrects() != null
+        return checkpoint.source().partial() || run.dataflow().corrects() != null
                 ? TableMapping.ReadExtent.NEW_ROWS
                 : TableMapping.ReadExtent.WHOLE;
     }
 
     /** Tells the checkpoint how each column is filled, so that a later run can see which rows are out of date. */
     private void recordMapping(TableMapping mapping) {
+        OlderRows olderRows = checkpoint.olderRows();
         for (ColumnMapping mapped : mapping.columnMappings()) {
-            checkpoint
-                    .olderRows()
-                    .recordMapping(
-                            mapping.table(),
-                            mapped.column().name(),
-                            mapped.input().label(),
-                            mapped.input().field());
+            olderRows.recordMapping(
+                    mapping.table(),
+                    mapped.column().name(),
+                    mapped.label(),
+                    mapped.input().field());
         }
     }
 
@@ -203,12 +172,12 @@ public final class SchemaReconciler {
             retyping.schemaChange().ifPresent(schemaChange -> {
                 statements.addAll(schemaChange.statements());
                 typed.put(retyping.column(), retyping.typed().with(TableColumn.Trait.PLANNED, true));
-                if (!run.options().dryRun()) {
+                if (!load.dryRun()) {
                     schemaChange.first().run();
                 }
             });
         }
-        if (typed.isEmpty() || run.options().dryRun()) {
+        if (typed.isEmpty() || load.dryRun()) {
             return table.withColumns(table.columns().stream()
                     .map(column -> typed.getOrDefault(column, column))
                     .toList());
@@ -221,21 +190,27 @@ public final class SchemaReconciler {
         return altered;
     }
 
+    /** Records which columns were loaded with some rows, which the next run checks for drift. */
+    public void recordLoaded(TableMapping mapping) {
+        run.journal().loaded(target(), TableColumn.names(mapping.columns()));
+    }
+
     /** Records which columns still wait for a type, and which tables were copied. Called after the commit. */
     public void recordInHistory() {
-        SourceTables.recordInHistory(run, query);
+        SourceTables.recordInHistory(run, load.query());
         saveUntypedColumns();
     }
 
     private void saveUntypedColumns() {
-        if (reconciledTable != null && !declaredSpec.isFile()) {
+        if (reconciledTable != null && !load.spec().isFile()) {
             untypedColumns.save(reconciledTable);
         }
     }
 
     /** The name of this load's table in the history. */
-    public String target() {
-        return declaredSpec.connectionName() + "/" + name + (query.id().isEmpty() ? "" : "/" + query.name());
+    private String target() {
+        return tablePath()
+                + (load.query().id().isEmpty() ? "" : "/" + load.query().name());
     }
 
     /** The DDL that was run, or that a dry run would run. */

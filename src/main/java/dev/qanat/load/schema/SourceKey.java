@@ -26,8 +26,7 @@ final class SourceKey {
             SourceProjection projection,
             Optional<Table> table,
             Sink sink) {
-        List<String> sourceKey =
-                checkpoint.increment().map(read -> read.readResult().key()).orElse(List.of());
+        List<String> sourceKey = checkpoint.sourceKey();
         if (!spec.key().isEmpty()
                 || spec.mode() == DestinationSpec.Mode.APPEND
                 || (spec.isFile() && spec.mode() == null)

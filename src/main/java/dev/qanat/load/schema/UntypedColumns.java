@@ -116,12 +116,11 @@ final class UntypedColumns {
     /** Starts tracking the mapping's new columns that have neither a declared type nor a value. */
     void add(Optional<Table> before, TableMapping mapping, Lineage lineage, Supplier<Converter> converter) {
         Map<TableColumn, SourceProjection.Input> guessed = new LinkedHashMap<>();
-        for (ColumnMapping columnMapping : mapping.columnMappings()
-                .subList(mapping.keySize(), mapping.columnMappings().size())) {
-            Column source = columnMapping.input().source();
+        for (ColumnMapping columnMapping : mapping.columnMappings().subList(mapping.keySize(), mapping.size())) {
+            Column source = columnMapping.source();
             boolean declared = !source.untyped()
                     && source.written() == null
-                    && lineage.sourceColumn(columnMapping.input().label()).isPresent();
+                    && lineage.sourceColumn(columnMapping.label()).isPresent();
             boolean evident = source.untyped() && !(columnMapping.type() instanceof TextType);
             if (!declared
                     && !evident

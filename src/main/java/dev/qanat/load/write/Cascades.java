@@ -38,7 +38,7 @@ public final class Cascades {
         Table table = delete.table();
         if (delete.kind() == Write.Kind.DELETE && table.referrers().stream().anyMatch(Table.Referrer::cascades)) {
             String rows = delete.key().isEmpty()
-                    ? tables.scan(Tables.Scan.of(table, tracked(table), delete.filter()))
+                    ? tables.scan(table, tracked(table), delete.filter())
                     : cascades.having(table, delete.key(), delete.query(), delete.filter());
             cascades.seen.put(table.name(), rows);
             cascades.follow(new Deleted(table, rows));

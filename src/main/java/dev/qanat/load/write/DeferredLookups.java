@@ -20,7 +20,7 @@ import java.util.Map;
 public final class DeferredLookups {
     private DeferredLookups() {}
 
-    /** {@code mapping} is the mapper's, or its {@link WriteSet#withRowNumbers}. */
+    /** {@code mapping} is the mapper's, or its {@link TableMapping#withRowNumbers}. */
     public static List<Write> writes(RowMapper mapper, TableMapping mapping, ResolvedRows resolved, ChangeSet changes) {
         Tables tables = mapper.tables();
         List<Write> writes = new ArrayList<>();
@@ -32,7 +32,7 @@ public final class DeferredLookups {
             if (count == 0) {
                 continue;
             }
-            TableColumn column = mapping.columnMappings().get(mappedColumn).column();
+            TableColumn column = mapping.column(mappedColumn);
             if (!mapping.keyed()) {
                 throw Failure.badValue(
                         "Cannot fill the column " + Wording.quoted(column.name()) + " of "

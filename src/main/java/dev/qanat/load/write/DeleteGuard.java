@@ -5,6 +5,7 @@ import dev.qanat.definition.Limit;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.load.diff.ChangeSet;
+import dev.qanat.load.map.LoadContext;
 import dev.qanat.load.map.TableMapping;
 import dev.qanat.table.TableName;
 import java.util.Optional;
@@ -16,6 +17,10 @@ public record DeleteGuard(DestinationSpec spec, boolean allowDeletes) {
     private static final int ALWAYS_ALLOWED = 10;
 
     private static final String REMEDY = " If that is right, run with --allow-deletes, or set max-deletes.";
+
+    public static DeleteGuard of(LoadContext load) {
+        return new DeleteGuard(load.spec(), load.run().options().allowDeletes());
+    }
 
     /** {@code read} is the number of rows that the source gave; {@code size} counts the table's rows. */
     public void check(TableMapping mapping, ChangeSet changes, long read, LongSupplier size) {

@@ -1,6 +1,8 @@
 package dev.qanat.load.write;
 
-import dev.qanat.checkpoint.LoadCheckpoint;
+import static java.util.stream.Collectors.joining;
+
+import dev.qanat.checkpoint.OlderRows;
 import dev.qanat.definition.DestinationSpec;
 import dev.qanat.failure.Wording;
 import dev.qanat.load.diff.ChangeSet;
@@ -17,12 +19,10 @@ import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.Types;
 import dev.qanat.table.Table;
 import dev.qanat.table.TableColumn;
-import dev.qanat.table.Tables;
 import dev.qanat.table.Write;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -47,6 +47,10 @@ public final class KeylessBackfill {
 
     /** The backfill's changes and writes. {@code unresolved} counts the rows that could not be backfilled. */
     public record Result(ChangeSet changes, List<Write> updates, long updated, long unresolved) {
+        static Result none(ChangeSet compared) {
+            return new Result(compared, List.of(), 0, 0);
+        }
+
         /** Puts these updates before the load's other inserts and updates. */
         public WriteSet before(WriteSet others) {
             return new WriteSet(
@@ -65,33 +69,25 @@ public final class KeylessBackfill {
         this.overlap = overlap;
         this.mapping = overlap.mapping();
         this.workspace = rows.workspace();
-        this.tableRows = workspace.table(
-                "FROM " + overlap.tables().scan(Tables.Scan.of(mapping.table(), mapping.columns(), mapping.scope())));
+        this.tableRows =
+                workspace.table("FROM " + overlap.tables().scan(mapping.table(), mapping.columns(), mapping.scope()));
         this.sourceRows = workspace.view("FROM %s m WHERE %s AND m.%s >= 0 AND %s"
-                .formatted(
-                        rows.relation(),
-                        MappedRows.GOOD,
-                        Rows.ROW,
-                        overlap.checkpoint().mayBeLoaded(overlap.origin())));
+                .formatted(rows.relation(), MappedRows.GOOD, Rows.ROW, overlap.mayBeLoaded()));
         this.unmatched = workspace.table("SELECT " + Rows.ROW + " FROM " + compared.relation());
     }
 
     /** {@code compared} inserts every row that the table does not have exactly. */
     public static Result of(ReadOverlap overlap, MappedRows rows, ChangeSet compared) {
         TableMapping mapping = overlap.mapping();
-        LoadCheckpoint checkpoint = overlap.checkpoint();
-        boolean applies = mapping.mode() == DestinationSpec.Mode.APPEND && checkpoint.rereads();
-        List<Integer> revised = !applies
-                ? List.of()
-                : overlap.stableColumns().stream()
-                        .filter(i -> checkpoint
-                                .olderRows()
-                                .fillsDifferently(mapping.columns().get(i).name()))
-                        .toList();
-        return !applies
-                        || (revised.isEmpty() && !checkpoint.olderRows().areReadAgain())
-                        || overlap.tables().estimate(mapping.table()) == 0
-                ? new Result(compared, List.of(), 0, 0)
+        if (mapping.mode() != DestinationSpec.Mode.APPEND || !overlap.rereads()) {
+            return Result.none(compared);
+        }
+        OlderRows olderRows = overlap.checkpoint().olderRows();
+        List<Integer> revised = overlap.stableColumns().stream()
+                .filter(i -> olderRows.fillsDifferently(mapping.column(i).name()))
+                .toList();
+        return (revised.isEmpty() && !olderRows.areReadAgain()) || overlap.isTableEmpty()
+                ? Result.none(compared)
                 : new KeylessBackfill(overlap, rows, compared).backfill(revised, compared);
     }
 
@@ -101,7 +97,7 @@ public final class KeylessBackfill {
         // If the table has lost at least as many rows as it lacks older ones, those rows were deleted and not changed.
         if (revised.isEmpty()
                 && workspace.count(old) <= overlap.checkpoint().olderRows().lost()) {
-            return new Result(compared, List.of(), 0, 0);
+            return Result.none(compared);
         }
         List<Integer> cursor = overlap.cursorColumn().filter(overlap.stableColumns()::contains).stream()
                 .toList();
@@ -122,16 +118,11 @@ public final class KeylessBackfill {
         }
         String known = workspace.table(pairedRows(same, "m." + Rows.ROW + " IN (FROM " + unmatched + ")"));
         // An older row that has since changed in the source must not be inserted beside its old version.
+        String sameCursor =
+                pairedRows(cursor, "m." + Rows.ROW + " NOT IN (SELECT " + Rows.ROW + " FROM " + known + ")");
         String doubtful =
                 workspace.table("SELECT %s FROM (%s) m SEMI JOIN %s USING (%1$s) ANTI JOIN %s USING (%1$s) WHERE %s"
-                        .formatted(
-                                Rows.ROW,
-                                pairedRows(
-                                        cursor,
-                                        "m." + Rows.ROW + " NOT IN (SELECT " + Rows.ROW + " FROM " + known + ")"),
-                                unmatched,
-                                known,
-                                isOld()));
+                        .formatted(Rows.ROW, sameCursor, unmatched, known, isOld()));
         List<Integer> changed = revised.stream()
                 .filter(mappedColumn -> !same.contains(mappedColumn))
                 .toList();
@@ -155,28 +146,20 @@ public final class KeylessBackfill {
 
     /** SQL for whether the row {@code m} was surely offered to the table before. One in the usual window may be new. */
     private String isOld() {
-        return overlap.cursorColumn()
-                .flatMap(mappedColumn -> overlap.checkpoint()
+        Optional<Integer> cursor = overlap.cursorColumn();
+        return cursor.isEmpty()
+                ? "true"
+                : overlap.checkpoint()
                         .window()
-                        .map(range -> "NOT "
-                                + range.containsStored(
-                                        "m.c" + mappedColumn,
-                                        mapping.columns().get(mappedColumn).type())))
-                .orElse(Boolean.toString(overlap.cursorColumn().isEmpty()));
+                        .map(range -> "NOT " + range.containsStored("m.c" + cursor.get(), mapping.type(cursor.get())))
+                        .orElse("false");
     }
 
     /** SQL for the values of some mapped columns as one, in which null equals null. */
     private String tuple(List<Integer> mappedColumns) {
-        return "row(0"
-                + Sql.each(
-                        mappedColumns.size(),
-                        "",
-                        i -> ", "
-                                + mapping.columns()
-                                        .get(mappedColumns.get(i))
-                                        .type()
-                                        .comparable("m.c" + mappedColumns.get(i)))
-                + ")";
+        return mappedColumns.stream()
+                .map(i -> ", " + mapping.type(i).comparable("m.c" + i))
+                .collect(joining("", "row(0", ")"));
     }
 
     private String copies(String rows, List<Integer> mappedColumns) {
@@ -199,16 +182,8 @@ public final class KeylessBackfill {
 
     private ChangeSet unchanged(ChangeSet compared, String rows) {
         ChangeSet rest = compared.without(rows, workspace);
-        return new ChangeSet(
-                rest.relation(),
-                false,
-                rest.inserted(),
-                0,
-                0,
-                0,
-                0,
-                rest.unchanged() + compared.inserted() - rest.inserted(),
-                List.of());
+        long unchanged = rest.unchanged() + compared.inserted() - rest.inserted();
+        return ChangeSet.ofInserts(rest.relation(), false, rest.inserted(), 0, 0, unchanged);
     }
 
     /** Picks as few of the columns as tell the table's rows apart, using only types that a database matches reliably. */
@@ -216,7 +191,7 @@ public final class KeylessBackfill {
         List<Integer> key = new ArrayList<>();
         long groups = 0;
         for (int mappedColumn : mappedColumns) {
-            TableColumn column = mapping.columns().get(mappedColumn);
+            TableColumn column = mapping.column(mappedColumn);
             Type type = column.type();
             if ((column.is(TableColumn.Trait.COLLATED) && !Types.isDateOrTime(type))
                     || column.is(TableColumn.Trait.PLANNED)
@@ -257,20 +232,19 @@ public final class KeylessBackfill {
     }
 
     private Write update(List<Integer> key, List<Integer> changed, String from, long rows) {
-        Map<TableColumn, String> values = new LinkedHashMap<>();
-        changed.forEach(mappedColumn -> values.put(mapping.columns().get(mappedColumn), "m.c" + mappedColumn));
+        Map<TableColumn, String> values = mapping.values(changed);
         values.putAll(mapping.auditColumns().onUpdate(Instant.now().truncatedTo(ChronoUnit.MICROS)));
-        List<String> items = Stream.concat(
-                        key.stream().map(mappedColumn -> "m.c" + mappedColumn), values.values().stream())
-                .toList();
+        List<String> items = new ArrayList<>(mapping.values(key).values());
+        items.addAll(values.values());
+        String query = "SELECT " + MappedRows.keyAndValues(0, items) + " FROM " + from + " m";
         // With delete-missing, some of the rows may have gone by the time that this is written.
         return new Write(
                 Write.Kind.UPDATE,
                 mapping.table(),
-                key.stream().map(mapping.columns()::get).toList(),
+                mapping.columns(key),
                 List.copyOf(values.keySet()),
                 mapping.scope(),
-                "SELECT " + Sql.each(items.size(), ", ", i -> items.get(i) + " AS c" + i) + " FROM " + from + " m",
+                query,
                 rows,
                 0);
     }

@@ -30,14 +30,14 @@ public record WindowReplacement(Workspace workspace, int cursor, Type type, Stri
         Tables tables = overlap.tables();
         // An empty answer proves nothing about the window.
         boolean empty = fresh.inserted() + fresh.unchanged() == 0;
-        if (mapping.keyed() || !mapping.deletesInWindow() || empty || tables.estimate(mapping.table()) == 0) {
+        if (mapping.keyed() || !mapping.deletesInWindow() || empty || overlap.isTableEmpty()) {
             return Optional.empty();
         }
         CursorRange range = overlap.checkpoint().window().orElseThrow();
         int cursor = overlap.cursorColumn().orElseThrow();
-        TableColumn column = mapping.columns().get(cursor);
+        TableColumn column = mapping.column(cursor);
         Type type = column.type();
-        Function<Filter, String> scan = filter -> tables.scan(Tables.Scan.of(mapping.table(), List.of(column), filter));
+        Function<Filter, String> scan = filter -> tables.scan(mapping.table(), List.of(column), filter);
         String stale = tables.workspace()
                 .table(SqlTemplate.of("""
                 SELECT c0, n FROM (
@@ -74,28 +74,20 @@ public record WindowReplacement(Workspace workspace, int cursor, Type type, Stri
                 .sql());
         long inserted = workspace.count(inserts);
         long deleted = workspace.number("SELECT sum(n) FROM " + stale);
-        return new ChangeSet(
-                inserts, false, inserted, 0, deleted, 0, 0, fresh.inserted() + fresh.unchanged() - inserted, List.of());
+        return ChangeSet.ofInserts(
+                inserts, false, inserted, deleted, 0, fresh.inserted() + fresh.unchanged() - inserted);
     }
 
     /** Replaces the delete of the whole table with deletes by cursor value. */
     public WriteSet writes(TableMapping mapping, WriteSet whole) {
-        TableColumn column = mapping.columns().get(cursor);
+        TableColumn column = mapping.column(cursor);
         long[] counts = workspace.numbers(
                 "SELECT count(c0), sum(n) FILTER (c0 IS NOT NULL), sum(n) FILTER (c0 IS NULL) FROM " + stale);
         String cursors = "SELECT c0 FROM " + stale + " WHERE c0 IS NOT NULL";
         Filter unplaced = mapping.scope().and(column, "=", null);
         List<Write> deletes = Stream.of(
-                        new Write(
-                                Write.Kind.DELETE,
-                                mapping.table(),
-                                List.of(column),
-                                List.of(),
-                                mapping.scope(),
-                                cursors,
-                                counts[0],
-                                counts[1]),
-                        new Write(Write.Kind.DELETE, mapping.table(), List.of(), List.of(), unplaced, "", 0, counts[2]))
+                        Write.delete(mapping.table(), List.of(column), mapping.scope(), cursors, counts[0], counts[1]),
+                        Write.delete(mapping.table(), List.of(), unplaced, "", 0, counts[2]))
                 .filter(write -> write.expected() > 0)
                 .toList();
         return new WriteSet(deletes, whole.upserts());

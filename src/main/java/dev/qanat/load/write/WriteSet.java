@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,20 +41,6 @@ public record WriteSet(List<Write> deletes, List<Write> upserts) {
             Workspace workspace) {
         return new Builder(mapping, changes, workspace, Instant.now().truncatedTo(ChronoUnit.MICROS))
                 .build(parents, serverUpdate);
-    }
-
-    /** The mapping whose inserts and updates give each row's number after its values. */
-    public static TableMapping withRowNumbers(TableMapping mapping) {
-        return new TableMapping(
-                mapping.spec(),
-                mapping.table().with(Table.Trait.REFUSES_ROWS),
-                mapping.columnMappings(),
-                mapping.keySize(),
-                mapping.mode(),
-                mapping.auditColumns(),
-                mapping.scope(),
-                mapping.unmappedSource(),
-                mapping.readExtent());
     }
 
     public List<Write> all() {
@@ -104,16 +89,11 @@ public record WriteSet(List<Write> deletes, List<Write> upserts) {
                 long rows = changes.deleted() + changes.updated() == 0
                         ? 0
                         : workspace.number("SELECT count(DISTINCT (" + Sql.columns(mapping.keySize()) + "))" + from);
-                upserts.add(update(
-                        mapping,
-                        mapping.auditColumns().withoutSoftDeleted(mapping.currentRows()),
-                        retired,
-                        from,
-                        rows));
+                upserts.add(update(mapping, liveRows(), retired, from, rows));
             } else if (changes.deleted() > 0) {
                 deletes.addAll(mapping.keyed() ? deletes(whole, parents) : List.of(deleteAll(parents)));
             }
-            Map<TableColumn, String> changed = values(changes.differing().stream());
+            Map<TableColumn, String> changed = mapping.values(changes.differing());
             changed.putAll(mapping.auditColumns().onUpdate(now));
             List<Write> updates = serverUpdate
                     .map(update -> List.of(update.apply(now)))
@@ -136,20 +116,12 @@ public record WriteSet(List<Write> deletes, List<Write> upserts) {
             }
             long back = workspace.number("SELECT count(DISTINCT " + Rows.ROW + ")" + from + " AND marked");
             return List.of(
-                    update(
-                            mapping,
-                            mapping.auditColumns().withoutSoftDeleted(mapping.currentRows()),
-                            values,
-                            from + " AND NOT marked",
-                            changes.updated() - back),
+                    update(mapping, liveRows(), values, from + " AND NOT marked", changes.updated() - back),
                     update(mapping, values, from + " AND marked", back));
         }
 
-        private Map<TableColumn, String> values(Stream<Integer> mappedColumns) {
-            Map<TableColumn, String> values = new LinkedHashMap<>();
-            mappedColumns.forEach(
-                    i -> values.put(mapping.columnMappings().get(i).column(), "m.c" + i));
-            return values;
+        private Filter liveRows() {
+            return mapping.auditColumns().withoutSoftDeleted(mapping.currentRows());
         }
 
         /** The columns by which rows refer to other rows of the table. */
@@ -176,8 +148,7 @@ public record WriteSet(List<Write> deletes, List<Write> upserts) {
         }
 
         private List<Write> inserts(long rows, String... kinds) {
-            Map<TableColumn, String> values =
-                    values(IntStream.range(0, mapping.columnMappings().size()).boxed());
+            Map<TableColumn, String> values = mapping.values(mapping.indexes(all -> true));
             values.putAll(mapping.auditColumns().onInsert(now));
             Map<TableColumn, String> later = new LinkedHashMap<>();
             deferredReferences().stream()
@@ -185,25 +156,16 @@ public record WriteSet(List<Write> deletes, List<Write> upserts) {
                     .forEach(column -> later.put(column, values.put(column, nullOf(column))));
             String from = changes.of(kinds);
             String once = mapping.isUnique() || kinds.length == 1 ? "" : "DISTINCT ON (m." + Rows.ROW + ") ";
-            Write insert = new Write(
-                    Write.Kind.INSERT,
-                    mapping.table(),
-                    List.of(),
-                    List.copyOf(values.keySet()),
-                    Filter.ALL,
-                    "SELECT " + once + MappedRows.keyAndValues(0, values.values()) + number(mapping) + from
-                            + (changes.ordered() || !needsOrder(rows) ? "" : " ORDER BY m." + Rows.ROW),
-                    rows,
-                    0);
+            String order = changes.ordered() || !needsOrder(rows) ? "" : " ORDER BY m." + Rows.ROW;
+            String query =
+                    "SELECT " + once + MappedRows.keyAndValues(0, values.values()) + number(mapping) + from + order;
+            Write insert = Write.insert(mapping.table(), List.copyOf(values.keySet()), query, rows);
             return later.isEmpty() ? List.of(insert) : List.of(insert, update(mapping, later, from, rows));
         }
 
         /** Many rows with a key are not worth a sort, unless their order decides their ids or their place in a file. */
         private boolean needsOrder(long rows) {
-            return rows < SORT_LIMIT
-                    || !mapping.keyed()
-                    || mapping.spec().isFile()
-                    || mapping.table().columns().stream().anyMatch(column -> column.is(TableColumn.Trait.IDENTITY));
+            return rows < SORT_LIMIT || !mapping.keyed() || mapping.spec().isFile() || mapping.hasIdentity();
         }
 
         private List<Write> deletes(String whole, @Nullable ParentKeys parents) {
@@ -250,7 +212,7 @@ public record WriteSet(List<Write> deletes, List<Write> upserts) {
 
         private Write delete(List<TableColumn> key, Filter filter, String from, long rows, long expected) {
             String query = "SELECT DISTINCT " + MappedRows.keyAndValues(key.size(), List.of()) + from;
-            return new Write(Write.Kind.DELETE, mapping.table(), key, List.of(), filter, query, rows, expected);
+            return Write.delete(mapping.table(), key, filter, query, rows, expected);
         }
     }
 }

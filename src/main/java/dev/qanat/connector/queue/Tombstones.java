@@ -1,4 +1,4 @@
-package dev.qanat.checkpoint;
+package dev.qanat.connector.queue;
 
 import dev.qanat.definition.Lineage;
 import dev.qanat.rows.Column;
@@ -8,8 +8,7 @@ import dev.qanat.rows.Sql;
 import dev.qanat.rows.TextFile;
 import dev.qanat.rows.Workspace;
 import dev.qanat.rows.type.TextType;
-import dev.qanat.spi.ReadResult;
-import dev.qanat.spi.StreamCheckpoint;
+import dev.qanat.spi.StreamCheckpoint.WithTombstones;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,42 +22,49 @@ import org.jspecify.annotations.Nullable;
  * A stream's tombstones, which delete keys, as rows of one table. They have nothing but a key, so they bypass the
  * steps, and are merged with the other rows afterwards.
  *
+ * @param read the batch's rows, before any step
  * @param names the columns of the query's rows that feed the table's key, each with the names that a message's key may
  *     have for it
  * @param numbers the table that holds the tombstones' row numbers, once they are merged into the rows
  */
-public record Tombstones(ReadResult result, Map<String, List<String>> names, String numbers) {
-    /** Rows, and SQL for whether one of them is a tombstone. */
-    public record Joined(Rows rows, String deleted) {}
+record Tombstones(List<Tombstone> all, Rows read, Map<String, List<String>> names, String numbers) {
+    /**
+     * A message that asks for its key to be deleted.
+     *
+     * @param row its position in the numbering of the batch's rows; no row has the same number
+     * @param key the message's key: the fields of a JSON object, or else its text under the empty name
+     */
+    record Tombstone(long row, Map<String, @Nullable String> key) {}
 
     /** The first row number for tombstones when a step has renumbered the other rows. */
     private static final long RENUMBERED_START = 1L << 40;
 
     /** {@code queryColumn} maps each key column to the query's column that feeds it. */
-    static Tombstones of(ReadResult result, List<String> key, UnaryOperator<String> queryColumn, Lineage lineage) {
+    static Tombstones of(
+            List<Tombstone> all, Rows read, List<String> key, UnaryOperator<String> queryColumn, Lineage lineage) {
         Map<String, List<String>> names = new LinkedHashMap<>();
         for (String column : key) {
             String from = queryColumn.apply(column);
             names.put(from, List.of(lineage.assumedSourceColumn(from).orElse(from), from, column));
         }
-        return new Tombstones(result, names, result.rows().workspace().name("tombstones"));
+        return new Tombstones(all, read, names, read.workspace().name("tombstones"));
     }
 
     String deleted() {
         return Rows.ROW + " IN (FROM " + numbers + ")";
     }
 
-    Joined mergeInto(Rows given) {
-        List<StreamCheckpoint.Tombstone> all = ((StreamCheckpoint) result.checkpoint()).tombstones();
+    WithTombstones mergeInto(Rows given) {
+
         if (all.isEmpty()) {
-            return new Joined(given, "false");
+            return new WithTombstones(given, "false");
         }
         Workspace workspace = given.workspace();
         Rows rows = given.columns().isEmpty() ? given : given.withNestedFields(names.keySet());
-        boolean traced = rows.origin().places().equals(result.rows().origin().places());
+        boolean traced = rows.origin().hasSameSource(read.origin());
         String deletions;
         try (TextFile file = new TextFile(workspace, names.size() + 1)) {
-            for (StreamCheckpoint.Tombstone tombstone : all) {
+            for (Tombstone tombstone : all) {
                 names.values().forEach(spellings -> file.add(value(tombstone, spellings)));
                 file.add(Long.toString(
                         traced ? tombstone.row() << rows.origin().shift() : RENUMBERED_START + tombstone.row()));
@@ -90,12 +96,12 @@ public record Tombstones(ReadResult result, Map<String, List<String>> names, Str
                                         deletions),
                         columns)
                 .materialized();
-        return new Joined(joined, deleted());
+        return new WithTombstones(joined, deleted());
     }
 
-    private @Nullable String value(StreamCheckpoint.Tombstone tombstone, List<String> spellings) {
+    private @Nullable String value(Tombstone tombstone, List<String> spellings) {
         return Stream.concat(spellings.stream(), names.size() == 1 ? Stream.of("") : Stream.empty())
-                .flatMap(name -> Names.find(name, tombstone.key().keySet(), field -> field).stream())
+                .flatMap(name -> Names.find(name, tombstone.key().keySet()).stream())
                 .findFirst()
                 .map(tombstone.key()::get)
                 .orElse(null);
