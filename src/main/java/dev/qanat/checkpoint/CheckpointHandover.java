@@ -3,6 +3,7 @@ package dev.qanat.checkpoint;
 import dev.qanat.definition.Dataflow;
 import dev.qanat.failure.Failure;
 import dev.qanat.rows.Json;
+import dev.qanat.spi.Sink;
 import dev.qanat.table.TableName;
 import java.util.HashMap;
 import java.util.List;
@@ -85,10 +86,10 @@ final class CheckpointHandover {
     }
 
     /** Adds what a later rename needs to a new checkpoint's entries, and deletes the checkpoint that was adopted. */
-    void save(Map<String, String> entries, StateTable own) {
+    void save(Map<String, String> entries, Sink sink) {
         entries.put(StoredCheckpoint.DEFINITION, load.fingerprint().ofSelection());
         if (adopted != null) {
-            StateTable old = own.sibling(adopted);
+            StateTable old = adopted.withSink(sink);
             old.write(old.read(), StoredCheckpoint.NONE);
         }
     }

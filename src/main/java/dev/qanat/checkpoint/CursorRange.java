@@ -111,6 +111,11 @@ public record CursorRange(
                 false);
     }
 
+    /** A position as plain text, in the cursor's own terms. */
+    String plain(BigDecimal position) {
+        return cursorType.plain(position, spec);
+    }
+
     boolean isWhole() {
         return since == null && until == null;
     }
@@ -123,8 +128,8 @@ public record CursorRange(
         BigDecimal to = last == null ? far : last.max(inOtherZone(last, untilIsInstant));
         return new ReadRequest.Window(
                 spec.column(),
-                since == null ? null : cursorType.plain(since, spec),
-                until == null ? null : cursorType.plain(until, spec),
+                since == null ? null : plain(since),
+                until == null ? null : plain(until),
                 cursorType.type() instanceof TimestampType,
                 Map.of(
                         "since",
@@ -181,7 +186,7 @@ public record CursorRange(
             return day.compareTo("1971") < 0 ? filter : filter.and(column, ">=", day + time);
         }
         BigInteger bound = cursorType.type() instanceof DecimalType
-                ? new BigDecimal(cursorType.plain(since, spec)).toBigInteger().subtract(BigInteger.ONE)
+                ? new BigDecimal(plain(since)).toBigInteger().subtract(BigInteger.ONE)
                 : null;
         return bound != null && column.type() instanceof WholeType whole && whole.holds(new WholeType(bound, bound))
                 ? filter.and(column, ">=", bound.toString())

@@ -33,31 +33,38 @@ record FullRefresh(@Nullable String reason, @Nullable String obstacle) {
 
     /** Decides for one load. {@code read} is the source's columns, or empty if it is unread or gave no rows. */
     static FullRefresh of(ResumePoint resumePoint, List<Column> read) {
-        DefinitionFingerprint fingerprint = resumePoint.load().fingerprint();
         StoredCheckpoint stored = resumePoint.usable();
         Table table = resumePoint.table();
         if (table == null || !stored.has(StoredCheckpoint.SOURCE)) {
             return NONE;
         }
-        String digest = stored.get(StoredCheckpoint.FINGERPRINT);
-        String reason = resumePoint.rows().needsFullRefresh()
-                ? resumePoint.rows().loss()
-                : digest != null && !digest.equals(fingerprint.digest())
-                        ? "the dataflow has changed"
-                        : unfilledColumn(fingerprint, stored, table, read)
-                                .map(column -> "older rows lack " + Wording.quoted(column))
-                                .orElse(null);
-        SourceSpec source = resumePoint.load().source();
+        return new FullRefresh(
+                reason(resumePoint, table, read), obstacle(resumePoint.load().source(), stored, read));
+    }
+
+    private static @Nullable String reason(ResumePoint resumePoint, Table table, List<Column> read) {
+        if (resumePoint.rows().needsFullRefresh()) {
+            return resumePoint.rows().loss();
+        }
+        DefinitionFingerprint fingerprint = resumePoint.load().fingerprint();
+        String digest = resumePoint.usable().get(StoredCheckpoint.FINGERPRINT);
+        if (digest != null && !digest.equals(fingerprint.digest())) {
+            return "the dataflow has changed";
+        }
+        return unfilledColumn(fingerprint, resumePoint.usable(), table, read)
+                .map(column -> "older rows lack " + Wording.quoted(column))
+                .orElse(null);
+    }
+
+    private static @Nullable String obstacle(SourceSpec source, StoredCheckpoint stored, List<Column> read) {
+        Set<String> earlier = stored.columns().keySet();
         boolean mixed = source.picksNew()
                 && (stored.has(StoredCheckpoint.LAYOUTS)
-                        || (!read.isEmpty()
-                                && !AbsentFields.hasColumns(
-                                        read, stored.columns().keySet())));
-        return new FullRefresh(
-                reason,
-                source.isStream()
-                        ? "its messages are not sent again"
-                        : source.movesInput() ? "its files have been moved" : mixed ? OTHER_LAYOUT : null);
+                        || (!read.isEmpty() && !AbsentFields.hasColumns(read, earlier)));
+        if (source.isStream()) {
+            return "its messages are not sent again";
+        }
+        return source.movesInput() ? "its files have been moved" : mixed ? OTHER_LAYOUT : null;
     }
 
     /** A column that this run may fill and that earlier ones did not, whether it is new to the source or to the table. */

@@ -66,8 +66,7 @@ record LaterVersions(BigDecimal watermark, List<List<String>> identities, boolea
     ReadRequest.@Nullable Versions request(CursorRange range) {
         return identities.isEmpty()
                 ? null
-                : new ReadRequest.Versions(
-                        identities, range.cursorType().plain(watermark.add(BigDecimal.ONE), range.spec()));
+                : new ReadRequest.Versions(identities, range.plain(watermark.add(BigDecimal.ONE)));
     }
 
     /** SQL for whether {@code p}, one of the {@code positions} of the rows, is such a version. */

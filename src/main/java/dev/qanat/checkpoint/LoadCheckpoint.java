@@ -34,6 +34,7 @@ public final class LoadCheckpoint {
     private final @Nullable SourceIncrement increment;
     private final @Nullable ResumePoint resumePoint;
     private final CheckpointStore store;
+    private final Sink sink;
     private final StateTable table;
     private final TableName target;
     private final RowOverlap overlap;
@@ -53,6 +54,7 @@ public final class LoadCheckpoint {
         this.store = new CheckpointStore(load);
         this.table = store.table(target, sink);
         this.target = target;
+        this.sink = sink;
         this.overlap = read.overlap(load);
         this.began = began;
         this.olderRows = new OlderRows(load, read);
@@ -173,7 +175,7 @@ public final class LoadCheckpoint {
         }
         Map<String, String> entries = new HashMap<>(resumePoint.usable().entries());
         entries.put(StoredCheckpoint.SOURCE, resumePoint.sourceDigest());
-        resumePoint.handover().save(entries, table);
+        resumePoint.handover().save(entries, sink);
         if (mapped != null) {
             entries.put(StoredCheckpoint.KEYED, Boolean.toString(key != null));
         }
@@ -217,7 +219,7 @@ public final class LoadCheckpoint {
     }
 
     private Optional<String> countRows() {
-        return store.count(target, table.tables());
+        return store.count(target, sink.tables());
     }
 
     /** Called once every table of the run is committed. */

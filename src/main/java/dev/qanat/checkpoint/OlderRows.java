@@ -96,12 +96,11 @@ public final class OlderRows {
         List<String> notes = new ArrayList<>(refresh.note().stream().toList());
         if (resumePoint != null && lost() > 0 && refresh.reason() == null) {
             notes.add(
-                    !resumePoint.usable().has(StoredCheckpoint.SOURCE)
-                            ? "Read the whole source, because "
-                                    + resumePoint.rows().loss() + "."
-                            : "Someone has deleted "
-                                    + Wording.count(lost(), "row")
-                                    + " of the table since the last run. --full loads all again.");
+                    resumePoint.usable().has(StoredCheckpoint.SOURCE)
+                            ? "Someone has deleted " + Wording.count(lost(), "row")
+                                    + " of the table since the last run. --full loads all again."
+                            : "Read the whole source, because "
+                                    + resumePoint.rows().loss() + ".");
         }
         List<String> unfilledColumns = unfilledColumns();
         if (!unfilledColumns.isEmpty()) {

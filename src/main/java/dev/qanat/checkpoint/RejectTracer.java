@@ -1,6 +1,6 @@
 package dev.qanat.checkpoint;
 
-import static java.util.stream.Collectors.joining;
+import static dev.qanat.checkpoint.RetryRow.cellsSql;
 
 import dev.qanat.definition.Lineage;
 import dev.qanat.definition.QueryStep;
@@ -11,7 +11,6 @@ import dev.qanat.rows.Origin;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.SqlTemplate;
 import dev.qanat.rows.Workspace;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,7 +62,7 @@ record RejectTracer(Lineage lineage, boolean repeatable) {
                 SELECT n, cells, problem, key FROM (SELECT {ROW} AS n, {cells} AS cells FROM {made})
                 LEFT JOIN (SELECT {number} AS n, {PROBLEM} AS problem, {key} AS key FROM {bad} WHERE {PROBLEM} IS NOT NULL) USING (n)
                 QUALIFY bool_and(problem IS NOT NULL OR {repeatable}) OVER (PARTITION BY cells) AND problem IS NOT NULL""")
-                .with("cells", cells(carried.keySet()))
+                .with("cells", cellsSql(carried.keySet()))
                 .with("made", made.relation())
                 .with("number", number)
                 .with("key", key)
@@ -74,7 +73,7 @@ record RejectTracer(Lineage lineage, boolean repeatable) {
                 workspace.table("""
                 SELECT s.%s, problem AS %s, key AS %s FROM (SELECT %1$s, %s AS cells FROM %s) s JOIN (
                     SELECT cells, any_value(problem) AS problem, CASE WHEN count(*) = 1 THEN any_value(key) END AS key
-                    FROM %s GROUP BY cells) USING (cells)""".formatted(Rows.ROW, Rows.PROBLEM, KEY, cells(carried.values()), given, found));
+                    FROM %s GROUP BY cells) USING (cells)""".formatted(Rows.ROW, Rows.PROBLEM, KEY, cellsSql(carried.values()), given, found));
         String rest =
                 workspace.view("FROM %s WHERE %s NOT IN (SELECT n FROM %s)".formatted(bad.relation(), number, found));
         return Optional.of(new Split(new BadRows(workspace, traced, read), new BadRows(workspace, rest, made)));
@@ -82,13 +81,8 @@ record RejectTracer(Lineage lineage, boolean repeatable) {
 
     /** Whether every row in {@code made} equals some row in {@code given} in the {@code carried} columns. */
     private static boolean allComeFrom(String made, String given, Map<Column, Column> carried, Workspace workspace) {
-        return workspace.count(
-                        "(FROM (SELECT %s AS cells FROM %s) ANTI JOIN (SELECT %s AS cells FROM %s) USING (cells) LIMIT 1)"
-                                .formatted(cells(carried.keySet()), made, cells(carried.values()), given))
-                == 0;
-    }
-
-    private static String cells(Collection<Column> columns) {
-        return columns.stream().map(Column::text).collect(joining(", ", "CAST([", "] AS VARCHAR[])"));
+        return !workspace.exists(
+                "FROM (SELECT %s AS cells FROM %s) ANTI JOIN (SELECT %s AS cells FROM %s) USING (cells)"
+                        .formatted(cellsSql(carried.keySet()), made, cellsSql(carried.values()), given));
     }
 }

@@ -61,7 +61,10 @@ final class Retries {
                 resumePoint == null ? RetryRows.NONE : resumePoint.usable().retryRows();
     }
 
-    /** Takes up the rows of a stream's checkpoint as it is {@code now}, if another replica has changed them since the read. */
+    /**
+     * Takes up the rows of a stream's checkpoint as it is {@code now}, if another replica has changed them since the
+     * read.
+     */
     void catchUp(StoredCheckpoint now) {
         if (stream != null
                 && !now.retryRows()
@@ -117,7 +120,8 @@ final class Retries {
 
     /**
      * Of retry rows that start at the first step, keeps those that the source has not replaced, resent or deleted. The
-     * source's own cells decide, since a step may drop a newer version, or make other rows of it, before any key is compared.
+     * source's own cells decide, since a step may drop a newer version, or make other rows of it, before any key is
+     * compared.
      */
     private RetryRows dueFromSource(RetryRows retryRows, ReadResult read) {
         Origin origin = read.rows().origin();

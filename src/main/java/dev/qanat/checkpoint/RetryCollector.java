@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.qanat.definition.Lineage;
 import dev.qanat.definition.QueryStep;
 import dev.qanat.rows.BadRows;
-import dev.qanat.rows.Column;
 import dev.qanat.rows.Json;
 import dev.qanat.rows.Origin;
 import dev.qanat.rows.Rows;
@@ -67,10 +66,8 @@ final class RetryCollector {
 
     /** A row whose cells fit no columns can never load. */
     private void add(Part part, boolean arrived) {
-        if (run.workspace()
-                        .count("(FROM %s WHERE %s IS NOT NULL AND (%2$s -> 3) IS NULL LIMIT 1)"
-                                .formatted(part.rows().relation(), Rows.PROBLEM))
-                == 0) {
+        String loadable = "FROM %s WHERE %s IS NOT NULL AND (%2$s -> 3) IS NULL";
+        if (!run.workspace().exists(loadable.formatted(part.rows().relation(), Rows.PROBLEM))) {
             return;
         }
         // Retried alone, a row would be its own aggregate. A row with an unknown key might overwrite its newer version.
@@ -126,14 +123,14 @@ final class RetryCollector {
                     SELECT {ROW} >> {shift} AS n, CASE WHEN count(*) = 1 THEN any_value({key}) END AS key,
                            list({item} ORDER BY {ROW}) AS items, bool_or(regexp_matches({item}, '(^|\\.)0')) AS whole
                     FROM {rows} WHERE {PROBLEM} IS NOT NULL AND ({PROBLEM} -> 3) IS NULL{condition} GROUP BY 1) bad
-                JOIN (SELECT {ROW} AS n, to_json(CAST([{cells}] AS VARCHAR[])) AS cells FROM {origin}) USING (n)
+                JOIN (SELECT {ROW} AS n, to_json({cells}) AS cells FROM {origin}) USING (n)
                 JOIN ({meanings}) USING (n) ORDER BY n""")
                 .with("shift", origin.shift())
                 .with("key", part.key())
                 .with("item", replay.itemPath(origin))
                 .with("rows", part.rows().relation())
                 .with("condition", condition)
-                .with("cells", origin.columns().stream().map(Column::text).collect(joining(", ")))
+                .with("cells", RetryRow.cellsSql(origin.columns()))
                 .with("origin", origin.relation() + (part.start() == 0 ? " WHERE " + Rows.PROBLEM + " IS NULL" : ""))
                 .with("meanings", RetrySpellings.plainCellsQuery(origin, notation, workspace))
                 .sql();

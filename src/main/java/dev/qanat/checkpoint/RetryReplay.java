@@ -1,7 +1,5 @@
 package dev.qanat.checkpoint;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.qanat.definition.Lineage;
 import dev.qanat.definition.Query;
 import dev.qanat.definition.QueryStep;
@@ -14,6 +12,7 @@ import dev.qanat.rows.Converter;
 import dev.qanat.rows.Origin;
 import dev.qanat.rows.PlainText;
 import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
 import dev.qanat.rows.Workspace;
 import dev.qanat.rows.type.TextType;
 import dev.qanat.run.Run;
@@ -76,11 +75,8 @@ final class RetryReplay {
                 parts.addAll(results);
             } catch (Failure e) {
                 // Retry rows on which a step fails must not block the new rows for ever.
-                LoggerFactory.getLogger(RetryReplay.class)
-                        .warn(
-                                "{} rejected earlier must wait. {}",
-                                Wording.count(retryBatch.count(), "row"),
-                                e.message());
+                String count = Wording.count(retryBatch.count(), "row");
+                LoggerFactory.getLogger(Retries.class).warn("{} rejected earlier must wait. {}", count, e.message());
                 waiting = waiting.plus(retryBatch.among(due));
             }
         }
@@ -99,10 +95,10 @@ final class RetryReplay {
         Rows given = rows;
         if (start == 0) {
             rows = DeclaredValues.apply(rows, source);
+            Map<String, String> now = read.isEmpty() ? stored.columns() : AbsentFields.describe(read);
             rows = source.omitsNulls()
                     ? AbsentFields.padded(rows, source, List.of(stored)).rows()
-                    : AbsentFields.withNewColumns(
-                            rows, read.isEmpty() ? stored.columns() : AbsentFields.describe(read));
+                    : AbsentFields.withNewColumns(rows, now);
         }
         List<Batch> parts = new ArrayList<>();
         for (Step step : steps().stream().skip(start).toList()) {
@@ -138,11 +134,7 @@ final class RetryReplay {
         List<String> positions = new ArrayList<>();
         int above = 0;
         for (Step step : steps()) {
-            int shift = run.steps()
-                    .trace()
-                    .after(step.query(), step.id(), origin)
-                    .map(Origin::shift)
-                    .orElse(0);
+            int shift = after(step, origin).map(Origin::shift).orElse(0);
             if (shift > above) {
                 positions.add(
                         "(%s >> %s) & %s".formatted(Rows.ROW, origin.shift() - shift, (1L << (shift - above)) - 1));
@@ -157,12 +149,13 @@ final class RetryReplay {
         List<Step> steps = steps();
         return Optional.ofNullable(starts.get(origin.places())).or(() -> IntStream.range(0, steps.size())
                 .filter(i -> steps.get(i).spec().makesRows()
-                        && run.steps()
-                                .trace()
-                                .after(steps.get(i).query(), steps.get(i).id(), origin)
-                                .isPresent())
+                        && after(steps.get(i), origin).isPresent())
                 .mapToObj(i -> i + 1)
                 .findFirst());
+    }
+
+    private Optional<Origin> after(Step step, Origin origin) {
+        return run.steps().trace().after(step.query(), step.id(), origin);
     }
 
     /** Records the rows that this run's source gave, and the rows that the steps made of them. */
@@ -206,18 +199,18 @@ final class RetryReplay {
             Column text = plain ? PlainText.column(column.name(), run.workspace()) : Column.untyped(column.name());
             columns.add(same && !plain ? column : text.withProvenance(column.provenance()));
         }
-        String query = parts.stream()
-                .map(part -> "SELECT %s + %s AS %1$s, %s, %s FROM %s"
-                        .formatted(
-                                Rows.ROW,
-                                part.first(),
-                                Rows.PROBLEM,
-                                columns.stream()
-                                        .map(column -> selectItem(part, column, spellings))
-                                        .collect(joining(", ")),
-                                part.rows().relation()))
-                .collect(joining(" UNION ALL "));
-        return fresh.derive(query, columns).materialized();
+        List<String> selects = new ArrayList<>();
+        for (Batch part : parts) {
+            String items = Sql.each(columns.size(), ", ", i -> selectItem(part, columns.get(i), spellings));
+            selects.add("SELECT %s + %s AS %1$s, %s, %s FROM %s"
+                    .formatted(
+                            Rows.ROW,
+                            part.first(),
+                            Rows.PROBLEM,
+                            items,
+                            part.rows().relation()));
+        }
+        return fresh.derive(String.join(" UNION ALL ", selects), columns).materialized();
     }
 
     private static String selectItem(Batch part, Column column, RetrySpellings spellings) {
@@ -234,17 +227,13 @@ final class RetryReplay {
     /** The retried rows that are bad again, in a relation of mapped rows. */
     List<BadRows> stillBad(String mapped) {
         Workspace workspace = run.workspace();
-        return batches.stream()
-                .map(batch -> new BadRows(
-                        workspace,
-                        workspace.view("SELECT * REPLACE (%s - %s AS %1$s) FROM %s WHERE %1$s >= %2$s AND %1$s < %s"
-                                .formatted(
-                                        Rows.ROW,
-                                        "(" + batch.first() + ")",
-                                        mapped,
-                                        batch.first() + (1L << BATCH_BITS))),
-                        batch.rows().origin()))
-                .toList();
+        List<BadRows> bad = new ArrayList<>();
+        for (Batch batch : batches) {
+            String own = "SELECT * REPLACE (%s - (%s) AS %1$s) FROM %s WHERE %1$s >= (%2$s) AND %1$s < %s"
+                    .formatted(Rows.ROW, batch.first(), mapped, batch.first() + (1L << BATCH_BITS));
+            bad.add(new BadRows(workspace, workspace.view(own), batch.rows().origin()));
+        }
+        return bad;
     }
 
     /** The retry rows on which the steps failed, which wait for a later run. */

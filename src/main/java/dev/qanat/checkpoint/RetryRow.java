@@ -1,10 +1,13 @@
 package dev.qanat.checkpoint;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
+import dev.qanat.rows.Column;
 import dev.qanat.rows.Json;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +39,11 @@ record RetryRow(
 
     /** SQL for whether a row is {@link #traced}. */
     static final String TRACED = "(kept ->> 7) = 'true'";
+
+    /** SQL for a row's cells in these columns, in the form in which they are stored and compared. */
+    static String cellsSql(Collection<Column> columns) {
+        return columns.stream().map(Column::text).collect(joining(", ", "CAST([", "] AS VARCHAR[])"));
+    }
 
     String json() {
         return Json.write(Arrays.asList(place, columns, cells, key, start, items, plainCells, traced));

@@ -1,7 +1,6 @@
 package dev.qanat.checkpoint;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Json;
@@ -92,14 +91,12 @@ final class RetryRows {
 
     /** The rows that match no row of the relation {@code from} in these columns. */
     RetryRows notIn(List<Column> columns, String from) {
-        return isEmpty() || columns.isEmpty()
-                ? this
-                : where(
-                        "n IN (SELECT n FROM %s k ANTI JOIN (SELECT CAST([%s] AS VARCHAR[]) AS cells FROM %s) USING (cells))"
-                                .formatted(
-                                        cells(columns.stream().map(Column::name).toList()),
-                                        columns.stream().map(Column::text).collect(joining(", ")),
-                                        from));
+        if (isEmpty() || columns.isEmpty()) {
+            return this;
+        }
+        String kept = cells(columns.stream().map(Column::name).toList());
+        return where("n IN (SELECT n FROM %s k ANTI JOIN (SELECT %s AS cells FROM %s) USING (cells))"
+                .formatted(kept, RetryRow.cellsSql(columns), from));
     }
 
     /** These rows, and then the others. */

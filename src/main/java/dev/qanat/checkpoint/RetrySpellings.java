@@ -33,11 +33,9 @@ record RetrySpellings(Map<String, Type> targets) {
     static RetrySpellings of(@Nullable Table table, LoadDefinition load) {
         Map<String, Type> targets = new HashMap<>();
         for (TableColumn column : table == null ? List.<TableColumn>of() : table.columns()) {
-            Optional<FieldSpec> field = load.field(column.name());
-            String name = field.map(FieldSpec::from).orElse(column.name());
-            boolean translated = field.filter(
-                            found -> found.lookup() != null || !found.choices().isEmpty())
-                    .isPresent();
+            String name = load.queryColumn(column.name());
+            FieldSpec field = load.field(column.name()).orElse(FieldSpec.BY_NAME);
+            boolean translated = field.lookup() != null || !field.choices().isEmpty();
             Type type = translated ? TextType.ANY : column.type();
             targets.put(Names.loose(name), type);
             load.lineage().assumedSourceColumn(name).ifPresent(own -> targets.putIfAbsent(Names.loose(own), type));
@@ -69,13 +67,9 @@ record RetrySpellings(Map<String, Type> targets) {
                 if (column.untyped()
                         && isSpelled(type)
                         && !converter.plain(column, type).equals(column.text())) {
-                    pairs.add("%s, [%s, %s]"
-                            .formatted(
-                                    Sql.text(column.name()),
-                                    Sql.text(type.sql()),
-                                    type.format(converter
-                                            .convert(column, type, false)
-                                            .value())));
+                    String plain =
+                            type.format(converter.convert(column, type, false).value());
+                    pairs.add("%s, [%s, %s]".formatted(Sql.text(column.name()), Sql.text(type.sql()), plain));
                 }
             } catch (Failure twoMeanings) {
                 // Nothing has used the column as a number or a date, or the run would have stopped.

@@ -65,8 +65,7 @@ record RowCount(long now, long lost, boolean needsFullRefresh) {
         CursorRange range = CursorRange.of(cursor, List.of(stored), new Options.ReadRange(false, null, null), "UTC");
         return table.find(cursor.column()).map(column -> {
             String rows = tables.scan(table, List.of(column), range.narrow(scope, column));
-            String newest = "(FROM %s WHERE %s LIMIT 1)".formatted(rows, range.containsStored("c0", column.type()));
-            return tables.workspace().count(newest) == 0;
+            return !tables.workspace().exists("FROM " + rows + " WHERE " + range.containsStored("c0", column.type()));
         });
     }
 

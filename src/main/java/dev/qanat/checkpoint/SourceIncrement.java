@@ -117,7 +117,7 @@ public record SourceIncrement(
         Optional<BigDecimal> next =
                 Stream.concat(old.stream(), Stream.ofNullable(highestCursor)).max(Comparator.naturalOrder());
         if (highestCursor != null) {
-            entries.put(StoredCheckpoint.WATERMARK, range.cursorType().plain(next.orElseThrow(), range.spec()));
+            entries.put(StoredCheckpoint.WATERMARK, range.plain(next.orElseThrow()));
             entries.put(StoredCheckpoint.CURSOR, range.cursorType().name().toLowerCase(Locale.ROOT));
         }
         boolean counter = !range.cursorType().isTime()

@@ -58,11 +58,6 @@ public final class StateTable {
         return new StateTable(other, name, dataflow, target);
     }
 
-    /** Another load's entries, in this load's transaction. */
-    StateTable sibling(StateTable other) {
-        return other.withSink(sink);
-    }
-
     /** The other loads that keep a checkpoint for the same table. */
     List<StateTable> otherLoads(TableName table) {
         return loads(StoredCheckpoint.SOURCE, "true").stream()
@@ -78,16 +73,14 @@ public final class StateTable {
 
     /** {@code condition} is SQL on the entry's value, c2. */
     private List<StateTable> loads(String entry, String condition) {
-        return describe()
-                .map(table -> tables().scan(
-                                table,
-                                table.columns(List.of("dataflow", "target", "value")),
-                                Filter.ALL.and(table.column("name"), "=", entry)))
-                .map(rows -> tables().workspace()
-                        .list(
-                                "SELECT c0, c1 FROM " + rows + " WHERE " + condition + " ORDER BY ALL",
-                                row -> new StateTable(sink, name, row.getString(1), row.getString(2))))
-                .orElse(List.of());
+        Table table = describe().orElse(null);
+        if (table == null) {
+            return List.of();
+        }
+        Filter named = Filter.ALL.and(table.column("name"), "=", entry);
+        String rows = tables().scan(table, table.columns(List.of("dataflow", "target", "value")), named);
+        String query = "SELECT c0, c1 FROM " + rows + " WHERE " + condition + " ORDER BY ALL";
+        return tables().workspace().list(query, row -> new StateTable(sink, name, row.getString(1), row.getString(2)));
     }
 
     String dataflow() {
@@ -123,14 +116,12 @@ public final class StateTable {
                 "SELECT c0, c1 FROM %s WHERE NOT %s UNION ALL (SELECT '%s', '' FROM %1$s WHERE %2$s LIMIT 1)"
                         .formatted(rows, retry, StoredCheckpoint.RETRY),
                 row -> entries.put(row.getString(1), row.getString(2)));
-        return entries.remove(StoredCheckpoint.RETRY) == null
-                ? new StoredCheckpoint(entries)
-                : new StoredCheckpoint(
-                        entries,
-                        RetryRows.of(
-                                workspace,
-                                "SELECT c0[%s:]::BIGINT AS n, c1 AS kept FROM %s WHERE %s"
-                                        .formatted(StoredCheckpoint.RETRY.length() + 1, rows, retry)));
+        if (entries.remove(StoredCheckpoint.RETRY) == null) {
+            return new StoredCheckpoint(entries);
+        }
+        String kept = "SELECT c0[%s:]::BIGINT AS n, c1 AS kept FROM %s WHERE %s"
+                .formatted(StoredCheckpoint.RETRY.length() + 1, rows, retry);
+        return new StoredCheckpoint(entries, RetryRows.of(workspace, kept));
     }
 
     /** Makes the table, unless it is there or another load makes it first. */

@@ -17,7 +17,7 @@ import dev.qanat.load.write.WriteSet;
 import dev.qanat.table.Table;
 import java.util.Optional;
 
-/** The phase compare of a load: finds its changes, stops those that would do harm, and turns them into writes. */
+/** A load's compare phase: finds its changes, stops those that would do harm, and turns them into writes. */
 record ChangeFinder(LoadContext load, PreparedLoad prepared, LoadReport report) {
     /** {@code count} is the number of changes, apart from those of a {@link KeylessBackfill}. */
     record Found(ChangeSet changes, WriteSet writes, long count) {}

@@ -292,7 +292,10 @@ final class Load {
         screening().filter(any -> constraintRetry.deferred()).ifPresent(ConstraintScreening::checkDeferredKeys);
     }
 
-    /** Makes writes through {@code apply}, or else searches them for refused rows. Rejects the rows that the sink refused. */
+    /**
+     * Makes writes through {@code apply}, or else searches them for refused rows. Rejects the rows that the sink
+     * refused.
+     */
     private void applyOrScreen(List<Write> upserts, Runnable apply) {
         Progress progress = load.run().options().progress();
         screening()

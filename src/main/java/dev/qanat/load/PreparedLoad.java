@@ -66,7 +66,7 @@ final class PreparedLoad {
         this.parentsOf = parentsOf;
         this.planned = planned;
         this.plan = planned.plan();
-        this.mapper = new RowMapper(reconciled.mapping(), load.tables(), lookups);
+        this.mapper = new RowMapper(reconciled.mapping(), lookups);
         this.converter = planned.converter();
         this.flagged = reconciled.projection().flagged();
         this.overlap = new ReadOverlap(load, mapping(), converter.rows().origin());

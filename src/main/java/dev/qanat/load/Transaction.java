@@ -135,13 +135,16 @@ public final class Transaction {
     }
 
     private Optional<ParentKeys> parents(Load load, RowMapper child) {
-        return Optional.ofNullable(load.spec().parent())
-                .flatMap(parent -> Optional.ofNullable(loads.get(parent.query()))
-                        .flatMap(owner -> owner.asParentsOf(child))
-                        .or(() -> ParentKeys.ofQuery(child, run, pipeline.reads(), parent.query())
-                                .map(read -> pipeline.endedLoad(parent.query())
-                                        .map(owner -> owner.withMissing(read, child))
-                                        .orElse(read))));
+        DestinationSpec.Parent parent = load.spec().parent();
+        if (parent == null) {
+            return Optional.empty();
+        }
+        Optional<Load> ended = pipeline.endedLoad(parent.query());
+        return Optional.ofNullable(loads.get(parent.query()))
+                .flatMap(owner -> owner.asParentsOf(child))
+                .or(() -> ParentKeys.ofQuery(child, run, pipeline.reads(), parent.query())
+                        .map(read -> ended.map(owner -> owner.withMissing(read, child))
+                                .orElse(read)));
     }
 
     public long compare(Query query) {

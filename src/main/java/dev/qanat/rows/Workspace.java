@@ -308,6 +308,11 @@ public final class Workspace implements AutoCloseable {
         return number("SELECT count(*) FROM " + relation);
     }
 
+    /** Whether a query gives any row. It stops at the first. */
+    public boolean exists(String query) {
+        return count("(" + query + " LIMIT 1)") > 0;
+    }
+
     public Notes notes() {
         return notes;
     }

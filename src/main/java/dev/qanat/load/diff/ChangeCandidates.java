@@ -39,7 +39,7 @@ public record ChangeCandidates(ResolvedRows rows, KeyMatch keys) {
     static Optional<ChangeCandidates> of(TableMapping mapping, Tables tables, Rows rows, String gone, long read) {
         Workspace workspace = tables.workspace();
         String keys = Sql.columns(mapping.keySize());
-        RowMapper mapper = new RowMapper(mapping, tables, FieldLookups.of(mapping, tables, table -> Optional.empty()));
+        RowMapper mapper = new RowMapper(mapping, FieldLookups.of(mapping, tables, table -> Optional.empty()));
         String converted = workspace.table(
                 "FROM " + mapper.stream(Converter.optimistic(rows)).relation());
         if (workspace.number("SELECT count(*) - count(DISTINCT (" + keys + ")) FROM " + converted) > 0) {

@@ -72,7 +72,7 @@ public record FilePassthrough(Workspace workspace, PlainFile file, Capabilities.
     /** Whether the database would read each of these lines as Qanat does, or refuse it. */
     private boolean isSafe(PlainFile lines) {
         try {
-            return workspace.count("(" + load.misreadLines(lines) + " LIMIT 1)") == 0;
+            return !workspace.exists(load.misreadLines(lines));
         } catch (Failure e) {
             return false;
         }

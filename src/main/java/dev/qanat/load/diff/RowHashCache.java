@@ -148,8 +148,7 @@ public final class RowHashCache {
     /** A quick test of whether the last run stored the hash of any of the first {@code top} rows. */
     private boolean anyHashMatches(String last, long top) {
         String sample = "SELECT " + DIGEST + " AS digest FROM " + rowHashes.relation() + " LIMIT " + top;
-        return workspace.count("(FROM " + last + " SEMI JOIN " + workspace.table(sample) + " USING (digest) LIMIT 1)")
-                > 0;
+        return workspace.exists("FROM " + last + " SEMI JOIN " + workspace.table(sample) + " USING (digest)");
     }
 
     /**

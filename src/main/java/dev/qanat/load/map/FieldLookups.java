@@ -41,14 +41,10 @@ public record FieldLookups(
         Map<String, Table> described = new HashMap<>();
         for (String name : mapping.spec().lookupTables()) {
             TableName resolved = tables.resolve(name);
-            described.put(
-                    name,
-                    resolved.equals(mapping.table().name())
-                            ? mapping.table()
-                            : pendingTables
-                                    .apply(resolved)
-                                    .map(PendingTable::table)
-                                    .orElseGet(() -> tables.table(name)));
+            Optional<Table> known = resolved.equals(mapping.table().name())
+                    ? Optional.of(mapping.table())
+                    : pendingTables.apply(resolved).map(PendingTable::table);
+            described.put(name, known.orElseGet(() -> tables.table(name)));
         }
         return new FieldLookups(tables, pendingTables, described);
     }
@@ -109,14 +105,7 @@ public record FieldLookups(
         }
         List<String> kinds =
                 List.copyOf(requireNonNull(columnMapping.lookup()).tables().keySet());
-        String branch = by == null
-                ? "0"
-                : "CASE "
-                        + Sql.each(
-                                kinds.size(),
-                                " ",
-                                k -> "WHEN lower(" + by.text() + ") = lower(" + Sql.text(kinds.get(k)) + ") THEN " + k)
-                        + " END";
+        String branch = by == null ? "0" : branch(by, kinds);
         if (by != null) {
             problems.add(Problem.when(
                     source.text() + " IS NOT NULL AND " + branch + " IS NULL",
@@ -129,16 +118,7 @@ public record FieldLookups(
             String mine = "CASE WHEN " + branch + " = " + texts.size() + " THEN ";
             List<String> parts = new ArrayList<>();
             BiConsumer<Column, TableColumn> part = (input, matched) -> {
-                String plain = converter.plain(input, matched.type());
-                // The text alone would not say which zone its source is in.
-                parts.add(
-                        matched.type() instanceof TimestampType time && time.zoned()
-                                ? Sql.first(List.of(
-                                        time.format(converter
-                                                .convert(input, time, false)
-                                                .value()),
-                                        plain))
-                                : plain);
+                parts.add(text(input, matched.type(), converter));
                 if (converter.hasAssumedPlain()) {
                     // An input that is not plain may still match, once its spelling is known.
                     problems.add(mine
@@ -154,6 +134,23 @@ public record FieldLookups(
             texts.add(mine + packed(parts, Sql.first(parts)) + " END");
         }
         return List.of(Sql.first(texts) + " AS c" + index, branch + " AS b" + index);
+    }
+
+    /** SQL for the index of the kind that the column {@code by} names. */
+    private static String branch(Column by, List<String> kinds) {
+        IntFunction<String> when =
+                k -> "WHEN lower(" + by.text() + ") = lower(" + Sql.text(kinds.get(k)) + ") THEN " + k;
+        return "CASE " + Sql.each(kinds.size(), " ", when) + " END";
+    }
+
+    /** SQL for an input as plain text, to be matched with a column of this type. */
+    private static String text(Column input, Type type, Converter converter) {
+        String plain = converter.plain(input, type);
+        // The text alone would not say which zone its source is in.
+        return type instanceof TimestampType time && time.zoned()
+                ? Sql.first(List.of(
+                        time.format(converter.convert(input, time, false).value()), plain))
+                : plain;
     }
 
     /** Whether the mapped column's input is looked for in each of several tables, since no column says which. */
@@ -172,7 +169,8 @@ public record FieldLookups(
     /** Adds to a revision the value that the mapped column's input leads to, or the reason why it leads nowhere. */
     void resolve(ColumnMapping columnMapping, int index, boolean key, MappedRows rows, MappedRows.Revision revision) {
         List<LookupSpec> branches = branches(columnMapping);
-        boolean optional = requireNonNull(columnMapping.lookup()).optional();
+        LookupSpec spec = requireNonNull(columnMapping.lookup());
+        boolean optional = spec.optional();
         String input = "m.c" + index;
         String answers = Sql.each(branches.size(), " UNION ALL ", k -> {
             String inputs = "(SELECT DISTINCT %s AS v0 FROM %s m WHERE m.b%s = %s AND %1$s IS NOT NULL)"
@@ -181,16 +179,11 @@ public record FieldLookups(
                     + follow(branches.get(k), inputs, optional || searchesAllTables(columnMapping));
         });
         if (searchesAllTables(columnMapping)) {
+            String all = Wording.list(spec.tables().keySet());
+            String refusal = Lookup.refusal("count(*) FILTER (text IS NOT NULL OR pending)", all, optional);
             answers = """
                     SELECT 0 AS branch, input, any_value(text) AS text, coalesce(any_value(refusal), %s) AS refusal, bool_or(pending) AS pending
-                    FROM (%s) GROUP BY input""".formatted(
-                            Lookup.refusal(
-                                    "count(*) FILTER (text IS NOT NULL OR pending)",
-                                    Wording.list(requireNonNull(columnMapping.lookup())
-                                            .tables()
-                                            .keySet()),
-                                    optional),
-                            answers);
+                    FROM (%s) GROUP BY input""".formatted(refusal, answers);
         }
         String typed =
                 "(SELECT *, " + columnMapping.type().parse("text", new Type.ParseOptions("UTC", columnMapping.round()))
@@ -232,36 +225,23 @@ public record FieldLookups(
                 ? inputs
                 : "(SELECT DISTINCT " + Sql.each(match.size(), ", ", i -> part.apply(i) + " AS v" + i) + " FROM "
                         + inputs + " i)";
-        Optional<PendingTable> pendingTable = pendingTables.apply(table.name());
-        String answer = pendingTable.isPresent()
-                ? lookup.among(
-                        asked,
-                        pendingTable
-                                .get()
-                                .rows(
-                                        Stream.concat(match.stream(), Stream.of(take))
-                                                .toList(),
-                                        filter))
-                : lookup.inTable(asked, filter);
+        List<TableColumn> wanted =
+                Stream.concat(match.stream(), Stream.of(take)).toList();
+        String answer = pendingTables
+                .apply(table.name())
+                .map(pending -> lookup.among(asked, pending.rows(wanted, filter)))
+                .orElseGet(() -> lookup.inTable(asked, filter));
         String taken = "CASE WHEN matches = 1 THEN " + take.type().format("c0") + " END";
         // The inputs that this table has not matched go on to the next.
         List<String> onward = Stream.concat(
                         Stream.of(taken), IntStream.range(match.size(), size).mapToObj(part))
                 .toList();
+        String place = spec.table() + "." + String.join(" and ", TableColumn.names(match));
+        String refusal = Lookup.refusal("matches", place, optional || spec.optional());
+        String same = Sql.each(match.size(), " AND ", i -> "f.v" + i + " IS NOT DISTINCT FROM " + part.apply(i));
+        String from = size == 1 ? answer + " i" : inputs + " i JOIN " + answer + " f ON " + same;
         String found = "(SELECT i.v0 AS input, %s AS text, %s AS refusal, pending FROM %s)"
-                .formatted(
-                        packed(onward, taken),
-                        Lookup.refusal(
-                                "matches",
-                                spec.table() + "." + String.join(" and ", TableColumn.names(match)),
-                                optional || spec.optional()),
-                        size == 1
-                                ? answer + " i"
-                                : inputs + " i JOIN " + answer + " f ON "
-                                        + Sql.each(
-                                                match.size(),
-                                                " AND ",
-                                                i -> "f.v" + i + " IS NOT DISTINCT FROM " + part.apply(i)));
+                .formatted(packed(onward, taken), refusal, from);
         if (spec.then() == null) {
             return found;
         }

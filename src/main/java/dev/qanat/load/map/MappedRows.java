@@ -59,7 +59,10 @@ public record MappedRows(Workspace workspace, String relation, boolean ordered, 
         return pending.contains(mappedColumn) ? "m.p" + mappedColumn : "false";
     }
 
-    /** SQL for whether a mapped column of the row {@code m} must be written over the value {@code old} of the table's row {@code d}. */
+    /**
+     * SQL for whether a mapped column of the row {@code m} must be written over the value {@code old} of the table's
+     * row {@code d}.
+     */
     public String differs(int mappedColumn, Type type, String old) {
         return "(%s OR d.%s OR %s)"
                 .formatted(type.differ("m.c" + mappedColumn, old), Tables.UNREADABLE, isPending(mappedColumn));

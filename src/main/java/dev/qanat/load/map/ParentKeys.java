@@ -131,26 +131,23 @@ public record ParentKeys(
                     key.get(columnMappings.size()), own.label(), own.input().field(), false, null);
             columnMappings.add(new ColumnMapping(own.column(), input, false, false, false));
         }
-        RowMapper mapper = new RowMapper(
-                child.ofKey(columnMappings),
-                children.tables(),
-                children.lookups().withoutPendingTables());
+        RowMapper mapper =
+                new RowMapper(child.ofKey(columnMappings), children.lookups().withoutPendingTables());
         MappedRows converted = mapper.convert(Converter.profiling(rows), flagged);
-        MappedRows keys = mapper.check(mapper.lookUp(converted, i -> true), i -> true);
+        MappedRows keys = mapper.resolve(converted, i -> true);
         return new ParentKeys(child, keys, columns, origin, superseded, null);
     }
 
     private static List<Integer> columns(TableMapping child) {
-        return child.table().columns(requireNonNull(child.spec().parent()).key()).stream()
-                .map(column -> {
-                    if (child.indexOf(column) < 0) {
-                        throw Failure.data("Cannot load " + child.table().name() + ": no source column feeds "
-                                + Wording.quoted(column.name())
-                                + ", which holds the parent's key. Map one under fields.");
-                    }
-                    return child.indexOf(column);
-                })
-                .toList();
+        List<TableColumn> key =
+                child.table().columns(requireNonNull(child.spec().parent()).key());
+        for (TableColumn column : key) {
+            if (child.indexOf(column) < 0) {
+                throw Failure.data("Cannot load " + child.table().name() + ": no source column feeds "
+                        + Wording.quoted(column.name()) + ", which holds the parent's key. Map one under fields.");
+            }
+        }
+        return key.stream().map(child::indexOf).toList();
     }
 
     public List<TableColumn> key() {
@@ -159,14 +156,11 @@ public record ParentKeys(
 
     /** The keys of the parents whose children are replaced: all but the bad ones. */
     public MappedRows read() {
-        MappedRows all = gone == null
-                ? keys
-                : new MappedRows(
-                        keys.workspace(),
-                        keys.workspace().view("FROM " + keys.relation() + " UNION ALL BY NAME FROM " + gone.relation()),
-                        false,
-                        keys.pending());
-        return all.where(MappedRows.GOOD);
+        if (gone == null) {
+            return keys.where(MappedRows.GOOD);
+        }
+        String all = keys.workspace().view("FROM " + keys.relation() + " UNION ALL BY NAME FROM " + gone.relation());
+        return new MappedRows(keys.workspace(), all, false, keys.pending()).where(MappedRows.GOOD);
     }
 
     /** Matches those parents with the table's rows that are their children. */
@@ -201,25 +195,17 @@ public record ParentKeys(
         MappedRows.Revision revision = rows.where(
                         "NOT " + parent + "p." + MappedRows.FLAGGED + " AND p." + MappedRows.GOOD + ")")
                 .revise();
-        revision.flag(
-                Problem.ofRow(
-                        parent + "NOT p." + MappedRows.GOOD + ") AND NOT " + parent + "p." + MappedRows.GOOD + ")",
-                        "belongs to a parent that is a bad row"),
-                true);
+        String badParent = parent + "NOT p." + MappedRows.GOOD;
+        String reason = "belongs to a parent that is a bad row";
+        revision.flag(Problem.ofRow(badParent + ") AND NOT " + parent + "p." + MappedRows.GOOD + ")", reason), true);
         if (outdated != null) {
-            revision.flag(
-                    Problem.ofRow(
-                            parent + "NOT p." + MappedRows.GOOD + " AND p." + Rows.ROW + " = " + version + ")",
-                            "belongs to a parent that is a bad row"),
-                    true);
+            revision.flag(Problem.ofRow(badParent + " AND p." + Rows.ROW + " = " + version + ")", reason), true);
         }
         if (!child.keyed()) {
             // Nothing would ever replace such a row, so each run would add it again.
             String pending = Sql.any(columns.stream().map(rows::isPending).toList());
-            revision.flag(
-                    Problem.ofRow(
-                            "NOT (" + pending + ") AND NOT " + parent + "true)", "belongs to no parent that was read"),
-                    true);
+            String orphan = "NOT (" + pending + ") AND NOT " + parent + "true)";
+            revision.flag(Problem.ofRow(orphan, "belongs to no parent that was read"), true);
         }
         return revision.apply();
     }

@@ -28,7 +28,7 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Relates the rows of an incremental read to the rows that earlier runs loaded into the table. */
+/** Relates the rows that a run has read to the rows that earlier runs loaded into the table. */
 public record ReadOverlap(LoadContext load, TableMapping mapping, Origin origin) {
     public LoadCheckpoint checkpoint() {
         return load.checkpoint();

@@ -7,7 +7,6 @@ import dev.qanat.table.KeyMatch;
 import dev.qanat.table.Tables;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,15 +29,12 @@ public record ResolvedRows(
         TableMapping mapping = mapper.mapping();
         Tables tables = mapper.tables();
         Set<Integer> selfLookups = selfLookups(mapping, mapper.lookups());
-        Predicate<Integer> otherLookups = mappedColumn -> !selfLookups.contains(mappedColumn);
-        MappedRows rows = mapper.check(mapper.lookUp(inputs, otherLookups), otherLookups);
+        MappedRows rows = mapper.resolve(inputs, mappedColumn -> !selfLookups.contains(mappedColumn));
         rows = refused.isEmpty() ? rows : flagged(rows, withDuplicates(refused.get(), rows, mapping));
         rows = parents == null ? rows : parents.filterChildren(rows, overlap.origin());
         long read = tables.workspace().count(rows.relation());
         KeyMatch keys = mapping.keyed() ? rows.keyMatch(tables, mapping) : null;
-        DuplicateRows duplicateRows = keys == null
-                ? DuplicateRows.NONE
-                : DuplicateRows.find(keys, overlap).and(StaleRows.among(keys, read, overlap), tables.workspace());
+        DuplicateRows duplicateRows = keys == null ? DuplicateRows.NONE : DuplicateRows.find(keys, read, overlap);
         MappedRows done = selfLookups.isEmpty()
                 ? duplicateRows.removeFrom(rows)
                 : resolveSelfLookups(mapper, duplicateRows.removeFrom(rows), selfLookups);
@@ -93,9 +89,8 @@ public record ResolvedRows(
         while (true) {
             PostLoadView own =
                     new PostLoadView(tables, mapping, last, mappedColumn -> !selfLookups.contains(mappedColumn), false);
-            FieldLookups lookups = mapper.lookups().with(own);
-            MappedRows next = mapper.check(
-                    new RowMapper(mapping, tables, lookups).lookUp(rows, selfLookups::contains), selfLookups::contains);
+
+            MappedRows next = new RowMapper(mapping, mapper.lookups().with(own)).resolve(rows, selfLookups::contains);
             boolean rejected = mapping.spec().badRows() == DestinationSpec.OnBadRows.REJECT && bad(next) > bad(last);
             boolean renewed =
                     mapping.mode() == DestinationSpec.Mode.HISTORY && (last.equals(rows) || differ(last, next));

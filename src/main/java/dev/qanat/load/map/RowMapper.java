@@ -6,6 +6,7 @@ import dev.qanat.rows.Problem;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.Workspace;
+import dev.qanat.table.Filter;
 import dev.qanat.table.TableColumn.Trait;
 import dev.qanat.table.Tables;
 import java.util.ArrayList;
@@ -14,7 +15,10 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /** Converts rows to the types of a table's columns, and finds the bad ones. */
-public record RowMapper(TableMapping mapping, Tables tables, FieldLookups lookups) {
+public record RowMapper(TableMapping mapping, FieldLookups lookups) {
+    public Tables tables() {
+        return lookups.tables();
+    }
 
     /**
      * Converts the rows in one pass. A column with a lookup is left as its input in plain text, and b0, b1 and so on
@@ -23,7 +27,7 @@ public record RowMapper(TableMapping mapping, Tables tables, FieldLookups lookup
      * @param flagged SQL for whether a row asks to be deleted
      */
     public MappedRows convert(Converter converter, String flagged) {
-        Workspace workspace = tables.workspace();
+        Workspace workspace = tables().workspace();
         String relation = converter.rows().store(query(converter, flagged));
         if (converter.hasAssumedPlain()
                 && workspace.number("SELECT count(" + Rows.PROBLEM + ") FROM " + relation) > 0) {
@@ -35,10 +39,10 @@ public record RowMapper(TableMapping mapping, Tables tables, FieldLookups lookup
 
     /** Like {@link #convert}, but lazy. Reading the result fails at the first bad row. */
     public MappedRows stream(Converter converter) {
-        String view = tables.workspace()
+        String view = tables().workspace()
                 .view("SELECT * REPLACE (CASE WHEN %s IS NOT NULL THEN error(%1$s) END::VARCHAR AS %1$s) FROM (%s)"
                         .formatted(Rows.PROBLEM, query(converter, "false")));
-        return new MappedRows(tables.workspace(), view, true, Set.of());
+        return new MappedRows(tables().workspace(), view, true, Set.of());
     }
 
     private String query(Converter converter, String flagged) {
@@ -47,18 +51,19 @@ public record RowMapper(TableMapping mapping, Tables tables, FieldLookups lookup
         List<String> otherProblems = new ArrayList<>();
         for (int i = 0; i < mapping.size(); i++) {
             ColumnMapping columnMapping = mapping.at(i);
-            List<String> problems = i < mapping.keySize() || isScoped(columnMapping) ? keyProblems : otherProblems;
+            List<String> problems =
+                    i < mapping.keySize() || !scopeOf(columnMapping).isEmpty() ? keyProblems : otherProblems;
             if (columnMapping.lookup() != null) {
                 items.addAll(lookups.inputs(columnMapping, i, converter, problems));
                 continue;
             }
             Converter.Converted converted = converter.convert(
                     columnMapping.label(), columnMapping.source(), columnMapping.type(), columnMapping.round());
-            String kept = tables.withinLimit(columnMapping.column(), converted.value());
+            String kept = tables().withinLimit(columnMapping.column(), converted.value());
             items.add(kept + " AS c" + i);
             problems.add(converted.problem());
             problems.add(columnMapping.inferredTypeProblem());
-            tables.limit(columnMapping.column(), converted.value())
+            tables().limit(columnMapping.column(), converted.value())
                     .ifPresent(why -> problems.add(Problem.when(
                             "(" + why + ") IS NOT NULL",
                             columnMapping.label(),
@@ -72,22 +77,27 @@ public record RowMapper(TableMapping mapping, Tables tables, FieldLookups lookup
         return "SELECT " + String.join(", ", items) + " FROM " + converter.relation();
     }
 
-    private boolean isScoped(ColumnMapping columnMapping) {
+    /** The conditions of the load's scope that are on this column. */
+    private List<Filter.Condition> scopeOf(ColumnMapping columnMapping) {
         return mapping.scope().conditions().stream()
-                .anyMatch(condition ->
-                        condition.column().name().equals(columnMapping.column().name()));
+                .filter(condition ->
+                        condition.column().name().equals(columnMapping.column().name()))
+                .toList();
     }
 
     private String outOfScope(ColumnMapping columnMapping, String value) {
-        return Sql.first(mapping.scope().conditions().stream()
-                .filter(condition ->
-                        condition.column().name().equals(columnMapping.column().name()))
+        return Sql.first(scopeOf(columnMapping).stream()
                 .map(condition -> Problem.when(
                         "NOT " + condition.holdsFor(value),
                         columnMapping.label(),
                         columnMapping.type().format(value),
                         Sql.text("is outside the load's scope, " + condition.value())))
                 .toList());
+    }
+
+    /** Looks up the values of the chosen mapped columns, and then has the database check them. */
+    MappedRows resolve(MappedRows rows, Predicate<Integer> chosen) {
+        return check(lookUp(rows, chosen), chosen);
     }
 
     /** The rows with the lookups of the chosen mapped columns resolved. */
@@ -103,16 +113,16 @@ public record RowMapper(TableMapping mapping, Tables tables, FieldLookups lookup
     }
 
     /** Has the database validate and normalize the values of the chosen {@link Trait#CHECKED} columns. */
-    MappedRows check(MappedRows rows, Predicate<Integer> chosen) {
+    private MappedRows check(MappedRows rows, Predicate<Integer> chosen) {
         MappedRows.Revision revision = rows.revise();
         for (int i = 0; i < mapping.size(); i++) {
             ColumnMapping columnMapping = mapping.at(i);
             if (columnMapping.column().is(Trait.CHECKED) && chosen.test(i)) {
                 String text = columnMapping.type().format("m.c" + i);
-                String stored = tables.stored(
-                        columnMapping.column(),
-                        "SELECT DISTINCT " + text + " AS c0 FROM " + rows.relation() + " m WHERE m.c" + i
-                                + " IS NOT NULL");
+                String stored = tables().stored(
+                                columnMapping.column(),
+                                "SELECT DISTINCT " + text + " AS c0 FROM " + rows.relation() + " m WHERE m.c" + i
+                                        + " IS NOT NULL");
                 String answer = revision.join(stored, alias -> alias + ".c0 = " + text);
                 String refused = answer + ".c2 IS NOT NULL"
                         + (columnMapping.round()

@@ -15,9 +15,9 @@ import dev.qanat.rows.Rows;
 import dev.qanat.table.Table;
 import dev.qanat.table.TableColumn;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -88,33 +88,31 @@ record SchemaDrift(TableMapping mapping, SourceProjection projection, List<Strin
     /** Summary notes on the columns that were added, widened or left unfilled. {@code before} is the table as it was. */
     List<String> changes(Table before) {
         List<TableColumn> columns = mapping.table().columns();
-        Map<String, Stream<TableColumn>> kinds = new LinkedHashMap<>();
-        kinds.put("New in the table", columns.stream().filter(column -> before.find(column.name())
-                .isEmpty()));
-        kinds.put("Widened", columns.stream().filter(column -> before.find(column.name())
-                .filter(old -> !old.declared().equals(column.declared()))
-                .isPresent()));
-        kinds.put(
-                "Loaded from now on",
-                mapping.columns().stream()
-                        .filter(column -> !last.isEmpty()
-                                && !last.contains(column.name())
-                                && before.find(column.name()).isPresent()));
-        // With no last run on record, nothing tells whether the source used to have these.
-        kinds.put(
-                "Left as they are, as nothing in the source feeds them",
-                mapping.unmappedTarget(projection).stream()
-                        .filter(column -> last.isEmpty() && !column.is(TableColumn.Trait.DEFAULTED)));
-        kinds.put(
-                "Null in these rows, as none of them has the field",
-                absent().filter(columnMapping -> projection.rows().size() > 0).map(ColumnMapping::column));
         List<String> notes = new ArrayList<>();
-        kinds.forEach((kind, found) -> {
+        BiConsumer<String, Stream<TableColumn>> note = (kind, found) -> {
             List<String> names = TableColumn.names(found.toList());
             if (!names.isEmpty()) {
                 notes.add(kind + ": " + Wording.list(names) + ".");
             }
-        });
+        };
+        Predicate<TableColumn> isNew = column -> before.find(column.name()).isEmpty();
+        Predicate<TableColumn> isWider = column -> before.find(column.name())
+                .filter(old -> !old.declared().equals(column.declared()))
+                .isPresent();
+        note.accept("New in the table", columns.stream().filter(isNew));
+        note.accept("Widened", columns.stream().filter(isWider));
+        note.accept(
+                "Loaded from now on",
+                mapping.columns().stream()
+                        .filter(column -> !last.isEmpty() && !last.contains(column.name()) && !isNew.test(column)));
+        // With no last run on record, nothing tells whether the source used to have these.
+        note.accept(
+                "Left as they are, as nothing in the source feeds them",
+                mapping.unmappedTarget(projection).stream()
+                        .filter(column -> last.isEmpty() && !column.is(TableColumn.Trait.DEFAULTED)));
+        note.accept(
+                "Null in these rows, as none of them has the field",
+                absent().filter(any -> projection.rows().size() > 0).map(ColumnMapping::column));
         return notes;
     }
 

@@ -101,12 +101,8 @@ final class UntypedColumns {
         inputs.forEach((column, input) -> {
             waiting.remove(column.name());
             TableColumn typed = sink.design(column.name(), converter.get().type(input.source()), false);
-            if (!typed.type().equals(column.type())
-                    && sink.tables()
-                                    .count(
-                                            table,
-                                            Filter.ALL.and(column, "=", null).others())
-                            == 0) {
+            Filter filled = Filter.ALL.and(column, "=", null).others();
+            if (!typed.type().equals(column.type()) && sink.tables().count(table, filled) == 0) {
                 retypings.add(new Retyping(column, typed, sink.retype(table, column, typed)));
             }
         });

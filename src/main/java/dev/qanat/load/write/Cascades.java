@@ -56,19 +56,15 @@ public final class Cascades {
                     continue;
                 }
                 Table child = tables.describe(referrer.child()).orElseThrow();
-                List<String> keys = referrer.referenced().stream()
-                        .map(name -> "p.c" + names.indexOf(name))
-                        .toList();
                 List<TableColumn> columns = child.columns(referrer.columns());
                 List<TableColumn> referenced = parent.table().columns(referrer.referenced());
-                String items = Sql.each(
-                        keys.size(),
-                        ", ",
-                        i -> columns.get(i)
-                                        .type()
-                                        .parse(referenced.get(i).type().format(keys.get(i)), Type.ParseOptions.NONE)
-                                + " AS c"
-                                + i);
+                String items = Sql.each(referenced.size(), ", ", i -> {
+                    String text = referenced
+                            .get(i)
+                            .type()
+                            .format("p.c" + names.indexOf(referrer.referenced().get(i)));
+                    return columns.get(i).type().parse(text, Type.ParseOptions.NONE) + " AS c" + i;
+                });
                 String found = having(child, columns, "SELECT " + items + " FROM " + parent.rows() + " p", Filter.ALL);
                 String all = Sql.columns(tracked(child).size());
                 String earlier = seen.get(child.name());
@@ -76,12 +72,8 @@ public final class Cascades {
                         + (earlier == null ? "" : " EXCEPT ALL SELECT " + all + " FROM " + earlier));
                 long count = workspace.count(fresh);
                 if (count > 0) {
-                    seen.put(
-                            child.name(),
-                            earlier == null
-                                    ? fresh
-                                    : workspace.table(
-                                            "FROM " + fresh + " UNION ALL SELECT " + all + " FROM " + earlier));
+                    String both = "FROM " + fresh + " UNION ALL SELECT " + all + " FROM " + earlier;
+                    seen.put(child.name(), earlier == null ? fresh : workspace.table(both));
                     counts.merge(child.name(), count, Long::sum);
                     queue.add(new Deleted(child, fresh));
                 }

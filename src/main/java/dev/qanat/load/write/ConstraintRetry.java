@@ -129,13 +129,10 @@ public final class ConstraintRetry {
             });
             String found =
                     "SELECT c0::BIGINT AS %s, c1 AS %s FROM %s".formatted(Rows.ROW, Rows.PROBLEM, file.relation());
-            refusedByQuery.put(
-                    query.name(),
-                    run.workspace()
-                            .table(found
-                                    + refusedRows(query)
-                                            .map(known -> " UNION ALL FROM " + known)
-                                            .orElse("")));
+            String known = refusedRows(query)
+                    .map(earlier -> " UNION ALL FROM " + earlier)
+                    .orElse("");
+            refusedByQuery.put(query.name(), run.workspace().table(found + known));
         }
         retryDue = true;
         return new Failure(

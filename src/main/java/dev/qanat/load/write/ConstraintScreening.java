@@ -122,16 +122,8 @@ public record ConstraintScreening(
                 ? "true"
                 : ChangeSet.KIND + " = " + ChangeSet.INSERT + " OR "
                         + Sql.each(mappedColumns.size(), " OR ", i -> "d" + mappedColumns.get(i));
-        return resolved.rows()
-                .workspace()
-                .list(
-                        "SELECT %s%s AND (%s) AND EXISTS (FROM %s o WHERE %s) ORDER BY 1"
-                                .formatted(
-                                        Rows.ROW,
-                                        changes.of(ChangeSet.INSERT, ChangeSet.UPDATE),
-                                        changed,
-                                        values,
-                                        same),
-                        row -> row.getLong(1));
+        String query = "SELECT %s%s AND (%s) AND EXISTS (FROM %s o WHERE %s) ORDER BY 1"
+                .formatted(Rows.ROW, changes.of(ChangeSet.INSERT, ChangeSet.UPDATE), changed, values, same);
+        return resolved.rows().workspace().list(query, row -> row.getLong(1));
     }
 }

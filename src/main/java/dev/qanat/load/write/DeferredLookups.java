@@ -10,7 +10,6 @@ import dev.qanat.load.map.TableMapping;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Workspace;
 import dev.qanat.table.TableColumn;
-import dev.qanat.table.Tables;
 import dev.qanat.table.Write;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,9 +21,9 @@ public final class DeferredLookups {
 
     /** {@code mapping} is the mapper's, or its {@link TableMapping#withRowNumbers}. */
     public static List<Write> writes(RowMapper mapper, TableMapping mapping, ResolvedRows resolved, ChangeSet changes) {
-        Tables tables = mapper.tables();
+        RowMapper now = new RowMapper(mapping, mapper.lookups().withoutPendingTables());
         List<Write> writes = new ArrayList<>();
-        Workspace workspace = tables.workspace();
+        Workspace workspace = mapper.tables().workspace();
         for (int mappedColumn : resolved.rows().pending()) {
             String waiting =
                     "(SELECT *" + changes.of(ChangeSet.INSERT, ChangeSet.UPDATE) + " AND p" + mappedColumn + ")";
@@ -33,23 +32,21 @@ public final class DeferredLookups {
                 continue;
             }
             TableColumn column = mapping.column(mappedColumn);
+            String cannot = "Cannot fill the column " + Wording.quoted(column.name()) + " of "
+                    + mapping.table().name() + ": ";
             if (!mapping.keyed()) {
                 throw Failure.badValue(
-                        "Cannot fill the column " + Wording.quoted(column.name()) + " of "
-                                + mapping.table().name()
-                                + ": it refers to new rows whose ids the database gives, and without a key its own rows cannot be found again. Give a key.");
+                        cannot
+                                + "it refers to new rows whose ids the database gives, and without a key its own rows cannot be found again. Give a key.");
             }
-            MappedRows found = new RowMapper(mapping, tables, mapper.lookups().withoutPendingTables())
-                    .lookUp(
-                            resolved.inputs()
-                                    .where("m." + Rows.ROW + " IN (SELECT " + Rows.ROW + " FROM " + waiting + ")"),
-                            i -> i == mappedColumn);
+            MappedRows inputs =
+                    resolved.inputs().where("m." + Rows.ROW + " IN (SELECT " + Rows.ROW + " FROM " + waiting + ")");
+            MappedRows found = now.lookUp(inputs, i -> i == mappedColumn);
             workspace.forEach(
                     "SELECT " + Rows.PROBLEM + " ->> 1, " + Rows.PROBLEM + " ->> 2 FROM " + found.relation()
                             + " WHERE NOT " + MappedRows.GOOD,
                     row -> {
-                        throw Failure.badValue("Cannot fill the column " + Wording.quoted(column.name()) + " of "
-                                + mapping.table().name() + ": " + Wording.quoted(String.valueOf(row.getString(1))) + " "
+                        throw Failure.badValue(cannot + Wording.quoted(String.valueOf(row.getString(1))) + " "
                                 + row.getString(2) + ".");
                     });
             writes.add(WriteSet.update(
