@@ -106,8 +106,9 @@ public final class CsvDocument extends MTable {
     private final class Cursor implements RowCursor {
         private final Object delimiter = options.get("Delimiter", ",");
         private final boolean allowsQuotedLineBreaks = MValues.integer(options.get("QuoteStyle", 1L)) != 0;
-        private final ExtraValues extraValues =
-                ExtraValues.numbered(MValues.integer(options.get("ExtraValues", (long) ExtraValues.IGNORE.ordinal())));
+        private final ExtraValues extraValues = option("ExtraValues") == Null.NULL
+                ? ExtraValues.IGNORE
+                : ExtraValues.numbered(MValues.integer(option("ExtraValues")));
         private final boolean widthGuessed = option("Columns") == Null.NULL && option("ExtraValues") == Null.NULL;
         /** The delimiter if it is one character, else -1. */
         private final int delimiterChar = delimiter instanceof String text && text.length() == 1 ? text.charAt(0) : -1;
