@@ -125,7 +125,7 @@ final class HistoryCommand extends Subcommand {
         }
         for (Object each : entry.tables()) {
             if (each instanceof Map<?, ?> table && table.get("strategy") instanceof String strategy) {
-                TableResult.Plan plan = new TableResult.Plan(strategy, String.valueOf(table.get("reason")));
+                TableResult.Plan plan = new TableResult.Plan(strategy, String.valueOf(table.get("reason")), List.of());
                 qanat.out.println();
                 qanat.out.println(Wording.printable(table.get("table") + ": " + plan.sentence()));
             }

@@ -3,9 +3,10 @@ package dev.qanat.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.qanat.failure.Failure;
+import dev.qanat.project.DataflowRoute;
 import dev.qanat.project.JsonSchema;
 import dev.qanat.project.Project;
-import dev.qanat.route.RouteFiles;
+import dev.qanat.project.RouteFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -52,7 +53,7 @@ final class InitCommand extends Subcommand {
             }
             Project project = new Project(root);
             RouteFiles files = new RouteFiles(project);
-            RouteFiles.Route route = files.of(project.dataflow(DATAFLOW));
+            DataflowRoute route = files.route(DATAFLOW);
             files.write(route.file(), route.text());
             for (Map.Entry<String, String> schema : JsonSchema.files().entrySet()) {
                 files.write(GenerateCommand.SCHEMAS + schema.getKey(), schema.getValue());

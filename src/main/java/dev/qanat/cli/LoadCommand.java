@@ -6,6 +6,7 @@ import dev.qanat.definition.Dataflow;
 import dev.qanat.definition.DestinationSpec;
 import dev.qanat.definition.SourceSpec;
 import dev.qanat.definition.bind.CommandLineKeys;
+import dev.qanat.definition.bind.YamlDocument;
 import dev.qanat.failure.Failure;
 import dev.qanat.project.Project;
 import dev.qanat.route.Engine;
@@ -111,8 +112,8 @@ final class LoadCommand extends Subcommand {
         }
         ResultPrinter results = new ResultPrinter(qanat, json, plan);
         try (Engine engine = new Engine(project)) {
-            Dataflow dataflow =
-                    engine.wiring().adHoc("load", "qanat load", Map.of("source", keys, "destination", target));
+            Dataflow dataflow = engine.wiring()
+                    .adHoc("load", "qanat load", YamlDocument.represent(Map.of("source", keys, "destination", target)));
             results.accept(engine.wiring()
                     .send(dataflow, new MessageSource.Patterns(files), Options.of(plan, allowDeletes, progress())));
         } catch (Failure e) {

@@ -1,6 +1,7 @@
 package dev.qanat.cli;
 
 import dev.qanat.definition.Dataflow;
+import dev.qanat.definition.bind.YamlDocument;
 import dev.qanat.rows.Maps;
 import dev.qanat.rows.spelling.Notation;
 import dev.qanat.run.Environment;
@@ -24,7 +25,7 @@ final class ReadOnlyRun {
                 .messageDataflow(
                         "qanat-" + command,
                         "qanat " + command,
-                        Map.of("source", Map.of(), "destination", Map.of("table", "none")));
+                        YamlDocument.represent(Map.of("source", Map.of(), "destination", Map.of("table", "none"))));
         String query = dataflow.queries().get(0).name();
         List<T> results = new ArrayList<>();
         Options options = new Options(

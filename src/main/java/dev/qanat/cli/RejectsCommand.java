@@ -3,6 +3,7 @@ package dev.qanat.cli;
 import dev.qanat.definition.Corrections;
 import dev.qanat.definition.Dataflow;
 import dev.qanat.definition.Query;
+import dev.qanat.definition.bind.YamlDocument;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.project.Project;
@@ -81,7 +82,7 @@ final class RejectsCommand extends Subcommand {
                         .adHoc(
                                 "corrections",
                                 "qanat rejects",
-                                Corrections.of(dataflow, target),
+                                YamlDocument.represent(Corrections.of(dataflow, target)),
                                 dataflow.stateOwner(target));
                 ResultPrinter results = new ResultPrinter(qanat, json, false);
                 results.accept(engine.wiring()

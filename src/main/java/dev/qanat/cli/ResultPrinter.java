@@ -56,6 +56,10 @@ final class ResultPrinter implements Consumer<RunResult> {
         Stream.of(table.notes(), table.statements(), table.samples())
                 .flatMap(List::stream)
                 .forEach(line -> qanat.out.println("  " + Wording.printable(line)));
+        Stream.ofNullable(table.plan())
+                .flatMap(planned -> planned.sql().stream())
+                .flatMap(String::lines)
+                .forEach(line -> qanat.out.println("  " + Wording.printable(line)));
     }
 
     int code() {

@@ -32,12 +32,16 @@ class RunCommand extends Subcommand {
 
     /** {@code qanat plan}. */
     @Command(description = "Show what run would do, and write nothing.", footer = "%nExample: qanat plan orders")
-    static final class Plan extends RunCommand {}
+    static final class Plan extends RunCommand {
+        @Option(names = "--sql", description = "Print the statements that would stage and merge the rows.")
+        boolean sql;
+    }
 
     @Override
     public Integer call() {
         boolean plan = this instanceof Plan;
-        Options options = new Options(plan, allowDeletes, null, progress(), reading.range(), reading.parameters);
+        Options options = new Options(plan, allowDeletes, null, progress(), reading.range(), reading.parameters)
+                .showingSql(this instanceof Plan asked && asked.sql);
         ResultPrinter results = new ResultPrinter(qanat, json, plan);
         Project project = project();
         try (Engine engine = new Engine(project)) {

@@ -2,12 +2,15 @@ package dev.qanat.cli;
 
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
+import dev.qanat.project.DataflowRoute;
 import dev.qanat.project.Project;
-import dev.qanat.route.Engine;
-import dev.qanat.route.RouteFiles;
+import dev.qanat.project.RouteFiles;
+import dev.qanat.route.validate.RouteValidator;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -26,7 +29,7 @@ final class ValidateCommand extends Subcommand {
         Project project = project();
         RouteFiles files = new RouteFiles(project);
         List<String> dataflows = names.isEmpty() ? project.dataflowNames() : names;
-        List<String> routes = new ArrayList<>(names.isEmpty() ? files.handWritten() : List.of());
+        List<String> routes = names.isEmpty() ? files.handWritten() : List.of();
         Map<String, Failure> unread = names.isEmpty() ? project.unreadFiles() : Map.of();
         if (dataflows.isEmpty() && routes.isEmpty() && unread.isEmpty()) {
             throw Subcommand.noDataflows();
@@ -35,21 +38,15 @@ final class ValidateCommand extends Subcommand {
         attempt(project::connections);
         boolean startable = code == 0;
         unread.values().forEach(failure -> code = qanat.report("", failure));
+        Map<String, String> written = new LinkedHashMap<>();
+        attempt(() -> routes.forEach(file -> written.put(file, files.read(file))));
         for (String name : dataflows) {
-            attempt(() -> {
-                RouteFiles.Route route = files.of(project.dataflow(name));
-                if (route.edited()) {
-                    routes.add(route.file());
-                }
-                if (route.state() == RouteFiles.State.DIVERGED) {
-                    qanat.err.println(route.divergence());
-                }
-            });
+            attempt(() -> Optional.of(files.route(name))
+                    .filter(DataflowRoute::edited)
+                    .ifPresent(route -> written.put(route.file(), route.saved())));
         }
-        if (startable && !routes.isEmpty()) {
-            try (Engine engine = new Engine(project)) {
-                routes.forEach(file -> attempt(() -> engine.check(file)));
-            }
+        if (startable && !written.isEmpty()) {
+            RouteValidator.failures(project, written).forEach(failure -> code = qanat.report("", failure));
         }
         if (code == 0) {
             qanat.out.println("No mistakes in " + Wording.count(dataflows.size(), "dataflow") + ".");

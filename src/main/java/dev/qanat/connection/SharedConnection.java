@@ -2,6 +2,7 @@ package dev.qanat.connection;
 
 import dev.qanat.dialect.DatabaseError;
 import dev.qanat.dialect.Session;
+import dev.qanat.dialect.Statements;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -60,7 +61,9 @@ final class SharedConnection {
         }
         Object[] admitted = admitted(arguments);
         try {
-            return session.userSql().guarded(ACTION, () -> execute(statement, method, admitted));
+            Statements statements = session.dialect().statements(session);
+            return session.userSql()
+                    .guarded(ACTION, () -> statements.asUserSql(() -> execute(statement, method, admitted)));
         } catch (DatabaseError e) {
             throw e.error();
         }

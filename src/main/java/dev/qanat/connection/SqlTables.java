@@ -154,9 +154,21 @@ public final class SqlTables implements Tables {
                 .mapToObj(i -> columns.get(i).named(Sql.column(i)))
                 .toList();
         AtomicLong rows = new AtomicLong();
-        transfer.write(stage, staged, query, workspace, progress.andThen(rows::addAndGet));
-        statements.afterStaging(stage, keyed, rows.get());
+        bulkLoad(stage, staged, query, progress.andThen(rows::addAndGet));
+        if (!session.isRehearsing()) {
+            statements.afterStaging(stage, keyed, rows.get());
+        }
         return stage;
+    }
+
+    /** Sends the rows of a workspace query into a table, whose name is quoted, by the database's fastest way. */
+    public void bulkLoad(String table, List<TableColumn> columns, String query, LongConsumer progress) {
+        if (session.isRehearsing()) {
+            session.remark(
+                    "Bulk-load the rows into " + table + " (" + dialect.quote(TableColumn.names(columns)) + ").");
+        } else {
+            transfer.write(table, columns, query, workspace, progress);
+        }
     }
 
     @Override

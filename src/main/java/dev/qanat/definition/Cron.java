@@ -41,6 +41,17 @@ public final class Cron {
         return expressions;
     }
 
+    /** The texts of the expressions that {@link #parse} gives; none if the schedule is invalid. */
+    public static List<String> expressions(String written) {
+        try {
+            return parse(written).stream()
+                    .map(CronExpression::getCronExpression)
+                    .toList();
+        } catch (ParseException e) {
+            return List.of();
+        }
+    }
+
     /** Quartz requires a question mark in either the day of the month or the day of the week. */
     private static String quartz(List<String> written) {
         List<String> fields = new ArrayList<>(written);

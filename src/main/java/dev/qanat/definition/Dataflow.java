@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A valid dataflow.
  *
+ * @param spec with one way of starting a run in each trigger
  * @param queries in dependency order: each comes after the queries that it reads
  * @param adHoc whether it has no file, and takes its rows from a message
  * @param corrects the load whose rejected rows this dataflow reloads, if it was made by {@link Corrections}
@@ -39,7 +40,10 @@ public record Dataflow(
         spec.queries().forEach((query, body) -> queries.add(Query.of(query, Query.id(query, ids), body, connectors)));
         return new Dataflow(
                 name,
-                spec,
+                Specs.with(
+                        spec,
+                        "trigger",
+                        spec.trigger().stream().flatMap(TriggerSpec::parts).toList()),
                 TopologicalSort.of(
                         queries,
                         (query, other) -> query.reads().contains(other.name()),
@@ -110,6 +114,16 @@ public record Dataflow(
     public boolean appendsWithoutCheckpoint(String connection) {
         return loads().getOrDefault(connection, List.of()).stream()
                 .anyMatch(query -> destination(query).mode() == DestinationSpec.Mode.APPEND && !keepsCheckpoint(query));
+    }
+
+    /** Whether it loads its messages as they come. One with a trigger loads those that are waiting by then. */
+    public boolean isConsumed() {
+        return spec.trigger().isEmpty() && spec.sources().anyMatch(SourceSpec::isStream);
+    }
+
+    /** The name of one of a query's stages or steps in the history, which is also its id in a generated route. */
+    public String activity(Query query, String word) {
+        return name + (query.id().isEmpty() ? "" : "." + query.id()) + "." + word;
     }
 
     public boolean isWatched() {

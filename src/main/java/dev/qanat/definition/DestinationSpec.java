@@ -67,10 +67,10 @@ public record DestinationSpec(
 
         @Doc("Accepts rounding to the columns' scale.") boolean round,
 
-        @Doc("SQL to run in the load's transaction, before comparing.")
+        @Doc(value = "SQL to run in the load's transaction, before comparing.", statements = true)
         List<String> before,
 
-        @Doc("SQL to run in the load's transaction, after writing.")
+        @Doc(value = "SQL to run in the load's transaction, after writing.", statements = true)
         List<String> after) {
 
     /** What the rows go into. */

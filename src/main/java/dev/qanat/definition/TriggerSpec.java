@@ -3,8 +3,10 @@ package dev.qanat.definition;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.qanat.definition.bind.Doc;
+import dev.qanat.definition.bind.Specs;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,15 +43,28 @@ public record TriggerSpec(
         return "every " + every;
     }
 
-    /** A few words for each way in which it starts a run. */
-    public List<String> descriptions() {
+    /** A trigger for each way in which this one starts a run. */
+    Stream<TriggerSpec> parts() {
         return Stream.of(
-                        Stream.ofNullable(cron).map(text -> cronWords()),
-                        Stream.ofNullable(every).map(text -> everyWords()),
-                        Stream.of("watch").filter(word -> watch),
-                        after.stream().map(other -> "after " + other),
-                        Stream.ofNullable(queue).map(name -> "queue " + name))
-                .flatMap(words -> words)
-                .toList();
+                        Stream.ofNullable(cron)
+                                .map(text -> new TriggerSpec(text, zone, null, false, List.of(), null, null)),
+                        Stream.ofNullable(every).map(text -> part(Map.of("every", text))),
+                        Stream.of(part(Map.of("watch", true))).filter(part -> watch),
+                        after.stream().map(other -> part(Map.of("after", List.of(other)))),
+                        Stream.ofNullable(queue)
+                                .map(name -> new TriggerSpec(null, null, null, false, List.of(), connection, name)))
+                .flatMap(parts -> parts);
+    }
+
+    private static TriggerSpec part(Map<String, ?> keys) {
+        return Specs.of(TriggerSpec.class, keys);
+    }
+
+    /** A few words for a trigger that is one of the {@link #parts} of another. */
+    public String words() {
+        if (cron != null || every != null) {
+            return cron != null ? cronWords() : everyWords();
+        }
+        return watch ? "watch" : queue != null ? "queue " + queue : "after " + after.get(0);
     }
 }

@@ -1,8 +1,11 @@
 package dev.qanat.dialect;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.qanat.concurrent.Cancellation;
 import dev.qanat.concurrent.Waits;
 import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
 import dev.qanat.rows.Cursor;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
@@ -32,6 +35,7 @@ public final class Session {
     private final Caller caller;
     private final Cancellation cancellation = Cancellation.current();
     private final UserSql userSql = new UserSql(this);
+    private @Nullable List<String> rehearsal;
 
     public Session(Connection connection, Dialect dialect) {
         this(connection, dialect, Supplier::get);
@@ -93,6 +97,10 @@ public final class Session {
      */
     public long execute(String sql, Cursor.Action results) {
         userSql.requireIntact();
+        if (rehearsal != null) {
+            rehearsal.add(sql + ";");
+            return 0;
+        }
         try (Statement statement = connection.createStatement();
                 Cancellation.Scope running = cancellation.onCancel(statement::cancel)) {
             statement.setEscapeProcessing(false);
@@ -137,9 +145,32 @@ public final class Session {
         }
     }
 
-    /** The number that a query gives; 0 for null. */
+    /** The number that a query gives; 0 for null, and in a rehearsal, where its tables may not exist. */
     public long number(String query, @Nullable String... parameters) {
-        return list(query, row -> row.getLong(1), parameters).get(0);
+        return isRehearsing()
+                ? 0
+                : list(query, row -> row.getLong(1), parameters).get(0);
+    }
+
+    /** Does some work in which {@link #execute} runs nothing, and gives the statements that it was asked to run. */
+    public List<String> rehearse(Runnable work) {
+        List<String> statements = new ArrayList<>();
+        rehearsal = statements;
+        try {
+            work.run();
+            return statements;
+        } finally {
+            rehearsal = null;
+        }
+    }
+
+    public boolean isRehearsing() {
+        return rehearsal != null;
+    }
+
+    /** Adds a comment to the statements of the rehearsal that is under way. */
+    public void remark(String comment) {
+        requireNonNull(rehearsal).add("-- " + Wording.printable(comment));
     }
 
     /** Returns the join condition between the key of the table {@code t} and the first columns of a staging table. */

@@ -35,6 +35,19 @@ public abstract class StandardStatements implements Statements {
                                 : "t." + dialect.quote(columns.get(i).name())) + " AS c" + i);
     }
 
+    @Override
+    public void expose(String stage, String name, List<TableColumn> columns) {
+        session.execute("CREATE TEMPORARY VIEW " + name + " AS SELECT " + renamed(columns) + " FROM " + stage);
+    }
+
+    /** The select list that gives a staging table's columns their names. */
+    protected String renamed(List<TableColumn> columns) {
+        return Sql.each(
+                columns.size(),
+                ", ",
+                i -> "c" + i + " AS " + dialect.quote(columns.get(i).name()));
+    }
+
     /** The condition that joins {@code t} to {@code s}, within the filter. */
     protected String matching(List<TableColumn> key, Filter filter) {
         return session.joining(key, "s") + " AND " + dialect.condition(filter);

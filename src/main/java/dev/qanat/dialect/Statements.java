@@ -8,6 +8,7 @@ import dev.qanat.table.Write;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,9 @@ public interface Statements {
      * @param keyed how many of the first columns it will be joined on
      */
     String stage(Table table, List<TableColumn> columns, int keyed);
+
+    /** Shows a full staging table under another name, with the names of these columns, until the transaction ends. */
+    void expose(String stage, String name, List<TableColumn> columns);
 
     /** Prepares a full staging table for its joins, as by updating the planner's statistics. */
     default void afterStaging(String stage, int keyed, long rows) {}
@@ -67,6 +71,11 @@ public interface Statements {
 
     /** Runs a user's {@code before} or {@code after} SQL. */
     void runUserSql(String sql);
+
+    /** Runs a statement of a route's own, with the settings that any user's SQL needs. */
+    default <T> T asUserSql(Supplier<T> statement) {
+        return statement.get();
+    }
 
     /** Returns a cheap way to tell whether the table has changed, if there is one. */
     default Optional<TableVersion> tableVersion(Table table) {

@@ -15,6 +15,8 @@ public final class UserSql {
     private @Nullable TransactionGuard guard;
     private @Nullable Failure failure;
     private boolean expected;
+    private long succeeded;
+    private @Nullable Failure lastError;
 
     UserSql(Session session) {
         this.session = session;
@@ -65,13 +67,15 @@ public final class UserSql {
             if (guard().isRefusal(e.error())) {
                 throw refuse(action);
             }
+            lastError = e.failure(action, session.dialect());
             if (!survivedError()) {
-                fail(e.failure(action, session.dialect()));
+                fail(lastError);
             }
             throw e;
         }
         try {
             if (guard().after()) {
+                succeeded++;
                 return result;
             }
         } catch (DatabaseError e) {
@@ -80,6 +84,20 @@ public final class UserSql {
             }
         }
         throw refuse(action);
+    }
+
+    /** Starts to count the user's statements anew, for {@link #succeeded}. */
+    public void resetCount() {
+        succeeded = 0;
+        lastError = null;
+    }
+
+    /** How many statements have run since {@link #resetCount}. Fails if one failed, even if a route caught that. */
+    public long succeeded() {
+        if (lastError != null) {
+            throw lastError;
+        }
+        return succeeded;
     }
 
     private boolean survivedError() {

@@ -42,7 +42,9 @@ public final class Failure extends RuntimeException {
         /** A database refused some row: for a constraint, in a trigger, or for a value. */
         ROW_REFUSED,
         /** A step or an expression failed, which may be the fault of the rows or of the definition. */
-        STEP_FAILED
+        STEP_FAILED,
+        /** An edited route lacks a change of its definition, so that not even an earlier version of it may run. */
+        ROUTE_CONFLICT
     }
 
     private final Kind kind;
@@ -56,7 +58,7 @@ public final class Failure extends RuntimeException {
     public Failure(Kind kind, Code code, String message, @Nullable Throwable cause) {
         super(Secrets.hide(message), cause);
         this.kind = kind;
-        this.code = kind == Kind.DATA ? code : Code.OTHER;
+        this.code = kind == Kind.DATA || code == Code.ROUTE_CONFLICT ? code : Code.OTHER;
     }
 
     public static Failure definition(String message) {

@@ -31,6 +31,10 @@ public final class Secrets {
     private static final int SHORTEST_TOKEN = 8;
 
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{([^{}]++)}}");
+    /** A placeholder only names its secret, unless it has a default. */
+    private static final Pattern ONLY_PLACEHOLDER =
+            Pattern.compile("[\"']?(\\w+ )?\\{\\{(env:|sys:|definition:)?[^{}:]*}}[\"',. }]*");
+
     private static final Pattern WEB_HOOK = Pattern.compile("https?://(?:[^/]*@)?([^/?]++/[^?]{8,}+)");
     /** A long part of a path, in which letters and digits are mixed, and which is no file's name. */
     private static final Pattern RANDOM =
@@ -71,6 +75,22 @@ public final class Secrets {
                 .map(place -> place.in(text))
                 .filter(value -> value.contains("{{") || RANDOM.matcher(value).matches())
                 .forEach(Secrets::expectToken);
+    }
+
+    /**
+     * Whether a setting has a secret written out in it, rather than named by a placeholder. The answer depends on
+     * nothing that this process has learned.
+     */
+    public static boolean isSpelledOut(String name, String value) {
+        Stream<String> named = Stream.concat(
+                Stream.of(value).filter(whole -> SecretPlaces.isSecretName(name)),
+                SecretPlaces.credentials(value).stream().map(place -> place.in(value)));
+        return named.anyMatch(secret ->
+                        !secret.isEmpty() && !ONLY_PLACEHOLDER.matcher(secret).matches())
+                || Stream.concat(SecretPlaces.pathSegments(value).stream(), SecretPlaces.queryValues(value).stream())
+                        .map(place -> place.in(value))
+                        .anyMatch(part -> !ONLY_PLACEHOLDER.matcher(part).matches()
+                                && RANDOM.matcher(part).matches());
     }
 
     public static void rememberInYaml(String yaml) {
@@ -165,8 +185,7 @@ public final class Secrets {
         List<Place> places = new ArrayList<>(further);
         places.addAll(SecretPlaces.credentials(text));
         places.addAll(SecretPlaces.queryValues(text));
-        // A placeholder only names its secret, unless it has a default.
-        places.removeIf(place -> place.in(text).matches("[\"']?(\\w+ )?\\{\\{(env:|sys:)?[^{}:]*}}[\"',. }]*"));
+        places.removeIf(place -> ONLY_PLACEHOLDER.matcher(place.in(text)).matches());
         KNOWN.values().forEach(secret -> places.addAll(secret.places(text)));
         places.sort(Comparator.comparing(Place::start));
         StringBuilder shown = new StringBuilder();

@@ -55,6 +55,7 @@ final class Load {
 
     private @Nullable PreparedLoad prepared;
     private @Nullable ChangeSet changes;
+    private @Nullable OwnMerge ownMerge;
     private WriteSet writes = new WriteSet(List.of(), List.of());
     private boolean idle;
 
@@ -104,9 +105,14 @@ final class Load {
         reconciler.reconcile(constraintRetry.rows(query, rows));
     }
 
-    /** Plans the load and converts the rows to the table's columns. Returns their number. */
+    /**
+     * Plans the load and converts the rows to the table's columns. Returns their number.
+     *
+     * @param into the table that the route's own MERGE reads; empty if it has none
+     */
     long map(
             Rows given,
+            String into,
             Function<TableName, Optional<FieldLookups.PendingTable>> pendingTables,
             Function<RowMapper, Optional<ParentKeys>> parentsOf) {
         constraintRetry.keep(query, given);
@@ -130,11 +136,13 @@ final class Load {
 
         FieldLookups lookups = FieldLookups.of(mapping, tables, pendingTables);
         Obstacles obstacles = new Obstacles()
+                .add(Obstacle.OWN_MERGE, !into.isEmpty())
                 .add(Obstacle.PENDING_LOOKUP, lookups.mayBePending(mapping))
                 .add(Obstacle.REFUSED_ROWS, constraintRetry.searching())
                 .add(Obstacle.SCHEMA_CHANGE, !reconciler.statements().isEmpty());
         PlannedLoad planned = new PlannedLoad(load, reconciled, obstacles);
         prepared = new PreparedLoad(load, reconciled, lookups, parentsOf, planned, constraintRetry);
+        ownMerge = into.isEmpty() ? null : new OwnMerge(load, prepared, into);
         return prepared.prepare();
     }
 
@@ -162,7 +170,7 @@ final class Load {
         }
         ChangeFinder.Found found = new ChangeFinder(load, prepared("compare"), report).find(mappingForWrites());
         changes = found.changes();
-        writes = found.writes();
+        writes = ownMerge == null ? found.writes() : new WriteSet(found.writes().deletes(), List.of());
         return found.count();
     }
 
@@ -243,6 +251,30 @@ final class Load {
         writes.deletes().forEach(sink::apply);
     }
 
+    boolean hasOwnMerge() {
+        return ownMerge != null;
+    }
+
+    /** Readies the table, its key included, and the staged rows for the route's own MERGE. Returns their number. */
+    long stageForOwnMerge() {
+        reconciler.finish();
+        long rows = requireNonNull(ownMerge).stage(requireNonNull(changes));
+        ownMerge.begin();
+        return rows;
+    }
+
+    void measureOwnMerge() {
+        changes = requireNonNull(ownMerge).measure(requireNonNull(changes));
+    }
+
+    /** Notes the statements that the writes would take. {@code direct} is {@code next} of the first one's {@link #stage}. */
+    void rehearse(boolean direct) {
+        if (prepared != null && changes != null) {
+            LoadScript script = new LoadScript(load, prepared, changes);
+            report.sql(ownMerge == null ? script.of(writes, direct) : script.of(writes, ownMerge));
+        }
+    }
+
     void write() {
         applyOrScreen(writes.upserts(), this::apply);
         report.skippedInserts(sink.skippedInserts(name));
@@ -262,6 +294,9 @@ final class Load {
 
     /** How many rows the load's writes have changed. */
     long changedRows() {
+        if (ownMerge != null && changes != null) {
+            return changes.inserted() + changes.updated() + changes.deleted();
+        }
         return updatedByServer
                 + writes.all().stream()
                         .mapToLong(write -> prepared("merge").knownChanges(write))
@@ -325,7 +360,7 @@ final class Load {
     TableResult result() {
         return prepared == null || changes == null
                 ? report.idle()
-                : report.of(prepared, changes, reconciler.statements());
+                : report.of(prepared, changes, reconciler.statements(), ownMerge != null);
     }
 
     /** Records in the history which columns were loaded. */

@@ -18,6 +18,7 @@ final class LoadReport {
     private final LoadContext load;
     private final List<String> notes = new ArrayList<>();
     private final Map<String, Long> cascades = new LinkedHashMap<>();
+    private List<String> sql = List.of();
     private long unreadable;
     private long skippedInserts;
 
@@ -32,6 +33,10 @@ final class LoadReport {
     /** Records how many rows were rejected before they could be mapped. */
     void unreadable(long rows) {
         unreadable = rows;
+    }
+
+    void sql(List<String> statements) {
+        sql = statements;
     }
 
     void cascade(TableName child, long rows) {
@@ -58,7 +63,7 @@ final class LoadReport {
                 load.target(), unreadable, 0, 0, 0, 0, unreadable, Map.of(), notes(), List.of(), List.of(), null);
     }
 
-    TableResult of(PreparedLoad prepared, ChangeSet changes, List<String> ddl) {
+    TableResult of(PreparedLoad prepared, ChangeSet changes, List<String> ddl, boolean ownMerge) {
         boolean dryRun = load.dryRun();
         DestinationSpec spec = prepared.mapping().spec();
         ResolvedRows resolved = prepared.resolved();
@@ -73,6 +78,9 @@ final class LoadReport {
         }
         if (dryRun && !(spec.before().isEmpty() && spec.after().isEmpty())) {
             all.add("The plan skipped the SQL in before and after, which may change these counts.");
+        }
+        if (dryRun && ownMerge) {
+            all.add("The plan skipped the route's own MERGE. These counts are those that qanat:merge would give.");
         }
         long rejected = unreadable + prepared.rejects().count();
         return new TableResult(
@@ -89,6 +97,6 @@ final class LoadReport {
                 dryRun ? ddl : List.of(),
                 dryRun ? ChangeSamples.of(prepared.mapping(), changes, load.workspace()) : List.of(),
                 new TableResult.Plan(
-                        prepared.plan().strategy().word(), prepared.plan().reason()));
+                        prepared.plan().strategy().word(), prepared.plan().reason(), sql));
     }
 }

@@ -7,6 +7,7 @@ import dev.qanat.failure.Failure;
 import dev.qanat.load.diff.ChangeCandidates;
 import dev.qanat.load.diff.LocalDiff;
 import dev.qanat.load.diff.RowHashCache;
+import dev.qanat.load.diff.ServerDiff;
 import dev.qanat.load.map.DuplicateRows;
 import dev.qanat.load.map.FieldLookups;
 import dev.qanat.load.map.LoadContext;
@@ -176,6 +177,11 @@ final class PreparedLoad {
                 ? Optional.of(now -> serverUpdate = planned.serverDiff()
                         .update(requireNonNullElse(stream, resolved().rows()), good, now))
                 : Optional.empty();
+    }
+
+    /** The comparison in the database that the plan calls for, which a dry run does not make. */
+    Optional<ServerDiff> plannedServerDiff() {
+        return plan.strategy() == Strategy.COMPARE_IN_DATABASE ? Optional.of(planned.serverDiff()) : Optional.empty();
     }
 
     /** Executes a staged write. Returns the number of changed rows if the database compared them, and otherwise 0. */

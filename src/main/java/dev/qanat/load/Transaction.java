@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The loads of one connection, which commit together. The route calls their phases in turn. This class orders the
@@ -42,7 +43,7 @@ public final class Transaction {
     private final Set<Load> done = new HashSet<>();
     private final Thread thread = Thread.currentThread();
     private boolean locked;
-    private boolean saved;
+    private @Nullable Load ownMerge;
 
     Transaction(Pipeline pipeline, String connection, Sink sink, ConstraintRetry constraintRetry) {
         this.pipeline = pipeline;
@@ -56,6 +57,9 @@ public final class Transaction {
     /** Fails unless the route has done all that a commit needs, and gives what each load would then report. */
     Map<Load, TableResult> finish() {
         requireFinished();
+        if (run.options().dryRun()) {
+            loads.values().forEach(Load::countCascades);
+        }
         loads.values().forEach(Load::checkDeferred);
         Map<Load, TableResult> results = new LinkedHashMap<>();
         loads.values().forEach(load -> results.put(load, load.result()));
@@ -66,13 +70,6 @@ public final class Transaction {
         boolean dryRun = run.options().dryRun();
         if (!loads.values().stream().allMatch(load -> dryRun ? load.compared() : done.contains(load))) {
             throw run.endedEarly();
-        }
-        if (!dryRun && !saved && loads.values().stream().anyMatch(Load::needsState)) {
-            throw Failure.definition(
-                    "Cannot commit: the route has no qanat:state step, so the next run would read these rows again. Run qanat generate --force.");
-        }
-        if (dryRun) {
-            loads.values().forEach(Load::countCascades);
         }
     }
 
@@ -102,27 +99,33 @@ public final class Transaction {
         sink.userSql().ifPresent(UserSql::armIfExpected);
     }
 
-    public void before(Query query) {
-        load(query).spec().before().forEach(sql -> sink.hook(sql, "before", run.parameters()));
+    /** Runs one of a query's {@code before} statements. */
+    public void before(Query query, int index) {
+        sink.hook(load(query).spec().before().get(index), "before", run.parameters());
     }
 
-    public void after(Query query) {
-        load(query).spec().after().forEach(sql -> sink.hook(sql, "after", run.parameters()));
+    public void after(Query query, int index) {
+        sink.hook(load(query).spec().after().get(index), "after", run.parameters());
     }
 
-    /** Saves each load's checkpoint. */
+    /** Saves each load's checkpoint, if any has one. A dry run saves nothing. */
     public void saveState() {
         requireOwnThread();
-        if (done.size() < loads.size()) {
-            throw run.endedEarly();
+        requireFinished();
+        boolean needed =
+                run.dataflow().corrects() != null || loads.values().stream().anyMatch(Load::needsState);
+        if (needed && !run.options().dryRun()) {
+            run.perform(run.dataflow().name() + ".state", () -> {
+                loads.values().forEach(Load::saveState);
+                return Optional.empty();
+            });
         }
-        loads.values().forEach(Load::saveState);
-        saved = true;
     }
 
-    public long map(Query query, Rows rows) {
+    /** {@code into} is the table that the route's own MERGE reads; empty if it has none. */
+    public long map(Query query, Rows rows, String into) {
         Load load = load(query);
-        return load.map(rows, this::pendingTables, child -> parents(load, child));
+        return load.map(rows, into, this::pendingTables, child -> parents(load, child));
     }
 
     private Optional<FieldLookups.PendingTable> pendingTables(TableName table) {
@@ -148,38 +151,54 @@ public final class Transaction {
     }
 
     public long compare(Query query) {
-        return load(query).compare();
-    }
-
-    /** The batches to stage: one for each statement that the merge will run. */
-    public List<Write> batches(Query query) {
-        return load(query).writes().all();
-    }
-
-    public long stage(Write write) {
-        requireOwnThread();
-        Load load = loads.values().stream()
-                .filter(each -> each.writes().all().contains(write))
-                .findFirst()
-                .orElse(null);
-        if (load == null) {
-            // The write's load fell back from streaming after the route took the batches, and has staged new writes.
-            return 0;
+        Load load = load(query);
+        long changes = load.compare();
+        if (run.options().showsSql()) {
+            load.rehearse(loads.values().stream()
+                    .noneMatch(other -> !other.equals(load) && referrers(other).contains(load.name())));
         }
-        List<Write> first =
-                defersDeletes(load) ? load.writes().upserts() : load.writes().all();
+        return changes;
+    }
+
+    /** Stages the rows of each statement that the merge will run, and gives their number. */
+    public long stage(Query query) {
+        Load load = load(query);
+        long rows = 0;
+        for (Write write : load.writes().all()) {
+            List<Write> first = defersDeletes(load)
+                    ? load.writes().upserts()
+                    : load.writes().all();
+            run.journal().open();
+            if (!load.stage(write, parentsAreWritten(load) && first.indexOf(write) == 0)) {
+                // The load fell back from streaming, and has new writes.
+                return stage(query);
+            }
+            rows += write.rows();
+        }
+        if (!load.hasOwnMerge()) {
+            return rows;
+        }
         run.journal().open();
-        return load.stage(write, parentsAreWritten(load) && first.indexOf(write) == 0)
-                ? write.rows()
-                : load.writes().all().stream().mapToLong(this::stage).sum();
+        if (!defersDeletes(load)) {
+            load.applyDeletes();
+        }
+        ownMerge = load;
+        return rows + load.stageForOwnMerge();
+    }
+
+    /** Whether rows have been staged for the route's own MERGE, which is to run before the next {@link #merge}. */
+    public boolean awaitsOwnMerge() {
+        return ownMerge != null;
     }
 
     /** Makes the table's writes as soon as its parents' are made. The last merge also makes the deletes that waited. */
     public long merge(Query query) {
         Load load = load(query);
-        if (!load.compared() || !merged.add(load)) {
-            throw Failure.definition("Cannot merge " + load.name()
-                    + ": the route must compare it first, and merge it once. Run qanat generate --force.");
+        merged.add(load);
+        if (load.equals(ownMerge)) {
+            load.measureOwnMerge();
+            written.add(load);
+            ownMerge = null;
         }
         boolean last = merged.size() == loads.size();
         while (true) {

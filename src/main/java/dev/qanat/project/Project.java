@@ -3,14 +3,9 @@ package dev.qanat.project;
 import dev.qanat.definition.ConnectionRules;
 import dev.qanat.definition.ConnectionSpec;
 import dev.qanat.definition.Dataflow;
-import dev.qanat.definition.DataflowSpec;
 import dev.qanat.definition.Settings;
 import dev.qanat.definition.bind.YamlBinder;
 import dev.qanat.definition.bind.YamlDocument;
-import dev.qanat.definition.validate.Checks;
-import dev.qanat.definition.validate.DataflowRules;
-import dev.qanat.definition.validate.PartialRules;
-import dev.qanat.definition.validate.TriggerRules;
 import dev.qanat.failure.Bom;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Mistake;
@@ -35,12 +30,12 @@ import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.nodes.Node;
 
 /** A project's folder, and the definitions and settings in it. */
-public final class Project implements TriggerRules.Neighbours {
+public final class Project {
     static final String CONNECTIONS = "config/connections.yaml";
     static final String PROPERTIES = "config/application.properties";
 
     private static final int MAX_FOLDER_DEPTH = 8;
-    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_.-]*");
+    static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_.-]*");
 
     private final Path folder;
     private final Properties settings = new Properties();
@@ -119,7 +114,7 @@ public final class Project implements TriggerRules.Neighbours {
         return libraries;
     }
 
-    private synchronized Connectors connectors() {
+    synchronized Connectors connectors() {
         if (connectors == null) {
             connectors = Connectors.of(libraries());
         }
@@ -153,15 +148,6 @@ public final class Project implements TriggerRules.Neighbours {
         return failures;
     }
 
-    /** Fails if a reader of this YAML would skip a part: a repeated key, or a second document. */
-    public static void checkYaml(String file, String text) {
-        YamlDocument document = new YamlDocument(file);
-        document.parse(text).ifPresent(document::refuseDuplicateKeys);
-        if (!document.mistakes().isEmpty()) {
-            throw Mistake.failure(document.mistakes());
-        }
-    }
-
     public Map<String, ConnectionSpec> connections() {
         if (!connectionMistakes().isEmpty()) {
             throw Mistake.failure(connectionMistakes());
@@ -180,6 +166,11 @@ public final class Project implements TriggerRules.Neighbours {
         String name = "given-" + ConnectionSpec.database(nameOrUrl).orElse("address");
         connections.put(name, Optional.of(ConnectionSpec.of(nameOrUrl, null, null)));
         return name;
+    }
+
+    /** Every declared connection by name; empty for one that has a mistake. */
+    Map<String, Optional<ConnectionSpec>> declaredConnections() {
+        return connections;
     }
 
     public List<Mistake> connectionMistakes() {
@@ -215,56 +206,14 @@ public final class Project implements TriggerRules.Neighbours {
                 .toList();
     }
 
-    @Override
+    /** Those that have a definition, and those that have only a route. */
     public List<String> dataflowNames() {
-        return files("config/dataflows").stream()
-                .map(file -> file.getFileName().toString())
-                .filter(file -> file.endsWith(".yaml") || file.endsWith(".yml"))
-                .map(file -> file.substring(0, file.lastIndexOf('.')))
-                .distinct()
-                .toList();
+        return new RouteFiles(this).dataflowNames();
     }
 
-    /** The dataflow with this name. Fails with all its mistakes, if it has any. */
+    /** The dataflow as it runs: from its route if that was edited, and else from its definition. Fails with its mistakes. */
     public Dataflow dataflow(String name) {
-        List<String> files = dataflowFiles(name);
-        if (files.isEmpty()) {
-            throw Failure.definition("Cannot find the dataflow " + Wording.quoted(name) + " in config/dataflows. "
-                    + Wording.suggestion(name, dataflowNames()));
-        }
-        YamlDocument document = new YamlDocument(files.get(0));
-        if (files.size() > 1) {
-            document.add("", files.get(1) + " has the same name. Remove one of the two.");
-        }
-        if (!NAME.matcher(name).matches()) {
-            document.add("", "A dataflow's name has only letters, digits, _, - and dots. Rename the file.");
-        }
-        Optional<Node> root = document.read(path(files.get(0)));
-        if (root.isEmpty() && document.mistakes().isEmpty()) {
-            document.add("", "The file is empty. A dataflow needs a source and a destination.");
-        }
-        return bind(name, document, root, false);
-    }
-
-    private List<String> dataflowFiles(String name) {
-        return Stream.of(".yaml", ".yml")
-                .map(extension -> "config/dataflows/" + name + extension)
-                .filter(file -> !name.contains("/") && Files.exists(path(file)))
-                .toList();
-    }
-
-    @Override
-    public List<String> upstream(String name) {
-        return dataflowFiles(name).stream()
-                .flatMap(file -> {
-                    YamlDocument document = new YamlDocument(file);
-                    return document
-                            .read(path(file))
-                            .flatMap(root -> new YamlBinder(document).bind(DataflowSpec.class, root, ""))
-                            .stream();
-                })
-                .flatMap(spec -> spec.after().stream())
-                .toList();
+        return new RouteFiles(this).dataflow(name);
     }
 
     /**
@@ -272,25 +221,18 @@ public final class Project implements TriggerRules.Neighbours {
      *
      * @param place what error messages show instead of a file name
      */
-    public Dataflow messageDataflow(String name, String place, Map<String, ?> tree) {
-        return bind(name, new YamlDocument(place), Optional.of(YamlDocument.represent(tree)), true);
+    public Dataflow messageDataflow(String name, String place, Node definition) {
+        return new DataflowBinder(this, new YamlDocument(place)).bind(name, definition, DataflowBinder.Origin.MESSAGE);
     }
 
-    private Dataflow bind(String name, YamlDocument document, Optional<Node> root, boolean fromMessage) {
-        YamlBinder binder = new YamlBinder(document);
-        root.ifPresent(node -> document.recordLocation("", node));
-        Optional<DataflowSpec> spec = root.flatMap(node -> binder.bind(DataflowSpec.class, node, ""));
-        spec.ifPresent(Credentials::remember);
-        Checks checks = new Checks(document, binder, connections, connectors(), fromMessage, folder);
-        spec.ifPresent(read -> DataflowRules.check(read, checks));
-        spec.ifPresent(read -> TriggerRules.check(name, read, this, checks));
-        Optional<Dataflow> dataflow = spec.filter(read -> document.mistakes().isEmpty())
-                .map(read -> Dataflow.of(name, read, fromMessage, connectors()));
-        dataflow.ifPresent(valid -> PartialRules.check(valid, checks));
-        if (!document.mistakes().isEmpty()) {
-            throw Mistake.failure(document.mistakes());
+    /** Adds the mistakes of such a dataflow to those of the file that it is written in. */
+    public void checkMessageDataflow(Node definition, YamlDocument document) {
+        YamlDocument own = new YamlDocument(document.file());
+        try {
+            new DataflowBinder(this, own).bind("message", definition, DataflowBinder.Origin.MESSAGE);
+        } catch (Failure reported) {
+            document.addAll(own);
         }
-        return dataflow.orElseThrow();
     }
 
     /**

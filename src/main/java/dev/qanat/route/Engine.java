@@ -4,42 +4,36 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.qanat.definition.Dataflow;
 import dev.qanat.failure.Failure;
-import dev.qanat.failure.Secrets;
 import dev.qanat.failure.Wording;
+import dev.qanat.project.Definitions;
 import dev.qanat.project.Project;
+import dev.qanat.project.RouteFiles;
 import dev.qanat.project.RunOrder;
 import dev.qanat.route.queue.Queues;
 import dev.qanat.run.Environment;
 import dev.qanat.run.RunResult;
 import dev.qanat.spi.Options;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.main.Main;
 import org.apache.camel.main.SimpleMainShutdownStrategy;
+import org.apache.camel.model.ModelCamelContext;
+import org.apache.camel.spi.PropertiesSource;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Camel Main, started for a project, with routes that run when they are asked to and at no other time. */
 public final class Engine implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
-    private static final Pattern CALL = Pattern.compile("direct:([\\p{L}\\p{N}_.-]+)");
-    private static final Pattern START = Pattern.compile("from:[\\s{]*+uri:\\s*+[\"']?" + CALL.pattern());
 
     private final Main main;
     private final Definitions definitions;
     private final Wiring wiring;
     private final OnDemandRoutes onDemandRoutes;
-    /** The files that were added, each with its failure if it had one. */
-    private final Map<String, Optional<Failure>> loaded = new LinkedHashMap<>();
+    private final LoadedRoutes routes;
 
     public Engine(Project project) {
         this(new RouteFiles(project), "qanat", false, null);
@@ -51,6 +45,20 @@ public final class Engine implements AutoCloseable {
      * @param base the environment whose settings, libraries and runs it shares, if it has none of its own
      */
     public Engine(Definitions definitions, String name, boolean serving, @Nullable Environment base) {
+        this(definitions, name, serving, base, null);
+    }
+
+    /** An engine inside another Camel application, whose properties it sees and whose shutdown it follows. */
+    static Engine inside(CamelContext host, Project project) {
+        return new Engine(new RouteFiles(project), host.getName() + "-qanat", false, null, host);
+    }
+
+    private Engine(
+            Definitions definitions,
+            String name,
+            boolean serving,
+            @Nullable Environment base,
+            @Nullable CamelContext host) {
         this.definitions = definitions;
         this.onDemandRoutes = new OnDemandRoutes(serving);
         Project project = definitions.project();
@@ -66,10 +74,14 @@ public final class Engine implements AutoCloseable {
                 CamelContext context = super.createCamelContext();
                 LibraryResolver.install(context, libraries);
                 SecretPlaceholders.watch(context);
+                ((ModelCamelContext) context).addModelLifecycleStrategy(onDemandRoutes);
+                if (host != null) {
+                    context.getPropertiesComponent().addPropertiesSource(new HostProperties(host));
+                }
                 return context;
             }
         };
-        if (base != null) {
+        if (base != null || host != null) {
             // Camel never removes its shutdown hook, which would keep the context of every edit in memory.
             main.setShutdownStrategy(new SimpleMainShutdownStrategy());
         }
@@ -88,6 +100,23 @@ public final class Engine implements AutoCloseable {
                             "Cannot start Camel: " + Exchanges.reason(e) + ". Check config/application.properties.",
                             e));
         }
+        routes = new LoadedRoutes(definitions, wiring);
+        wiring.onRequest(this::run);
+    }
+
+    /** The values of another application's placeholders. Camel's own settings there are not for this engine. */
+    private record HostProperties(CamelContext host) implements PropertiesSource {
+        @Override
+        public String getName() {
+            return host.getName();
+        }
+
+        @Override
+        public @Nullable String getProperty(String name) {
+            return name.startsWith("camel.")
+                    ? null
+                    : host.getPropertiesComponent().resolveProperty(name).orElse(null);
+        }
     }
 
     public Wiring wiring() {
@@ -102,7 +131,7 @@ public final class Engine implements AutoCloseable {
                 .forEach((file, failure) -> results.accept(RunResult.refused(file, failure)));
         runEach(RunOrder.of(definitions.project()), options, results);
         if (options.writes()) {
-            loadHandWritten(true).forEach((file, failure) -> results.accept(RunResult.refused(file, failure)));
+            routes.addHandWritten(true).forEach((file, failure) -> results.accept(RunResult.refused(file, failure)));
             onDemandRoutes.clocked().forEach(name -> run(name, options).forEach(results));
         }
     }
@@ -131,8 +160,7 @@ public final class Engine implements AutoCloseable {
     }
 
     private boolean isGenerated(String name) {
-        return definitions.dataflowNames().contains(name)
-                && !definitions.route(wiring.dataflow(name), false).edited();
+        return definitions.dataflowNames().contains(name) && !wiring.route(name).edited();
     }
 
     /**
@@ -182,7 +210,7 @@ public final class Engine implements AutoCloseable {
     /** Sends a message through a dataflow's route. Gives its result, and those of other loads that the route makes. */
     public List<RunResult> send(String name, @Nullable Object message, Options options) {
         try {
-            load(name, options.writes());
+            routes.addDataflow(name, options.writes());
         } catch (Failure e) {
             return List.of(RunResult.refused(name, e));
         }
@@ -203,14 +231,14 @@ public final class Engine implements AutoCloseable {
             Dataflow dataflow = wiring.dataflow(result.dataflow());
             String address = dataflow.spec().onFailure();
             if (address != null) {
-                loadHandWritten(true);
+                routes.addHandWritten(true);
                 wiring.reportFailure(dataflow, address, result);
             }
         }
     }
 
     private void requireHandWritten(String name, Options options) {
-        Map<String, Failure> broken = loadHandWritten(options.writes());
+        Map<String, Failure> broken = routes.addHandWritten(options.writes());
         for (Map.Entry<String, Failure> file : broken.entrySet()) {
             if (definitions.handWrittenRoutes().getOrDefault(file.getKey(), "").contains(name)) {
                 throw file.getValue();
@@ -234,86 +262,20 @@ public final class Engine implements AutoCloseable {
         }
     }
 
-    /** Fails if Camel cannot read the routes in a file. After this, the engine runs nothing. */
-    public void check(String file) {
-        onDemandRoutes.onlyRead();
-        String text = new RouteFiles(definitions.project()).read(file);
-        readWritten(file, text);
-        wiring.add(file, text);
+    /** Adds the routes that people wrote or edited, and gives the failures of those that are broken, by file. */
+    public Map<String, Failure> addWritten() {
+        return routes.addWritten();
     }
 
-    /** Adds the routes that people wrote or edited, and gives the failures of those that are broken, by file. */
-    public synchronized Map<String, Failure> addWritten() {
-        loadHandWritten(false);
-        for (String name : definitions.dataflowNames()) {
-            RouteFiles.Route route = definitions.route(wiring.dataflow(name), false);
-            if (route.edited()) {
-                add(route.file(), route.text(), true, false);
-            }
-        }
-        Map<String, Failure> broken = new LinkedHashMap<>();
-        loaded.forEach((file, failure) -> failure.ifPresent(why -> broken.put(file, why)));
-        return broken;
+    /** Builds those routes only to find their mistakes. After this, the engine runs nothing. */
+    public Map<String, Failure> check() {
+        onDemandRoutes.onlyRead();
+        return addWritten();
     }
 
     /** The ids of the hand-written routes that start by themselves, once a service lets them. */
     public List<String> heldRoutes() {
         return onDemandRoutes.held();
-    }
-
-    private synchronized void load(String name, boolean save) {
-        RouteFiles.Route route = definitions.route(wiring.dataflow(name), save);
-        if (route.state() == RouteFiles.State.DIVERGED && !loaded.containsKey(route.file())) {
-            LOG.warn("{}", route.divergence());
-        }
-        add(route.file(), route.text(), route.edited() || wiring.dataflow(name).callsRoutes(), save)
-                .ifPresent(failure -> {
-                    throw failure;
-                });
-    }
-
-    /** Gives the failures of those that are broken. */
-    private synchronized Map<String, Failure> loadHandWritten(boolean save) {
-        Map<String, Failure> broken = new LinkedHashMap<>();
-        definitions.handWrittenRoutes().forEach((file, text) -> add(file, text, true, save)
-                .ifPresent(failure -> broken.put(file, failure)));
-        return broken;
-    }
-
-    /** A route that someone wrote or edited may call any other, so those are added with it. */
-    private Optional<Failure> add(String file, String text, boolean byHand, boolean save) {
-        if (loaded.putIfAbsent(file, Optional.empty()) == null) {
-            try {
-                if (byHand) {
-                    readWritten(file, text);
-                    wiring.logFailuresBriefly();
-                }
-                wiring.add(file, text);
-                if (byHand) {
-                    loadHandWritten(save);
-                    CALL.matcher(text)
-                            .results()
-                            .map(call -> call.group(1))
-                            .filter(definitions.dataflowNames()::contains)
-                            .forEach(name -> load(name, save));
-                }
-            } catch (Failure e) {
-                loaded.put(file, Optional.of(e));
-            }
-        }
-        return loaded.getOrDefault(file, Optional.empty());
-    }
-
-    private void readWritten(String file, String text) {
-        Secrets.rememberInYaml(text);
-        Project.checkYaml(file, text);
-        for (MatchResult start : START.matcher(text).results().toList()) {
-            String own = "routes/" + start.group(1) + RouteFiles.EXTENSION;
-            if (!file.equals(own) && definitions.dataflowNames().contains(start.group(1))) {
-                throw Failure.definition(file + ": The dataflow " + start.group(1)
-                        + " has this route's address. Give it another, or edit " + own + " instead.");
-            }
-        }
     }
 
     @Override

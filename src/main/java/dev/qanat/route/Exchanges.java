@@ -2,6 +2,7 @@ package dev.qanat.route;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.qanat.definition.route.RouteWriter;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.load.Pipeline;
@@ -12,9 +13,13 @@ import dev.qanat.rows.spelling.Notation;
 import dev.qanat.run.Run;
 import dev.qanat.run.RunResult;
 import dev.qanat.spi.Options;
+import java.io.InputStream;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
 import org.jspecify.annotations.Nullable;
@@ -26,10 +31,11 @@ final class Exchanges {
     static final String OPTIONS = "QanatOptions";
     /** The caller's list for the {@link RunResult} of each load on the message's way. */
     static final String RESULTS = "QanatResults";
-    /** True in a plan, for routes to test. */
-    static final String PLAN = "QanatPlan";
-    /** What compare leaves for the split to stage. */
-    static final String BATCHES = "QanatBatches";
+    /** The name of the route that the caller sent the message to. */
+    static final String CALLED = "QanatCalled";
+
+    /** The {@link Request.Firing} that is on its way through a schedule's route. */
+    static final String FIRING = "QanatFiring";
 
     static final String PIPELINE = "QanatPipeline";
     static final String TRANSACTION = "QanatTransaction";
@@ -41,7 +47,7 @@ final class Exchanges {
     }
 
     static Pipeline pipeline(Exchange exchange) {
-        return required(exchange, PIPELINE, Pipeline.class, RunPolicy.NAME);
+        return required(exchange, PIPELINE, Pipeline.class, RouteWriter.RUN);
     }
 
     static Transaction transaction(Exchange exchange) {
@@ -84,11 +90,20 @@ final class Exchanges {
         }
     }
 
-    @SuppressWarnings("unchecked")
     static void report(Exchange exchange, RunResult result) {
-        if (exchange.getProperty(RESULTS) instanceof List<?> results) {
-            ((List<RunResult>) results).add(result);
-        }
+        results(exchange).add(result);
+    }
+
+    /** The results so far, in a list that the caller sees. */
+    @SuppressWarnings("unchecked")
+    static List<RunResult> results(Exchange exchange) {
+        return exchange.getProperty(RESULTS) instanceof List<?> results ? (List<RunResult>) results : new ArrayList<>();
+    }
+
+    /** Whether the message holds something that can be read only once. */
+    static boolean isStreaming(Exchange exchange) {
+        Object body = exchange.getMessage().getBody();
+        return body instanceof Iterator || body instanceof Stream || body instanceof InputStream;
     }
 
     /** The message of the exception at the root of another, on one line. */

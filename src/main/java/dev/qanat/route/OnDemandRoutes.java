@@ -2,6 +2,7 @@ package dev.qanat.route;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.qanat.definition.route.RouteLinker;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -12,14 +13,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.builder.RouteBuilderLifecycleStrategy;
+import org.apache.camel.model.ModelLifecycleStrategy;
 import org.apache.camel.model.RouteDefinition;
+import org.apache.camel.model.RouteTemplateDefinition;
 
 /**
  * Keeps routes from starting by themselves. Those that wait to be called stay as they are; one that a clock would
  * start is made callable as {@code direct:} and its id; any other is left out. In a service, both of the latter are
  * kept for it to start.
  */
-final class OnDemandRoutes implements RouteBuilderLifecycleStrategy {
+final class OnDemandRoutes implements RouteBuilderLifecycleStrategy, ModelLifecycleStrategy {
     private static final Pattern CALLED = Pattern.compile("(direct|seda):/*([^?]*).*");
     private static final Pattern CLOCK = Pattern.compile("(timer|scheduler|cron|quartz):/*([^?]*).*");
 
@@ -41,6 +44,27 @@ final class OnDemandRoutes implements RouteBuilderLifecycleStrategy {
         }
     }
 
+    /** A template's routes reach Camel by no builder, and can only be kept from starting. */
+    @Override
+    public void onAddRouteDefinition(RouteDefinition route) {
+        if (route.isCreatedFromTemplate()) {
+            route.getTemplateParameters().forEach((name, value) -> route.getInput()
+                    .setUri(route.getInput().getUri().replace("{{" + name + "}}", String.valueOf(value))));
+            if (readOnly || !adapt(route)) {
+                route.autoStartup(false);
+            }
+        }
+    }
+
+    @Override
+    public void onRemoveRouteDefinition(RouteDefinition route) {}
+
+    @Override
+    public void onAddRouteTemplateDefinition(RouteTemplateDefinition template) {}
+
+    @Override
+    public void onRemoveRouteTemplateDefinition(RouteTemplateDefinition template) {}
+
     private boolean adapt(RouteDefinition route) {
         if (serving && !CALLED.matcher(route.getInput().getUri()).matches()) {
             if (!"false".equals(route.getAutoStartup())) {
@@ -55,7 +79,7 @@ final class OnDemandRoutes implements RouteBuilderLifecycleStrategy {
             clocked.add(name);
         }
         from = CALLED.matcher(route.getInput().getUri());
-        if (from.matches()) {
+        if (from.matches() && !from.group(2).startsWith(RouteLinker.INTERNAL)) {
             callable.add(from.group(2));
         }
         return from.matches();

@@ -2,72 +2,81 @@ package dev.qanat.route;
 
 import dev.qanat.definition.Dataflow;
 import dev.qanat.definition.Query;
+import dev.qanat.definition.route.Operation;
+import dev.qanat.definition.route.PatternRules;
+import dev.qanat.definition.route.RouteLinker;
 import dev.qanat.failure.Failure;
 import dev.qanat.load.Transaction;
 import dev.qanat.rows.Rows;
 import dev.qanat.run.Run;
-import dev.qanat.table.Write;
-import java.util.ArrayDeque;
-import java.util.Arrays;
-import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
+import org.apache.camel.RuntimeCamelException;
 import org.apache.camel.WrappedFile;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One stage of a dataflow.
+ * One stage of a dataflow, at an address that {@link RouteLinker} made.
  *
- * @param step the step's id, for {@link Stage#STEP}
+ * @param part which of the query's steps, or of its SQL statements, this is
+ * @param into for {@link Operation#MAP}: the table that the route's own MERGE reads; empty if it has none
  */
-record StageProcessor(Stage stage, Dataflow dataflow, Query query, String step) implements Processor {
+record StageProcessor(Operation operation, Dataflow dataflow, Query query, int part, String into) implements Processor {
+    private static final Set<Operation> WRITES =
+            Set.of(Operation.BEFORE, Operation.STAGE, Operation.MERGE, Operation.AFTER);
 
-    /** The stage at an address such as {@code step/orders/filter}. Fails if the definition has no such part. */
-    static StageProcessor at(String address, Function<String, Dataflow> dataflows) {
-        Deque<String> parts = new ArrayDeque<>(List.of(address.split("/")));
-        String word = parts.remove();
-        Optional<Stage> stage = Arrays.stream(Stage.values())
-                .filter(each -> each.word().equals(word))
-                .findFirst();
-        if (stage.isEmpty() || parts.isEmpty()) {
-            throw Failure.definition("Cannot use qanat:" + address
-                    + ": there is no such endpoint. A route of your own uses qanat:upsert?table=…&key=….");
-        }
-        Dataflow dataflow = dataflows.apply(parts.remove());
-        String step = stage.get() == Stage.STEP && !parts.isEmpty() ? parts.removeLast() : "";
-        return dataflow.queries().stream()
-                .filter(query -> stage.get().isShared() || query.id().equals(String.join("/", parts)))
-                .filter(query -> stage.get() != Stage.STEP || query.steps().containsKey(step))
+    static StageProcessor of(Operation operation, Dataflow dataflow, Map<String, Object> linked) {
+        Query query = dataflow.queries().stream()
+                .filter(each -> each.id().equals(linked.get("query")))
                 .findFirst()
-                .map(query -> new StageProcessor(stage.get(), dataflow, query, step))
-                .orElseThrow(
-                        () -> Failure.definition(
-                                "Cannot use qanat:" + address + ": the dataflow " + dataflow.name()
-                                        + " has no such query or step. Remove it from the route, or run qanat generate --force."));
+                .orElseThrow(() -> Failure.definition(PatternRules.misplaced(operation)));
+        return new StageProcessor(
+                operation,
+                dataflow,
+                query,
+                Integer.parseInt(linked.getOrDefault("part", 0).toString()),
+                linked.getOrDefault("into", "").toString());
+    }
+
+    /** The step's id, or the stage's name. */
+    private String word() {
+        return operation == Operation.STEP ? List.copyOf(query.steps().keySet()).get(part) : operation.word();
     }
 
     @Override
     public void process(Exchange exchange) {
         Run run = Exchanges.pipeline(exchange).run();
-        String word = stage == Stage.STEP ? step : stage.word();
+        if (run.options().dryRun() && WRITES.contains(operation)) {
+            return;
+        }
         run.perform(
-                stage.isShared() ? dataflow.name() + "." + word : Stage.id(dataflow, query, word),
-                () -> Optional.ofNullable(perform(exchange, run)));
-        boolean shaping = stage == Stage.READ || stage == Stage.STEP || stage == Stage.HOLD;
+                operation == Operation.BEGIN ? dataflow.name() + "." + word() : dataflow.activity(query, word()),
+                () -> {
+                    try {
+                        return Optional.ofNullable(perform(exchange, run));
+                    } catch (RuntimeCamelException fromAStream) {
+                        throw Exchanges.failure(fromAStream, dataflow.name());
+                    }
+                });
+        boolean shaping = operation == Operation.READ || operation == Operation.STEP || operation == Operation.HOLD;
         if (shaping
                 && run.offerToPreview(
-                        query.name(), stage == Stage.HOLD ? null : word, () -> Exchanges.rows(exchange, run))) {
+                        query.name(),
+                        operation == Operation.HOLD ? null : word(),
+                        () -> Exchanges.rows(exchange, run))) {
             exchange.setRouteStop(true);
         }
     }
 
     /** Gives the number of rows worked on, if that is known. */
     private @Nullable Long perform(Exchange exchange, Run run) {
-        if (stage == Stage.READ) {
+        if (operation == Operation.READ) {
             dataflow.tablePatterns().ifPresent(run::findTables);
         }
         // With tables, one step of the route does its work for each of them.
@@ -76,46 +85,37 @@ record StageProcessor(Stage stage, Dataflow dataflow, Query query, String step) 
         Function<Query, Rows> rowsOf =
                 each -> each.id().isEmpty() ? Exchanges.rows(exchange, run) : run.held(each.name());
         Supplier<Transaction> transaction = () -> Exchanges.transaction(exchange);
-        switch (stage) {
+        switch (operation) {
             case READ, STEP -> {
                 long rows = queries.stream()
                         .mapToLong(each -> shape(each, exchange, run).estimate())
                         .sum();
-                return stage == Stage.READ && query.source().upstream().isEmpty() ? rows : null;
+                return operation == Operation.READ && query.source().upstream().isEmpty() ? rows : null;
             }
             case HOLD -> {
                 Rows rows = Exchanges.rows(exchange, run);
                 run.hold(query.name(), dataflow.isRead(query) ? rows.materialized() : rows);
             }
             case BEGIN -> transaction.get().begin(rowsOf);
-            case BEFORE -> transaction.get().before(queries.get(0));
+            case BEFORE -> transaction.get().before(queries.get(0), part);
             case MAP -> {
                 return queries.stream()
-                        .mapToLong(each -> transaction.get().map(each, rowsOf.apply(each)))
+                        .mapToLong(each -> transaction.get().map(each, rowsOf.apply(each), into))
                         .sum();
             }
             case COMPARE -> {
-                long changes =
-                        queries.stream().mapToLong(transaction.get()::compare).sum();
-                exchange.setProperty(
-                        Exchanges.BATCHES,
-                        queries.stream()
-                                .flatMap(each -> transaction.get().batches(each).stream())
-                                .toList());
-                return changes;
+                return queries.stream().mapToLong(transaction.get()::compare).sum();
             }
             case STAGE -> {
-                if (!(exchange.getMessage().getBody() instanceof Write batch)) {
-                    throw Failure.definition(
-                            "Cannot stage this message: qanat:stage takes the batches that the split gives it.");
-                }
-                return transaction.get().stage(batch);
+                long rows = queries.stream().mapToLong(transaction.get()::stage).sum();
+                exchange.setProperty(RouteLinker.STAGED, transaction.get().awaitsOwnMerge());
+                return rows;
             }
             case MERGE -> {
                 return queries.stream().mapToLong(transaction.get()::merge).sum();
             }
-            case AFTER -> transaction.get().after(queries.get(0));
-            case STATE -> transaction.get().saveState();
+            case AFTER -> transaction.get().after(queries.get(0), part);
+            default -> throw new IllegalStateException(operation.uri());
         }
         return null;
     }
@@ -124,14 +124,14 @@ record StageProcessor(Stage stage, Dataflow dataflow, Query query, String step) 
     private Rows shape(Query each, Exchange exchange, Run run) {
         Object body = exchange.getMessage().getBody();
         Object file = body instanceof WrappedFile<?> wrapped ? wrapped.getFile() : body;
-        Rows rows = stage == Stage.READ
+        Rows rows = operation == Operation.READ
                 ? Exchanges.pipeline(exchange)
                         .reads()
                         .read(each, file instanceof java.io.File local ? local.toPath() : body)
                 : run.steps()
                         .apply(
                                 each,
-                                step,
+                                word(),
                                 dataflow.copiesTables() ? run.held(each.name()) : Exchanges.rows(exchange, run));
         if (dataflow.copiesTables()) {
             run.hold(each.name(), rows);

@@ -1,15 +1,13 @@
 package dev.qanat.route;
 
 import dev.qanat.definition.Dataflow;
+import dev.qanat.definition.route.Operation;
+import dev.qanat.definition.route.OptionReader;
 import dev.qanat.run.RunResult;
 import dev.qanat.spi.Options;
-import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
 import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
-import org.jspecify.annotations.Nullable;
 
 /**
  * {@code qanat:upsert?connection=…&table=…&key=…} loads the message's maps, or its file, through a generated route of
@@ -18,25 +16,9 @@ import org.jspecify.annotations.Nullable;
 record Upsert(Wiring wiring, Dataflow dataflow) implements Processor {
     static final String HEADER = "QanatCounts";
 
-    private static final String FIELD = "fields.";
-
-    /** The parameters are the destination's keys that take a single value, in either Qanat's spelling or Camel's. */
+    /** The parameters are the destination's keys. */
     static Upsert of(Wiring wiring, Map<String, Object> parameters) {
-        Map<String, Object> destination = new TreeMap<>();
-        Map<String, @Nullable String> fields = new TreeMap<>();
-        parameters.forEach((name, value) -> {
-            String text = value.toString();
-            if (name.startsWith(FIELD)) {
-                fields.put(name.substring(FIELD.length()), text.isEmpty() ? null : text);
-            } else {
-                destination.put(
-                        name.replaceAll("([A-Z])", "-$1").toLowerCase(Locale.ROOT),
-                        name.equals("key") ? List.of(text.split(" *, *")) : text);
-            }
-        });
-        destination.put("fields", fields);
-        return new Upsert(
-                wiring, wiring.adHoc("upsert", "qanat:upsert", Map.of("source", Map.of(), "destination", destination)));
+        return new Upsert(wiring, wiring.adHoc("upsert", Operation.UPSERT.uri(), OptionReader.upsert(parameters)));
     }
 
     @Override

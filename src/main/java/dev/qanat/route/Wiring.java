@@ -1,18 +1,22 @@
 package dev.qanat.route;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import dev.qanat.connection.Connections;
 import dev.qanat.connection.Database;
 import dev.qanat.connection.camel.JdbcTimes;
+import dev.qanat.connection.camel.StreamedQueries;
 import dev.qanat.connection.http.CamelRequests;
 import dev.qanat.definition.ConnectionSpec;
 import dev.qanat.definition.Dataflow;
 import dev.qanat.definition.Settings;
+import dev.qanat.definition.route.Operation;
+import dev.qanat.definition.route.RouteLinker;
+import dev.qanat.definition.route.RouteWriter;
 import dev.qanat.failure.Failure;
-import dev.qanat.failure.Mistake;
+import dev.qanat.project.DataflowRoute;
+import dev.qanat.project.Definitions;
 import dev.qanat.project.Project;
 import dev.qanat.run.Environment;
 import dev.qanat.run.RunResult;
@@ -23,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Component;
 import org.apache.camel.Endpoint;
@@ -30,19 +35,26 @@ import org.apache.camel.Exchange;
 import org.apache.camel.ProducerTemplate;
 import org.apache.camel.builder.DefaultErrorHandlerBuilder;
 import org.apache.camel.component.jackson.AbstractJacksonDataFormat;
+import org.apache.camel.model.ModelCamelContext;
 import org.apache.camel.spi.DataFormatCustomizer;
-import org.apache.camel.support.PluginHelper;
-import org.apache.camel.support.ResourceHelper;
 import org.jspecify.annotations.Nullable;
-import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.nodes.Node;
 
 /** What a Camel context needs to run a project's routes: the component, the policies and the data sources. */
 public final class Wiring {
     private final CamelContext context;
     private final Definitions definitions;
     private final Environment environment;
-    private final Map<String, Dataflow> dataflows = new ConcurrentHashMap<>();
+    private final Map<String, DataflowRoute> routes = new ConcurrentHashMap<>();
     private final ProducerTemplate producer;
+    private volatile Requests requests = (name, options) -> send(name, null, options);
+    private boolean ownSteps;
+
+    /** Takes a request for a run of a dataflow, and gives the results of what has run by the time it returns. */
+    @FunctionalInterface
+    public interface Requests {
+        List<RunResult> request(String dataflow, Options options);
+    }
 
     /**
      * Binds everything to a context whose properties are set. Nothing is opened until a route needs it.
@@ -69,8 +81,8 @@ public final class Wiring {
                 connectors,
                 connections,
                 base != null ? base.runs() : new Runs(settings, connections));
-        context.addComponent("qanat", new QanatComponent(this));
-        context.getRegistry().bind(RunPolicy.NAME, new RunPolicy(environment, this::dataflow));
+        context.addComponent(Operation.SCHEME, new QanatComponent(this));
+        context.getRegistry().bind(RouteWriter.RUN, new RunPolicy(environment, this::dataflow));
         context.getRegistry().bind("file-component", Component.class, () -> ProjectFolders.of(project.folder()));
         context.getRegistry().bind("qanatExactJson", (DataFormatCustomizer) (name, format) -> {
             if (format instanceof AbstractJacksonDataFormat json) {
@@ -90,13 +102,14 @@ public final class Wiring {
         if (address.startsWith("http")) {
             CamelRequests.watch(endpoint);
         } else if (address.startsWith("sql") || address.startsWith("jdbc")) {
+            StreamedQueries.enable(endpoint);
             JdbcTimes.keepExact(endpoint);
         }
         return endpoint;
     }
 
     private void bindTransaction(String connection) {
-        context.getRegistry().bind(TransactionPolicy.name(connection), new TransactionPolicy(connection));
+        context.getRegistry().bind(RouteLinker.transaction(connection), new TransactionPolicy(connection));
     }
 
     public CamelContext context() {
@@ -113,7 +126,11 @@ public final class Wiring {
 
     /** The dataflow with this name. Fails with its mistakes, if it has any. */
     public Dataflow dataflow(String name) {
-        return dataflows.computeIfAbsent(name, definitions::dataflow);
+        return route(name).dataflow();
+    }
+
+    public DataflowRoute route(String name) {
+        return routes.computeIfAbsent(name, definitions::route);
     }
 
     /**
@@ -121,13 +138,12 @@ public final class Wiring {
      *
      * @param place what to call it in the message about a mistake
      */
-    public Dataflow adHoc(String prefix, String place, Map<String, ?> tree) {
+    public Dataflow adHoc(String prefix, String place, Node tree) {
         return adHoc(prefix, place, tree, null);
     }
 
     /** The same, for the corrected rejects of a load. */
-    public synchronized Dataflow adHoc(
-            String prefix, String place, Map<String, ?> tree, Dataflow.@Nullable LoadName corrects) {
+    public synchronized Dataflow adHoc(String prefix, String place, Node tree, Dataflow.@Nullable LoadName corrects) {
         Dataflow unnamed = environment.project().messageDataflow(prefix, place, tree);
         String target = requireNonNull(unnamed.spec().destination()).target();
         String stem = prefix + "-" + target.replaceAll("[^\\p{L}\\p{N}_.-]+", "-");
@@ -137,8 +153,8 @@ public final class Wiring {
                     .messageDataflow(n == 1 ? stem : stem + "-" + n, place, tree)
                     .correcting(corrects);
             if (!definitions.dataflowNames().contains(dataflow.name())
-                    && dataflows
-                            .computeIfAbsent(dataflow.name(), name -> dataflow)
+                    && routes.computeIfAbsent(dataflow.name(), name -> DataflowRoute.generated(dataflow, ""))
+                            .dataflow()
                             .equals(dataflow)) {
                 return dataflow;
             }
@@ -149,7 +165,7 @@ public final class Wiring {
     public RunResult send(Dataflow dataflow, @Nullable Object body, Options options) {
         synchronized (this) {
             if (context.getRoute(dataflow.name()) == null) {
-                add(dataflow.name() + RouteFiles.EXTENSION, Generator.yaml(dataflow));
+                add(route(dataflow.name()));
             }
         }
         return send(dataflow.name(), body, options).get(0);
@@ -162,6 +178,8 @@ public final class Wiring {
         Exchange exchange = producer.send("direct:" + name + "?block=false", message -> {
             message.setProperty(Exchanges.OPTIONS, options);
             message.setProperty(Exchanges.RESULTS, results);
+            message.setProperty(Exchanges.CALLED, name);
+            message.setProperty(RouteLinker.PLAN, !options.writes());
             message.getMessage().setBody(body);
         });
         Exception thrown = exchange.getException();
@@ -172,42 +190,55 @@ public final class Wiring {
         return results;
     }
 
-    /** For routes with no error handler of their own, in place of Camel's, which logs a stack trace. */
-    void logFailuresBriefly() {
-        DefaultErrorHandlerBuilder handler = new DefaultErrorHandlerBuilder();
-        handler.logStackTrace(false).logExhaustedMessageHistory(false);
-        context.getCamelContextExtension().setErrorHandlerFactory(handler);
+    /**
+     * Sends a schedule's firing through the steps that the user gave its route, if any, and says whether it reached
+     * {@code qanat:request}.
+     */
+    public boolean admits(String dataflow, String words) {
+        String address = RouteLinker.schedule(dataflow, words);
+        if (context.hasEndpoint(address) == null) {
+            return true;
+        }
+        Request.Firing firing = new Request.Firing(dataflow, new AtomicBoolean());
+        Exchange exchange = producer.send(address, message -> message.setProperty(Exchanges.FIRING, firing));
+        if (exchange.getException() != null && !firing.requested().get()) {
+            throw Exchanges.failure(exchange.getException(), "of the schedule " + words);
+        }
+        return firing.requested().get();
     }
 
-    /** Adds the routes in some YAML, and starts them if the context is running. */
-    public void add(String file, String yaml) {
-        try {
-            // Camel takes all that follows the first dot for the extension, and "sales.orders" has one of its own.
-            String name = file.replaceAll("\\.(?!(camel\\.)?ya?ml$)", "_");
-            PluginHelper.getRoutesLoader(context).loadRoutes(ResourceHelper.fromBytes(name, yaml.getBytes(UTF_8)));
-        } catch (Exception e) {
-            throw invalid(file, e);
+    /** Readies the context for routes that people wrote or edited. */
+    synchronized void expectOwnSteps() {
+        if (!ownSteps) {
+            ownSteps = true;
+            // Camel's own handler logs a stack trace.
+            DefaultErrorHandlerBuilder handler = new DefaultErrorHandlerBuilder();
+            handler.logStackTrace(false).logExhaustedMessageHistory(false);
+            context.getCamelContextExtension().setErrorHandlerFactory(handler);
+            context.getCamelContextExtension().addInterceptStrategy(new OwnSteps(producer));
         }
     }
 
-    public static Failure invalid(String file, Exception thrown) {
-        return Failure.within(thrown).orElseGet(() -> {
-            String reason = Exchanges.reason(thrown);
-            for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
-                if (cause instanceof MarkedYamlEngineException yaml
-                        && yaml.getProblemMark().isPresent()) {
-                    var mark = yaml.getProblemMark().get();
-                    return Mistake.failure(List.of(new Mistake(
-                            file,
-                            mark.getLine() + 1,
-                            mark.getColumn() + 1,
-                            "Camel cannot read this route: " + yaml.getProblem() + ".")));
-                }
-            }
-            return new Failure(
-                    Failure.Kind.DEFINITION,
-                    "Cannot start the routes in " + file + ": " + reason + ". Correct the route.",
-                    thrown);
-        });
+    /** Says what {@code qanat:request} does. */
+    public void onRequest(Requests handler) {
+        requests = handler;
+    }
+
+    Requests requests() {
+        return requests;
+    }
+
+    /** Adds a file of routes that has no dataflow. */
+    public void add(String file, String yaml) {
+        RouteLoader.load(context, file, yaml, root -> root);
+    }
+
+    /** Adds a dataflow's routes. */
+    public void add(DataflowRoute route) {
+        boolean configured = !((ModelCamelContext) context)
+                .getRouteConfigurationDefinitions()
+                .isEmpty();
+        RouteLoader.load(
+                context, route.file(), route.text(), root -> RouteLinker.link(route.dataflow(), root, configured));
     }
 }

@@ -29,8 +29,8 @@ public record TableResult(
         List<String> samples,
         @Nullable Plan plan) {
 
-    /** How the changes were found, and a clause that says why. */
-    public record Plan(String strategy, String reason) {
+    /** How the changes were found, a clause that says why, and the statements that would write them if they were asked for. */
+    public record Plan(String strategy, String reason, List<String> sql) {
         public String sentence() {
             return "Strategy: " + strategy + ", since " + reason + ".";
         }
@@ -53,6 +53,7 @@ public record TableResult(
         if (plan != null) {
             json.put("strategy", plan.strategy());
             json.put("reason", plan.reason());
+            json.put("sql", plan.sql());
         }
         json.values().removeAll(List.of(List.of(), Map.of()));
         return json;

@@ -21,7 +21,6 @@ import dev.qanat.definition.StepSpec;
 import dev.qanat.definition.TableSourceSpec;
 import dev.qanat.definition.bind.Specs;
 import dev.qanat.failure.Secrets;
-import dev.qanat.route.Stage;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -153,7 +152,7 @@ final class DataflowDiagram {
     }
 
     private String activity(String word) {
-        return Stage.id(dataflow, query, word);
+        return dataflow.activity(query, word);
     }
 
     private static String word(Enum<?> constant) {

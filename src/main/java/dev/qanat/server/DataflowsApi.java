@@ -2,8 +2,8 @@ package dev.qanat.server;
 
 import dev.qanat.definition.Dataflow;
 import dev.qanat.failure.Failure;
-import dev.qanat.failure.Secrets;
 import dev.qanat.failure.Wording;
+import dev.qanat.project.RouteHeader;
 import dev.qanat.route.service.DataflowStatus;
 import dev.qanat.route.service.Service;
 import dev.qanat.run.History;
@@ -94,7 +94,7 @@ final class DataflowsApi {
         if (status.route() == null) {
             throw new ApiError(409, String.valueOf(status.error()));
         }
-        String text = Secrets.hideInYaml(status.route());
+        String text = RouteHeader.shown(status.route());
         call.json(200, new TreeMap<>(Map.of("edited", status.routeEdited(), "text", text)));
     }
 

@@ -43,7 +43,7 @@ final class RunRequest {
         Function<String, @Nullable String> cursor = key -> given.get(key) == null ? null : text(given.get(key), key);
         Options.ReadRange range =
                 OptionRules.readRange(flag(given, "full"), cursor.apply("since"), cursor.apply("until"));
-        return new Options(plan, flag(given, "allow-deletes"), null, Progress.NONE, range, parameters, "api");
+        return new Options(plan, flag(given, "allow-deletes"), null, Progress.NONE, range, parameters).because("api");
     }
 
     private static @Nullable Object parse(String body) {

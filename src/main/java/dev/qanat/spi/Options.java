@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param preview if given, the run only reads rows, applies the steps and passes the result to the viewer
  * @param parameters values that override the dataflow's defaults
  * @param cause what triggered the run, for the history
+ * @param showsSql whether a dry run gives the statements that would write its changes
  */
 public record Options(
         boolean dryRun,
@@ -21,7 +22,8 @@ public record Options(
         Progress progress,
         ReadRange range,
         Map<String, String> parameters,
-        String cause) {
+        String cause,
+        boolean showsSql) {
     public static final Options RUN = of(false, false, Progress.NONE);
 
     /**
@@ -46,7 +48,7 @@ public record Options(
             Progress progress,
             ReadRange range,
             Map<String, String> parameters) {
-        this(dryRun, allowDeletes, preview, progress, range, parameters, "command");
+        this(dryRun, allowDeletes, preview, progress, range, parameters, "command", false);
     }
 
     public static Options of(boolean plan, boolean allowDeletes, Progress progress) {
@@ -54,15 +56,19 @@ public record Options(
     }
 
     public Options with(Map<String, String> given) {
-        return new Options(dryRun, allowDeletes, preview, progress, range, given, cause);
+        return new Options(dryRun, allowDeletes, preview, progress, range, given, cause, showsSql);
     }
 
     public Options with(Progress listener) {
-        return new Options(dryRun, allowDeletes, preview, listener, range, parameters, cause);
+        return new Options(dryRun, allowDeletes, preview, listener, range, parameters, cause, showsSql);
     }
 
     public Options because(String trigger) {
-        return new Options(dryRun, allowDeletes, preview, progress, range, parameters, trigger);
+        return new Options(dryRun, allowDeletes, preview, progress, range, parameters, trigger, showsSql);
+    }
+
+    public Options showingSql(boolean shown) {
+        return new Options(dryRun, allowDeletes, preview, progress, range, parameters, cause, shown && dryRun);
     }
 
     /** Whether the run changes tables, and so belongs in the history. */

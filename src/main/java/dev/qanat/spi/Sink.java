@@ -111,6 +111,17 @@ public interface Sink {
         progress.accept(write.rows());
     }
 
+    /** Puts the rows of an insert into a temporary table of this name, under their columns' names, for a user's SQL. */
+    default void stageAs(Write rows, String name, LongConsumer progress) {
+        throw Failure.definition(
+                "Cannot stage rows for the route's own MERGE: the destination runs no SQL. Use qanat:merge.");
+    }
+
+    /** The statements that {@code writes} would send by staging and applying, none of which is run. Empty if it sends no SQL. */
+    default List<String> rehearse(Runnable writes) {
+        return List.of();
+    }
+
     /** Whether {@link #attempt} can roll work back. */
     default boolean hasSavepoints() {
         return false;

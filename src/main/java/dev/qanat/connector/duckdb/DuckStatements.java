@@ -11,6 +11,7 @@ import dev.qanat.table.Write;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 
 /** A load's statements on DuckDB. Whoever has the transaction has the whole database, so no table needs a lock. */
@@ -96,7 +97,12 @@ final class DuckStatements extends StandardStatements {
 
     @Override
     public void runUserSql(String sql) {
-        HiddenRows.ONE_THREAD.during(session, () -> session.execute(sql));
+        asUserSql(() -> session.execute(sql));
+    }
+
+    @Override
+    public <T> T asUserSql(Supplier<T> statement) {
+        return HiddenRows.ONE_THREAD.during(session, statement);
     }
 
     @Override

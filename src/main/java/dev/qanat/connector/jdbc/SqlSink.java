@@ -142,18 +142,23 @@ final class SqlSink implements Sink {
         session.run(write.action(), () -> {
             String stage = null;
             if (write.kind() == Write.Kind.INSERT && next && !table.is(Table.Trait.INSERT_ONLY)) {
-                tables.transfer()
-                        .write(
-                                session.dialect().quote(table.name()),
-                                write.values(),
-                                write.query(),
-                                tables.workspace(),
-                                progress);
+                tables.bulkLoad(session.dialect().quote(table.name()), write.values(), write.query(), progress);
             } else if (!write.columns().isEmpty()) {
                 stage = tables.stage(table, write.columns(), write.key().size(), write.query(), progress);
             }
             stages.put(write, Optional.ofNullable(stage));
         });
+    }
+
+    @Override
+    public void stageAs(Write rows, String name, LongConsumer progress) {
+        session.run("stage the rows for " + rows.table().name() + " as " + name, () -> tables.statements()
+                .expose(tables.stage(rows.table(), rows.values(), 0, rows.query(), progress), name, rows.values()));
+    }
+
+    @Override
+    public List<String> rehearse(Runnable writes) {
+        return session.rehearse(writes);
     }
 
     /** Stages a file in place of a write's rows. {@code order} lists the write's columns as the file has them. */
@@ -203,7 +208,10 @@ final class SqlSink implements Sink {
     public void apply(Write write) {
         Optional<String> stage = takeStage(write);
         boolean copied = write.kind() == Write.Kind.INSERT && stage.isEmpty();
-        confirm(write, copied ? write.rows() : execute(write, stage.orElse(null)));
+        long found = copied ? write.rows() : execute(write, stage.orElse(null));
+        if (!session.isRehearsing()) {
+            confirm(write, found);
+        }
     }
 
     /** Executes a staged update where the table {@code t} and stage {@code s} meet a condition. Returns the row count. */

@@ -57,6 +57,13 @@ final class MysqlStatements extends StandardStatements {
         return temporary(session, definitions(columns) + (isIndexed(table, key) ? "" : index(key)));
     }
 
+    /** A view cannot be temporary here. */
+    @Override
+    public void expose(String stage, String name, List<TableColumn> columns) {
+        session.execute("CREATE TEMPORARY TABLE " + name + " ENGINE = InnoDB ROW_FORMAT = DYNAMIC AS SELECT "
+                + renamed(columns) + " FROM " + stage);
+    }
+
     /** MariaDB cannot index a subquery on long text, and would compare every row with every key. */
     @Override
     public String joinable(String query, List<TableColumn> key) {

@@ -69,7 +69,7 @@ class SqlServerStatements extends StandardStatements {
                 answers.add(rows.getLong(1));
             }
         });
-        return answers.get(0);
+        return session.isRehearsing() ? 0 : answers.get(0);
     }
 
     /** Runs a statement, and gives its own count of rows, whatever NOCOUNT says. */
@@ -89,6 +89,11 @@ class SqlServerStatements extends StandardStatements {
                 Sql.each(columns.size(), ", ", i -> "c" + i + " " + SqlServerTypes.staged(columns.get(i)) + " NULL");
         session.execute("CREATE TABLE " + stage + " (" + list + ")" + stageOptions());
         return stage;
+    }
+
+    @Override
+    public void expose(String stage, String name, List<TableColumn> columns) {
+        session.execute("SELECT " + renamed(columns) + " INTO #" + name + " FROM " + typed(stage, columns) + " AS s");
     }
 
     protected String stageOptions() {

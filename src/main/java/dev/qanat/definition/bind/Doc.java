@@ -25,4 +25,7 @@ public @interface Doc {
 
     /** For a list of mappings that also accepts a single mapping: an example of one, for the error message. */
     String single() default "";
+
+    /** For a list of SQL statements: that a route's option gives one statement, which is not split at its commas. */
+    boolean statements() default false;
 }

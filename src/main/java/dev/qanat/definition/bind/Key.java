@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,12 +37,8 @@ public record Key(String name, RecordComponent component) {
     }
 
     static Key of(RecordComponent component) {
-        StringBuilder name = new StringBuilder();
-        for (char c : component.getName().toCharArray()) {
-            name.append(Character.isUpperCase(c) ? "-" + Character.toLowerCase(c) : c);
-        }
         String given = requireNonNull(component.getAnnotation(Doc.class)).key();
-        return new Key(given.isEmpty() ? name.toString() : given, component);
+        return new Key(given.isEmpty() ? dashed(component.getName()) : given, component);
     }
 
     /** Whether values of a type are written as a mapping of its keys. */
@@ -84,5 +81,25 @@ public record Key(String name, RecordComponent component) {
 
     public boolean required() {
         return defaultValue() == null && !nullable(type()) && !doc().picks();
+    }
+
+    public static Optional<Key> named(List<Key> keys, String name) {
+        return keys.stream().filter(key -> key.name().equals(name)).findFirst();
+    }
+
+    /** A name in Java's or Camel's spelling, such as deleteMissing, as a definition spells it. */
+    public static String dashed(String name) {
+        StringBuilder dashed = new StringBuilder();
+        for (char c : name.toCharArray()) {
+            dashed.append(Character.isUpperCase(c) ? "-" + Character.toLowerCase(c) : c);
+        }
+        return dashed.toString();
+    }
+
+    /** The key that a bare value in place of a whole record means, if the type is a record with one. */
+    public static Optional<Key> shorthand(Class<?> type) {
+        return isMapping(type)
+                ? of(type).stream().filter(key -> key.doc().shorthand()).findFirst()
+                : Optional.empty();
     }
 }

@@ -177,11 +177,7 @@ public final class YamlBinder {
     private @Nullable Object record(Class<?> type, Node node, String path) {
         List<Key> keys = Key.of(type);
         Map<String, Node> entries = node instanceof ScalarNode && !isNull(node)
-                ? keys.stream()
-                        .filter(key -> key.doc().shorthand())
-                        .findFirst()
-                        .map(key -> Map.of(key.name(), node))
-                        .orElseGet(() -> entries(node, path))
+                ? Key.shorthand(type).map(key -> Map.of(key.name(), node)).orElseGet(() -> entries(node, path))
                 : entries(node, path);
         List<String> names = keys.stream().map(Key::name).toList();
         entries.keySet().stream()

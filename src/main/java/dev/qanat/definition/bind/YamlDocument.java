@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
@@ -32,6 +33,8 @@ import org.snakeyaml.engine.v2.schema.CoreSchema;
 /** A YAML 1.2 file being read: the line and column of each key, and the mistakes found so far. */
 public final class YamlDocument {
     private static final int MAX_BYTES = 2 << 20;
+    private static final int MAX_DEPTH = 100;
+    private static final int MAX_NODES = 500_000;
 
     private final String file;
     private final Map<String, Mark> locations = new HashMap<>();
@@ -89,22 +92,50 @@ public final class YamlDocument {
         return Optional.empty();
     }
 
-    /** Reports duplicate keys, of which a YAML reader would silently keep only one. */
-    public void refuseDuplicateKeys(Node node) {
+    /**
+     * Like {@link #parse}, for YAML that is walked freely and not bound to records. Empty if a key is given twice, of
+     * which a reader would silently keep one, or if the tree is too large or too deep once its aliases are written out.
+     */
+    public Optional<Node> parseWhole(String text) {
+        int known = mistakes.size();
+        return parse(text).filter(root -> check(root, 0, MAX_NODES) >= 0 && mistakes.size() == known);
+    }
+
+    /** Gives what is left of {@code allowed} nodes after this one and those below it; negative if they pass a limit. */
+    private int check(Node node, int depth, int allowed) {
+        if (depth > MAX_DEPTH || allowed == 0) {
+            add(
+                    node,
+                    "This is nested more than " + MAX_DEPTH + " deep, or has more than " + Wording.number(MAX_NODES)
+                            + " values.");
+            return -1;
+        }
         List<Node> children = new ArrayList<>();
         if (node instanceof MappingNode mapping) {
             Set<String> keys = new HashSet<>();
             for (NodeTuple tuple : mapping.getValue()) {
-                if (tuple.getKeyNode() instanceof ScalarNode key && !keys.add(key.getValue())) {
-                    recordLocation("", key);
-                    add("", Wording.quoted(key.getValue()) + " is given twice. Remove one.");
+                if (!(tuple.getKeyNode() instanceof ScalarNode key)) {
+                    add(node, "A key is a single word. Put quotes around a value that starts with {{.");
+                } else if (!keys.add(key.getValue())) {
+                    add(key, Wording.quoted(key.getValue()) + " is given twice. Remove one.");
                 }
                 children.add(tuple.getValueNode());
             }
         } else if (node instanceof SequenceNode sequence) {
             children.addAll(sequence.getValue());
         }
-        children.stream().filter(child -> !child.isRecursive()).forEach(child -> refuseDuplicateKeys(child));
+        int left = allowed - 1;
+        for (int i = 0; i < children.size() && left >= 0; i++) {
+            left = check(children.get(i), depth + 1, left);
+        }
+        return left;
+    }
+
+    /** Fails with all the mistakes so far, if there are any. */
+    public void requireSound() {
+        if (!mistakes.isEmpty()) {
+            throw Mistake.failure(mistakes());
+        }
     }
 
     public static Node represent(Map<String, ?> tree) {
@@ -122,14 +153,32 @@ public final class YamlDocument {
         while (!locations.containsKey(known) && !known.isEmpty()) {
             known = known.substring(0, known.lastIndexOf('/'));
         }
-        Mark mark = locations.get(known);
+        add(locations.get(known), message);
+    }
+
+    /** Notes a mistake at the line and column where a node starts. */
+    public void add(Node at, String message) {
+        add(at.getStartMark().orElse(null), message);
+    }
+
+    private void add(@Nullable Mark mark, String message) {
         mistakes.add(new Mistake(
                 file, mark == null ? 0 : mark.getLine() + 1, mark == null ? 0 : mark.getColumn() + 1, message));
     }
 
     public List<Mistake> mistakes() {
         return mistakes.stream()
+                .distinct()
                 .sorted(Comparator.comparing(Mistake::line).thenComparing(Mistake::column))
                 .toList();
+    }
+
+    public String file() {
+        return file;
+    }
+
+    /** Takes over the mistakes that were found in a part of the file. */
+    public void addAll(YamlDocument part) {
+        mistakes.addAll(part.mistakes);
     }
 }

@@ -4,6 +4,7 @@ import java.util.Set;
 
 /** Something about a load that rules out a faster plan. */
 public enum Obstacle {
+    OWN_MERGE("the route has its own MERGE", Blocks.ALL),
     REFUSED_ROWS("the database has refused a row", Blocks.ALL),
     SCHEMA_CHANGE("the table is created or altered", Blocks.ALL),
     KEY_NOT_UNIQUE("the table does not keep the key unique", Blocks.ALL),

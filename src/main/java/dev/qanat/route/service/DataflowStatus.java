@@ -1,6 +1,7 @@
 package dev.qanat.route.service;
 
 import dev.qanat.definition.Dataflow;
+import dev.qanat.definition.TriggerSpec;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,10 +36,10 @@ public record DataflowStatus(
     public List<String> triggers() {
         return dataflow == null
                 ? List.of()
-                : Subscriptions.isConsumed(dataflow)
+                : dataflow.isConsumed()
                         ? List.of(Subscriptions.CAUSE)
                         : dataflow.spec().trigger().stream()
-                                .flatMap(trigger -> trigger.descriptions().stream())
+                                .map(TriggerSpec::words)
                                 .toList();
     }
 }

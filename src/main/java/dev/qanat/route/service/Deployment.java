@@ -2,6 +2,7 @@ package dev.qanat.route.service;
 
 import dev.qanat.failure.Failure;
 import dev.qanat.route.Engine;
+import dev.qanat.route.RouteLoader;
 import dev.qanat.route.Wiring;
 import dev.qanat.run.Environment;
 import java.time.Duration;
@@ -41,9 +42,11 @@ final class Deployment {
     /**
      * Starts a snapshot. Each file of routes that Camel refuses is reverted to how it was in the {@code earlier} one.
      */
-    static Deployment start(ProjectSnapshot snapshot, ProjectSnapshot earlier, Environment base) {
+    static Deployment start(
+            ProjectSnapshot snapshot, ProjectSnapshot earlier, Environment base, Wiring.Requests requests) {
         while (true) {
             Engine engine = new Engine(snapshot, "qanat-" + NUMBERS.incrementAndGet(), true, base);
+            engine.wiring().onRequest(requests);
             Map<String, Failure> broken = engine.addWritten();
             if (broken.isEmpty()) {
                 return new Deployment(snapshot, engine);
@@ -68,7 +71,7 @@ final class Deployment {
             try {
                 routes().startRoute(id);
             } catch (Exception e) {
-                failures.put("route " + id, Wiring.invalid("the route " + id, e));
+                failures.put("route " + id, RouteLoader.invalid("the route " + id, e));
             }
         }
         return failures;

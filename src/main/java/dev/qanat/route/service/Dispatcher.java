@@ -233,7 +233,7 @@ final class Dispatcher {
         Engine engine = deployment.engine();
         boolean consumed = consuming
                 && options.writes()
-                && Subscriptions.isConsumed(deployment.snapshot().dataflow(name));
+                && deployment.snapshot().dataflow(name).isConsumed();
         return Engine.outcome(name, consumed ? engine.send(name, null, options) : engine.runOnce(name, options));
     }
 

@@ -2,6 +2,7 @@ package dev.qanat.route.service;
 
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
+import dev.qanat.route.Wiring;
 import dev.qanat.run.Environment;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,18 +24,20 @@ final class ProjectReloader {
     private static final Duration DEBOUNCE = Duration.ofMillis(300);
 
     private final Environment base;
+    private final Wiring.Requests requests;
     private volatile Deployment current;
     private volatile Map<String, Failure> errors = Map.of();
     private List<String> read;
     private List<String> seen;
     private Instant seenAt = Instant.now();
 
-    ProjectReloader(Environment base) {
+    ProjectReloader(Environment base, Wiring.Requests requests) {
         this.base = base;
+        this.requests = requests;
         read = stamps();
         seen = read;
         ProjectSnapshot none = ProjectSnapshot.empty(base.project());
-        current = Deployment.start(none.next(base.settings()), none, base);
+        current = Deployment.start(none.next(base.settings()), none, base, requests);
         report(current.snapshot().errors());
     }
 
@@ -80,10 +83,10 @@ final class ProjectReloader {
         if (!next.fingerprint().equals(running.fingerprint())) {
             Deployment started;
             try {
-                started = Deployment.start(next, running, base);
+                started = Deployment.start(next, running, base, requests);
             } catch (Failure e) {
                 next = running.keepingSettings(base.settings(), e);
-                started = Deployment.start(next, running, base);
+                started = Deployment.start(next, running, base, requests);
             }
             if (next.fingerprint().equals(running.fingerprint())) {
                 started.release();

@@ -7,9 +7,10 @@ import dev.qanat.definition.Dataflow;
 import dev.qanat.definition.Settings;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
+import dev.qanat.project.DataflowRoute;
+import dev.qanat.project.Definitions;
 import dev.qanat.project.Project;
-import dev.qanat.route.Definitions;
-import dev.qanat.route.RouteFiles;
+import dev.qanat.project.RouteFiles;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,14 +23,11 @@ import java.util.TreeMap;
  */
 record ProjectSnapshot(
         Project project,
-        Map<String, Version> versions,
+        Map<String, DataflowRoute> versions,
         Map<String, String> handWrittenRoutes,
         Map<String, Failure> errors)
         implements Definitions {
     static final String SETTINGS = "config";
-
-    /** A dataflow with the route that runs it. */
-    record Version(Dataflow dataflow, RouteFiles.Route route) {}
 
     static ProjectSnapshot empty(Project project) {
         return new ProjectSnapshot(project, Map.of(), Map.of(), Map.of());
@@ -79,11 +77,12 @@ record ProjectSnapshot(
         next.errors.putAll(from.unreadFiles());
         for (String name : from.dataflowNames()) {
             try {
-                Dataflow dataflow = from.dataflow(name);
-                if (dataflow.loads().containsKey(ConnectionSpec.LOCAL)) {
+                DataflowRoute route = files.route(name);
+                if (route.dataflow().loads().containsKey(ConnectionSpec.LOCAL)) {
                     settings.requireLocal();
                 }
-                next.versions.put(name, new Version(dataflow, files.route(dataflow, true)));
+                files.save(route);
+                next.versions.put(name, route);
             } catch (Failure e) {
                 next.revert(name, e, this);
             }
@@ -100,7 +99,7 @@ record ProjectSnapshot(
     /** Puts back what an earlier snapshot had for a file of routes that Camel refuses. If that is refused too, it goes. */
     void revertRoutes(String file, Failure failure, ProjectSnapshot earlier) {
         Optional<String> dataflow = versions.keySet().stream()
-                .filter(name -> version(name).route().file().equals(file))
+                .filter(name -> route(name).file().equals(file))
                 .findFirst();
         String key = dataflow.orElse(file);
         ProjectSnapshot source = errors.containsKey(key) ? empty(project) : earlier;
@@ -114,7 +113,10 @@ record ProjectSnapshot(
 
     private void revert(String name, Failure failure, ProjectSnapshot earlier) {
         errors.putIfAbsent(name, failure);
-        versions.compute(name, (key, version) -> earlier.versions.get(key));
+        // The change that an edited route lacks may be one that keeps data out of the table.
+        versions.compute(
+                name,
+                (key, version) -> failure.code() == Failure.Code.ROUTE_CONFLICT ? null : earlier.versions.get(key));
     }
 
     /** Equal for two snapshots that run alike. Unlike the records themselves, their text shows the order of keys. */
@@ -122,7 +124,7 @@ record ProjectSnapshot(
         return connectionsFingerprint()
                 + handWrittenRoutes
                 + versions.values().stream()
-                        .map(version -> version.dataflow() + version.route().text())
+                        .map(version -> version.dataflow() + version.text())
                         .toList();
     }
 
@@ -131,8 +133,9 @@ record ProjectSnapshot(
         return project.connections().toString() + new TreeMap<>(project.properties());
     }
 
-    Version version(String name) {
-        Version version = versions.get(name);
+    @Override
+    public DataflowRoute route(String name) {
+        DataflowRoute version = versions.get(name);
         if (version == null) {
             throw errors.getOrDefault(
                     name,
@@ -147,13 +150,7 @@ record ProjectSnapshot(
         return List.copyOf(versions.keySet());
     }
 
-    @Override
-    public Dataflow dataflow(String name) {
-        return version(name).dataflow();
-    }
-
-    @Override
-    public RouteFiles.Route route(Dataflow dataflow, boolean save) {
-        return version(dataflow.name()).route();
+    Dataflow dataflow(String name) {
+        return route(name).dataflow();
     }
 }

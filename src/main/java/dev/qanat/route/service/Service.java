@@ -5,9 +5,10 @@ import dev.qanat.definition.Dataflow;
 import dev.qanat.definition.Durations;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
+import dev.qanat.project.DataflowRoute;
 import dev.qanat.project.Project;
+import dev.qanat.project.RouteFiles;
 import dev.qanat.route.Engine;
-import dev.qanat.route.RouteFiles;
 import dev.qanat.rows.Json;
 import dev.qanat.run.Backlog;
 import dev.qanat.run.LiveRun;
@@ -70,7 +71,7 @@ public final class Service implements AutoCloseable {
             CamelContext context = base.wiring().context();
             ExecutorServiceManager threads = context.getExecutorServiceManager();
             backlog = runs().serve();
-            reloader = new ProjectReloader(base.wiring().environment());
+            reloader = new ProjectReloader(base.wiring().environment(), this::onRequest);
             dispatcher = new Dispatcher(
                     backlog,
                     reloader,
@@ -108,6 +109,11 @@ public final class Service implements AutoCloseable {
             dispatcher.poll();
         });
         started = true;
+    }
+
+    private List<RunResult> onRequest(String name, Options options) {
+        dispatcher.signal(name, options.cause());
+        return List.of();
     }
 
     private void ended(LiveRun run, RunResult result) {
@@ -193,7 +199,7 @@ public final class Service implements AutoCloseable {
                 .collect(Collectors.toSet());
         return names(snapshot).stream()
                 .map(name -> {
-                    ProjectSnapshot.Version version = snapshot.versions().get(name);
+                    DataflowRoute version = snapshot.versions().get(name);
                     Backlog.Entry head = heads.get(name);
                     String error = Optional.ofNullable(errors.get(name))
                             .map(Failure::message)
@@ -207,8 +213,8 @@ public final class Service implements AutoCloseable {
                     return new DataflowStatus(
                             name,
                             version.dataflow(),
-                            version.route().text(),
-                            version.route().edited(),
+                            version.text(),
+                            version.edited(),
                             state,
                             error,
                             head != null && state == DataflowStatus.State.RETRYING ? head.due() : next.get(name));

@@ -6,6 +6,7 @@ import dev.qanat.concurrent.Background;
 import dev.qanat.definition.Dataflow;
 import dev.qanat.definition.TriggerSpec;
 import dev.qanat.failure.Failure;
+import dev.qanat.project.DataflowRoute;
 import dev.qanat.route.Engine;
 import dev.qanat.route.Wiring;
 import dev.qanat.route.queue.Queues;
@@ -43,11 +44,6 @@ final class Subscriptions {
         this.healthRegistry = healthRegistry;
     }
 
-    /** Whether a dataflow loads its messages as they come. One with a trigger loads those that are waiting by then. */
-    static boolean isConsumed(Dataflow dataflow) {
-        return Queues.hasQueueSource(dataflow) && dataflow.spec().trigger().isEmpty();
-    }
-
     /** Brings the consumers in line with the current snapshot. */
     synchronized void reconcile() {
         Deployment deployment = reloader.current();
@@ -55,7 +51,7 @@ final class Subscriptions {
         Map<String, String> wanted = new HashMap<>();
         snapshot.versions().forEach((name, version) -> {
             Dataflow dataflow = version.dataflow();
-            if (!closed && (isConsumed(dataflow) || !queueTriggers(dataflow).isEmpty())) {
+            if (!closed && (dataflow.isConsumed() || !queueTriggers(dataflow).isEmpty())) {
                 wanted.put(name, fingerprint(snapshot, name));
             }
         });
@@ -73,7 +69,7 @@ final class Subscriptions {
     }
 
     private static String fingerprint(ProjectSnapshot snapshot, String name) {
-        ProjectSnapshot.Version version = snapshot.versions().get(name);
+        DataflowRoute version = snapshot.versions().get(name);
         return version == null ? "" : version.dataflow() + snapshot.connectionsFingerprint();
     }
 
@@ -91,7 +87,7 @@ final class Subscriptions {
                 deployment.engine().reportFailure(RunResult.refused(name, failure.orElseThrow()));
             }
         };
-        if (isConsumed(dataflow)) {
+        if (dataflow.isConsumed()) {
             return List.of(Queues.consume(
                     wiring.context(),
                     wiring.environment(),

@@ -3,12 +3,14 @@ package dev.qanat.route.service;
 import dev.qanat.definition.Dataflow;
 import dev.qanat.definition.Durations;
 import dev.qanat.definition.TriggerSpec;
+import dev.qanat.failure.Failure;
 import dev.qanat.run.Backlog;
 import dev.qanat.run.LiveRun;
+import dev.qanat.run.RunResult;
 import dev.qanat.run.TriggerMarks;
 import java.time.Instant;
 import java.util.ArrayDeque;
-import java.util.Comparator;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +23,6 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
-import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 import org.apache.camel.CamelContext;
 import org.jspecify.annotations.Nullable;
@@ -47,13 +48,15 @@ final class Triggers {
     private final Map<List<String>, String> marks = new ConcurrentHashMap<>();
 
     /** Firings that the store has yet to take. Quartz does not repeat one whose job failed. */
-    private final Map<List<String>, Instant> pendingFirings = new ConcurrentHashMap<>();
+    private final Map<List<String>, Firing> pendingFirings = new ConcurrentHashMap<>();
 
     /** The same for the successes of this process. */
     private final Deque<Success> pendingSuccesses = new ArrayDeque<>();
 
     private volatile @Nullable TriggerScheduler triggerScheduler;
     private volatile @Nullable Deployment reconciled;
+
+    private record Firing(Instant scheduled, boolean runs) {}
 
     private record Success(String follower, String dataflow, long run) {}
 
@@ -142,21 +145,39 @@ final class Triggers {
     }
 
     private void onFired(String dataflow, String words, Instant scheduled) {
-        pendingFirings.merge(List.of(dataflow, words), scheduled, BinaryOperator.maxBy(Comparator.naturalOrder()));
+        pendingFirings.merge(
+                List.of(dataflow, words),
+                new Firing(scheduled, admits(dataflow, words)),
+                (one, other) -> new Firing(
+                        Collections.max(List.of(one.scheduled(), other.scheduled())), one.runs() || other.runs()));
         healthRegistry.guard(HealthRegistry.STORE, this::storeFirings);
+    }
+
+    /** Whether the steps that a user gave the schedule's route let this firing through. */
+    private boolean admits(String dataflow, String words) {
+        return reloader.use(deployment -> {
+            try {
+                return deployment.engine().wiring().admits(dataflow, words);
+            } catch (Failure e) {
+                RunResult refused = RunResult.refused(dataflow, e);
+                Service.log(refused);
+                deployment.engine().reportFailure(refused);
+                return false;
+            }
+        });
     }
 
     /** Stores the pending firings, as requests for runs. */
     void storeFirings() {
-        pendingFirings.forEach((trigger, scheduled) -> {
+        pendingFirings.forEach((trigger, firing) -> {
             // Quartz repeats the firing of a replica that died, perhaps after later ones.
             fire(
                     trigger.get(0),
                     trigger.get(1),
-                    scheduled.toString(),
-                    stored -> Instant.parse(stored).isBefore(scheduled),
-                    true);
-            pendingFirings.remove(trigger, scheduled);
+                    firing.scheduled().toString(),
+                    stored -> Instant.parse(stored).isBefore(firing.scheduled()),
+                    firing.runs());
+            pendingFirings.remove(trigger, firing);
         });
     }
 

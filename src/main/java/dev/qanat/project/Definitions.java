@@ -1,7 +1,5 @@
-package dev.qanat.route;
+package dev.qanat.project;
 
-import dev.qanat.definition.Dataflow;
-import dev.qanat.project.Project;
 import java.util.List;
 import java.util.Map;
 
@@ -11,11 +9,8 @@ public interface Definitions {
 
     List<String> dataflowNames();
 
-    /** Fails with its mistakes, if it has any. */
-    Dataflow dataflow(String name);
-
-    /** The route of a dataflow. With {@code save}, its file may be brought up to date. */
-    RouteFiles.Route route(Dataflow dataflow, boolean save);
+    /** A dataflow and its route. Fails with its mistakes, if it has any. */
+    DataflowRoute route(String name);
 
     /** The text of each file of routes that belongs to no dataflow. */
     Map<String, String> handWrittenRoutes();

@@ -1,0 +1,68 @@
+package dev.qanat.connection.camel;
+
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import javax.sql.DataSource;
+import org.apache.camel.Endpoint;
+import org.apache.camel.component.jdbc.JdbcEndpoint;
+import org.apache.camel.component.jdbc.JdbcOutputType;
+import org.apache.camel.component.sql.DefaultSqlEndpoint;
+import org.apache.camel.component.sql.SqlOutputType;
+import org.springframework.jdbc.datasource.DelegatingDataSource;
+
+/**
+ * Makes {@code outputType=StreamList} stream. Drivers fetch a whole result into memory unless a statement has a fetch
+ * size and its transaction stays open, and camel-jdbc commits before the first row is read.
+ */
+public final class StreamedQueries extends DelegatingDataSource {
+    private static final int FETCH_SIZE = 10_000;
+
+    private StreamedQueries(DataSource database) {
+        super(database);
+    }
+
+    public static void enable(Endpoint endpoint) {
+        if (endpoint instanceof DefaultSqlEndpoint sql
+                && sql.getOutputType() == SqlOutputType.StreamList
+                && sql.getDataSource() != null) {
+            sql.setDataSource(new StreamedQueries(sql.getDataSource()));
+            sql.getJdbcTemplate().setDataSource(sql.getDataSource());
+        } else if (endpoint instanceof JdbcEndpoint jdbc
+                && jdbc.getOutputType() == JdbcOutputType.StreamList
+                && jdbc.getDataSource() != null) {
+            jdbc.setDataSource(new StreamedQueries(jdbc.getDataSource()));
+        }
+    }
+
+    @Override
+    public Connection getConnection() throws SQLException {
+        Connection connection = super.getConnection();
+        boolean ownTransaction = connection.getAutoCommit();
+        connection.setAutoCommit(false);
+        return (Connection) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {Connection.class}, (self, method, given) -> {
+                    if (method.getName().matches("commit|setAutoCommit")) {
+                        return null;
+                    }
+                    if (method.getName().equals("close") && ownTransaction && !connection.isClosed()) {
+                        try (connection) {
+                            // This commits, as the statement would have by itself.
+                            connection.setAutoCommit(true);
+                        }
+                        return null;
+                    }
+                    try {
+                        Object result = method.invoke(connection, given);
+                        if (result instanceof Statement statement) {
+                            statement.setFetchSize(FETCH_SIZE);
+                        }
+                        return result;
+                    } catch (InvocationTargetException e) {
+                        throw e.getTargetException();
+                    }
+                });
+    }
+}

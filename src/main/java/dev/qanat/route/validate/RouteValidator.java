@@ -1,0 +1,45 @@
+package dev.qanat.route.validate;
+
+import dev.qanat.definition.bind.YamlDocument;
+import dev.qanat.definition.route.PatternRules;
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Mistake;
+import dev.qanat.project.Project;
+import dev.qanat.project.RouteFiles;
+import dev.qanat.route.Engine;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Finds all that Camel would refuse in some files of routes, with no connection or secret. */
+public final class RouteValidator {
+    private RouteValidator() {}
+
+    /** A failure for each of the files, given with their texts, that has mistakes. */
+    public static List<Failure> failures(Project project, Map<String, String> texts) {
+
+        try (Engine engine = new Engine(project)) {
+            Map<String, Failure> refused = engine.check();
+            CatalogCheck catalog = new CatalogCheck(engine.wiring(), texts.values());
+            SchemaCheck schema = new SchemaCheck();
+            List<Failure> failures = new ArrayList<>();
+            texts.forEach((file, text) -> {
+                YamlDocument document = new YamlDocument(file);
+                document.parseWhole(text).ifPresent(root -> {
+                    schema.check(root, document);
+                    catalog.check(root, document);
+                    if (project.dataflowNames().stream().map(RouteFiles::file).noneMatch(file::equals)) {
+                        PatternRules.checkHandWritten(root, document);
+                    }
+                });
+                // Camel's loader stops at the first mistake, which these checks word better.
+                if (!document.mistakes().isEmpty()) {
+                    failures.add(Mistake.failure(document.mistakes()));
+                } else if (refused.containsKey(file)) {
+                    failures.add(refused.get(file));
+                }
+            });
+            return failures;
+        }
+    }
+}
