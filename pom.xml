@@ -4,7 +4,7 @@
 
   <groupId>dev.qanat</groupId>
   <artifactId>qanat</artifactId>
-  <version>0.5.0</version>
+  <version>0.6.0</version>
   <name>Qanat</name>
   <description>Keeps tables in step with their sources, on Apache Camel.</description>
   <licenses>
@@ -732,6 +732,10 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <version>3.1.4</version>
       </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>

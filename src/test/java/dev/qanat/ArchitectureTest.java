@@ -1,5 +1,7 @@
 package dev.qanat;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -199,8 +201,9 @@ class ArchitectureTest {
                 .that()
                 .resideOutsideOfPackages("dev.qanat.route..", "dev.qanat.connection..", "dev.qanat.concurrent..")
                 .should()
-                .dependOnClassesThat()
-                .resideInAPackage("org.apache.camel..")
+                // Reading a route takes Camel's own parsers of addresses and durations, which need no context.
+                .dependOnClassesThat(
+                        resideInAPackage("org.apache.camel..").and(resideOutsideOfPackage("org.apache.camel.util")))
                 .check(CLASSES);
         noClasses()
                 .that()

@@ -126,6 +126,14 @@ public record Dataflow(
         return name + (query.id().isEmpty() ? "" : "." + query.id()) + "." + word;
     }
 
+    /** Whether its loads must know each row's place in the source: for a stream's order, or to retry rejected rows. */
+    public boolean tracesRows() {
+        return queries.stream()
+                .filter(query -> query.destination() != null && keepsCheckpoint(query))
+                .anyMatch(query -> destination(query).badRows() == DestinationSpec.OnBadRows.REJECT
+                        || Lineage.of(this, query).root().source().isStream());
+    }
+
     public boolean isWatched() {
         return spec.trigger().stream().anyMatch(TriggerSpec::watch);
     }

@@ -2,6 +2,7 @@ package dev.qanat.route;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.qanat.definition.Dataflow;
 import dev.qanat.definition.route.RouteWriter;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
@@ -9,7 +10,6 @@ import dev.qanat.load.Pipeline;
 import dev.qanat.load.Transaction;
 import dev.qanat.rows.Maps;
 import dev.qanat.rows.Rows;
-import dev.qanat.rows.spelling.Notation;
 import dev.qanat.run.Run;
 import dev.qanat.run.RunResult;
 import dev.qanat.spi.Options;
@@ -37,6 +37,9 @@ final class Exchanges {
     /** The {@link Request.Firing} that is on its way through a schedule's route. */
     static final String FIRING = "QanatFiring";
 
+    /** The rows that Qanat's last step gave. */
+    private static final String ROWS = "QanatRows";
+
     static final String PIPELINE = "QanatPipeline";
     static final String TRANSACTION = "QanatTransaction";
 
@@ -63,16 +66,43 @@ final class Exchanges {
         return value;
     }
 
-    /** The rows in the message, which another processor may have turned into maps. */
-    static Rows rows(Exchange exchange, Run run) {
-        Rows rows = Maps.toRows(run.workspace(), exchange.getMessage().getBody(), Notation.PLAIN);
+    /** Leaves rows in the message, and notes that they came from Qanat. */
+    static void setRows(Exchange exchange, Rows rows) {
         exchange.getMessage().setBody(rows);
+        exchange.setProperty(ROWS, rows);
+    }
+
+    /**
+     * The rows in the message, which another processor may have turned into maps. If it changed none, they are the rows
+     * that it was given, with their types, their text and their places in the source.
+     */
+    static Rows rows(Exchange exchange, Run run) {
+        Object body = exchange.getMessage().getBody();
+        if (!(exchange.getProperty(ROWS) instanceof Rows last) || last.workspace() != run.workspace()) {
+            throw run.endedEarly();
+        }
+        Rows rows = body == last || Maps.areSame(last, body) ? last : replaced(last, body, run.dataflow());
+        setRows(exchange, rows);
+        return rows;
+    }
+
+    private static Rows replaced(Rows last, @Nullable Object body, Dataflow dataflow) {
+        Rows rows = Maps.replacing(last, body);
+        if (dataflow.tracesRows()) {
+            throw Failure.definition(
+                    "Cannot load the rows that a step of the route changed: to retry rejected rows and keep"
+                            + " messages in order, Qanat must know where each came from. Change them in a qanat:step with route: direct:NAME.");
+        }
         return rows;
     }
 
     /** Runs a policy's steps with some properties set, and throws what they failed with. */
     static void process(Processor steps, Exchange exchange, Run run, Map<String, Object> properties) {
         Map<String, @Nullable Object> outer = new HashMap<>();
+        if (properties.containsKey(PIPELINE)) {
+            // One dataflow's route may call another's between its steps.
+            outer.put(ROWS, exchange.getProperty(ROWS));
+        }
         properties.forEach((name, value) -> {
             outer.put(name, exchange.getProperty(name));
             exchange.setProperty(name, value);

@@ -64,6 +64,7 @@ record RunPolicy(Environment environment, Function<String, Dataflow> dataflows) 
             exchange.setException(ends ? null : failure);
             if (ends) {
                 exchange.setRouteStop(true);
+                exchange.setRollbackOnly(true);
             } else if (failure != null
                     && (streaming || !attempt.repeatable() || failure.kind() == Failure.Kind.INTERRUPTED)) {
                 exchange.setProperty(FINAL_FAILURE, failure);
@@ -76,6 +77,7 @@ record RunPolicy(Environment environment, Function<String, Dataflow> dataflows) 
         SortedSet<Integer> parts = body instanceof Delivery messages && locksTables(dataflow)
                 ? messages.partitions()
                 : Collections.emptySortedSet();
+        RunCompletions completions = new RunCompletions(exchange);
         RunResult result = Run.execute(environment, dataflow, options, parts, run -> {
             Pipeline pipeline = new Pipeline(run);
             Exchanges.process(
@@ -84,6 +86,7 @@ record RunPolicy(Environment environment, Function<String, Dataflow> dataflows) 
                 pipeline.reads().committed();
             }
         });
+        completions.end(options.writes() && result.failure() == null);
         // The rows went with the workspace.
         exchange.getMessage().setBody(body);
         return result;

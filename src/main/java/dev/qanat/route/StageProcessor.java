@@ -136,7 +136,7 @@ record StageProcessor(Operation operation, Dataflow dataflow, Query query, int p
         if (dataflow.copiesTables()) {
             run.hold(each.name(), rows);
         }
-        exchange.getMessage().setBody(rows);
+        Exchanges.setRows(exchange, rows);
         return rows;
     }
 }

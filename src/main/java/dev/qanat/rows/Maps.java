@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.qanat.failure.Failure;
 import dev.qanat.rows.spelling.Notation;
 import java.sql.SQLException;
+import java.util.Base64;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -79,5 +80,51 @@ public final class Maps {
             }
             return builder.rows(row -> "row " + row, notation);
         }
+    }
+
+    /** Whether a body is a list of just the maps that these rows give, as it is after being marshalled and read again. */
+    public static boolean areSame(Rows rows, @Nullable Object body) {
+        if (!(body instanceof List<?> list) || rows.badRows().count() > 0) {
+            return false;
+        }
+        Iterator<Map<String, @Nullable Object>> own = rows.iterator();
+        for (Object given : list) {
+            if (!own.hasNext() || !(given instanceof Map<?, ?> map) || !areSame(own.next(), map)) {
+                return false;
+            }
+        }
+        return !own.hasNext();
+    }
+
+    private static boolean areSame(Map<String, @Nullable Object> own, Map<?, ?> given) {
+        return own.size() == given.size()
+                && own.entrySet().stream().allMatch(entry -> {
+                    Object value = entry.getValue();
+                    Object other = given.get(entry.getKey());
+                    if (value == null || other == null) {
+                        return value == other && given.containsKey(entry.getKey());
+                    }
+                    // JSON has bytes in base64.
+                    String text = value instanceof byte[] bytes && other instanceof String
+                            ? Base64.getEncoder().encodeToString(bytes)
+                            : Values.plain(value);
+                    return (value instanceof Number) == (other instanceof Number) && text.equals(Values.plain(other));
+                });
+    }
+
+    /** The rows that a processor gave in place of {@code before}. The bad rows of earlier steps still count. */
+    public static Rows replacing(Rows before, @Nullable Object body) {
+        Rows rows = toRows(before.workspace(), body, Notation.PLAIN);
+        Origin made = rows.origin();
+        return Rows.from(
+                rows.workspace(),
+                new Origin(
+                        made.places(),
+                        made.relation(),
+                        made.columns(),
+                        0,
+                        before.origin().earlier()),
+                rows.notation(),
+                new Rows.Extent(rows.estimate(), -1, true));
     }
 }

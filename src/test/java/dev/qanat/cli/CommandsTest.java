@@ -88,22 +88,19 @@ class CommandsTest {
         project.qanat("plan").succeeded();
         assertThat(project.read(ROUTE)).doesNotContain("orders.drop");
         project.run().counted("+4");
-        assertThat(project.read(ROUTE)).contains("orders.drop").doesNotContain("status", "data/orders.csv");
+        assertThat(project.read(ROUTE)).contains("orders.drop", "drop: product");
         edit(ROUTE, "\n", "\r\n");
         project.qanat("generate", "--check").succeeded();
     }
 
     @Test
-    void anEditedRouteIsWhatRunsAndIsNeverOverwritten() {
-        edit(ROUTE, "uri: qanat:step/orders/filter", "uri: log:unfiltered?level=OFF");
+    void anEditedRouteIsWhatRunsAndIsOverwrittenOnlyByForce() {
+        edit(ROUTE, "status <> 'test'", "status <> 'none'");
         project.run().counted("+5");
-        edit(DATAFLOW, "steps:", "steps:\n  - drop: product");
-        assertThat(project.qanat("generate").succeeded().out())
-                .contains("wiring has changed", "+                  id: orders.drop");
-        assertThat(project.qanat("generate", "--check").code()).isEqualTo(1);
-        assertThat(project.read(ROUTE)).contains("unfiltered");
+        assertThat(project.qanat("generate").succeeded().out()).contains("was edited, and is kept");
+        project.qanat("generate", "--force", "--keep").refusedWith("Choose one");
         project.qanat("generate", "--force").succeeded();
-        assertThat(project.read(ROUTE)).doesNotContain("unfiltered");
+        assertThat(project.read(ROUTE)).doesNotContain("'none'");
     }
 
     @Test

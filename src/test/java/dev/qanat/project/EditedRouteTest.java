@@ -95,6 +95,7 @@ class EditedRouteTest {
                 "id > 0|id > 1|filter: id > 0,|''|flow.filter, which the definition removed",
                 "table: t|table: u|table: t|table: v|table of flow.map",
                 "delete-missing: true|deleteMissing.mark: gone|', delete-missing: true'|''|delete-missing of flow.map",
+                "uri: qanat:step|uri: log:step|id * 2|id * 3|flow.add, which the definition changed",
                 "id: flow.add|id: mine|id * 2|id * 3|flow.add, which the definition changed"
             })
     void anOverlapStopsTheRunAndIsShown(String inRoute, String edit, String inDefinition, String change, String named) {

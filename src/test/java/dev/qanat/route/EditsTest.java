@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.qanat.rows.Json;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -101,6 +102,20 @@ class EditsTest extends OnCamel {
         assertThat(counts()).isEqualTo("30000 0 0 0");
         assertThat(sql("SELECT sum(price)::bigint FROM t")).containsExactly("112503750");
         assertThat(sql("SELECT DISTINCT fetched FROM t")).hasSize(3);
+    }
+
+    @Test
+    void aFileThatAStepPollsIsDeletedOnlyAfterACommit() throws Exception {
+        route.instead(".read", "poll: { uri: 'file:inbox?delete=true&initialDelay=0&delay=10', timeout: '20000' }")
+                .first(
+                        "onException: { exception: [ java.lang.Exception ], handled: { constant: true }, steps: [ { log: failed } ] }");
+        Path file = project.write("inbox/a.csv", "id,price\n1,much\n");
+        assertRolledBack("much");
+        project.write("inbox/a.csv", "id,price\n1,2\n");
+        assertThat(counts(plan())).isEqualTo("1 0 0 0");
+        assertThat(file).exists();
+        assertThat(counts()).isEqualTo("1 0 0 0");
+        assertThat(file).doesNotExist();
     }
 
     @Test

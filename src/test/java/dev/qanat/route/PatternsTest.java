@@ -105,6 +105,13 @@ class PatternsTest extends OnCamel {
     }
 
     @Test
+    void rowsThatAStepReplacesKeepTheBadRowsOfEarlierSteps() throws Exception {
+        define("source: { file: in.csv }\nsteps: [ check: id > 1, sql: FROM input ]\n" + DESTINATION);
+        route.after(".sql", "to: 'sql:SELECT 7 AS id?dataSource=#db'");
+        assertRolledBack("in.csv line 2");
+    }
+
+    @Test
     void choiceSeesTheRowsAndMayStopTheRun() throws Exception {
         route.after(
                 ".read",

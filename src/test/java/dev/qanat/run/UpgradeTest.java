@@ -126,13 +126,15 @@ class UpgradeTest {
     }
 
     @Test
-    void anEditedRouteStillRuns() {
+    void anEditedRouteStopsUntilItIsGeneratedAgain() {
         String file = "routes/readings.camel.yaml";
         String edited = project.read(file).replace("id: readings.read", "id: readings.fetch");
         project.write(file, edited);
         append("readings.csv", "m4,2024-01-05 08:00:00,5.5\n");
+        project.run("readings").refusedWith("qanat generate --force readings");
+        assertThat(project.read(file)).isEqualTo(edited);
+        project.qanat("generate", "--force", "readings").succeeded();
         project.run("readings").counted("+1 =1");
-        assertThat(project.read(file)).contains("readings.fetch").isEqualTo(edited);
     }
 
     private void append(String file, String lines) {

@@ -59,15 +59,9 @@ class ApiTest {
                     destination: { table: orders, key: id }
                 """.formatted(SOURCE.url()));
         project.qanat("generate", "--force");
-        project.write("routes/drawn.camel.yaml", """
-                - route:
-                    id: drawn
-                    from:
-                      uri: direct:drawn
-                      steps:
-                        # password: hidden4 and more
-                        # uri: aws2-s3:b?secretKey=hidden5&region=eu&accessKey={{key}}
-                        - log: drawn
+        project.write("routes/drawn.camel.yaml", project.read("routes/drawn.camel.yaml") + """
+                # password: hidden4 and more
+                # uri: aws2-s3:b?secretKey=hidden5&region=eu&accessKey={{key}}
                 """);
         api = new Serving(project);
     }
@@ -196,7 +190,7 @@ class ApiTest {
                 .contains("\"edited\":true", "password: ***\\n", "secretKey=***&region=eu&accessKey={{key}}")
                 .doesNotContain("hidden");
         assertThat(api.get("/api/dataflows/plain/route").json())
-                .containsEntry("text", project.read("routes/plain.camel.yaml"));
+                .containsEntry("text", project.read("routes/plain.camel.yaml").replaceFirst("# base: .*", "# base: …"));
     }
 
     @Test

@@ -162,7 +162,7 @@ class ConsoleTest {
         assertThat(page.locator(".chart rect.succeeded")).hasCount(2);
         look("dataflow");
         follow("Route");
-        assertThat(page.locator("pre.code")).containsText("uri: qanat:merge/größe");
+        assertThat(page.locator("pre.code")).containsText("uri: qanat:request/größe");
     }
 
     private void readRejects() {

@@ -119,7 +119,7 @@ public final class RouteMerge {
 
     private void update(Node before, Node after) {
         Node target = find(after).map(place -> body(place.item())).orElse(null);
-        if (target == null) {
+        if (target == null || !isStill(before, target)) {
             conflict(after, "", "changed");
             return;
         }
@@ -140,6 +140,15 @@ public final class RouteMerge {
         } else {
             mergeMaps(after, "", body(before), body(after), target);
         }
+    }
+
+    /** Whether a step is still the stage that was generated, and was not made another or switched off. */
+    private static boolean isStill(Node generated, Node edited) {
+        Optional<Operation> operation = EndpointAddress.ofStep(generated).flatMap(EndpointAddress::operation);
+        return !text(get(edited, "disabled")).equalsIgnoreCase("true")
+                && EndpointAddress.of(edited)
+                        .flatMap(EndpointAddress::operation)
+                        .equals(operation);
     }
 
     /** Writes an endpoint's options as the generator does, so that none is missed under another spelling. */

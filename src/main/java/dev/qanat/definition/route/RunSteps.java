@@ -66,6 +66,11 @@ final class RunSteps {
             addStage(item, list, stage.get(), transaction);
         } else if (isPolicy(item, RouteWriter.TRANSACTION) && transaction == null) {
             addAll(body(item), body(item));
+        } else if (hasStages && kind(item).equals("policy")) {
+            document.add(
+                    item,
+                    "Qanat's steps stand only inside one " + RouteWriter.RUN + " and, within that, the policy "
+                            + RouteWriter.TRANSACTION + ". Correct this one's ref, or move them out.");
         } else if (hasStages && SEQUENTIAL.contains(kind(item))) {
             addAll(body(item), transaction);
         } else {

@@ -10,6 +10,9 @@ import dev.qanat.route.service.Service;
 import dev.qanat.rows.Json;
 import dev.qanat.testing.Outcome;
 import dev.qanat.testing.PostgresFixture;
+import dev.qanat.testing.RouteEditor;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +23,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -45,6 +49,30 @@ class BrokersTest extends Messaging {
         assertThat(table("t")).containsExactly("(1,new,)", "(2,é😀,12345678901234567890.123)");
         assertThat(rejects()).contains("oops", "is not JSON", queue);
         assertThat(broker.unacknowledged(queue)).isZero();
+    }
+
+    @Test
+    void theCookbooksRecipeRunsAndItsRouteNamesTheQueue() throws Exception {
+        use("activemq");
+        String page = Files.readString(Path.of("docs/cookbook.md")).replace("stock-levels", queue);
+        List<String> blocks = Pattern.compile("(?s)```yaml\n(.*?)```")
+                .matcher(page.substring(page.indexOf("## Messages from a queue")))
+                .results()
+                .map(block -> block.group(1))
+                .toList();
+        project.dataflow("stock", blocks.get(1));
+        RouteEditor route = new RouteEditor(project, "stock").generate();
+        assertThat(route.text()).contains(blocks.get(2));
+
+        String first = queue;
+        queue = broker.fresh();
+        route.replace("queue: " + first, "queue: " + queue);
+        send(
+                "{'sku':'a','n':1,'discontinued':false}",
+                "{'sku':'b','n':2,'discontinued':false}",
+                "{'sku':'a','n':0,'discontinued':true}");
+        project.run("stock").succeeded();
+        assertThat(project.local("SELECT sku FROM stock")).containsExactly("b");
     }
 
     @Test

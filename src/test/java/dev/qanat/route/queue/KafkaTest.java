@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.qanat.run.RunResult;
 import dev.qanat.testing.PostgresFixture;
+import dev.qanat.testing.RouteEditor;
 import dev.qanat.testing.Sandbox;
 import java.net.URI;
 import java.sql.Connection;
@@ -38,6 +39,25 @@ class KafkaTest extends Messaging {
     void useKafka() throws Exception {
         use("kafka");
         kafka = (KafkaBroker) broker;
+    }
+
+    @Test
+    void aRoutesOwnStepsKeepTheMessagesOrderOrStopTheRun() {
+        sql("CREATE TABLE t (id int PRIMARY KEY, v text)");
+        into("key: id");
+        RouteEditor route = new RouteEditor(project, "flow")
+                .generate()
+                .after(".read", "marshal: { json: {} }", "unmarshal: { json: {} }");
+        kafka.sendKeyed(queue, "1 {'id':1,'v':'a'}", "2 {'id':2,'v':'b'}", "9 oops", "1", "2", "2 {'id':2,'v':'back'}");
+        project.run("flow").succeeded();
+        assertThat(table("t")).containsExactly("(2,back)");
+        assertThat(rejects()).contains("oops");
+
+        route.replace("- unmarshal:", "- setBody: { constant: '[{ \"id\": 5 }]' }\n              - unmarshal:");
+        kafka.sendKeyed(queue, "3 {'id':3,'v':'c'}");
+        project.run("flow").refusedWith("route: direct:NAME");
+        route.generate();
+        project.run("flow").counted("+1");
     }
 
     @Test

@@ -46,10 +46,10 @@ class ReloadTest extends Served {
         flow("t", "key: id", "steps: [ add: { n: n + 1 } ]");
         holds(() -> assertThat(status("t").error()).isNull());
         String route = project.read("routes/t.camel.yaml");
-        project.write("routes/t.camel.yaml", route.replace("qanat:step/t/add", "nonsense:here"));
+        project.write("routes/t.camel.yaml", route.replace("qanat:step", "nonsense:here"));
         holds(() -> assertThat(status("t").error()).contains("routes/t.camel.yaml", "nonsense"));
         yields("2");
-        project.write("routes/t.camel.yaml", route.replace("qanat:step/t/add", "log:skipped"));
+        project.write("routes/t.camel.yaml", route.replace("n + 1", "n"));
         holds(() -> assertThat(status("t").routeEdited()).isTrue());
         yields("1");
 

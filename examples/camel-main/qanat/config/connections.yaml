@@ -1,0 +1,2 @@
+warehouse:
+  url: "{{warehouse.url:jdbc:sqlite:warehouse.db}}"
