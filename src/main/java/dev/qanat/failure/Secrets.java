@@ -35,6 +35,10 @@ public final class Secrets {
     private static final Pattern ONLY_PLACEHOLDER =
             Pattern.compile("[\"']?(\\w+ )?\\{\\{(env:|sys:|definition:)?[^{}:]*}}[\"',. }]*");
 
+    /** Too vague to hide a value wherever it is repeated, but reason enough not to copy it into another file. */
+    private static final Pattern MAY_NAME_A_KEY = Pattern.compile("(?i)(.*[-_.])?(key|auth)");
+
+    private static final Pattern TOKEN = Pattern.compile("[\\w+=-]{20,200}");
     private static final Pattern WEB_HOOK = Pattern.compile("https?://(?:[^/]*@)?([^/?]++/[^?]{8,}+)");
     /** A long part of a path, in which letters and digits are mixed, and which is no file's name. */
     private static final Pattern RANDOM =
@@ -83,7 +87,11 @@ public final class Secrets {
      */
     public static boolean isSpelledOut(String name, String value) {
         Stream<String> named = Stream.concat(
-                Stream.of(value).filter(whole -> SecretPlaces.isSecretName(name)),
+                Stream.of(value)
+                        .filter(whole -> SecretPlaces.isSecretName(name)
+                                || MAY_NAME_A_KEY.matcher(name).matches()
+                                || (TOKEN.matcher(whole).matches()
+                                        && RANDOM.matcher(whole).matches())),
                 SecretPlaces.credentials(value).stream().map(place -> place.in(value)));
         return named.anyMatch(secret ->
                         !secret.isEmpty() && !ONLY_PLACEHOLDER.matcher(secret).matches())

@@ -1,5 +1,7 @@
 package dev.qanat.route;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.qanat.load.Pipeline;
 import dev.qanat.run.Run;
 import java.util.Iterator;
@@ -98,9 +100,9 @@ record OwnSteps(ProducerTemplate producer) implements InterceptStrategy {
             String address = context.resolvePropertyPlaceholders(address(step));
             if (step instanceof ToDynamicDefinition
                     && !(step instanceof WireTapDefinition<?> tap && "false".equals(tap.getDynamicUri()))) {
-                address = context.resolveLanguage("simple")
+                address = requireNonNull(context.resolveLanguage("simple")
                         .createExpression(address)
-                        .evaluate(exchange, String.class);
+                        .evaluate(exchange, String.class));
             }
             if (step instanceof WireTapDefinition<?> tap && tap.getOnPrepare() != null) {
                 CamelContextHelper.mandatoryLookup(

@@ -48,7 +48,7 @@ record RunPolicy(Environment environment, Function<String, Dataflow> dataflows) 
             if (exchange.getProperty(FINAL_FAILURE) instanceof Failure earlier) {
                 throw earlier;
             }
-            if (exchange.getMessage().getHeader(Exchange.REDELIVERED, false, Boolean.class)) {
+            if (Boolean.TRUE.equals(exchange.getMessage().getHeader(Exchange.REDELIVERED))) {
                 Exchanges.results(exchange)
                         .removeIf(earlier ->
                                 earlier.failure() != null && earlier.dataflow().equals(dataflow.name()));

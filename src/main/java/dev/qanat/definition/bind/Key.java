@@ -90,7 +90,8 @@ public record Key(String name, RecordComponent component) {
     /** A name in Java's or Camel's spelling, such as deleteMissing, as a definition spells it. */
     public static String dashed(String name) {
         StringBuilder dashed = new StringBuilder();
-        for (char c : name.toCharArray()) {
+        for (int i = 0; i < name.length(); i++) {
+            char c = name.charAt(i);
             dashed.append(Character.isUpperCase(c) ? "-" + Character.toLowerCase(c) : c);
         }
         return dashed.toString();

@@ -6,7 +6,6 @@ import static dev.qanat.definition.route.Nodes.get;
 import static dev.qanat.definition.route.Nodes.key;
 import static dev.qanat.definition.route.Nodes.kind;
 import static dev.qanat.definition.route.Nodes.mapping;
-import static dev.qanat.definition.route.Nodes.of;
 import static dev.qanat.definition.route.Nodes.scalar;
 import static dev.qanat.definition.route.Nodes.text;
 import static java.util.Objects.requireNonNullElse;

@@ -128,26 +128,26 @@ public final class Nodes {
         MappingNode mapping = mapping(List.of(), null);
         for (int i = 0; i < keysAndValues.length; i += 2) {
             if (keysAndValues[i + 1] != null) {
-                put(mapping, String.valueOf(keysAndValues[i]), of(keysAndValues[i + 1]));
+                put(mapping, String.valueOf(keysAndValues[i]), node(keysAndValues[i + 1]));
             }
         }
         return mapping;
     }
 
     /** The node for maps, lists, text, numbers and booleans. */
-    static Node of(@Nullable Object value) {
+    static Node node(@Nullable Object value) {
         if (value instanceof Node node) {
             return node;
         }
         if (value instanceof Map<?, ?> map) {
             return mapping(
                     map.entrySet().stream()
-                            .map(entry -> new NodeTuple(of(entry.getKey()), of(entry.getValue())))
+                            .map(entry -> new NodeTuple(node(entry.getKey()), node(entry.getValue())))
                             .toList(),
                     null);
         }
         if (value instanceof List<?> list) {
-            return sequence(list.stream().map(Nodes::of).toList(), null);
+            return sequence(list.stream().map(Nodes::node).toList(), null);
         }
         if (value instanceof String text) {
             return scalar(text, null);

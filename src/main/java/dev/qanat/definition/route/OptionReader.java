@@ -6,7 +6,7 @@ import static dev.qanat.definition.route.Nodes.get;
 import static dev.qanat.definition.route.Nodes.key;
 import static dev.qanat.definition.route.Nodes.map;
 import static dev.qanat.definition.route.Nodes.mapping;
-import static dev.qanat.definition.route.Nodes.of;
+import static dev.qanat.definition.route.Nodes.node;
 import static dev.qanat.definition.route.Nodes.put;
 import static dev.qanat.definition.route.Nodes.scalar;
 import static dev.qanat.definition.route.Nodes.sequence;
@@ -44,7 +44,7 @@ public final class OptionReader {
 
     /** The definition of a {@code qanat:upsert}, from the parameters that Camel found in its address. */
     public static Node upsert(Map<String, Object> parameters) {
-        return upsert(entries(of(new TreeMap<>(parameters))), null);
+        return upsert(entries(node(new TreeMap<>(parameters))), null);
     }
 
     /** The same, from the options as a route's file has them. */
@@ -124,7 +124,7 @@ public final class OptionReader {
                 && !keys.isEmpty()
                 && value instanceof ScalarNode
                 && text(value).isEmpty();
-        append(target, name, leftAlone ? new NodeTuple(option.getKeyNode(), of(null)) : option);
+        append(target, name, leftAlone ? new NodeTuple(option.getKeyNode(), node(null)) : option);
     }
 
     private static boolean hasKeys(AnnotatedType type) {

@@ -47,11 +47,11 @@ final class OptionWriter {
                     && items.stream()
                             .allMatch(
                                     item -> PLAIN_ITEM.matcher(item.toString()).matches());
-            return Nodes.of(plain ? items.stream().map(Object::toString).collect(joining(", ")) : Nodes.json(items));
+            return Nodes.node(plain ? items.stream().map(Object::toString).collect(joining(", ")) : Nodes.json(items));
         }
         boolean misread = value instanceof String text
                 && (OptionReader.RAW.matcher(text).matches() || (raw == Object.class && text.startsWith("[")));
-        return Nodes.of(misread ? "RAW(" + value + ")" : value);
+        return Nodes.node(misread ? "RAW(" + value + ")" : value);
     }
 
     private static Node record(List<Key> keys, Map<?, ?> tree) {
@@ -65,7 +65,7 @@ final class OptionWriter {
     private static Node map(AnnotatedType content, Map<?, ?> map) {
         return Nodes.mapping(
                 map.entrySet().stream()
-                        .map(entry -> new NodeTuple(Nodes.of(entry.getKey()), value(content, entry.getValue())))
+                        .map(entry -> new NodeTuple(Nodes.node(entry.getKey()), value(content, entry.getValue())))
                         .toList(),
                 null);
     }

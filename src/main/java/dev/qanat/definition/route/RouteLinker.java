@@ -7,7 +7,7 @@ import static dev.qanat.definition.route.Nodes.get;
 import static dev.qanat.definition.route.Nodes.items;
 import static dev.qanat.definition.route.Nodes.kind;
 import static dev.qanat.definition.route.Nodes.map;
-import static dev.qanat.definition.route.Nodes.of;
+import static dev.qanat.definition.route.Nodes.node;
 import static dev.qanat.definition.route.Nodes.put;
 import static dev.qanat.definition.route.Nodes.scalar;
 import static dev.qanat.definition.route.Nodes.text;
@@ -88,8 +88,8 @@ public final class RouteLinker {
         for (Node endpoint : all(root).toList()) {
             Node parameters = get(endpoint, "parameters");
             if (text(get(endpoint, "uri")).equals(Operation.UPSERT.uri()) && parameters instanceof MappingNode) {
-                put(endpoint, "uri", of(Operation.SCHEME));
-                put(parameters, "operation", of(Operation.UPSERT.word()));
+                put(endpoint, "uri", node(Operation.SCHEME));
+                put(parameters, "operation", node(Operation.UPSERT.word()));
             }
         }
         return root;
@@ -126,7 +126,7 @@ public final class RouteLinker {
                 put(
                         requireNonNull(step.transaction()),
                         "ref",
-                        of(transaction(requireNonNull(query.destination()).connectionName())));
+                        node(transaction(requireNonNull(query.destination()).connectionName())));
                 options += "&into=" + stages.stagedInto;
             }
             put(step.item(), "to", to(operation, query, options, get(body(step.item()), "id")));
@@ -158,7 +158,7 @@ public final class RouteLinker {
                                         text(to.uri()) + (to.options().isEmpty() ? "?" : "&") + "outputType=StreamList",
                                         to.uri()));
                     } else {
-                        put(requireNonNull(get(endpoint, "parameters")), "outputType", of("StreamList"));
+                        put(requireNonNull(get(endpoint, "parameters")), "outputType", node("StreamList"));
                     }
                     put(item, "to", endpoint);
                 });
@@ -194,9 +194,9 @@ public final class RouteLinker {
         Node from = requireNonNull(TriggerReader.from(route.own()));
         startAt(from, "direct:" + dataflow.name());
         Node own = kind(route.own()).equals("route") ? body(route.own()) : map("from", from);
-        put(own, "id", of(dataflow.name()));
+        put(own, "id", node(dataflow.name()));
         put(own, "description", null);
-        put(own, "streamCache", requireNonNullElse(get(own, "streamCache"), of(false)));
+        put(own, "streamCache", requireNonNullElse(get(own, "streamCache"), node(false)));
         put(route.own(), "from", null);
         put(route.own(), "route", own);
         for (TriggerReader.TriggerRoute trigger : route.triggerRoutes()) {
@@ -230,7 +230,7 @@ public final class RouteLinker {
         }
         String id = INTERNAL + dataflow.name();
         Node from = map("uri", "direct:" + id, "steps", get(route.run(), "steps"));
-        put(route.run(), "steps", of(List.of(map("to", map("uri", get(from, "uri"))))));
+        put(route.run(), "steps", node(List.of(map("to", map("uri", get(from, "uri"))))));
         items(route.root())
                 .add(map(
                         "route",
@@ -238,7 +238,7 @@ public final class RouteLinker {
     }
 
     private static void startAt(Node from, String uri) {
-        put(from, "uri", of(uri));
+        put(from, "uri", node(uri));
         put(from, "parameters", null);
     }
 

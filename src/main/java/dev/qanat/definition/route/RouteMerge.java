@@ -7,7 +7,7 @@ import static dev.qanat.definition.route.Nodes.get;
 import static dev.qanat.definition.route.Nodes.items;
 import static dev.qanat.definition.route.Nodes.kind;
 import static dev.qanat.definition.route.Nodes.map;
-import static dev.qanat.definition.route.Nodes.of;
+import static dev.qanat.definition.route.Nodes.node;
 import static dev.qanat.definition.route.Nodes.put;
 import static dev.qanat.definition.route.Nodes.same;
 import static dev.qanat.definition.route.Nodes.text;
@@ -157,7 +157,7 @@ public final class RouteMerge {
         Node options = OptionReader.nested(
                 address.operation().map(Operation::keys).orElse(List.of()), address.options(), written);
         if (!same(options, requireNonNullElse(written, map()))) {
-            put(endpoint, "uri", of(address.scheme() + ":" + address.path()));
+            put(endpoint, "uri", node(address.scheme() + ":" + address.path()));
             put(endpoint, "parameters", options);
         }
     }

@@ -3,7 +3,7 @@ package dev.qanat.definition.route;
 import static dev.qanat.definition.route.Nodes.dump;
 import static dev.qanat.definition.route.Nodes.entries;
 import static dev.qanat.definition.route.Nodes.map;
-import static dev.qanat.definition.route.Nodes.of;
+import static dev.qanat.definition.route.Nodes.node;
 import static dev.qanat.definition.route.Nodes.put;
 import static dev.qanat.definition.route.Nodes.sequence;
 import static java.util.Objects.requireNonNull;
@@ -53,7 +53,7 @@ public final class RouteWriter {
     }
 
     static Node route(String id, @Nullable String description, Node from, Node step) {
-        put(from, "steps", of(List.of(step)));
+        put(from, "steps", node(List.of(step)));
         return map("route", map("id", id, "description", description, "from", from));
     }
 

@@ -1,7 +1,7 @@
 package dev.qanat.definition.route;
 
 import static dev.qanat.definition.route.Nodes.get;
-import static dev.qanat.definition.route.Nodes.of;
+import static dev.qanat.definition.route.Nodes.node;
 import static dev.qanat.definition.route.Nodes.text;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -213,7 +213,7 @@ final class StageOrder {
         RunStep stage = requireNonNull(last);
         if (stage.operation() == Operation.STAGE && ownStepsSinceLast && !broken) {
             requireNonNull(query).stagedInto =
-                    text(requireNonNullElse(get(stage.options(), "into"), of(DEFAULT_STAGE)));
+                    text(requireNonNullElse(get(stage.options(), "into"), node(DEFAULT_STAGE)));
             requireNonNull(query).afterOwnMerge = next;
         }
     }

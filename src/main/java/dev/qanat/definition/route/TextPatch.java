@@ -5,7 +5,7 @@ import static dev.qanat.definition.route.Nodes.entries;
 import static dev.qanat.definition.route.Nodes.items;
 import static dev.qanat.definition.route.Nodes.key;
 import static dev.qanat.definition.route.Nodes.mapping;
-import static dev.qanat.definition.route.Nodes.of;
+import static dev.qanat.definition.route.Nodes.node;
 import static dev.qanat.definition.route.Nodes.same;
 
 import dev.qanat.definition.bind.YamlDocument;
@@ -56,7 +56,7 @@ final class TextPatch {
             return true;
         }
         if (was instanceof ScalarNode && now instanceof ScalarNode) {
-            String value = dump(of(List.of(now))).substring("- ".length()).stripTrailing();
+            String value = dump(node(List.of(now))).substring("- ".length()).stripTrailing();
             boolean oneLine = !(value + text.substring(start(was), end(was))).contains("\n") && end(was) > start(was);
             return oneLine && splices.add(new Splice(start(was), end(was), value));
         }
@@ -76,13 +76,13 @@ final class TextPatch {
                     .findFirst()
                     .orElse(null);
             if (old == null) {
-                write(at, at, of(List.of(item)), column);
+                write(at, at, node(List.of(item)), column);
                 continue;
             }
             left.remove(old);
             at = lineEnd(old);
             if (!patchInside(old, item)) {
-                write(lineStart(dash(old)), at, of(List.of(item)), column);
+                write(lineStart(dash(old)), at, node(List.of(item)), column);
             }
         }
         left.forEach(old -> splices.add(new Splice(lineStart(dash(old)), lineEnd(old), "")));

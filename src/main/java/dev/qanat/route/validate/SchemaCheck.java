@@ -126,8 +126,8 @@ final class SchemaCheck {
         return error.getKeyword().equals("additionalProperties");
     }
 
-    private static boolean isBelow(Error error, Error other) {
-        return error.getInstanceLocation().startsWith(other.getInstanceLocation());
+    private static boolean isBelow(Error inner, Error outer) {
+        return inner.getInstanceLocation().startsWith(outer.getInstanceLocation());
     }
 
     private static <T> List<String> texts(Iterator<T> items, Function<T, String> text) {

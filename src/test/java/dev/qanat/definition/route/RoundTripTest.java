@@ -134,7 +134,7 @@ class RoundTripTest {
                                     Map.of(text.get(), text.get()),
                                     "after",
                                     List.of(text.get())));
-            Dataflow dataflow = bind(Nodes.of(definition), new YamlDocument("random"));
+            Dataflow dataflow = bind(Nodes.node(definition), new YamlDocument("random"));
             assertComesBack(dataflow, RouteWriter.yaml(dataflow));
         }
     }
