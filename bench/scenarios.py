@@ -14,6 +14,7 @@ from parts import parts
 from powerquery import powerquery
 from queues import delay, rate
 from resaving import resaved
+from routes import routes
 from servers import start_mariadb
 from service import soak, start
 from shapes import floor, postgres, shapes
@@ -213,6 +214,7 @@ SCENARIOS: dict[str, Callable[[Bench], None]] = {
         floor,
         touched,
         strategies,
+        routes,
         small,
         large,
         mariadb,

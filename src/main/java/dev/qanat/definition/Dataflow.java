@@ -40,10 +40,7 @@ public record Dataflow(
         spec.queries().forEach((query, body) -> queries.add(Query.of(query, Query.id(query, ids), body, connectors)));
         return new Dataflow(
                 name,
-                Specs.with(
-                        spec,
-                        "trigger",
-                        spec.trigger().stream().flatMap(TriggerSpec::parts).toList()),
+                spec.withSingleTriggers(),
                 TopologicalSort.of(
                         queries,
                         (query, other) -> query.reads().contains(other.name()),

@@ -38,6 +38,13 @@ public record DataflowSpec(
         return trigger.stream().flatMap(each -> each.after().stream()).toList();
     }
 
+    /** The same, with a trigger for each way of starting a run. */
+    DataflowSpec withSingleTriggers() {
+        List<TriggerSpec> parts = trigger.stream().flatMap(TriggerSpec::parts).toList();
+        return new DataflowSpec(
+                description, parameters, parts, timeout, retries, onFailure, source, steps, destination, queries);
+    }
+
     public Stream<SourceSpec> sources() {
         return Stream.concat(
                 Stream.ofNullable(source), queries.values().stream().map(QuerySpec::source));

@@ -49,7 +49,7 @@ public record TriggerSpec(
                         Stream.ofNullable(cron)
                                 .map(text -> new TriggerSpec(text, zone, null, false, List.of(), null, null)),
                         Stream.ofNullable(every).map(text -> part(Map.of("every", text))),
-                        Stream.of(part(Map.of("watch", true))).filter(part -> watch),
+                        Stream.of(Map.of("watch", true)).filter(keys -> watch).map(TriggerSpec::part),
                         after.stream().map(other -> part(Map.of("after", List.of(other)))),
                         Stream.ofNullable(queue)
                                 .map(name -> new TriggerSpec(null, null, null, false, List.of(), connection, name)))

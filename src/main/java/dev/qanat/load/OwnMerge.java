@@ -9,6 +9,7 @@ import dev.qanat.load.map.TableMapping;
 import dev.qanat.load.write.DeleteGuard;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
+import dev.qanat.rows.SqlTemplate;
 import dev.qanat.spi.Progress;
 import dev.qanat.table.Filter;
 import dev.qanat.table.KeyMatch;
@@ -70,7 +71,7 @@ final class OwnMerge {
         load.sink().userSql().ifPresent(UserSql::resetCount);
     }
 
-    /** The table's rows that have one of the source's keys, and perhaps more. */
+    /** The key and a hash of the values of each table row that has one of the source's keys. */
     private String snapshot() {
         KeyMatch keys = prepared.resolved().keys();
         if (keys == null) {
@@ -80,15 +81,16 @@ final class OwnMerge {
         String scan = keys.scanMatching(
                 values, mapping.currentRows(), prepared.resolved().read());
         return load.workspace()
-                .table(
-                        "SELECT %s, m.%s IS NOT NULL AS rejected FROM %s d JOIN (SELECT DISTINCT ON (%s) * FROM %s m) m ON %s"
-                                .formatted(
-                                        Sql.each(mapping.size(), ", ", i -> "d.c" + i),
-                                        Rows.PROBLEM,
-                                        scan,
-                                        String.join(", ", keys.identity("m")),
-                                        keys.rows(),
-                                        keys.on("m", "d")));
+                .table(SqlTemplate.of("""
+                        SELECT {key}, hash({columns}) AS version,
+                          EXISTS (FROM {rows} m WHERE {matches} AND m.{PROBLEM} IS NOT NULL) AS rejected
+                        FROM {scan} d SEMI JOIN {rows} m ON {matches}""")
+                        .with("key", Sql.each(mapping.keySize(), ", ", i -> "d.c" + i))
+                        .with("columns", Sql.each(mapping.size(), ", ", i -> "d.c" + i))
+                        .with("rows", keys.rows())
+                        .with("matches", keys.on("m", "d"))
+                        .with("scan", scan)
+                        .sql());
     }
 
     /** Fails unless the SQL ran and did no harm, and gives the {@code planned} changes with the counts of what it did. */
@@ -113,7 +115,7 @@ final class OwnMerge {
             }
             added = lacking(after, before, key);
             gone = lacking(before, after, key);
-            updated = lacking(after, before, "*") - added;
+            updated = lacking(after, before, key + ", version") - added;
         }
         long inserted = Math.max(added, grown + gone);
         long deleted = inserted - grown;

@@ -113,7 +113,7 @@ final class EditedRoute {
                     definition,
                     "This route differs from its definition, and has no base line to tell which of the two changed.");
         }
-        return new DataflowRoute(own, withHeader(definition, RouteHeader.strip(saved)), saved, true);
+        return DataflowRoute.edited(own, withHeader(definition, RouteHeader.strip(saved)), saved);
     }
 
     private static String withHeader(Dataflow definition, String body) {
@@ -137,7 +137,7 @@ final class EditedRoute {
         Dataflow dataflow = new DataflowBinder(project, document).bind(name, keys, DataflowBinder.Origin.ROUTE);
         route.check(dataflow, this::isDatabase);
         document.requireSound();
-        return new DataflowRoute(dataflow, text, saved, true);
+        return DataflowRoute.edited(dataflow, text, saved);
     }
 
     private boolean isDatabase(String connection) {

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -179,12 +180,18 @@ public final class Project {
 
     /** The files in a folder of the project, sorted and without hidden ones; none if there is no such folder. */
     public List<Path> files(String subfolder) {
+        return files(subfolder, name -> true);
+    }
+
+    /** Those of them whose names are {@code wanted}. */
+    List<Path> files(String subfolder, Predicate<String> wanted) {
         if (!Files.isDirectory(path(subfolder))) {
             return List.of();
         }
         try (Stream<Path> files = Files.list(path(subfolder))) {
-            return files.filter(file -> Files.isRegularFile(file)
-                            && !file.getFileName().toString().startsWith("."))
+            return files.filter(file -> !file.getFileName().toString().startsWith(".")
+                            && wanted.test(file.getFileName().toString())
+                            && Files.isRegularFile(file))
                     .sorted()
                     .toList();
         } catch (IOException e) {

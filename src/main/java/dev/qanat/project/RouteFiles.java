@@ -38,11 +38,15 @@ public record RouteFiles(Project project) implements Definitions, TriggerRules.N
     @Override
     public List<String> dataflowNames() {
         List<String> defined = new DefinitionFiles(project).names();
-        return Stream.concat(
-                        defined.stream(),
-                        otherThan(defined).filter(this::isDataflow).map(RouteFiles::name))
-                .sorted(Comparator.comparing(RouteFiles::file))
+        List<String> others = otherThan(defined)
+                .filter(this::isDataflow)
+                .map(RouteFiles::name)
                 .toList();
+        return others.isEmpty()
+                ? defined
+                : Stream.concat(defined.stream(), others.stream())
+                        .sorted(Comparator.comparing(name -> name + ".yaml"))
+                        .toList();
     }
 
     private static String name(String file) {
@@ -141,11 +145,11 @@ public record RouteFiles(Project project) implements Definitions, TriggerRules.N
                 .toList();
     }
 
+    /** Most files are a definition's, and are not even looked at. */
     private Stream<String> otherThan(List<String> names) {
         Set<String> taken = names.stream().map(RouteFiles::file).collect(Collectors.toSet());
-        return project.files(FOLDER).stream()
-                .map(file -> FOLDER + "/" + file.getFileName())
-                .filter(file -> file.endsWith(".yaml") && !taken.contains(file));
+        return project.files(FOLDER, name -> name.endsWith(".yaml") && !taken.contains(FOLDER + "/" + name)).stream()
+                .map(file -> FOLDER + "/" + file.getFileName());
     }
 
     /** A file's text, the same whatever an editor or git did to its line ends. */

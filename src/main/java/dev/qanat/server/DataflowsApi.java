@@ -94,8 +94,8 @@ final class DataflowsApi {
         if (status.route() == null) {
             throw new ApiError(409, String.valueOf(status.error()));
         }
-        String text = RouteHeader.shown(status.route());
-        call.json(200, new TreeMap<>(Map.of("edited", status.routeEdited(), "text", text)));
+        String text = RouteHeader.shown(status.route().text());
+        call.json(200, new TreeMap<>(Map.of("edited", status.route().edited(), "text", text)));
     }
 
     void run(ApiCall call) {

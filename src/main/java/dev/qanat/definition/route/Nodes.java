@@ -36,6 +36,13 @@ public final class Nodes {
     /** JSON leaves these as they are, but YAML refuses or changes them. */
     private static final Pattern NOT_YAML = Pattern.compile("[\\x7F-\\x9F\\u2028\\u2029\\uFEFF\\uFFFE\\uFFFF]");
 
+    private static final DumpSettings LAYOUT = DumpSettings.builder()
+            .setSchema(new CoreSchema())
+            .setIndicatorIndent(2)
+            .setIndentWithIndicator(true)
+            .setSplitLines(false)
+            .build();
+
     private Nodes() {}
 
     /** JSON that a YAML parser reads as it is meant. */
@@ -192,14 +199,9 @@ public final class Nodes {
     }
 
     static String dump(Node root) {
-        DumpSettings settings = DumpSettings.builder()
-                .setSchema(new CoreSchema())
-                .setIndicatorIndent(2)
-                .setIndentWithIndicator(true)
-                .setSplitLines(false)
-                .build();
+
         StringBuilder text = new StringBuilder();
-        Serializer serializer = new Serializer(settings, new Emitter(settings, new StreamDataWriter() {
+        Serializer serializer = new Serializer(LAYOUT, new Emitter(LAYOUT, new StreamDataWriter() {
             @Override
             public void write(String part) {
                 text.append(part);

@@ -9,7 +9,10 @@ import dev.qanat.definition.bind.Doc;
 import dev.qanat.definition.bind.Key;
 import dev.qanat.failure.Wording;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +60,10 @@ public enum Operation {
 
     static final String QUERY_NAME = "query-name";
 
+    private static final Map<String, Operation> BY_WORD =
+            Stream.of(values()).collect(Collectors.toMap(Operation::word, each -> each));
+    private static final Map<Operation, List<Key>> KEYS = new ConcurrentHashMap<>();
+
     private final Role role;
     private final String description;
 
@@ -66,7 +73,7 @@ public enum Operation {
     }
 
     public static Optional<Operation> named(String word) {
-        return Stream.of(values()).filter(each -> each.word().equals(word)).findFirst();
+        return Optional.ofNullable(BY_WORD.get(word));
     }
 
     /** What to tell a user who wrote a word that is no operation. */
@@ -98,6 +105,10 @@ public enum Operation {
 
     /** Its options, which are the keys of the definition's records. */
     public List<Key> keys() {
+        return KEYS.computeIfAbsent(this, Operation::declaredKeys);
+    }
+
+    private List<Key> declaredKeys() {
         return switch (this) {
             case CONFIGURE -> only(DataflowSpec.class, "parameters", "timeout", "retries", "on-failure");
             case READ -> withQueryName(Key.of(SourceSpec.class).stream());

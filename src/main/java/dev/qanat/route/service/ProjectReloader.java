@@ -2,6 +2,8 @@ package dev.qanat.route.service;
 
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
+import dev.qanat.project.DataflowRoute;
+import dev.qanat.project.RouteFiles;
 import dev.qanat.route.Wiring;
 import dev.qanat.run.Environment;
 import java.io.IOException;
@@ -9,10 +11,12 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,6 +34,7 @@ final class ProjectReloader {
     private List<String> read;
     private List<String> seen;
     private Instant seenAt = Instant.now();
+    private @Nullable ProjectSnapshot unsaved;
 
     ProjectReloader(Environment base, Wiring.Requests requests) {
         this.base = base;
@@ -39,6 +44,7 @@ final class ProjectReloader {
         ProjectSnapshot none = ProjectSnapshot.empty(base.project());
         current = Deployment.start(none.next(base.settings()), none, base, requests);
         report(current.snapshot().errors());
+        unsaved = current.snapshot();
     }
 
     Deployment current() {
@@ -73,7 +79,11 @@ final class ProjectReloader {
             seen = now;
             seenAt = Instant.now();
         }
-        if (now.equals(read) || Instant.now().isBefore(seenAt.plus(DEBOUNCE))) {
+        if (Instant.now().isBefore(seenAt.plus(DEBOUNCE))) {
+            return Optional.empty();
+        }
+        if (now.equals(read)) {
+            saveRoutes();
             return Optional.empty();
         }
         read = now;
@@ -98,7 +108,18 @@ final class ProjectReloader {
             }
         }
         report(next.errors());
+        unsaved = next;
+        saveRoutes();
         return Optional.of(last).filter(old -> !old.equals(current));
+    }
+
+    /** Brings the files of routes up to date. The service's start does not wait for that. */
+    private void saveRoutes() {
+        if (unsaved != null) {
+            Collection<DataflowRoute> routes = unsaved.versions().values();
+            unsaved = null;
+            routes.stream().filter(DataflowRoute::isOutdated).forEach(new RouteFiles(base.project())::save);
+        }
     }
 
     private void report(Map<String, Failure> found) {

@@ -81,7 +81,7 @@ record ProjectSnapshot(
                 if (route.dataflow().loads().containsKey(ConnectionSpec.LOCAL)) {
                     settings.requireLocal();
                 }
-                files.save(route);
+
                 next.versions.put(name, route);
             } catch (Failure e) {
                 next.revert(name, e, this);
@@ -124,7 +124,7 @@ record ProjectSnapshot(
         return connectionsFingerprint()
                 + handWrittenRoutes
                 + versions.values().stream()
-                        .map(version -> version.dataflow() + version.text())
+                        .map(version -> version.dataflow() + (version.edited() ? version.text() : ""))
                         .toList();
     }
 

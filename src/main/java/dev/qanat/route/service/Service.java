@@ -205,7 +205,7 @@ public final class Service implements AutoCloseable {
                             .map(Failure::message)
                             .orElse(null);
                     if (version == null) {
-                        return new DataflowStatus(name, null, null, false, DataflowStatus.State.INVALID, error, null);
+                        return new DataflowStatus(name, null, null, DataflowStatus.State.INVALID, error, null);
                     }
                     DataflowStatus.State state = live.contains(name)
                             ? DataflowStatus.State.RUNNING
@@ -213,8 +213,7 @@ public final class Service implements AutoCloseable {
                     return new DataflowStatus(
                             name,
                             version.dataflow(),
-                            version.text(),
-                            version.edited(),
+                            version,
                             state,
                             error,
                             head != null && state == DataflowStatus.State.RETRYING ? head.due() : next.get(name));

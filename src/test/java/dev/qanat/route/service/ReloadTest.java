@@ -50,7 +50,7 @@ class ReloadTest extends Served {
         holds(() -> assertThat(status("t").error()).contains("routes/t.camel.yaml", "nonsense"));
         yields("2");
         project.write("routes/t.camel.yaml", route.replace("n + 1", "n"));
-        holds(() -> assertThat(status("t").routeEdited()).isTrue());
+        holds(() -> assertThat(status("t").route().edited()).isTrue());
         yields("1");
 
         for (String broken : List.of("db: { uri: x }", "other: { url: 'jdbc:sqlite:x' }")) {

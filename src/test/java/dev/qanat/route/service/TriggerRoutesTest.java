@@ -4,6 +4,7 @@ import static dev.qanat.testing.Eventually.holds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.qanat.project.DataflowRoute;
 import dev.qanat.testing.RouteEditor;
 import java.nio.file.Files;
 import java.time.LocalTime;
@@ -89,7 +90,11 @@ class TriggerRoutesTest extends Served {
         holds(() -> assertThat(status("a").state()).isEqualTo(DataflowStatus.State.INVALID));
         assertThatThrownBy(() -> ask("a")).hasMessageContaining("Cannot carry the definition's change over");
         flow("a", "key: id", "steps: [ filter: id > 0, drop: n ]");
-        holds(() -> assertThat(status("a").route()).contains("id > 1", "drop: n"));
+        holds(() -> assertThat(status("a").route())
+                .isNotNull()
+                .extracting(DataflowRoute::text)
+                .asString()
+                .contains("id > 1", "drop: n"));
     }
 
     @ParameterizedTest
