@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class LoadCheckpoint {
     private final LoadDefinition load;
     private final Run run;
-    private final @Nullable SourceIncrement increment;
+    private final SourceIncrement increment;
     private final @Nullable ResumePoint resumePoint;
     private final CheckpointStore store;
     private final Sink sink;
@@ -58,9 +58,7 @@ public final class LoadCheckpoint {
         this.overlap = read.overlap(load);
         this.began = began;
         this.olderRows = new OlderRows(load, read);
-        this.stream = increment != null
-                        && resumePoint != null
-                        && increment.readResult().checkpoint() instanceof StreamCheckpoint batch
+        this.stream = resumePoint != null && increment.readResult().checkpoint() instanceof StreamCheckpoint batch
                 ? new StreamState(resumePoint, batch, increment.rows())
                 : null;
         this.retries = new Retries(load, read, stream);
@@ -89,33 +87,30 @@ public final class LoadCheckpoint {
         return load.source();
     }
 
-    /** Empty if an edited route supplies the rows by other means. */
-    public Optional<SourceIncrement> increment() {
-        return Optional.ofNullable(increment);
+    public SourceIncrement increment() {
+        return increment;
     }
 
     /** The source's columns, before any step. */
     public List<Column> sourceColumns() {
-        return increment == null ? List.of() : increment.rows().columns();
+        return increment.rows().columns();
     }
 
     /** The source table's own key, if it has one. */
     public List<String> sourceKey() {
-        return increment == null ? List.of() : increment.readResult().key();
+        return increment.readResult().key();
     }
 
     /** The fields, of the source or of its unnested lists, that earlier runs had and no row has now. */
     public List<String> absentFields() {
         Stream<String> unnested =
                 lineage().queries().stream().flatMap(query -> run.steps().trace().absent(query).stream());
-        return increment == null
-                ? List.of()
-                : Stream.concat(increment.absent().stream(), unnested).toList();
+        return Stream.concat(increment.absent().stream(), unnested).toList();
     }
 
     /** The range of the cursor that was read, unless that is all of it. */
     public Optional<CursorRange> window() {
-        return increment().map(SourceIncrement::range).filter(range -> !range.isWhole());
+        return Optional.ofNullable(increment.range()).filter(range -> !range.isWhole());
     }
 
     /** The rows that the table may have already, or that come too late to change it. */
@@ -170,7 +165,7 @@ public final class LoadCheckpoint {
                     StoredCheckpoint.ROWS, (name, rows) -> countRows().orElse(rows));
             table.write(before, new StoredCheckpoint(amended, retryRows));
         }
-        if (amends || resumePoint == null || increment == null) {
+        if (amends || resumePoint == null) {
             return;
         }
         Map<String, String> entries = new HashMap<>(resumePoint.usable().entries());

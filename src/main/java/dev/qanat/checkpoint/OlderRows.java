@@ -21,7 +21,7 @@ public final class OlderRows {
     private final LoadDefinition load;
     private final FullRefresh refresh;
     private final @Nullable ResumePoint resumePoint;
-    private final @Nullable SourceIncrement increment;
+    private final SourceIncrement increment;
 
     /** For each column of the table, a digest of how this run fills it; empty for one that it leaves alone. */
     private final Map<String, String> columnFingerprints = new LinkedHashMap<>();
@@ -47,7 +47,7 @@ public final class OlderRows {
 
     /** Records that a table's {@code column} is filled from the query's column {@code from}. */
     public void recordMapping(Table table, String column, String from, FieldSpec field) {
-        if (resumePoint != null && increment != null) {
+        if (resumePoint != null) {
             table.columns().forEach(each -> columnFingerprints.putIfAbsent(each.name(), ""));
             columnFingerprints.put(
                     column,

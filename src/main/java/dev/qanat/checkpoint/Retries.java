@@ -32,7 +32,7 @@ final class Retries {
     private final LoadDefinition load;
     private final Run run;
     private final @Nullable ResumePoint resumePoint;
-    private final @Nullable SourceIncrement increment;
+    private final SourceIncrement increment;
     private final @Nullable StreamState stream;
     private final RetryReplay replay;
 
@@ -85,7 +85,7 @@ final class Retries {
             // A tombstone needs its place among the rows before those of earlier runs are mixed in.
             joined = replay.join(
                     stream == null ? rows : stream.messages().withTombstones(rows),
-                    increment == null ? List.of() : increment.rows().columns(),
+                    increment.rows().columns(),
                     postponed.isEmpty() ? due : RetryRows.NONE,
                     resumePoint);
             joined = stream == null ? joined : stream.messages().rejectingForeign(joined);
@@ -99,7 +99,7 @@ final class Retries {
 
     /** The retry rows that this run's rows do not supersede. */
     private RetryRows due(RetryRows retryRows) {
-        if (retryRows.isEmpty() || newRows == null || increment == null) {
+        if (retryRows.isEmpty() || newRows == null) {
             return retryRows;
         }
         RetryRows due = dueFromSource(retryRows.where(RetryRow.START + " = 0"), increment.readResult());
@@ -187,7 +187,7 @@ final class Retries {
 
     /** This run's rejects, and the retry rows that had to wait. */
     private RetryRows collect(List<BadRows> bad, @Nullable String key) {
-        if (newRows == null || resumePoint == null || increment == null) {
+        if (newRows == null || resumePoint == null) {
             return replay.waiting();
         }
         Set<String> known = new HashSet<>(resumePoint.usable().columns().keySet());

@@ -200,13 +200,12 @@ final class SourceRead {
                 .orElse(FullRefresh.NONE);
     }
 
-    /** Null if the source was not read, as when an edited route supplies the rows by other means. */
-    @Nullable
+    /** What {@link #read} found. */
     SourceIncrement increment() {
-        return increment;
+        return requireNonNull(increment);
     }
 
-    /** Null if the source was not read, or the load keeps no checkpoint. */
+    /** Null if the load keeps no checkpoint. */
     @Nullable
     ResumePoint resumePoint(LoadDefinition load) {
         return resumePoints.get(load.query().name());

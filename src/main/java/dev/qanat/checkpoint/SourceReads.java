@@ -1,5 +1,7 @@
 package dev.qanat.checkpoint;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.qanat.definition.FromSourceSpec;
 import dev.qanat.definition.Lineage;
 import dev.qanat.definition.Query;
@@ -14,7 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads each source from the checkpoints of the tables that it feeds, and makes each {@link LoadCheckpoint}. */
@@ -38,7 +39,7 @@ public final class SourceReads {
     }
 
     private SourceRead readOf(Lineage lineage) {
-        return reads.getOrDefault(lineage.root().name(), new SourceRead(run, lineage.root()));
+        return requireNonNull(reads.get(lineage.root().name()));
     }
 
     /** Makes the checkpoint of one table's load. */
@@ -53,7 +54,7 @@ public final class SourceReads {
     public Optional<StreamCheckpoint.WithTombstones> parents(Query parent, Rows rows, List<String> key) {
         Lineage lineage = Lineage.of(run.dataflow(), parent);
         SourceIncrement read = readOf(lineage).increment();
-        return read != null && read.readResult().checkpoint() instanceof StreamCheckpoint batch
+        return read.readResult().checkpoint() instanceof StreamCheckpoint batch
                 ? Optional.of(batch.withTombstones(rows, key, read.rows(), lineage))
                 : Optional.empty();
     }
@@ -61,7 +62,7 @@ public final class SourceReads {
     /** Lets the sources finish, as by moving their files away, once every table is committed. */
     public void committed() {
         reads.values().stream()
-                .flatMap(read -> Stream.ofNullable(read.increment()))
+                .map(SourceRead::increment)
                 .forEach(increment -> increment.readResult().checkpoint().committed());
         checkpoints.forEach(LoadCheckpoint::committed);
     }

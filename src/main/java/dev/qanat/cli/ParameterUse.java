@@ -10,6 +10,7 @@ import dev.qanat.definition.SourceSpec;
 import dev.qanat.definition.bind.Specs;
 import dev.qanat.failure.Failure;
 import dev.qanat.project.Project;
+import dev.qanat.project.RouteFiles;
 import java.util.Collection;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -31,6 +32,10 @@ final class ParameterUse {
         Pattern use = Pattern.compile("(\\{\\{\\s*|\\$)" + Pattern.quote(name) + "(?!\\w)");
         return dataflow.spec().parameters().containsKey(name)
                 && (use.matcher(Specs.tree(dataflow.spec()).toString()).find()
+                        || new RouteFiles(project)
+                                .route(dataflow.name())
+                                .text()
+                                .matches("(?s).*\\$\\{variable[.:]" + Pattern.quote(name) + "\\W.*")
                         || dataflow.queries().stream().anyMatch(query -> takes(query.source(), name, project)));
     }
 

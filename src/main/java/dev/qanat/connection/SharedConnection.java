@@ -3,12 +3,10 @@ package dev.qanat.connection;
 import dev.qanat.dialect.DatabaseError;
 import dev.qanat.dialect.Session;
 import dev.qanat.dialect.Statements;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +23,7 @@ final class SharedConnection {
 
     private SharedConnection(Session session) {
         this.session = session;
-        this.shared = proxy(Connection.class, this::onConnection);
+        this.shared = Proxies.of(Connection.class, this::onConnection);
     }
 
     static Connection of(Session session) {
@@ -43,10 +41,11 @@ final class SharedConnection {
         if (name.equals("equals") && arguments != null) {
             return arguments[0] == proxy;
         }
-        Object result =
-                call(session.connection(), method, name.startsWith("prepare") ? admitted(arguments) : arguments);
+        Object result = name.startsWith("prepare")
+                ? preparing(session.connection(), method, admitted(arguments))
+                : Proxies.call(session.connection(), method, arguments);
         return result instanceof Statement statement
-                ? proxy(method.getReturnType(), (same, called, with) -> onStatement(statement, called, with))
+                ? Proxies.of(method.getReturnType(), (same, called, with) -> onStatement(statement, called, with))
                 : result;
     }
 
@@ -56,8 +55,11 @@ final class SharedConnection {
         if (name.equals("getConnection")) {
             return shared;
         }
+        if (name.equals("getParameterMetaData")) {
+            return preparing(statement, method, arguments);
+        }
         if (!name.startsWith("execute")) {
-            return call(statement, method, name.equals("addBatch") ? admitted(arguments) : arguments);
+            return Proxies.call(statement, method, name.equals("addBatch") ? admitted(arguments) : arguments);
         }
         Object[] admitted = admitted(arguments);
         try {
@@ -69,9 +71,21 @@ final class SharedConnection {
         }
     }
 
+    /** Some drivers find a statement's error before it is run. */
+    private @Nullable Object preparing(Object target, Method method, Object @Nullable [] arguments) throws Throwable {
+        try {
+            return Proxies.call(target, method, arguments);
+        } catch (SQLFeatureNotSupportedException noErrorOfTheStatement) {
+            throw noErrorOfTheStatement;
+        } catch (SQLException e) {
+            session.userSql().noteError(ACTION, new DatabaseError(e));
+            throw e;
+        }
+    }
+
     private Object @Nullable [] admitted(Object @Nullable [] arguments) {
         if (arguments != null && arguments[0] instanceof String sql) {
-            arguments[0] = session.userSql().admit(ACTION, sql);
+            arguments[0] = session.userSql().admitForJdbc(ACTION, sql);
         }
         return arguments;
     }
@@ -82,18 +96,5 @@ final class SharedConnection {
         } catch (ReflectiveOperationException e) {
             throw new DatabaseError(e.getCause() instanceof SQLException error ? error : new SQLException(e));
         }
-    }
-
-    private static @Nullable Object call(Object target, Method method, Object @Nullable [] arguments) throws Throwable {
-        try {
-            return method.invoke(target, arguments);
-        } catch (InvocationTargetException e) {
-            throw e.getTargetException();
-        }
-    }
-
-    private static <T> T proxy(Class<T> type, InvocationHandler handler) {
-        return type.cast(
-                Proxy.newProxyInstance(SharedConnection.class.getClassLoader(), new Class<?>[] {type}, handler));
     }
 }

@@ -11,6 +11,11 @@ public interface TransactionGuard {
     /** The SQL as it is to be sent, or empty if it would end the transaction. */
     Optional<String> admit(String sql);
 
+    /** Whether the driver's usual calls would run the first statement of this SQL, and silently drop the rest. */
+    default boolean runsOnlyPartOf(String sql) {
+        return false;
+    }
+
     /** Called before admitted SQL runs. */
     default void before() {}
 

@@ -57,6 +57,21 @@ public final class UserSql {
         return guard().admit(sql).orElseThrow(() -> refuse(action));
     }
 
+    /** Like {@link #admit}, for SQL that goes to the driver as one statement. */
+    public String admitForJdbc(String action, String sql) {
+        if (guard().runsOnlyPartOf(sql)) {
+            throw fail(Failure.definition(
+                    "Cannot " + action + ": the driver would run only the first of its statements. Give each a step."));
+        }
+        return admit(action, sql);
+    }
+
+    /** Records that a statement failed, as it ran or as it was prepared. */
+    public Failure noteError(String action, DatabaseError error) {
+        lastError = error.failure(action, session.dialect());
+        return lastError;
+    }
+
     public <T> T guarded(String action, Supplier<T> execution) {
         requireIntact();
         guard().before();
@@ -67,9 +82,9 @@ public final class UserSql {
             if (guard().isRefusal(e.error())) {
                 throw refuse(action);
             }
-            lastError = e.failure(action, session.dialect());
+            Failure error = noteError(action, e);
             if (!survivedError()) {
-                fail(lastError);
+                fail(error);
             }
             throw e;
         }

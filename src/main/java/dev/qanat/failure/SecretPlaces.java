@@ -37,6 +37,9 @@ final class SecretPlaces {
                     + "[\"']?[\\s,]++(?:expression:[\\s{]*+)?(?:constant|simple):[\\s{]*?(?:expression:)?"
                     + "[ \\t]++(\"[^\"\n]*+\"|'[^'\n]*+'|[^\\s{].*)"));
 
+    private static final Pattern SQL_SECRET =
+            Pattern.compile("(?i)\\b(?:password|secret|session_token|identified\\s++by)\\s++'([^'\n]++)'");
+
     private static final Pattern WEB_ADDRESS =
             Pattern.compile("https?://[^/?\\s\"'<>]*+([^?\\s\"'<>]*+)([^\\s\"'<>]*+)");
     private static final Pattern QUERY_VALUE = Pattern.compile("[?&](?:[^=&]*+=)?([^&]*[^&.,:;)\\]])");
@@ -58,6 +61,10 @@ final class SecretPlaces {
     /** Passwords and tokens in addresses, connection strings, headers and JSON. */
     static List<Place> credentials(String text) {
         return all(CREDENTIALS, text);
+    }
+
+    static List<Place> inSql(String sql) {
+        return all(List.of(SQL_SECRET), sql);
     }
 
     static List<Place> settings(String yaml) {

@@ -82,23 +82,40 @@ public final class Secrets {
     }
 
     /**
-     * Whether a setting has a secret written out in it, rather than named by a placeholder. The answer depends on
-     * nothing that this process has learned.
+     * A setting's value, with each secret that is written out in it, rather than named by a placeholder, replaced. The
+     * result depends on nothing that this process has learned.
      */
-    public static boolean isSpelledOut(String name, String value) {
-        Stream<String> named = Stream.concat(
-                Stream.of(value)
-                        .filter(whole -> SecretPlaces.isSecretName(name)
-                                || MAY_NAME_A_KEY.matcher(name).matches()
-                                || (TOKEN.matcher(whole).matches()
-                                        && RANDOM.matcher(whole).matches())),
-                SecretPlaces.credentials(value).stream().map(place -> place.in(value)));
-        return named.anyMatch(secret ->
-                        !secret.isEmpty() && !ONLY_PLACEHOLDER.matcher(secret).matches())
-                || Stream.concat(SecretPlaces.pathSegments(value).stream(), SecretPlaces.queryValues(value).stream())
-                        .map(place -> place.in(value))
-                        .anyMatch(part -> !ONLY_PLACEHOLDER.matcher(part).matches()
-                                && RANDOM.matcher(part).matches());
+    public static String replaceSpelledOut(String name, String value, UnaryOperator<String> replacement) {
+        boolean whole = SecretPlaces.isSecretName(name)
+                || MAY_NAME_A_KEY.matcher(name).matches()
+                || (TOKEN.matcher(value).matches() && RANDOM.matcher(value).matches());
+        List<Place> places =
+                new ArrayList<>(whole ? List.of(new Place(0, value.length())) : SecretPlaces.credentials(value));
+        Stream.concat(SecretPlaces.pathSegments(value).stream(), SecretPlaces.queryValues(value).stream())
+                .filter(place -> RANDOM.matcher(place.in(value)).matches())
+                .forEach(places::add);
+        return replaced(value, places, replacement);
+    }
+
+    /** The same for the passwords that SQL statements set, as CREATE USER and CREATE SECRET do. */
+    public static String replaceInSql(String sql, UnaryOperator<String> replacement) {
+        return replaced(sql, SecretPlaces.inSql(sql), replacement);
+    }
+
+    private static String replaced(String text, List<Place> places, UnaryOperator<String> replacement) {
+        StringBuilder result = new StringBuilder();
+        int from = 0;
+        for (Place place :
+                places.stream().sorted(Comparator.comparing(Place::start)).toList()) {
+            String secret = place.in(text);
+            if (place.start() >= from
+                    && !secret.isEmpty()
+                    && !ONLY_PLACEHOLDER.matcher(secret).matches()) {
+                result.append(text, from, place.start()).append(replacement.apply(secret));
+                from = place.end();
+            }
+        }
+        return result.append(text, from, text.length()).toString();
     }
 
     public static void rememberInYaml(String yaml) {

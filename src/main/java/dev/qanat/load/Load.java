@@ -6,7 +6,6 @@ import dev.qanat.checkpoint.LoadCheckpoint;
 import dev.qanat.checkpoint.StreamState;
 import dev.qanat.definition.DestinationSpec;
 import dev.qanat.definition.Query;
-import dev.qanat.failure.Failure;
 import dev.qanat.load.diff.ChangeSet;
 import dev.qanat.load.map.FieldLookups;
 import dev.qanat.load.map.LoadContext;
@@ -156,7 +155,7 @@ final class Load {
         progress.begin("Writing " + name, write.rows());
         WriteSet planned = writes;
         constraintRetry.retryIfRefused(() -> {
-            if (!prepared("stage").stage(write, next, progress::advance)) {
+            if (!prepared().stage(write, next, progress::advance)) {
                 compare();
             }
         });
@@ -168,18 +167,14 @@ final class Load {
         if (idle) {
             return 0;
         }
-        ChangeFinder.Found found = new ChangeFinder(load, prepared("compare"), report).find(mappingForWrites());
+        ChangeFinder.Found found = new ChangeFinder(load, prepared(), report).find(mappingForWrites());
         changes = found.changes();
         writes = ownMerge == null ? found.writes() : new WriteSet(found.writes().deletes(), List.of());
         return found.count();
     }
 
-    private PreparedLoad prepared(String stage) {
-        if (prepared == null) {
-            throw Failure.definition("Cannot " + stage + " " + name
-                    + ": the route has not mapped its rows. Run qanat generate --force.");
-        }
-        return prepared;
+    private PreparedLoad prepared() {
+        return requireNonNull(prepared);
     }
 
     boolean keyed() {
@@ -264,7 +259,7 @@ final class Load {
     }
 
     void measureOwnMerge() {
-        changes = requireNonNull(ownMerge).measure(requireNonNull(changes));
+        changes = requireNonNull(ownMerge).measure(requireNonNull(changes), report::note);
     }
 
     /** Notes the statements that the writes would take. {@code direct} is {@code next} of the first one's {@link #stage}. */
@@ -286,7 +281,7 @@ final class Load {
 
     private void apply() {
         for (Write write : writes.upserts()) {
-            long found = prepared("merge").apply(write);
+            long found = prepared().apply(write);
             updatedByServer += found;
             changes = requireNonNull(changes).plusUpdated(found);
         }
@@ -299,7 +294,7 @@ final class Load {
         }
         return updatedByServer
                 + writes.all().stream()
-                        .mapToLong(write -> prepared("merge").knownChanges(write))
+                        .mapToLong(write -> prepared().knownChanges(write))
                         .sum();
     }
 
@@ -318,7 +313,7 @@ final class Load {
 
     /** The mapping that writes are made from. A search for refused rows needs to know each one's number. */
     private TableMapping mappingForWrites() {
-        TableMapping mapping = prepared("compare").mapping();
+        TableMapping mapping = prepared().mapping();
         return constraintRetry.searching() ? mapping.withRowNumbers() : mapping;
     }
 
@@ -337,7 +332,7 @@ final class Load {
                 .ifPresentOrElse(
                         screen -> screen.write(upserts, progress), () -> constraintRetry.retryIfRefused(apply));
         sink.refused(name).ifPresent(refused -> {
-            prepared("merge").refuse(refused);
+            prepared().refuse(refused);
             changes = requireNonNull(changes).without(refused, load.workspace());
         });
     }

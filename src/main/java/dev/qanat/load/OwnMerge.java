@@ -2,6 +2,7 @@ package dev.qanat.load;
 
 import dev.qanat.dialect.UserSql;
 import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
 import dev.qanat.load.diff.ChangeSet;
 import dev.qanat.load.map.LoadContext;
 import dev.qanat.load.map.MappedRows;
@@ -16,6 +17,7 @@ import dev.qanat.table.KeyMatch;
 import dev.qanat.table.TableColumn;
 import dev.qanat.table.Write;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * A load whose route has its own SQL in place of {@code qanat:merge}. That gets every good row, since it may add to a
@@ -48,19 +50,7 @@ final class OwnMerge {
                 "SELECT " + MappedRows.keyAndValues(mapping.size(), List.of()) + from + " ORDER BY m." + Rows.ROW;
         Progress progress = load.run().options().progress();
         progress.begin("Staging " + load.name(), rows);
-        load.sink()
-                .stageAs(
-                        new Write(
-                                Write.Kind.INSERT,
-                                mapping.table(),
-                                List.of(),
-                                mapping.columns(),
-                                Filter.ALL,
-                                query,
-                                rows,
-                                0),
-                        into,
-                        progress::advance);
+        load.sink().stageAs(Write.insert(mapping.table(), mapping.columns(), query, rows), into, progress::advance);
         return rows;
     }
 
@@ -94,7 +84,7 @@ final class OwnMerge {
     }
 
     /** Fails unless the SQL ran and did no harm, and gives the {@code planned} changes with the counts of what it did. */
-    ChangeSet measure(ChangeSet planned) {
+    ChangeSet measure(ChangeSet planned, Consumer<String> notes) {
         if (load.sink().userSql().map(UserSql::succeeded).orElse(0L) == 0) {
             throw Failure.definition(
                     "Cannot commit " + load.name() + ": no SQL of the route's own ran in its transaction after"
@@ -102,6 +92,8 @@ final class OwnMerge {
                             + load.spec().connectionName() + ", or put qanat:merge back.");
         }
         long grown = load.tables().count(mapping.table(), Filter.ALL) - rowsBefore;
+        long staged = planned.inserted() + planned.updated() + planned.unchanged();
+        long absent = 0;
         long added = 0;
         long updated = 0;
         long gone = 0;
@@ -115,12 +107,20 @@ final class OwnMerge {
             }
             added = lacking(after, before, key);
             gone = lacking(before, after, key);
+            absent = Math.max(
+                    0,
+                    staged
+                            - load.workspace()
+                                    .count("(SELECT DISTINCT " + key + " FROM " + after + " WHERE NOT rejected)"));
             updated = lacking(after, before, key + ", version") - added;
         }
         long inserted = Math.max(added, grown + gone);
         long deleted = inserted - grown;
         DeleteGuard.of(load).check(load.name(), deleted, () -> rowsBefore, " by the route's own SQL");
-        long staged = planned.inserted() + planned.updated() + planned.unchanged();
+        absent = mapping.keyed() ? absent : Math.max(0, planned.inserted() - inserted);
+        if (absent > 0) {
+            notes.accept("The route's own SQL left " + Wording.count(absent, "staged row") + " out of the table.");
+        }
         return new ChangeSet(
                 planned.relation(),
                 planned.ordered(),
@@ -129,7 +129,7 @@ final class OwnMerge {
                 planned.missing() + deleted,
                 planned.flagged(),
                 planned.skipped(),
-                Math.max(0, staged - inserted - updated),
+                Math.max(0, staged - inserted - updated - absent),
                 planned.differing());
     }
 

@@ -1,5 +1,7 @@
 package dev.qanat.load;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.qanat.definition.DestinationSpec;
 import dev.qanat.definition.Query;
 import dev.qanat.dialect.UserSql;
@@ -42,7 +44,6 @@ public final class Transaction {
     private final List<Load> written = new ArrayList<>();
     private final Set<Load> done = new HashSet<>();
     private final Thread thread = Thread.currentThread();
-    private boolean locked;
     private @Nullable Load ownMerge;
 
     Transaction(Pipeline pipeline, String connection, Sink sink, ConstraintRetry constraintRetry) {
@@ -86,7 +87,7 @@ public final class Transaction {
                 .distinct()
                 .sorted(Comparator.comparing(name -> name.toString().toLowerCase(Locale.ROOT)))
                 .forEach(sink::lock);
-        locked = true;
+
         loads.values().forEach(Load::begin);
         if (sink.ddlCommits() && !run.options().dryRun()) {
             loads.values().forEach(load -> load.reconcileSchema(rows.apply(load.query())));
@@ -266,13 +267,7 @@ public final class Transaction {
 
     private Load load(Query query) {
         requireOwnThread();
-        Load load = loads.get(query.name());
-        if (load == null || !locked) {
-            throw Failure.definition(
-                    "Cannot load " + query.name() + ": its steps must follow qanat:begin, inside the policy of"
-                            + " its connection's transaction. Run qanat generate --force.");
-        }
-        return load;
+        return requireNonNull(loads.get(query.name()));
     }
 
     private void requireOwnThread() {

@@ -50,8 +50,8 @@ final class EditedRoute {
         if (!merged.get().conflicts().isEmpty()) {
             throw conflict(
                     definition,
-                    "Cannot carry the definition's change over, since this route has its own for "
-                            + String.join("; and for ", merged.get().conflicts()) + ".");
+                    "Cannot carry the definition's change over: "
+                            + String.join("; and ", merged.get().conflicts()) + ".");
         }
         try {
             return read(withHeader(definition, merged.get().text()), definition);

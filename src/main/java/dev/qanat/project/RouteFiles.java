@@ -1,5 +1,6 @@
 package dev.qanat.project;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import dev.qanat.definition.Dataflow;
@@ -161,12 +162,17 @@ public record RouteFiles(Project project) implements Definitions, TriggerRules.N
         }
     }
 
-    /** Writes a file of the project so that no other process sees half of it. */
+    /** Writes a file of the project with the line ends that it had, so that no other process sees half of it. */
     public void write(String file, String text) throws IOException {
         Path target = project.path(file);
+        boolean crlf =
+                Files.exists(target) && Files.readString(target, ISO_8859_1).contains("\r\n");
         Path partial = Files.createDirectories(requireNonNull(target.getParent()))
                 .resolve("." + target.getFileName() + "."
                         + ProcessHandle.current().pid());
-        Files.move(Files.writeString(partial, text), target, StandardCopyOption.ATOMIC_MOVE);
+        Files.move(
+                Files.writeString(partial, crlf ? text.replace("\n", "\r\n") : text),
+                target,
+                StandardCopyOption.ATOMIC_MOVE);
     }
 }

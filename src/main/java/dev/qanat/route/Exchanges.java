@@ -1,9 +1,9 @@
 package dev.qanat.route;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.qanat.definition.Dataflow;
-import dev.qanat.definition.route.RouteWriter;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.load.Pipeline;
@@ -50,20 +50,11 @@ final class Exchanges {
     }
 
     static Pipeline pipeline(Exchange exchange) {
-        return required(exchange, PIPELINE, Pipeline.class, RouteWriter.RUN);
+        return requireNonNull(exchange.getProperty(PIPELINE, Pipeline.class));
     }
 
     static Transaction transaction(Exchange exchange) {
-        return required(exchange, TRANSACTION, Transaction.class, "of its connection's transaction");
-    }
-
-    private static <T> T required(Exchange exchange, String property, Class<T> type, String policy) {
-        T value = exchange.getProperty(property, type);
-        if (value == null) {
-            throw Failure.definition("Cannot use a qanat: step outside the policy " + policy + ". Move it back inside,"
-                    + " or use qanat:upsert in a route of your own.");
-        }
-        return value;
+        return requireNonNull(exchange.getProperty(TRANSACTION, Transaction.class));
     }
 
     /** Leaves rows in the message, and notes that they came from Qanat. */

@@ -2,7 +2,11 @@ package dev.qanat.route;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.qanat.definition.route.RouteLinker;
+import dev.qanat.definition.route.RouteWriter;
 import dev.qanat.load.Pipeline;
+import dev.qanat.rows.Maps;
+import dev.qanat.rows.spelling.Notation;
 import dev.qanat.run.Run;
 import java.util.Iterator;
 import org.apache.camel.AsyncCallback;
@@ -12,6 +16,11 @@ import org.apache.camel.ExchangePattern;
 import org.apache.camel.NamedNode;
 import org.apache.camel.Processor;
 import org.apache.camel.ProducerTemplate;
+import org.apache.camel.model.CatchDefinition;
+import org.apache.camel.model.FinallyDefinition;
+import org.apache.camel.model.MarshalDefinition;
+import org.apache.camel.model.OnCompletionDefinition;
+import org.apache.camel.model.PolicyDefinition;
 import org.apache.camel.model.ProcessorDefinition;
 import org.apache.camel.model.ToDefinition;
 import org.apache.camel.model.ToDynamicDefinition;
@@ -40,11 +49,20 @@ record OwnSteps(ProducerTemplate producer) implements InterceptStrategy {
         }
         // Its handler would skip the stages that follow, and let the load go on without them.
         boolean amongStages = step.getParent() instanceof TryDefinition block && hasStages(block);
+        boolean epilogue = isEpilogue(step);
         return new DelegateAsyncProcessor(target) {
             @Override
             public boolean process(Exchange exchange, AsyncCallback callback) {
+                if (epilogue && Boolean.TRUE.equals(exchange.getProperty(RouteLinker.PLAN))) {
+                    callback.done(true);
+                    return true;
+                }
                 if (!(exchange.getProperty(Exchanges.PIPELINE) instanceof Pipeline pipeline)) {
                     return super.process(exchange, callback);
+                }
+                if (!keepRows(step, exchange, pipeline.run())) {
+                    callback.done(true);
+                    return true;
                 }
                 if (step instanceof WireTapDefinition<?> || isQueued(step, exchange)) {
                     sendNow(step, exchange);
@@ -60,8 +78,37 @@ record OwnSteps(ProducerTemplate producer) implements InterceptStrategy {
         };
     }
 
+    /**
+     * Stores a query's rows before a step that would spoil them: any may use a stream up, and JSON has no form for a
+     * driver's own objects. False if that fails.
+     */
+    private static boolean keepRows(ProcessorDefinition<?> step, Exchange exchange, Run run) {
+        Object body = exchange.getMessage().getBody();
+        boolean streamed = body instanceof Iterator
+                && body.getClass().getName().matches("org\\.apache\\.camel\\.component\\.(sql|jdbc)\\..*");
+        try {
+            if (streamed || (step instanceof MarshalDefinition && Maps.haveDriverValues(body))) {
+                exchange.getMessage().setBody(Maps.toRows(run.workspace(), body, Notation.PLAIN));
+            }
+            return true;
+        } catch (RuntimeException e) {
+            exchange.setException(run.fail(Exchanges.failure(e, run.dataflow().name())));
+            return false;
+        }
+    }
+
     private static boolean hasStages(ProcessorDefinition<?> step) {
-        return isStage(step) || step.getOutputs().stream().anyMatch(OwnSteps::hasStages);
+        return isStage(step)
+                || (step instanceof PolicyDefinition policy && RouteWriter.RUN.equals(policy.getRef()))
+                || step.getOutputs().stream().anyMatch(OwnSteps::hasStages);
+    }
+
+    /** Whether a step only reports or tidies up after a load, which a plan is not. */
+    private static boolean isEpilogue(ProcessorDefinition<?> step) {
+        ProcessorDefinition<?> parent = step.getParent();
+        boolean handler = parent instanceof CatchDefinition || parent instanceof FinallyDefinition;
+        return parent instanceof OnCompletionDefinition
+                || (handler && parent.getParent() != null && hasStages(parent.getParent()));
     }
 
     private static void noteFailure(Run run, Exchange exchange, boolean amongStages) {
@@ -93,9 +140,7 @@ record OwnSteps(ProducerTemplate producer) implements InterceptStrategy {
         }
         try {
             CamelContext context = exchange.getContext();
-            if (exchange.getMessage().getBody() instanceof Iterator) {
-                Exchanges.rows(exchange, run);
-            }
+
             Exchange copy = ExchangeHelper.createCorrelatedCopy(exchange, false);
             String address = context.resolvePropertyPlaceholders(address(step));
             if (step instanceof ToDynamicDefinition

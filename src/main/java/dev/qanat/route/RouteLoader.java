@@ -3,6 +3,7 @@ package dev.qanat.route;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.qanat.definition.route.RouteLinker;
+import dev.qanat.definition.route.SqlEscapes;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Mistake;
 import java.util.List;
@@ -49,7 +50,7 @@ public final class RouteLoader extends YamlRoutesBuilderLoader {
     protected RouteBuilder builder(YamlDeserializationContext yaml, Node root) {
         // Both of Camel's notations are right, and users write the short one.
         yaml.setCompactNotationWarn(false);
-        return super.builder(yaml, RouteLinker.linkUpserts(link.apply(root)));
+        return super.builder(yaml, SqlEscapes.escapeAll(RouteLinker.linkUpserts(link.apply(root))));
     }
 
     public static Failure invalid(String file, Exception thrown) {

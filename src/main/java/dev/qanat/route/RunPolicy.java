@@ -12,6 +12,7 @@ import dev.qanat.run.Run;
 import dev.qanat.run.RunResult;
 import dev.qanat.spi.Options;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedSet;
 import java.util.function.Function;
@@ -80,13 +81,17 @@ record RunPolicy(Environment environment, Function<String, Dataflow> dataflows) 
         RunCompletions completions = new RunCompletions(exchange);
         RunResult result = Run.execute(environment, dataflow, options, parts, run -> {
             Pipeline pipeline = new Pipeline(run);
+            run.parameters().given().forEach(exchange::setVariable);
             Exchanges.process(
                     steps, exchange, run, Map.of(Exchanges.PIPELINE, pipeline, RouteLinker.PLAN, !options.writes()));
             if (run.committed()) {
                 pipeline.reads().committed();
             }
         });
-        completions.end(options.writes() && result.failure() == null);
+        // A step may fail after the commit. The rows are loaded all the same.
+        long loads = dataflow.loads().values().stream().mapToLong(List::size).sum();
+        completions.end(
+                options.writes() && (result.failure() == null || result.tables().size() == loads));
         // The rows went with the workspace.
         exchange.getMessage().setBody(body);
         return result;

@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import dev.qanat.connection.Connections;
 import dev.qanat.connection.Database;
-import dev.qanat.connection.camel.JdbcTimes;
-import dev.qanat.connection.camel.StreamedQueries;
 import dev.qanat.connection.http.CamelRequests;
 import dev.qanat.definition.ConnectionSpec;
 import dev.qanat.definition.Dataflow;
@@ -87,9 +85,11 @@ public final class Wiring {
         context.getRegistry().bind("qanatExactJson", (DataFormatCustomizer) (name, format) -> {
             if (format instanceof AbstractJacksonDataFormat json) {
                 json.enableFeature(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+                // Of JSON Lines, only the first would be read.
+                json.enableFeature(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
             }
         });
-        context.getCamelContextExtension().registerEndpointCallback(Wiring::adjusted);
+        context.getCamelContextExtension().registerEndpointCallback(this::adjusted);
         bindTransaction(ConnectionSpec.FILES);
         for (Database database : connections.databases()) {
             context.getRegistry().bind(database.name(), database);
@@ -98,12 +98,11 @@ public final class Wiring {
     }
 
     /** Goes by the address first, so that no component's classes are loaded for a project that does not use it. */
-    private static Endpoint adjusted(String address, Endpoint endpoint) {
+    private Endpoint adjusted(String address, Endpoint endpoint) {
         if (address.startsWith("http")) {
             CamelRequests.watch(endpoint);
         } else if (address.startsWith("sql") || address.startsWith("jdbc")) {
-            StreamedQueries.enable(endpoint);
-            JdbcTimes.keepExact(endpoint);
+            SqlEndpoints.adjust(endpoint, environment.project().folder());
         }
         return endpoint;
     }

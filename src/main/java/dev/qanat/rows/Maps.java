@@ -74,7 +74,8 @@ public final class Maps {
                 if (!(next instanceof Map<?, ?> map)) {
                     throw Failure.data("Cannot take rows from the message: it holds "
                             + (next == null ? "nothing" : "a " + next.getClass().getSimpleName())
-                            + " where a list of maps belongs. Unmarshal it first.");
+                            + " where a list of maps belongs. "
+                            + (next == null ? "Check the step that should give them." : "Unmarshal it first."));
                 }
                 builder.add(row, map);
             }
@@ -112,10 +113,27 @@ public final class Maps {
                 });
     }
 
+    /** Whether a body is a list of maps with values, such as timestamps, that are not among the few that JSON has. */
+    public static boolean haveDriverValues(@Nullable Object body) {
+        return body instanceof List<?> list
+                && list.stream().allMatch(Map.class::isInstance)
+                && list.stream()
+                        .flatMap(map -> ((Map<?, ?>) map).values().stream())
+                        .anyMatch(value -> !(value == null
+                                || value instanceof String
+                                || value instanceof Number
+                                || value instanceof Boolean
+                                || value instanceof Map
+                                || value instanceof List));
+    }
+
     /** The rows that a processor gave in place of {@code before}. The bad rows of earlier steps still count. */
     public static Rows replacing(Rows before, @Nullable Object body) {
         Rows rows = toRows(before.workspace(), body, Notation.PLAIN);
         Origin made = rows.origin();
+        if (before.origin().earlier().isEmpty() || !made.relation().equals(rows.relation())) {
+            return rows;
+        }
         return Rows.from(
                 rows.workspace(),
                 new Origin(

@@ -333,7 +333,7 @@ public final class Run implements RunContext {
         Rows rows = held.get(query);
         if (rows == null) {
             throw Failure.definition("Cannot use the query " + Wording.quoted(query)
-                    + " before the route has worked it out. Put its steps first, or run qanat generate --force.");
+                    + " before the route has worked it out. Put its steps first.");
         }
         return rows;
     }

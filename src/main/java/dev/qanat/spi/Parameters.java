@@ -10,6 +10,7 @@ import dev.qanat.rows.Values;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -56,6 +57,13 @@ public final class Parameters {
         Map<String, String> texts = new TreeMap<>();
         values.keySet().forEach(name -> texts.put(name, Values.plain(value(name))));
         return texts;
+    }
+
+    /** The values of those that have one. */
+    public Map<String, Object> given() {
+        Map<String, Object> given = new TreeMap<>(values);
+        given.values().removeIf(Objects::isNull);
+        return given;
     }
 
     private Object value(String name) {

@@ -1,6 +1,5 @@
 package dev.qanat.table;
 
-import dev.qanat.failure.Failure;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -53,10 +52,9 @@ public record Write(
                 + table.name();
     }
 
-    /** The failure of an edited route that merges this write without staging it. */
-    public Failure unstaged() {
-        return Failure.definition("Cannot " + action() + ": the route did not stage them. Restore its"
-                + " qanat:stage step, or run qanat generate --force.");
+    /** The fault of applying this write without staging it. */
+    public IllegalStateException unstaged() {
+        return new IllegalStateException("Nothing was staged to " + action());
     }
 
     @Override

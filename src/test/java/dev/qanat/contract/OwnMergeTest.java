@@ -3,9 +3,12 @@ package dev.qanat.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import dev.qanat.rows.Json;
 import dev.qanat.testing.OnDatabase;
 import dev.qanat.testing.OnEveryDatabase;
+import dev.qanat.testing.Outcome;
 import dev.qanat.testing.RouteEditor;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -64,6 +67,40 @@ class OwnMergeTest extends OnDatabase {
                         + " }, { doCatch: { exception: [ java.lang.Exception ], steps: [ { log: caught } ] } } ] }");
         load("id,n", "1,1").failedWith("Cannot run the route's SQL");
         assertThat(rows("SELECT count(*) FROM t")).containsExactly("0");
+    }
+
+    @Test
+    void aStatementThatCannotBePreparedCountsAsAnError() {
+        sql("CREATE TABLE t (id int PRIMARY KEY, n int)");
+        merging(
+                "key: id",
+                INSERT,
+                "doTry: { steps: [ { " + step("UPDATE nowhere SET n = 1")
+                        + " }, { doCatch: { exception: [ java.lang.Exception ], steps: [ { log: caught } ] } } ] }");
+        load("id,n", "1,1").failedWith("Cannot run the route's SQL");
+    }
+
+    @Test
+    void itsSqlKeepsEveryCharacterAndRowsThatItLeavesOutAreNamed() {
+        sql("CREATE TABLE t (id int PRIMARY KEY, n int, said varchar(50))");
+        String query =
+                "INSERT INTO t -- not #2?\nSELECT id, n + 1, 'why? #1  a&b=%20 {{mark:ok}}' FROM qanat_staged\nWHERE id = 1";
+        merging(
+                "key: id",
+                "to: " + Json.write(Map.of("uri", "sql", "parameters", Map.of("dataSource", "#db", "query", query))));
+        assertThat(load("id,n", "1,1", "2,2").counted("+1").out()).contains("left 1 staged row out");
+        assertThat(rows("SELECT id, n, said FROM t")).containsExactly("1|2|why? #1  a&b=%20 ok");
+    }
+
+    @Test
+    void twoStatementsInOneStepBothRunOrNeitherDoes() {
+        merging("key: id", INSERT + "; UPDATE t SET n = 7");
+        Outcome outcome = load("id,n", "1,1");
+        if (url.startsWith("jdbc:sqlite")) {
+            outcome.refusedWith("only the first of its statements");
+        } else {
+            assertThat(rows("SELECT id, n FROM t")).as(outcome.err()).containsExactly("1|7");
+        }
     }
 
     @Test

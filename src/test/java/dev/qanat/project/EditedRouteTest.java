@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.qanat.definition.Dataflow;
 import dev.qanat.definition.HttpSourceSpec;
+import dev.qanat.definition.TriggerSpec;
+import dev.qanat.definition.bind.Specs;
 import dev.qanat.testing.RouteEditor;
 import dev.qanat.testing.Sandbox;
 import java.nio.file.Path;
@@ -91,12 +93,12 @@ class EditedRouteTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "id > 0|id > 1|id > 0|id > 2|flow.filter, which the definition changed",
-                "id > 0|id > 1|filter: id > 0,|''|flow.filter, which the definition removed",
+                "id > 0|id > 1|id > 0|id > 2|the definition changed flow.filter",
+                "id > 0|id > 1|filter: id > 0,|''|the definition removed or moved flow.filter",
                 "table: t|table: u|table: t|table: v|table of flow.map",
                 "delete-missing: true|deleteMissing.mark: gone|', delete-missing: true'|''|delete-missing of flow.map",
-                "uri: qanat:step|uri: log:step|id * 2|id * 3|flow.add, which the definition changed",
-                "id: flow.add|id: mine|id * 2|id * 3|flow.add, which the definition changed"
+                "uri: qanat:step|uri: log:step|id * 2|id * 3|the definition changed flow.add",
+                "id: flow.add|id: mine|id * 2|id * 3|the definition changed flow.add"
             })
     void anOverlapStopsTheRunAndIsShown(String inRoute, String edit, String inDefinition, String change, String named) {
         route.replace(inRoute, edit);
@@ -113,6 +115,75 @@ class EditedRouteTest {
 
         project.qanat("generate", "--keep", "flow").succeeded();
         assertThat(dataflow()).isEqualTo(own);
+    }
+
+    private List<String> stepsOfDataflow() {
+        return dataflow().spec().steps().stream()
+                .map(step -> String.join(
+                        "",
+                        Specs.tree(step).values().stream().map(String::valueOf).toList()))
+                .toList();
+    }
+
+    @Test
+    void editsStayWithTheirStepsWhenOneOfTheSameKindIsAddedOrRemoved() {
+        project.dataflow("flow", SOURCE + "steps: [ filter: a, filter: b, filter: c ]\n" + DESTINATION);
+        route.generate()
+                .replace("filter: b", "filter: b2")
+                .after(".filter", "to: { uri: 'qanat:step', parameters: { check: mine } }");
+        project.dataflow("flow", SOURCE + "steps: [ filter: z, filter: a, filter: b ]\n" + DESTINATION);
+        project.qanat("generate").succeeded();
+        assertThat(stepsOfDataflow()).containsExactly("z", "a", "mine", "b2");
+
+        project.dataflow("flow", SOURCE + "steps: [ filter: y, filter: a, filter: b ]\n" + DESTINATION);
+        project.qanat("generate").succeeded();
+        assertThat(stepsOfDataflow()).containsExactly("y", "a", "mine", "b2");
+
+        route.replace("filter: y", "filter: y2");
+        project.dataflow("flow", SOURCE + "steps: [ filter: a, filter: b ]\n" + DESTINATION);
+        project.qanat("generate").refusedWith("removed or moved flow.filter,");
+        project.qanat("generate", "--keep").succeeded();
+        assertThat(stepsOfDataflow()).containsExactly("y2", "a", "mine", "b2");
+        project.qanat("validate").succeeded();
+    }
+
+    @Test
+    void aTriggerThatIsSwitchedOffStaysSo() {
+        project.dataflow("flow", "trigger: [ cron: 0 6 * * *, cron: 0 18 * * * ]\n" + SOURCE + DESTINATION);
+        route.generate().replace("description: cron 0 6 * * *", "description: cron 0 6 * * *\n    autoStartup: false");
+        project.dataflow("flow", "trigger: [ every: 1h, cron: 0 6 * * *, cron: 0 19 * * * ]\n" + SOURCE + DESTINATION);
+        assertThat(dataflow().spec().trigger())
+                .extracting(TriggerSpec::words)
+                .containsExactly("every 1h", "cron 0 19 * * * UTC");
+        project.dataflow("flow", "trigger: [ cron: 0 18 * * * ]\n" + SOURCE + DESTINATION);
+        project.run().refusedWith("removed or moved flow.schedule,");
+    }
+
+    @Test
+    void aRouteWithNoIdsAndWindowsLineEndsKeepsItsCommentsAndFollows() {
+        project.write(
+                route.file(),
+                route.text()
+                        .replaceAll("(?m)^ +id: .*\n", "")
+                        .replace("id > 0", "id > 0   # agreed")
+                        .replace("\n", "\r\n"));
+        project.dataflow(
+                "flow",
+                SOURCE
+                        + STEPS.replace("id > 0", "id > 1").replace(" ]", ", drop: email ]")
+                        + DESTINATION.replace("table: t", "table: u"));
+        project.run().counted("+1");
+        assertThat(project.local("FROM u")).containsExactly("2,4");
+        assertThat(route.text()).contains("id > 1   # agreed\r\n").doesNotContainPattern("[^\r]\n");
+    }
+
+    @Test
+    void aChangeBesideASecretIsNoticed() {
+        String source = "source: { http: 'https://example.com/a?region=EU&token=hunter22' }\n";
+        project.dataflow("flow", source + DESTINATION);
+        route.generate().replace("region=EU&token={{definition:/source/http}}", "region=EU&token={{env:TOKEN}}");
+        project.dataflow("flow", source.replace("EU", "US") + DESTINATION);
+        project.run().refusedWith("the definition changed http of flow.read");
     }
 
     @Test

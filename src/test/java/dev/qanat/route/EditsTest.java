@@ -118,6 +118,51 @@ class EditsTest extends OnCamel {
         assertThat(file).doesNotExist();
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "&outputType=StreamList'~split: { streaming: true, simple: '${body}', steps: [ { to: 'mock:row' } ] }",
+                "'~marshal: { json: {} }~unmarshal: { json: {} }",
+                "'"
+            })
+    void aQuerysValuesArriveAsTheyAre(String rest) throws Exception {
+        sql("ALTER TABLE t ADD doc jsonb, ADD at timestamp, ADD midnight text, ADD never text; SELECT 1");
+        project.write("q.sql", """
+                SELECT 1 AS id, '{"a": 1}'::jsonb AS doc, TIMESTAMP '2026-03-08 02:30:00.5' AS at,
+                  TIME '24:00' AS midnight, DATE 'infinity' AS never""");
+        route.instead(".read", ("to: 'sql:file:q.sql?dataSource=#db" + rest).split("~"));
+        assertThat(counts()).isEqualTo("1 0 0 0");
+        assertThat(sql("SELECT concat_ws('|', doc, at, midnight, never) FROM t"))
+                .containsExactly("{\"a\": 1}|2026-03-08 02:30:00.5|24:00:00|infinity");
+    }
+
+    @Test
+    void aQueryWithTwoColumnsOfOneNameIsRefused() throws Exception {
+        route.instead(".read", "to: 'sql:SELECT 1 AS id, 2 AS price, 3 AS price?dataSource=#db'");
+        assertRolledBack("two columns named");
+    }
+
+    @Test
+    void aPollOfAQueryIsRefused() {
+        route.instead(".read", "poll: 'sql:SELECT 1 AS id?dataSource=#db'");
+        assertRefused("poll:", "only the first row");
+    }
+
+    @Test
+    void jsonLinesAreNotTakenForTheirFirstLine() throws Exception {
+        route.instead(".read", "setBody: { constant: '{ \"id\": 1 } { \"id\": 2 }' }", "unmarshal: { json: {} }");
+        assertRolledBack("Trailing token");
+    }
+
+    @Test
+    void aParameterIsAVariableOfTheRun() throws Exception {
+        define("parameters: { least: 1 }\nsource: { file: in.csv }\n" + DESTINATION);
+        route.instead(
+                ".read",
+                "to: 'sql:SELECT g AS id FROM generate_series(1, 3) g WHERE g >= :#${variable.least}?dataSource=#db'");
+        project.run("--param", "least=3").counted("+1");
+    }
+
     @Test
     void aQueryThatFailsHalfWayLoadsNothing() throws Exception {
         route.instead(

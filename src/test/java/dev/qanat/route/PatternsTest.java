@@ -183,11 +183,13 @@ class PatternsTest extends OnCamel {
     void aPlanSkipsTheStepsThatFollowTheComparison() throws Exception {
         route.after(".merge", "to: 'mock:after'")
                 .after("-transaction", "to: 'mock:after'")
-                .after("-run", "to: 'mock:after'");
+                .after("-run", "to: 'mock:after'")
+                .wrap("-transaction", "- doTry:\n    steps:", "doFinally: { steps: [ { to: 'mock:after' } ] }")
+                .first("onCompletion: { steps: [ { to: 'mock:after' } ] }");
         assertThat(counts(plan())).isEqualTo("2 0 0 0");
         assertThat(getMockEndpoint("mock:after").getReceivedCounter()).isZero();
         assertThat(counts()).isEqualTo("2 0 0 0");
-        assertThat(getMockEndpoint("mock:after").getReceivedCounter()).isEqualTo(3);
+        assertThat(getMockEndpoint("mock:after").getReceivedCounter()).isEqualTo(5);
     }
 
     @ParameterizedTest

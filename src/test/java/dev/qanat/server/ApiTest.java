@@ -49,10 +49,10 @@ class ApiTest {
         project.dataflow("drawn", """
                 description: Two sources.
                 trigger: { cron: "0 6 1 1 *" }
-                parameters: { key: hidden1 }
+                parameters: { appid: hidden1 }
                 queries:
                   people:
-                    source: { http: "%s/people?api_key=hidden2", headers: { X-Key: hidden3 } }
+                    source: { http: "%s/people?api_key=hidden2", headers: { X-Custom: hidden3 } }
                   orders:
                     source: { file: a.csv, incremental: n }
                     steps: [lookup: { from: people, match: { id: id }, take: [name] }]
@@ -190,7 +190,11 @@ class ApiTest {
                 .contains("\"edited\":true", "password: ***\\n", "secretKey=***&region=eu&accessKey={{key}}")
                 .doesNotContain("hidden");
         assertThat(api.get("/api/dataflows/plain/route").json())
-                .containsEntry("text", project.read("routes/plain.camel.yaml").replaceFirst("# base: .*", "# base: …"));
+                .containsEntry(
+                        "text",
+                        project.read("routes/plain.camel.yaml")
+                                .replaceFirst("# base: .*", "# base: …")
+                                .replaceFirst(" f: .*", " f: ***"));
     }
 
     @Test

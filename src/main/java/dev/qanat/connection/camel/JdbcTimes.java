@@ -3,8 +3,7 @@ package dev.qanat.connection.camel;
 import static java.time.format.DateTimeFormatter.ISO_LOCAL_DATE;
 import static java.time.format.DateTimeFormatter.ISO_LOCAL_TIME;
 
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
+import dev.qanat.connection.Proxies;
 import java.sql.Connection;
 import java.sql.Date;
 import java.sql.ResultSet;
@@ -54,33 +53,29 @@ public final class JdbcTimes {
 
     /** camel-jdbc has no row mapper, so the way from its data source to its rows is intercepted. */
     private static Object intercepted(Class<?> type, Object target) {
-        return Proxy.newProxyInstance(
-                JdbcTimes.class.getClassLoader(), new Class<?>[] {type}, (self, method, given) -> {
-                    Object result;
-                    try {
-                        result = method.invoke(target, given);
-                    } catch (InvocationTargetException e) {
-                        throw e.getTargetException();
-                    }
-                    Class<?> returned = method.getReturnType();
-                    if (result != null
-                            && (returned == Connection.class
-                                    || returned == ResultSet.class
-                                    || Statement.class.isAssignableFrom(returned))) {
-                        return intercepted(returned, result);
-                    }
-                    if (target instanceof ResultSet row && method.getName().equals("getObject") && given.length == 1) {
-                        return withText(
-                                result,
-                                row,
-                                given[0] instanceof Integer index ? index : row.findColumn((String) given[0]));
-                    }
-                    return result;
-                });
+        return Proxies.of(type, (self, method, given) -> {
+            Object result = Proxies.call(target, method, given);
+            Class<?> returned = method.getReturnType();
+            if (result != null
+                    && (returned == Connection.class
+                            || returned == ResultSet.class
+                            || Statement.class.isAssignableFrom(returned))) {
+                return intercepted(returned, result);
+            }
+            if (target instanceof ResultSet row && method.getName().equals("getObject") && given.length == 1) {
+                return withText(
+                        result, row, given[0] instanceof Integer index ? index : row.findColumn((String) given[0]));
+            }
+            return result;
+        });
     }
 
     @SuppressWarnings("JavaUtilDate") // Drivers give these classes, and Camel's components expect them.
     private static @Nullable Object withText(@Nullable Object value, ResultSet row, int index) throws SQLException {
+        String odd = ExactTimes.beyondJava(value, row, index);
+        if (odd != null) {
+            return odd;
+        }
         if (!(value instanceof java.util.Date old)
                 || !(ExactTimes.read(value, row, index) instanceof TemporalAccessor exact)) {
             return value;

@@ -8,10 +8,12 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import org.sqlite.SQLiteCommitListener;
 import org.sqlite.SQLiteConnection;
 
@@ -23,6 +25,8 @@ import org.sqlite.SQLiteConnection;
 final class SqliteGuard implements TransactionGuard, SQLiteCommitListener {
     private static final SqlScript SCRIPT =
             new SqlScript(SqlScript.STANDARD_QUOTES + "|`[^`]*`|\\[[^\\]]*]", "--[^\n]*", false);
+
+    private static final Pattern TRIGGER = Pattern.compile("(?is)create\\s+(temp(orary)?\\s+)?trigger\\b.*");
 
     /** The first operand of the opcode Savepoint. */
     private static final int NEW_SAVEPOINT = 0;
@@ -47,7 +51,7 @@ final class SqliteGuard implements TransactionGuard, SQLiteCommitListener {
             for (SqlScript.Part part : SCRIPT.split(sql)) {
                 if (inTrigger) {
                     inTrigger = !part.words().equalsIgnoreCase("end");
-                } else if (part.words().matches("(?is)create\\s+(temp(orary)?\\s+)?trigger\\b.*")) {
+                } else if (TRIGGER.matcher(part.words()).matches()) {
                     inTrigger = true;
                 } else if (endsTransaction(empty, part.sql(), savepoints)) {
                     return Optional.empty();
@@ -81,6 +85,12 @@ final class SqliteGuard implements TransactionGuard, SQLiteCommitListener {
         } catch (SQLException ofAnotherKind) {
             return false;
         }
+    }
+
+    @Override
+    public boolean runsOnlyPartOf(String sql) {
+        List<SqlScript.Part> parts = SCRIPT.split(sql);
+        return parts.size() > 1 && !TRIGGER.matcher(parts.get(0).words()).matches();
     }
 
     @Override

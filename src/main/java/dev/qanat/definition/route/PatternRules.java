@@ -90,7 +90,9 @@ public final class PatternRules {
                                 + " not be whole. Move this one out. A condition on rows goes into a qanat:step, and a second"
                                 + " table takes another query, or qanat:upsert."));
         for (Node node : all(item).toList()) {
-            if (kind(node).equals("transacted")) {
+            if (pollsQuery(node)) {
+                document.add(node, "A poll takes only the first row of a query. Use to in its place.");
+            } else if (kind(node).equals("transacted")) {
                 document.add(
                         node,
                         "A run has its own transactions. Put these steps inside the policy " + RouteWriter.TRANSACTION
@@ -115,6 +117,11 @@ public final class PatternRules {
                                 + " split an aggregationStrategy, or use a qanat:step with sql.");
             }
         }
+    }
+
+    private static boolean pollsQuery(Node step) {
+        return kind(step).matches("poll|pollEnrich")
+                && all(step).anyMatch(value -> text(value).strip().matches("(?s)sql(:.*)?"));
     }
 
     private static boolean usesThreads(Node node) {

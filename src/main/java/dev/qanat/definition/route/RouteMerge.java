@@ -14,12 +14,13 @@ import static dev.qanat.definition.route.Nodes.text;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.github.difflib.DiffUtils;
 import dev.qanat.definition.Dataflow;
 import dev.qanat.definition.bind.YamlDocument;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -29,8 +30,8 @@ import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
 
 /**
- * A three-way merge that carries a definition's change over to its edited route. Routes and steps are paired by their
- * ids, so the user's own steps, comments and nesting stay.
+ * A three-way merge that carries a definition's change over to its edited route. It changes only the routes and steps
+ * that {@link StepPairs} pairs, so the user's own steps, comments and nesting stay.
  */
 public final class RouteMerge {
     /** The options whose entries only make sense together, or in their order. */
@@ -38,6 +39,9 @@ public final class RouteMerge {
 
     private final Node edited;
     private final List<String> conflicts = new ArrayList<>();
+
+    /** For each generated route or step, the one that stands for it in the edited file. */
+    private final Map<Node, Node> counterparts = new HashMap<>();
 
     /**
      * The outcome of a merge.
@@ -47,9 +51,6 @@ public final class RouteMerge {
      */
     public record Result(String text, List<String> conflicts) {}
 
-    /** A route or a step of the edited file, and the list that it is in. */
-    private record Place(List<Node> list, Node item) {}
-
     private RouteMerge(Node edited) {
         this.edited = edited;
     }
@@ -57,80 +58,120 @@ public final class RouteMerge {
     /** {@code edited} is a sound route, which was generated from {@code before}. */
     public static Result merge(Dataflow before, Dataflow after, String edited) {
         RouteMerge merge = new RouteMerge(new YamlDocument("").parse(edited).orElseThrow());
-        merge.mergeLists(items(RouteWriter.nodes(before)), items(RouteWriter.nodes(after)), items(merge.edited));
+        Node base = RouteWriter.nodes(before);
+        all(base)
+                .flatMap(list -> items(list).stream())
+                .filter(item -> get(body(item), "id") != null)
+                .forEach(item ->
+                        StepPairs.edited(item, merge.edited).ifPresent(own -> merge.counterparts.put(item, own)));
+        merge.mergeLists(items(base), items(RouteWriter.nodes(after)), items(merge.edited));
         String text = TextPatch.apply(edited, merge.edited);
         if (!same(new YamlDocument("").parse(text).orElse(null), merge.edited)) {
-            merge.conflicts.add("a part that is written in a way that cannot be edited, as with an alias");
+            merge.conflicts.add("the route has the changed part in a form that cannot be edited, such as an alias");
             return new Result(edited, merge.conflicts);
         }
         return new Result(text, merge.conflicts);
     }
 
     private void mergeLists(List<Node> before, List<Node> after, List<Node> target) {
-        List<String> oldIds = before.stream().map(RouteMerge::id).toList();
-        List<String> newIds = after.stream().map(RouteMerge::id).toList();
-        // A step that has moved is taken out and put in again.
-        Set<String> stayed = new HashSet<>(oldIds);
-        DiffUtils.diff(oldIds, newIds)
-                .getDeltas()
-                .forEach(delta -> delta.getSource().getLines().forEach(stayed::remove));
-        before.stream().filter(item -> !stayed.contains(id(item))).forEach(this::remove);
-        for (int i = 0; i < after.size(); i++) {
-            Node item = after.get(i);
-            if (!stayed.contains(id(item))) {
-                insert(after, i, target);
-            } else if (!same(before.get(oldIds.indexOf(id(item))), item)) {
-                update(before.get(oldIds.indexOf(id(item))), item);
+        Map<Node, Node> earlier = StepPairs.earlier(before, after);
+        before.stream().filter(item -> !earlier.containsValue(item)).forEach(this::remove);
+        earlier.forEach(
+                (item, was) -> Optional.ofNullable(counterparts.get(was)).ifPresent(own -> {
+                    counterparts.put(item, own);
+                    renumber(was, item, own);
+                }));
+        for (Node item : after) {
+            Node was = earlier.get(item);
+            if (was == null) {
+                insert(item, after, target);
+            } else if (!StepPairs.saysTheSame(was, item)) {
+                update(was, item);
             }
         }
     }
 
-    /** Where the id is gone, the step may still be there without it. */
+    /** One that is not found may still be there, in other words. One that stays gives up its id, which another may need. */
     private void remove(Node item) {
-        find(item)
-                .filter(place -> same(place.item(), item))
-                .ifPresentOrElse(
-                        place -> place.list().remove(place.item()), () -> conflict(item, "", "removed or moved"));
+        Node own = counterparts.get(item);
+        if (own != null && StepPairs.saysTheSame(own, item)) {
+            listOf(own).remove(own);
+            return;
+        }
+        conflict(item, "", "removed or moved");
+        if (own != null
+                && body(own) instanceof MappingNode kept
+                && entries(kept).size() > 1) {
+            put(kept, "id", null);
+        }
+    }
+
+    private static void renumber(Node before, Node after, Node own) {
+        if (get(body(own), "id") != null) {
+            put(body(own), "id", get(body(after), "id"));
+        }
+        Node from = get(body(own), "from");
+        if (from != null && same(get(from, "uri"), get(get(body(before), "from"), "uri"))) {
+            put(from, "uri", get(get(body(after), "from"), "uri"));
+        }
     }
 
     /** A new step goes right after the one before it, so that no step of the user's sees rows that it is to change. */
-    private void insert(List<Node> after, int index, List<Node> target) {
-        Node item = after.get(index);
-        Optional<Place> known = find(item);
-        Optional<Place> previous = index == 0 ? Optional.empty() : find(after.get(index - 1));
-        Optional<Place> next = after.stream()
+    private void insert(Node item, List<Node> after, List<Node> target) {
+        int index = after.indexOf(item);
+        Node previous = index == 0 ? null : counterparts.get(after.get(index - 1));
+        Node next = after.stream()
                 .skip(index + 1L)
-                .flatMap(later -> find(later).stream())
-                .findFirst();
-        if (known.isPresent()) {
-            if (!same(known.get().item(), item)) {
+                .map(counterparts::get)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+        Node own = StepPairs.edited(item, edited)
+                .filter(found -> !counterparts.containsValue(found))
+                .orElse(null);
+        List<Node> order = all(edited).toList();
+        if (own != null) {
+            counterparts.put(item, own);
+            if (!StepPairs.saysTheSame(own, item)) {
                 conflict(item, "", "added");
             }
-        } else if (previous.isPresent()) {
-            previous.get()
-                    .list()
-                    .add(previous.get().list().indexOf(previous.get().item()) + 1, item);
-        } else if (next.isPresent()) {
-            next.get().list().add(next.get().list().indexOf(next.get().item()), item);
+            return;
+        }
+        if (previous != null
+                && next != null
+                && kind(item).equals("to")
+                && order.indexOf(next) < order.indexOf(previous)) {
+            conflicts.add("the definition added " + text(get(body(item), "id"))
+                    + " between steps that the route has reordered");
+        }
+        if (previous != null) {
+            listOf(previous).add(listOf(previous).indexOf(previous) + 1, item);
+        } else if (next != null) {
+            listOf(next).add(listOf(next).indexOf(next), item);
         } else {
             target.add(item);
         }
+        counterparts.put(item, item);
     }
 
     private void update(Node before, Node after) {
-        Node target = find(after).map(place -> body(place.item())).orElse(null);
-        if (target == null || !isStill(before, target)) {
-            conflict(after, "", "changed");
+        Node own = counterparts.get(before);
+        if (own == null
+                || !StepPairs.operation(own).equals(StepPairs.operation(before))
+                || text(get(body(own), "disabled")).equalsIgnoreCase("true")) {
+            conflict(before, "", "changed");
             return;
         }
+        if (body(own) instanceof ScalarNode address) {
+            put(own, kind(own), map("uri", address));
+        }
+        Node target = body(own);
         Node endpoint = kind(after).equals("route") ? get(target, "from") : target;
         EndpointAddress.of(endpoint).ifPresent(address -> spellOut(requireNonNull(endpoint), address));
-        if (EndpointAddress.ofStep(after)
-                .filter(address -> address.is(Operation.STEP))
-                .isPresent()) {
-            // A step's id follows its position among those of its kind, so its old options may be another step's.
+        if (StepPairs.operation(after).equals(Optional.of(Operation.STEP))) {
+            // A step's expressions may depend on each other, so they are not merged one by one.
             mergeValue(
-                    after,
+                    before,
                     "parameters",
                     "",
                     get(body(before), "parameters"),
@@ -138,17 +179,22 @@ public final class RouteMerge {
                     target,
                     false);
         } else {
-            mergeMaps(after, "", body(before), body(after), target);
+            mergeMaps(before, "", body(before), body(after), target);
         }
     }
 
-    /** Whether a step is still the stage that was generated, and was not made another or switched off. */
-    private static boolean isStill(Node generated, Node edited) {
-        Optional<Operation> operation = EndpointAddress.ofStep(generated).flatMap(EndpointAddress::operation);
-        return !text(get(edited, "disabled")).equalsIgnoreCase("true")
-                && EndpointAddress.of(edited)
-                        .flatMap(EndpointAddress::operation)
-                        .equals(operation);
+    private List<Node> listOf(Node item) {
+        return all(edited)
+                .map(Nodes::items)
+                .filter(list -> list.contains(item))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private void conflict(Node item, String option, String how) {
+        String place = (option.isEmpty() ? "" : option.replaceFirst("^\\.", "") + " of ") + text(get(body(item), "id"));
+        conflicts.add("the definition " + how + " " + place + ", which the route has "
+                + (counterparts.containsKey(item) ? "changed" : "replaced or left without its id"));
     }
 
     /** Writes an endpoint's options as the generator does, so that none is missed under another spelling. */
@@ -166,6 +212,7 @@ public final class RouteMerge {
         Stream.concat(entries(after).stream(), entries(before).stream())
                 .map(Nodes::key)
                 .distinct()
+                .filter(key -> !(key.equals("id") && path.isEmpty()))
                 .forEach(key -> {
                     if (key.equals("steps") && path.isEmpty()) {
                         mergeLists(items(get(before, key)), items(get(after, key)), items(get(target, key)));
@@ -203,22 +250,5 @@ public final class RouteMerge {
                     at.replaceFirst("^\\.parameters\\.?", ""),
                     before == null ? "added" : after == null ? "removed" : "changed");
         }
-    }
-
-    private void conflict(Node item, String option, String how) {
-        conflicts.add((option.isEmpty() ? "" : option.replaceFirst("^\\.", "") + " of ") + text(get(body(item), "id"))
-                + ", which the definition " + how);
-    }
-
-    private Optional<Place> find(Node generated) {
-        return all(edited)
-                .flatMap(list -> items(list).stream()
-                        .filter(item -> id(item).equals(id(generated)))
-                        .map(item -> new Place(items(list), item)))
-                .findFirst();
-    }
-
-    private static String id(Node item) {
-        return kind(item) + " " + text(get(body(item), "id"));
     }
 }

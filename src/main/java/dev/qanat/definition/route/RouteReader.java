@@ -83,6 +83,12 @@ public final class RouteReader {
                         || (to.is(Operation.REQUEST) && to.dataflow().equals(name)))
                 .forEach(to ->
                         document.add(to.uri(), "The dataflow would start itself again, for ever. Remove this step."));
+        Node startup = get(body(own), "autoStartup");
+        if (startup != null && !text(startup).equalsIgnoreCase("true")) {
+            document.add(
+                    startup,
+                    "A dataflow's route runs only when it is asked to. To pause it, put this on its triggers' routes.");
+        }
         Set<Node> inside = new HashSet<>(all(run).toList());
         triggers.routes().forEach(route -> all(route.item())
                 .filter(node -> get(node, "from") != null)

@@ -26,7 +26,7 @@ public final class RouteWriter {
     public static final String RUN = "qanatRun";
 
     /** The policy whose steps are one transaction, on the connection of the tables that they load. */
-    static final String TRANSACTION = "qanatTransaction";
+    public static final String TRANSACTION = "qanatTransaction";
 
     private final Dataflow dataflow;
     private final Map<?, ?> tree;
@@ -84,25 +84,19 @@ public final class RouteWriter {
     private Node transaction(String connection, List<Query> queries) {
         String stem = dataflow.name() + (dataflow.loads().size() > 1 ? "." + connection : "");
         List<Node> steps = new ArrayList<>(List.of(to(stem + ".begin", Operation.BEGIN, Map.of())));
-        queries.forEach(query -> addSql(
-                steps,
-                query,
-                Operation.BEFORE,
-                requireNonNull(query.destination()).before()));
+        queries.forEach(query -> addSql(steps, query, Operation.BEFORE));
         for (Query query : queries) {
             steps.add(to(query, Operation.MAP, named(query, part(query).get("destination"))));
             Stream.of(Operation.COMPARE, Operation.STAGE, Operation.MERGE)
                     .forEach(operation -> steps.add(to(query, operation, Map.of())));
         }
-        queries.forEach(query -> addSql(
-                steps,
-                query,
-                Operation.AFTER,
-                requireNonNull(query.destination()).after()));
+        queries.forEach(query -> addSql(steps, query, Operation.AFTER));
         return policy(stem + "-transaction", TRANSACTION, steps);
     }
 
-    private void addSql(List<Node> steps, Query query, Operation operation, List<String> statements) {
+    private void addSql(List<Node> steps, Query query, Operation operation) {
+        Map<?, ?> destination = (Map<?, ?>) requireNonNull(part(query).get("destination"));
+        List<?> statements = (List<?>) requireNonNullElse(destination.get(operation.word()), List.of());
         for (int i = 0; i < statements.size(); i++) {
             String id = dataflow.activity(query, operation.word()) + (i == 0 ? "" : "." + (i + 1));
             steps.add(to(id, operation, named(query, Map.of("sql", statements.get(i)))));

@@ -27,14 +27,16 @@ import org.snakeyaml.engine.v2.nodes.Tag;
 
 /**
  * Keeps a secret that was typed into a definition out of its route. The route has a reference in its place, such as
- * {@code {{definition:/source/headers/Authorization}}}, whose path is a JSON Pointer.
+ * {@code {{definition:/source/headers/Authorization}}}, whose path is a JSON Pointer. A value's second secret has #2 after it.
  */
 public final class SecretReferences {
-    private static final Pattern REFERENCE = Pattern.compile("(?s)\\{\\{definition:(/.*)}}");
+    private static final Pattern REFERENCE = Pattern.compile("(?s)\\{\\{definition:(/.*?)}}");
 
     /** The keys under which addresses, headers and settings stand. Elsewhere "password" is the name of a column. */
     private static final Pattern MAY_BE_SECRET = Pattern.compile("(?s)(/parameters|/on-failure|(/queries/[^/]*)?"
-            + "(/source/(http|camel|params|headers|body|with)|/steps/\\d+/(http/(path|params)|with)))(/.*)?");
+            + "(/source/(file|http|camel|params|headers|body|with)|/steps/\\d+/(http/(path|params)|with)))(/.*)?");
+
+    private static final Pattern HOOK = Pattern.compile(".*/destination/(before|after)/\\d+");
 
     private SecretReferences() {}
 
@@ -61,11 +63,20 @@ public final class SecretReferences {
                     .mapToObj(i -> masked(list.get(i), name, path + "/" + i, secrets))
                     .toList();
         }
-        if (value instanceof String text && MAY_BE_SECRET.matcher(path).matches() && Secrets.isSpelledOut(name, text)) {
-            secrets.put(path, text);
-            return "{{definition:" + path + "}}";
+        UnaryOperator<String> reference = secret -> {
+            long earlier = secrets.keySet().stream()
+                    .filter(other -> other.equals(path) || other.startsWith(path + "#"))
+                    .count();
+            String pointer = earlier == 0 ? path : path + "#" + (earlier + 1);
+            secrets.put(pointer, secret);
+            return "{{definition:" + pointer + "}}";
+        };
+        if (value instanceof String text && MAY_BE_SECRET.matcher(path).matches()) {
+            return Secrets.replaceSpelledOut(name, text, reference);
         }
-        return value;
+        return value instanceof String sql && HOOK.matcher(path).matches()
+                ? Secrets.replaceInSql(sql, reference)
+                : value;
     }
 
     /** Replaces the references in what was read from a route, and reports those that the definition does not answer. */
@@ -75,19 +86,23 @@ public final class SecretReferences {
             masked(Specs.tree(definition), "", "", secrets);
         }
         UnaryOperator<Node> resolved = node -> {
-            Matcher reference = REFERENCE.matcher(text(node));
-            if (!reference.matches()) {
-                return node;
-            }
-            String secret = secrets.get(reference.group(1));
-            if (secret == null) {
+            List<String> pointers = REFERENCE
+                    .matcher(text(node))
+                    .results()
+                    .map(found -> found.group(1))
+                    .toList();
+            if (!secrets.keySet().containsAll(pointers)) {
                 document.add(
                         node,
-                        "This stands for a secret that the definition no longer has. Write the value here,"
-                                + " with {{env:NAME}} for its secret part, or move it to a connection.");
-                return node;
+                        "This has a reference to a secret that the definition no longer has. Write {{env:NAME}}"
+                                + " in its place, or move the secret to a connection.");
+            } else if (!pointers.isEmpty()) {
+                String whole = REFERENCE
+                        .matcher(text(node))
+                        .replaceAll(found -> Matcher.quoteReplacement(requireNonNull(secrets.get(found.group(1)))));
+                return scalar(Tag.STR, whole, ScalarStyle.DOUBLE_QUOTED, node);
             }
-            return scalar(Tag.STR, secret, ScalarStyle.DOUBLE_QUOTED, node);
+            return node;
         };
         for (Node node : all(read).toList()) {
             if (node instanceof SequenceNode list) {

@@ -133,7 +133,15 @@ final class TriggerReader {
         if (found != null && triggers.stream().noneMatch(earlier -> same(earlier, found))) {
             triggers.add(found);
         }
-        routes.add(new TriggerRoute(item, found, found != null && !plain));
+        boolean ownSteps = found != null && !plain;
+        if (found != null
+                && routes.stream().anyMatch(other -> same(other.trigger(), found) && (ownSteps || other.ownSteps()))) {
+            document.add(
+                    from.uri(),
+                    "Another route has this schedule, and its firing counts once. Keep your steps in one route;"
+                            + " if the two have different crons, remove their description.");
+        }
+        routes.add(new TriggerRoute(item, found, ownSteps));
     }
 
     private boolean isRequest(EndpointAddress to) {

@@ -31,8 +31,7 @@ public record LookbackTail(BigDecimal lowest, long rows) {
         DestinationSpec spec = mapping.spec();
         LoadCheckpoint checkpoint = overlap.checkpoint();
         Optional<Integer> cursor = overlap.cursorColumn();
-        SourceIncrement read = checkpoint
-                .increment()
+        SourceIncrement read = Optional.of(checkpoint.increment())
                 .filter(found -> found.positions() != null)
                 .orElse(null);
         boolean guessed =

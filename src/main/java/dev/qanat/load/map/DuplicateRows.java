@@ -157,8 +157,7 @@ public record DuplicateRows(
      */
     private static Optional<String> stale(KeyMatch keys, long count, ReadOverlap overlap) {
         TableMapping mapping = overlap.mapping();
-        CursorRange range =
-                overlap.checkpoint().increment().map(SourceIncrement::range).orElse(null);
+        CursorRange range = overlap.checkpoint().increment().range();
         // A key that is left out would count as missing, and a child is as old as its parent.
         boolean readOnce = overlap.readsOnce() && !mapping.spec().deletesMissing();
         if (range == null

@@ -78,7 +78,8 @@ public record ReadOverlap(LoadContext load, TableMapping mapping, Origin origin)
 
     /** The source's rows, unless a step has made new rows, whose numbers do not lead back to them. */
     Optional<SourceIncrement> traced() {
-        return checkpoint().increment().filter(read -> read.rows().origin().hasSameSource(origin));
+        return Optional.of(checkpoint().increment())
+                .filter(read -> read.rows().origin().hasSameSource(origin));
     }
 
     /** SQL for the number of the source row that the row {@code m} was made from, if the rows are {@link #traced}. */
@@ -172,7 +173,7 @@ public record ReadOverlap(LoadContext load, TableMapping mapping, Origin origin)
     }
 
     private ReadResult read() {
-        return checkpoint().increment().orElseThrow().readResult();
+        return checkpoint().increment().readResult();
     }
 
     /** SQL for the parts of a source row's key as texts. */
@@ -186,7 +187,7 @@ public record ReadOverlap(LoadContext load, TableMapping mapping, Origin origin)
     }
 
     private boolean hasRecheck() {
-        return checkpoint().increment().map(read -> read.readResult().recheck()).isPresent();
+        return read().recheck() != null;
     }
 
     boolean canRecheck() {

@@ -13,8 +13,6 @@ import dev.qanat.definition.bind.YamlDocument;
 import dev.qanat.definition.route.EndpointAddress;
 import dev.qanat.definition.route.Operation;
 import dev.qanat.failure.Wording;
-import dev.qanat.route.Wiring;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +21,6 @@ import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.ExpressionIllegalSyntaxException;
 import org.apache.camel.catalog.CamelCatalog;
-import org.apache.camel.catalog.DefaultCamelCatalog;
 import org.apache.camel.tooling.model.ArtifactModel;
 import org.apache.camel.tooling.model.DataFormatModel;
 import org.apache.camel.tooling.model.LanguageModel;
@@ -39,15 +36,15 @@ final class CatalogCheck {
     /** Under these keys, users choose the names. */
     private static final Set<String> FREE_FORM = Set.of("parameters", "properties", "beans");
 
-    private final CamelCatalog catalog = new DefaultCamelCatalog(true);
+    private final CamelCatalog catalog;
     private final CamelContext context;
     private final EndpointCheck endpoints;
     private final Map<String, LanguageModel> languages = new HashMap<>();
 
-    /** {@code texts} are all the files, any of which may declare a bean or a route that another uses. */
-    CatalogCheck(Wiring wiring, Collection<String> texts) {
-        context = wiring.context();
-        endpoints = new EndpointCheck(catalog, wiring, texts);
+    CatalogCheck(CamelCatalog catalog, CamelContext context, EndpointCheck endpoints) {
+        this.catalog = catalog;
+        this.context = context;
+        this.endpoints = endpoints;
         catalog.findLanguageNames().stream()
                 .map(catalog::languageModel)
                 .forEach(language -> languages.put(language.getName(), language));
@@ -70,6 +67,8 @@ final class CatalogCheck {
                         .forEach(address -> checkEndpoint(key, address, document));
             } else if (key.matches("(un)?marshal")) {
                 entries(value).forEach(format -> checkDataFormat(format, document));
+            } else if (key.equals("circuitBreaker") && !isInstalled("model", "CircuitBreakerDefinition")) {
+                document.add(entry.getKeyNode(), missing("library", catalog.otherModel("resilience4j")));
             } else if (languages.containsKey(key)) {
                 checkLanguage(entry, document);
             }
@@ -123,7 +122,9 @@ final class CatalogCheck {
                 && !text(expression).contains("{{")
                 && !text(expression).startsWith("resource:")) {
             try {
-                context.resolveLanguage(language).createExpression(text(expression));
+                context.resolveLanguage(language)
+                        .createExpression(text(expression))
+                        .init(context);
             } catch (ExpressionIllegalSyntaxException e) {
                 document.add(
                         expression,

@@ -26,7 +26,11 @@ import org.apache.camel.tooling.model.ComponentModel;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
 
-/** Checks the options of an endpoint whose component is installed, and what it names. */
+/**
+ * Checks the options of an endpoint whose component is installed, and what it names.
+ *
+ * @param texts all the written files, any of which may declare a bean or a route that another uses
+ */
 record EndpointCheck(CamelCatalog catalog, Wiring wiring, Collection<String> texts) {
     /** {@code key} is what the address stands under, such as from or to. */
     void check(String key, EndpointAddress address, YamlDocument document) {
@@ -43,6 +47,16 @@ record EndpointCheck(CamelCatalog catalog, Wiring wiring, Collection<String> tex
                 && !isStarted(address.path())) {
             document.add(
                     address.uri(), "No route starts at direct:" + address.path() + ". Add one, or correct the name.");
+        }
+        if (address.scheme().equals("sql")
+                && address.option("dataSource") == null
+                && wiring.environment().connections().databases().size() > 1
+                && !project()
+                        .properties()
+                        .stringPropertyNames()
+                        .toString()
+                        .matches("(?i).*camel\\.component\\.sql\\.data-?source.*")) {
+            document.add(address.uri(), "sql needs a connection, as in dataSource=#local.");
         }
         boolean namesDatabase =
                 address.scheme().equals("jdbc") && !address.path().isEmpty();
@@ -65,12 +79,12 @@ record EndpointCheck(CamelCatalog catalog, Wiring wiring, Collection<String> tex
                 || appears("name[\"']?:\\s*+[\"']?" + Pattern.quote(name) + "[\"'\\s,}]");
     }
 
-    /** A template, or an address with a placeholder, may start a route at any name. */
+    /** A clocked route can be called by its id, and a template's by a parameter's value. */
     private boolean isStarted(String name) {
         return project().dataflowNames().contains(name)
-                || appears("(?s)from[\"']?:(?:(?!steps).){0,400}?(?<![\\w.-])(" + Pattern.quote(name)
-                        + "(?![\\w.-])|\\{\\{)")
-                || appears("\\bid[\"']?:\\s*+[\"']?" + Pattern.quote(name) + "[\"'\\s,}]");
+                || appears("(?s)from[\"']?:(?:(?!steps).){0,400}?(?<![\\w.-])" + Pattern.quote(name) + "(?![\\w.-])")
+                || appears("\\b(id|routeId|value)[\"']?:\\s*+[\"']?" + Pattern.quote(name) + "[\"'\\s,}]")
+                || appears("direct:[\\w.-]++\\{\\{|direct:\\{\\{\\w++}}[\\w.-]");
     }
 
     private boolean appears(String regex) {
@@ -107,6 +121,11 @@ record EndpointCheck(CamelCatalog catalog, Wiring wiring, Collection<String> tex
         }
     }
 
+    /** Camel takes a length of time, such as 5s, for any long number. */
+    private static boolean isDuration(String value, BaseOptionModel option) {
+        return option.getJavaType().matches("(java\\.lang\\.)?[lL]ong") && value.matches("(\\d++(ms|[smhd]))++");
+    }
+
     private void checkOptions(boolean consumer, EndpointAddress address, YamlDocument document) {
         ComponentModel component = catalog.componentModel(address.scheme());
         if (consumer ? component.isProducerOnly() : component.isConsumerOnly()) {
@@ -138,11 +157,16 @@ record EndpointCheck(CamelCatalog catalog, Wiring wiring, Collection<String> tex
                                 component.getEndpointParameterOptions().stream()
                                         .map(BaseOptionModel::getName)
                                         .toList());
-            } else if (isFixed(value) && result.getInvalidEnum() != null && known.isPresent()) {
+            } else if (isFixed(value)
+                    && result.getInvalidEnum() != null
+                    && known.map(BaseOptionModel::getEnums)
+                            .filter(words -> words.stream().noneMatch(value::equalsIgnoreCase))
+                            .isPresent()) {
                 why = name + " cannot be " + Wording.quoted(value) + ". "
                         + Wording.suggestion(value, known.get().getEnums());
             } else if (isFixed(value)
                     && known.isPresent()
+                    && !isDuration(value, known.get())
                     && Stream.of(
                                     result.getInvalidBoolean(),
                                     result.getInvalidInteger(),

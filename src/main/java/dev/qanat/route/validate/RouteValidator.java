@@ -10,6 +10,8 @@ import dev.qanat.route.Engine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.camel.catalog.CamelCatalog;
+import org.apache.camel.catalog.DefaultCamelCatalog;
 
 /** Finds all that Camel would refuse in some files of routes, with no connection or secret. */
 public final class RouteValidator {
@@ -20,7 +22,10 @@ public final class RouteValidator {
 
         try (Engine engine = new Engine(project)) {
             Map<String, Failure> refused = engine.check();
-            CatalogCheck catalog = new CatalogCheck(engine.wiring(), texts.values());
+            CamelCatalog entries = new DefaultCamelCatalog(true);
+            EndpointCheck endpoints = new EndpointCheck(entries, engine.wiring(), texts.values());
+            CatalogCheck catalog = new CatalogCheck(entries, engine.wiring().context(), endpoints);
+            NameCheck names = new NameCheck(engine.wiring().context(), endpoints);
             SchemaCheck schema = new SchemaCheck();
             List<Failure> failures = new ArrayList<>();
             texts.forEach((file, text) -> {
@@ -28,6 +33,7 @@ public final class RouteValidator {
                 document.parseWhole(text).ifPresent(root -> {
                     schema.check(root, document);
                     catalog.check(root, document);
+                    names.check(root, document);
                     if (project.dataflowNames().stream().map(RouteFiles::file).noneMatch(file::equals)) {
                         PatternRules.checkHandWritten(root, document);
                     }

@@ -76,13 +76,13 @@ class RoundTripTest {
         trigger: [ { cron: 0 6 1 * 1, zone: Europe/Berlin, every: 60m }, { cron: '@daily' }, { watch: true, after: [a, b] }, { connection: k, queue: q } ]
         timeout: 5m
         retries: 0
-        on-failure: https://example.com/?key=aaaa1111bbbb2222
+        on-failure: https://a:hunter22@example.com/?key=aaaa1111bbbb2222&b=c
         source: { http: /a, headers: { Authorization: Bearer abc123def456, X.Y: '{{env:A}}' }, body: { a: [1, '2', { b: null, password: hunter22 }], c: '[' } }
         destination: { file: a.csv }""", """
         source: { queue: q, connection: k, batch: { size: 5, wait: 0 }, records: a.b }
         destination: { table: t, fields: { a.b: c.from, d: {}, e: null, f: { lookup: { table: u, where: { x: null, y: 'null' } } } } }""", """
         queries:
-          'Sales / Orders?': { source: { from: b }, steps: [ { name: run, sql: FROM b } ], destination: { table: a, before: [x, y], after: z } }
+          'Sales / Orders?': { source: { from: b }, steps: [ { name: run, sql: FROM b } ], destination: { table: a, before: [x, "ALTER USER a PASSWORD 'hunter22'"], after: z } }
           b: { source: { file: a.txt, header-row: [3, 4], widths: { z: 1, a: 2 }, columns: [b, a] }, destination: { connection: c, table: b } }
           unused: { source: { table: c } }"""})
     void readingARouteBackGivesTheSameDataflow(String yaml) throws Exception {

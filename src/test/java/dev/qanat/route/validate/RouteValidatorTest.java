@@ -51,6 +51,12 @@ class RouteValidatorTest {
             Map.entry("setBody: { groovy: a }", "The language groovy is not installed"),
             Map.entry("setBody: { simple: '${bdy}' }", "Camel cannot read this expression"),
             Map.entry("to: 'qanat:upsert?table=t&mood=append'", "There is no key \"mood\" here"),
+            Map.entry("process: { ref: nobody }", "There is no bean"),
+            Map.entry("log: { id: flow.read, message: again }", "has the id"),
+            Map.entry(
+                    "doTry: { steps: [ log: e, doCatch: { exception: [ java.lang.Exceptoin ], steps: [ log: f ] } ] }",
+                    "There is no class"),
+            Map.entry("setBody: { simple: '${bodyy}' }", "Camel cannot read this expression"),
             Map.entry("to: 'qanat:request/flaw'", "Did you mean \"flow\"?"));
 
     @Test
@@ -97,7 +103,8 @@ class RouteValidatorTest {
                         - marshal: { json: { library: Jackson } }
                         - unmarshal: { json: {} }
                         - to: direct:flow
-                        - to: direct:other
+                        - to: direct:other?timeout=5s
+                        - to: controlbus:route?routeId=x&action=status
                         - to: "qanat:upsert?connection={{connection}}&table=t&key=id"
                 - from:
                     uri: direct:other
