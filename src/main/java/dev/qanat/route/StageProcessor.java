@@ -9,6 +9,7 @@ import dev.qanat.failure.Failure;
 import dev.qanat.load.Transaction;
 import dev.qanat.rows.Rows;
 import dev.qanat.run.Run;
+import java.time.DateTimeException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -60,7 +61,7 @@ record StageProcessor(Operation operation, Dataflow dataflow, Query query, int p
                 () -> {
                     try {
                         return Optional.ofNullable(perform(exchange, run));
-                    } catch (RuntimeCamelException fromAStream) {
+                    } catch (RuntimeCamelException | DateTimeException fromAStream) {
                         throw Exchanges.failure(fromAStream, dataflow.name());
                     }
                 });
