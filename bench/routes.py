@@ -11,7 +11,7 @@ COLUMNS = [line.split()[0] for line in ORDERS.splitlines()[1:-1]]
 MERGE = f"""MERGE INTO ours.orders t USING qanat_staged s ON t.order_id = s.order_id
 WHEN MATCHED AND t.updated_at <> s.updated_at THEN UPDATE SET {", ".join(f"{name} = s.{name}" for name in COLUMNS[1:])}
 WHEN NOT MATCHED THEN INSERT VALUES ({", ".join(f"s.{name}" for name in COLUMNS)})"""
-JACKSON = [{"marshal": {"json": {}}}, {"unmarshal": {"json": {}}}]
+JACKSON: list[Any] = [{"marshal": {"json": {}}}, {"unmarshal": {"json": {}}}]
 
 
 def sql(query: str) -> list[Any]:
