@@ -1,6 +1,6 @@
 package dev.qanat.route;
 
-import dev.qanat.connection.camel.JdbcTimes;
+import dev.qanat.connection.camel.ExactQueries;
 import dev.qanat.connection.camel.StreamedQueries;
 import dev.qanat.definition.route.SqlEscapes;
 import java.nio.file.Path;
@@ -19,6 +19,6 @@ final class SqlEndpoints {
             sql.setQuery(query.startsWith(FILE) ? FILE + project.resolve(query.substring(FILE.length())) : query);
         }
         StreamedQueries.enable(endpoint);
-        JdbcTimes.keepExact(endpoint);
+        ExactQueries.enable(endpoint);
     }
 }

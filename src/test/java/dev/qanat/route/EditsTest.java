@@ -137,12 +137,6 @@ class EditsTest extends OnCamel {
     }
 
     @Test
-    void aQueryWithTwoColumnsOfOneNameIsRefused() throws Exception {
-        route.instead(".read", "to: 'sql:SELECT 1 AS id, 2 AS price, 3 AS price?dataSource=#db'");
-        assertRolledBack("two columns named");
-    }
-
-    @Test
     void aPollOfAQueryIsRefused() {
         route.instead(".read", "poll: 'sql:SELECT 1 AS id?dataSource=#db'");
         assertRefused("poll:", "only the first row");

@@ -1,17 +1,9 @@
 package dev.qanat.connection.camel;
 
-import dev.qanat.connection.Database;
 import dev.qanat.connection.Proxies;
-import dev.qanat.dialect.SourceDialect;
-import dev.qanat.failure.Failure;
-import dev.qanat.failure.Wording;
 import java.sql.Connection;
-import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.Set;
-import java.util.TreeSet;
 import javax.sql.DataSource;
 import org.apache.camel.Endpoint;
 import org.apache.camel.component.jdbc.JdbcEndpoint;
@@ -61,37 +53,10 @@ public final class StreamedQueries extends DelegatingDataSource {
                 return null;
             }
             Object result = Proxies.call(connection, method, given);
-            return result instanceof Statement statement ? streaming(statement, method.getReturnType()) : result;
-        });
-    }
-
-    private Object streaming(Statement statement, Class<?> type) throws SQLException {
-        statement.setFetchSize(FETCH_SIZE);
-        return Proxies.of(type, (self, method, given) -> {
-            Object result = Proxies.call(statement, method, given);
-            if (result instanceof ResultSet rows) {
-                requireExact(rows.getMetaData());
+            if (result instanceof Statement statement) {
+                statement.setFetchSize(FETCH_SIZE);
             }
             return result;
         });
-    }
-
-    /** Refuses a result that would lose a column or some digits on its way into maps. */
-    private void requireExact(ResultSetMetaData columns) throws SQLException {
-        Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        for (int i = 1; i <= columns.getColumnCount(); i++) {
-            String name = Wording.quoted(columns.getColumnLabel(i));
-            if (!names.add(columns.getColumnLabel(i))) {
-                throw Failure.definition("Cannot take rows from the route's query: it has two columns named " + name
-                        + ". Rename one with AS.");
-            }
-            if (columns.getColumnType(i) == java.sql.Types.REAL
-                    && getTargetDataSource() instanceof Database database
-                    && database.dialect().source().is(SourceDialect.Trait.ROUNDS_FLOATS)) {
-                throw Failure.definition(
-                        "Cannot take rows from the route's query: the database would round the floats in " + name
-                                + ". Cast it to DOUBLE.");
-            }
-        }
     }
 }

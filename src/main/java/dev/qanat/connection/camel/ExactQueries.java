@@ -1,0 +1,84 @@
+package dev.qanat.connection.camel;
+
+import dev.qanat.connection.Proxies;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Map;
+import javax.sql.DataSource;
+import org.apache.camel.Endpoint;
+import org.apache.camel.component.jdbc.JdbcEndpoint;
+import org.apache.camel.component.sql.DefaultRowMapperFactory;
+import org.apache.camel.component.sql.DefaultSqlEndpoint;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.ColumnMapRowMapper;
+import org.springframework.jdbc.core.RowMapper;
+
+/** Stands between a route's query and the maps that Camel makes of its rows, so that no value changes or is lost. */
+public final class ExactQueries {
+    private ExactQueries() {}
+
+    /** Applies to a {@code sql:} endpoint that has no row mapper of the user's, and to a {@code jdbc:} one. */
+    public static void enable(Endpoint endpoint) {
+        if (endpoint instanceof DefaultSqlEndpoint sql
+                && (sql.getRowMapperFactory() == null
+                        || sql.getRowMapperFactory().getClass() == DefaultRowMapperFactory.class)) {
+            sql.setRowMapperFactory(new DefaultRowMapperFactory() {
+                @Override
+                public RowMapper<?> newColumnRowMapper() {
+                    return new ExactRowMapper(new ResultCheck(sql.getDataSource()));
+                }
+            });
+        } else if (endpoint instanceof JdbcEndpoint jdbc && jdbc.getDataSource() != null) {
+            DataSource source = jdbc.getDataSource();
+            jdbc.setDataSource(DataSource.class.cast(intercepted(DataSource.class, source, source)));
+        }
+    }
+
+    /** camel-jdbc has no row mapper, so the way from its data source to its rows is intercepted. */
+    private static Object intercepted(Class<?> type, Object target, DataSource source) {
+        return Proxies.of(type, (self, method, given) -> {
+            Object result = Proxies.call(target, method, given);
+            Class<?> returned = method.getReturnType();
+            if (result instanceof ResultSet rows && returned == ResultSet.class) {
+                return intercepted(rows, new ResultCheck(source));
+            }
+            return result != null && (returned == Connection.class || Statement.class.isAssignableFrom(returned))
+                    ? intercepted(returned, result, source)
+                    : result;
+        });
+    }
+
+    private static ResultSet intercepted(ResultSet row, ResultCheck check) {
+        return Proxies.of(ResultSet.class, (self, method, given) -> {
+            Object result = Proxies.call(row, method, given);
+            if (method.getName().equals("next") && Boolean.TRUE.equals(result)) {
+                check.requireExact(row);
+            } else if (method.getName().equals("getObject") && given.length == 1) {
+                return JdbcTimes.withText(
+                        result, row, given[0] instanceof Integer index ? index : row.findColumn((String) given[0]));
+            }
+            return result;
+        });
+    }
+
+    private static final class ExactRowMapper extends ColumnMapRowMapper {
+        private final ResultCheck check;
+
+        ExactRowMapper(ResultCheck check) {
+            this.check = check;
+        }
+
+        @Override
+        public Map<String, Object> mapRow(ResultSet row, int number) throws SQLException {
+            check.requireExact(row);
+            return super.mapRow(row, number);
+        }
+
+        @Override
+        protected @Nullable Object getColumnValue(ResultSet row, int index) throws SQLException {
+            return JdbcTimes.withText(super.getColumnValue(row, index), row, index);
+        }
+    }
+}
