@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.qanat.testing.OnDatabase;
 import dev.qanat.testing.OnEveryDatabase;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -49,5 +50,17 @@ class RouteQueriesTest extends OnDatabase {
         }
         project.qanat("run", "copy").succeeded();
         assertThat(rows("SELECT n FROM t")).containsExactly("1234567");
+    }
+
+    @Test
+    void aCamelSourceIsCheckedToo() {
+        sql("CREATE TABLE t (id int PRIMARY KEY, n int)", "CREATE TABLE s (id int, n int)");
+        sql("INSERT INTO s VALUES (1, 1), (2, 3)");
+        project.write("config/dataflows/copy.yaml", """
+                source: { camel: "sql:SELECT id, n, id AS n FROM s?dataSource=#db" }
+                destination: { connection: db, table: t, key: id }
+                """);
+        project.qanat("run", "copy").refusedWith("two columns named");
+        assertThat(rows("SELECT id FROM t")).isEmpty();
     }
 }

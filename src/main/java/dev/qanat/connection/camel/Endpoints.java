@@ -159,7 +159,7 @@ public final class Endpoints implements AutoCloseable {
         Exchange exchange;
         try {
             Endpoint endpoint = camel.getCamelContext().getEndpoint(direct ? address + "?block=false" : address);
-            ExactTimes.useIn(endpoint);
+            ExactQueries.enableForSource(endpoint);
             exchange = camel.send(endpoint, ExchangePattern.InOut, message -> {
                 properties.forEach(message::setProperty);
                 prepare.process(message);

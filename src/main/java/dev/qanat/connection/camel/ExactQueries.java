@@ -24,16 +24,30 @@ public final class ExactQueries {
         if (endpoint instanceof DefaultSqlEndpoint sql
                 && (sql.getRowMapperFactory() == null
                         || sql.getRowMapperFactory().getClass() == DefaultRowMapperFactory.class)) {
-            sql.setRowMapperFactory(new DefaultRowMapperFactory() {
-                @Override
-                public RowMapper<?> newColumnRowMapper() {
-                    return new ExactRowMapper(new ResultCheck(sql.getDataSource()));
-                }
-            });
+            sql.setRowMapperFactory(rowMappers(sql, JdbcTimes::withText));
         } else if (endpoint instanceof JdbcEndpoint jdbc && jdbc.getDataSource() != null) {
             DataSource source = jdbc.getDataSource();
             jdbc.setDataSource(DataSource.class.cast(intercepted(DataSource.class, source, source)));
         }
+    }
+
+    /**
+     * Makes a source's {@code sql:} endpoint give java.time values. A user's routes do not get them, as they may hand their
+     * rows to processors that know only the older classes.
+     */
+    static void enableForSource(Endpoint endpoint) {
+        if (endpoint instanceof DefaultSqlEndpoint sql) {
+            sql.setRowMapperFactory(rowMappers(sql, ExactTimes::read));
+        }
+    }
+
+    private static DefaultRowMapperFactory rowMappers(DefaultSqlEndpoint sql, ValueReader values) {
+        return new DefaultRowMapperFactory() {
+            @Override
+            public RowMapper<?> newColumnRowMapper() {
+                return new ExactRowMapper(new ResultCheck(sql.getDataSource()), values);
+            }
+        };
     }
 
     /** camel-jdbc has no row mapper, so the way from its data source to its rows is intercepted. */
@@ -63,11 +77,19 @@ public final class ExactQueries {
         });
     }
 
+    /** Gives a column's value in place of the driver's. */
+    private interface ValueReader {
+        @Nullable
+        Object read(@Nullable Object value, ResultSet row, int index) throws SQLException;
+    }
+
     private static final class ExactRowMapper extends ColumnMapRowMapper {
         private final ResultCheck check;
+        private final ValueReader values;
 
-        ExactRowMapper(ResultCheck check) {
+        ExactRowMapper(ResultCheck check, ValueReader values) {
             this.check = check;
+            this.values = values;
         }
 
         @Override
@@ -78,7 +100,7 @@ public final class ExactQueries {
 
         @Override
         protected @Nullable Object getColumnValue(ResultSet row, int index) throws SQLException {
-            return JdbcTimes.withText(super.getColumnValue(row, index), row, index);
+            return values.read(super.getColumnValue(row, index), row, index);
         }
     }
 }

@@ -22,13 +22,9 @@ final class JdbcTimes {
 
     @SuppressWarnings("JavaUtilDate") // Drivers give these classes, and Camel's components expect them.
     static @Nullable Object withText(@Nullable Object value, ResultSet row, int index) throws SQLException {
-        String odd = ExactTimes.beyondJava(value, row, index);
-        if (odd != null) {
-            return odd;
-        }
-        if (!(value instanceof java.util.Date old)
-                || !(ExactTimes.read(value, row, index) instanceof TemporalAccessor exact)) {
-            return value;
+        Object read = ExactTimes.read(value, row, index);
+        if (!(value instanceof java.util.Date old) || !(read instanceof TemporalAccessor exact)) {
+            return read;
         }
         String text = text(exact);
         if (old instanceof Timestamp stamp) {

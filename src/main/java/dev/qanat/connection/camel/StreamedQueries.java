@@ -2,6 +2,7 @@ package dev.qanat.connection.camel;
 
 import dev.qanat.connection.Proxies;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import javax.sql.DataSource;
@@ -55,8 +56,29 @@ public final class StreamedQueries extends DelegatingDataSource {
             Object result = Proxies.call(connection, method, given);
             if (result instanceof Statement statement) {
                 statement.setFetchSize(FETCH_SIZE);
+                return ownTransaction ? committingAfterRows(statement, method.getReturnType(), connection) : statement;
             }
             return result;
+        });
+    }
+
+    /**
+     * camel-jdbc closes its rows after the last, but keeps the connection until the route ends. An open transaction would
+     * hold its read locks that long, against the route's own later writes.
+     */
+    private static Object committingAfterRows(Statement statement, Class<?> type, Connection connection) {
+        return Proxies.of(type, (self, method, given) -> {
+            Object result = Proxies.call(statement, method, given);
+            if (!(result instanceof ResultSet rows)) {
+                return result;
+            }
+            return Proxies.of(ResultSet.class, (proxy, call, arguments) -> {
+                Object value = Proxies.call(rows, call, arguments);
+                if (call.getName().equals("close") && !connection.isClosed() && !connection.getAutoCommit()) {
+                    connection.commit();
+                }
+                return value;
+            });
         });
     }
 }
