@@ -1,6 +1,7 @@
 package dev.qanat.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.abort;
 
 import dev.qanat.testing.OnDatabase;
 import dev.qanat.testing.OnEveryDatabase;
@@ -50,6 +51,27 @@ class RouteQueriesTest extends OnDatabase {
         }
         project.qanat("run", "copy").succeeded();
         assertThat(rows("SELECT n FROM t")).containsExactly("1234567");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {SQL, JDBC_STREAM})
+    void aValueThatTheDriverGarblesArrivesOrIsRefusedWithItsCast(String step) {
+        String[] column =
+                switch (fixture.name()) {
+                    case "postgresql" -> new String[] {"money", "1234.56", "NUMERIC", "1234.56"};
+                    case "duckdb" -> new String[] {"time", "'24:00'", "VARCHAR", "24:00:00"};
+                    case "mariadb", "mysql" -> new String[] {"bit(8)", "200", "", "200"};
+                    default -> abort("Its driver reads every value.");
+                };
+        sql("CREATE TABLE t (id int PRIMARY KEY, n varchar(20))", "CREATE TABLE s (id int, n " + column[0] + ")");
+        sql("INSERT INTO s VALUES (1, " + column[1] + ")");
+        route(step, "SELECT id, n FROM s");
+        if (!column[2].isEmpty()) {
+            project.qanat("run", "copy").refusedWith("in \"n\"", "Cast it to " + column[2]);
+            route(step, "SELECT id, CAST(n AS " + column[2] + ") AS n FROM s");
+        }
+        project.qanat("run", "copy").succeeded();
+        assertThat(rows("SELECT n FROM t")).containsExactly(column[3]);
     }
 
     @Test

@@ -66,12 +66,13 @@ public final class ExactQueries {
 
     private static ResultSet intercepted(ResultSet row, ResultCheck check) {
         return Proxies.of(ResultSet.class, (self, method, given) -> {
+            if (method.getName().equals("getObject") && given.length == 1) {
+                int index = given[0] instanceof Integer number ? number : row.findColumn((String) given[0]);
+                return JdbcTimes.withText(check.value(row, index, () -> row.getObject(index)), row, index);
+            }
             Object result = Proxies.call(row, method, given);
             if (method.getName().equals("next") && Boolean.TRUE.equals(result)) {
                 check.requireExact(row);
-            } else if (method.getName().equals("getObject") && given.length == 1) {
-                return JdbcTimes.withText(
-                        result, row, given[0] instanceof Integer index ? index : row.findColumn((String) given[0]));
             }
             return result;
         });
@@ -100,7 +101,7 @@ public final class ExactQueries {
 
         @Override
         protected @Nullable Object getColumnValue(ResultSet row, int index) throws SQLException {
-            return values.read(super.getColumnValue(row, index), row, index);
+            return values.read(check.value(row, index, () -> super.getColumnValue(row, index)), row, index);
         }
     }
 }
