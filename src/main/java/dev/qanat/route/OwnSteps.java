@@ -31,6 +31,7 @@ import org.apache.camel.support.CamelContextHelper;
 import org.apache.camel.support.ExchangeHelper;
 import org.apache.camel.support.processor.DelegateAsyncProcessor;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * Watches the steps that users add to a run, and those of the routes that they call. A run's rows end with it, so nothing
@@ -52,7 +53,9 @@ record OwnSteps(ProducerTemplate producer) implements InterceptStrategy {
         boolean epilogue = isEpilogue(step);
         return new DelegateAsyncProcessor(target) {
             @Override
-            public boolean process(Exchange exchange, AsyncCallback callback) {
+            public boolean process(Exchange exchange, AsyncCallback outer) {
+                AsyncCallback callback =
+                        step.getParent() instanceof OnCompletionDefinition ? warning(exchange, outer) : outer;
                 if (epilogue && Boolean.TRUE.equals(exchange.getProperty(RouteLinker.PLAN))) {
                     callback.done(true);
                     return true;
@@ -111,6 +114,21 @@ record OwnSteps(ProducerTemplate producer) implements InterceptStrategy {
                 || (handler && parent.getParent() != null && hasStages(parent.getParent()));
     }
 
+    /** Camel drops what fails in onCompletion, since the message's outcome is settled by then. */
+    private static AsyncCallback warning(Exchange exchange, AsyncCallback callback) {
+        return sync -> {
+            Exception thrown = exchange.getException();
+            if (thrown != null) {
+                LoggerFactory.getLogger(OwnSteps.class)
+                        .warn(
+                                "{}: Cannot finish onCompletion: {}. Check its steps; what was loaded stays.",
+                                exchange.getFromRouteId(),
+                                Exchanges.reason(thrown));
+            }
+            callback.done(sync);
+        };
+    }
+
     private static void noteFailure(Run run, Exchange exchange, boolean amongStages) {
         Exception thrown = exchange.getExchangeExtension().isErrorHandlerHandledSet()
                         && exchange.getExchangeExtension().isErrorHandlerHandled()
@@ -140,7 +158,6 @@ record OwnSteps(ProducerTemplate producer) implements InterceptStrategy {
         }
         try {
             CamelContext context = exchange.getContext();
-
             Exchange copy = ExchangeHelper.createCorrelatedCopy(exchange, false);
             String address = context.resolvePropertyPlaceholders(address(step));
             if (step instanceof ToDynamicDefinition

@@ -36,6 +36,8 @@ import org.apache.camel.component.jackson.AbstractJacksonDataFormat;
 import org.apache.camel.model.ModelCamelContext;
 import org.apache.camel.spi.DataFormatCustomizer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.snakeyaml.engine.v2.nodes.Node;
 
 /** What a Camel context needs to run a project's routes: the component, the policies and the data sources. */
@@ -183,10 +185,24 @@ public final class Wiring {
         });
         Exception thrown = exchange.getException();
         Failure failure = thrown == null ? null : Exchanges.failure(thrown, name);
+        if (failure == null) {
+            logIfSkipped(name, results);
+        }
         if (results.isEmpty() || (failure != null && results.stream().noneMatch(result -> result.failure() != null))) {
             results.add(new RunResult(name, (System.currentTimeMillis() - started) / 1000.0, failure, List.of()));
         }
         return results;
+    }
+
+    /** A filter, a choice or a stop may end a route before it has any counts to show. */
+    private void logIfSkipped(String name, List<RunResult> results) {
+        Logger log = LoggerFactory.getLogger(Wiring.class);
+        if (routes.containsKey(name)
+                && results.stream().noneMatch(result -> result.dataflow().equals(name))) {
+            log.info("{}: The route ended without starting its run, so the dataflow loaded nothing.", name);
+        } else if (results.isEmpty()) {
+            log.info("{}: The route ended without starting a load.", name);
+        }
     }
 
     /**

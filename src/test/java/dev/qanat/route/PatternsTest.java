@@ -1,9 +1,12 @@
 package dev.qanat.route;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.util.stream.IntStream;
 import org.apache.camel.component.mock.MockEndpoint;
 import org.junit.jupiter.api.Test;
@@ -190,6 +193,22 @@ class PatternsTest extends OnCamel {
         assertThat(getMockEndpoint("mock:after").getReceivedCounter()).isZero();
         assertThat(counts()).isEqualTo("2 0 0 0");
         assertThat(getMockEndpoint("mock:after").getReceivedCounter()).isEqualTo(5);
+    }
+
+    @Test
+    void aSkippedRunAndAFailureInOnCompletionAreTold() {
+        route.wrap("-run", "- filter:\n    simple: ${header.go} == true\n    steps:")
+                .first("onCompletion: { steps: [ { " + BOOM + " } ] }");
+        PrintStream err = System.err;
+        ByteArrayOutputStream log = new ByteArrayOutputStream();
+        System.setErr(new PrintStream(log, true, UTF_8));
+        try {
+            assertThat(run().failure()).isNull();
+        } finally {
+            System.setErr(err);
+        }
+        assertThat(log.toString(UTF_8))
+                .contains("flow: The route ended without starting its run", "flow: Cannot finish onCompletion: boom.");
     }
 
     @ParameterizedTest
