@@ -34,7 +34,16 @@ public final class Formats {
 
     /** Fails if a key has no effect on this format. For documents whose format is known only at run time. */
     public static void requireUsed(FormatSpec source, Format format, String name) {
-        unusedKeys(source, format).values().stream().findFirst().ifPresent(why -> {
+        requireNone(unusedKeys(source, format), name);
+    }
+
+    /** Fails if a key has no effect on rows that come as maps. For a source that might have given a file. */
+    public static void requireUsedByMaps(FormatSpec source, String name) {
+        requireNone(unusedByMaps(source), name);
+    }
+
+    private static void requireNone(Map<String, String> unused, String name) {
+        unused.values().stream().findFirst().ifPresent(why -> {
             throw Failure.definition("Cannot read " + name + ": " + why);
         });
     }
@@ -48,6 +57,18 @@ public final class Formats {
                         key,
                         key + " has no effect on " + Key.word(format)
                                 + ". Remove it, or set format if that is wrong."));
+        return unused;
+    }
+
+    /** The keys that would have no effect on rows that come as maps, as a query's do, each with its error message. */
+    public static Map<String, String> unusedByMaps(FormatSpec source) {
+        Map<String, String> unused = new LinkedHashMap<>();
+        Specs.given(source).stream()
+                .filter(key -> !Specs.given(source.values()).contains(key))
+                // A format such as JSON still says that the maps may leave out their nulls.
+                .filter(key -> !(key.equals("format") && source.omitsNulls(false)))
+                .forEach(key -> unused.put(
+                        key, key + " is for files, and has no effect on a query's rows or other maps. Remove it."));
         return unused;
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.qanat.definition.Dataflow;
+import dev.qanat.definition.route.RouteReader;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.load.Pipeline;
@@ -80,9 +81,7 @@ final class Exchanges {
     private static Rows replaced(Rows last, @Nullable Object body, Dataflow dataflow) {
         Rows rows = Maps.replacing(last, body);
         if (dataflow.tracesRows()) {
-            throw Failure.definition(
-                    "Cannot load the rows that a step of the route changed: to retry rejected rows and keep"
-                            + " messages in order, Qanat must know where each came from. Change them in a qanat:step with route: direct:NAME.");
+            throw Failure.definition(RouteReader.CHANGED_ROWS);
         }
         return rows;
     }

@@ -137,6 +137,29 @@ class EditsTest extends OnCamel {
     }
 
     @Test
+    void aFilesKeysAreRefusedForAQuerysRows() {
+        route.before(".read", "to: 'sql:SELECT 1 AS id?dataSource=#db'").replace("file: in.csv", "sheet: Data");
+        assertRefused("sheet: Data", "sheet is for files");
+    }
+
+    @Test
+    void aFilesKeysAreRefusedForMapsThatOnlyARunSees() throws Exception {
+        route.before(".read", "setBody: { constant: '{ \"id\": 1 }' }", "unmarshal: { json: {} }")
+                .replace("file: in.csv", "delimiter: tab");
+        assertRolledBack("delimiter is for files");
+    }
+
+    @Test
+    void rowsThatMayBeRetriedCannotBeReplacedUnlessTheyArePutBack() {
+        String query = "to: 'sql:SELECT 7 AS id?dataSource=#db'";
+        define("source: { file: in.csv, incremental: id }\n" + DESTINATION.replace(" }", ", bad-rows: reject }"));
+        route.after(".read", "setVariable: { name: rows, simple: '${body}' }", query, "setBody: { variable: rows }");
+        project.qanat("validate").succeeded();
+        route.replace("setBody: { variable: rows }", "log: lost");
+        assertRefused(query, "Qanat must know where each came from");
+    }
+
+    @Test
     void aPollOfAQueryIsRefused() {
         route.instead(".read", "poll: 'sql:SELECT 1 AS id?dataSource=#db'");
         assertRefused("poll:", "only the first row");

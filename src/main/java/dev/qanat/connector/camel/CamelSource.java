@@ -10,6 +10,7 @@ import dev.qanat.connector.http.Download;
 import dev.qanat.definition.CamelSourceSpec;
 import dev.qanat.definition.Durations;
 import dev.qanat.definition.FormatSpec;
+import dev.qanat.definition.Formats;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
 import dev.qanat.format.Documents;
@@ -64,6 +65,7 @@ record CamelSource(CamelSourceSpec spec) implements Source {
                     || body instanceof Iterator
                     || (body instanceof Iterable && !(body instanceof Path));
             if (maps && spec.layout().records() == null) {
+                Formats.requireUsedByMaps(spec.layout(), name);
                 Rows rows = Maps.toRows(run.workspace(), extending(deadline, body), spec.notation());
                 replies.requireComplete(answer, rows);
                 given.add(rows);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.qanat.connection.store.FileStore;
 import dev.qanat.connection.store.FileStore.Entry;
+import dev.qanat.definition.Formats;
 import dev.qanat.definition.MessageSourceSpec;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
@@ -12,6 +13,7 @@ import dev.qanat.format.FileOrder;
 import dev.qanat.format.Glob;
 import dev.qanat.format.document.Document;
 import dev.qanat.rows.Maps;
+import dev.qanat.rows.Rows;
 import dev.qanat.spi.ReadRequest;
 import dev.qanat.spi.ReadResult;
 import dev.qanat.spi.RunContext;
@@ -34,11 +36,13 @@ public record MessageSource(MessageSourceSpec spec) implements Source {
         if (message instanceof Patterns patterns) {
             return read(run, patterns);
         }
-        return ReadResult.of(
-                message instanceof Path file
-                        ? Documents.read(
-                                List.of(new Document(file, file.getFileName().toString())), spec, run)
-                        : Maps.toRows(run.workspace(), message, spec.notation()));
+        if (message instanceof Path file) {
+            return ReadResult.of(
+                    Documents.read(List.of(new Document(file, file.getFileName().toString())), spec, run));
+        }
+        Rows rows = Maps.toRows(run.workspace(), message, spec.notation());
+        Formats.requireUsedByMaps(spec.layout(), "the message");
+        return ReadResult.of(rows);
     }
 
     private ReadResult read(RunContext run, Patterns patterns) {

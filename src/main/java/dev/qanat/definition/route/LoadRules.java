@@ -1,17 +1,22 @@
 package dev.qanat.definition.route;
 
-import static dev.qanat.definition.route.Nodes.kind;
+import static dev.qanat.definition.route.Nodes.get;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.qanat.definition.Dataflow;
 import dev.qanat.definition.DestinationSpec;
 import dev.qanat.definition.DestinationSpec.Mode;
+import dev.qanat.definition.Formats;
+import dev.qanat.definition.MessageSourceSpec;
 import dev.qanat.definition.bind.YamlDocument;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -19,14 +24,11 @@ import org.snakeyaml.engine.v2.nodes.Node;
 
 /** The rules between a route's steps and the valid dataflow that was read from them. */
 record LoadRules(Dataflow dataflow, RouteReader route, YamlDocument document) {
-    /** The steps that neither read nor change the rows in a message. */
-    private static final Set<String> HARMLESS =
-            Set.of("log", "delay", "setHeader", "setHeaders", "setProperty", "setVariable", "setVariables");
-
     void check(Predicate<String> isDatabase) {
         checkTransactions();
         Set<String> stages = new HashSet<>();
         for (QueryStages query : route.queries()) {
+            checkFileKeys(query);
             if (!query.stagedInto.isEmpty()) {
                 Node stage = query.find(Operation.STAGE).orElseThrow().place();
                 DestinationSpec destination = requireNonNull(query.in(dataflow).destination());
@@ -42,13 +44,46 @@ record LoadRules(Dataflow dataflow, RouteReader route, YamlDocument document) {
             route.steps().stream()
                     .takeWhile(step -> step.transaction() == null)
                     .dropWhile(step -> step.operation() != Operation.READ)
-                    .filter(step -> step.operation() == null && !HARMLESS.contains(kind(step.item())))
+                    .filter(step -> step.operation() == null && !BodyEffects.ignoresRows(step.item()))
                     .forEach(
                             step -> document.add(
                                     step.place(),
                                     "With tables, one message stands for all the tables, so this step"
                                             + " would miss rows. Use a qanat:step with route: direct:NAME, which gets each table's."));
+        } else if (dataflow.tracesRows()) {
+            route.queries().forEach(this::checkRowsAreKept);
         }
+    }
+
+    private void checkFileKeys(QueryStages query) {
+        if (query.in(dataflow).source() instanceof MessageSourceSpec source
+                && lastToChangeRows(route.steps().subList(0, route.steps().indexOf(query.first)))
+                        .filter(step -> BodyEffects.givesQueryRows(step.item()))
+                        .isPresent()) {
+            Formats.unusedByMaps(source.layout())
+                    .forEach((key, why) -> document.add(requireNonNullElse(get(query.source, key), query.source), why));
+        }
+    }
+
+    /** A run refuses changed rows too, where the route's text does not tell. */
+    private void checkRowsAreKept(QueryStages query) {
+        List<RunStep> steps = route.steps();
+        // A query with a name is held, so its qanat:map takes nothing from the message.
+        Stream.of(Operation.STEP, query.name == null ? Operation.MAP : Operation.HOLD)
+                .flatMap(operation -> query.all(operation).stream())
+                .flatMap(stage ->
+                        lastToChangeRows(steps.subList(steps.indexOf(query.first), steps.indexOf(stage))).stream())
+                .filter(step -> BodyEffects.replacesRows(step.item()))
+                .forEach(step -> document.add(step.place(), RouteReader.CHANGED_ROWS));
+    }
+
+    /** The last of these steps that may decide which rows the message holds. */
+    private static Optional<RunStep> lastToChangeRows(List<RunStep> steps) {
+        return steps.stream()
+                .filter(step -> step.operation() == null
+                        ? !BodyEffects.keepsRows(step.item())
+                        : Set.of(Operation.READ, Operation.STEP).contains(step.operation()))
+                .reduce((earlier, later) -> later);
     }
 
     private void checkTransactions() {

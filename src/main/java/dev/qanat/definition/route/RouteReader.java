@@ -14,6 +14,7 @@ import static dev.qanat.definition.route.Nodes.text;
 
 import dev.qanat.definition.Dataflow;
 import dev.qanat.definition.bind.YamlDocument;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -28,6 +29,11 @@ import org.snakeyaml.engine.v2.nodes.NodeTuple;
  * an address and fills in {@code {{…}}}, which would change SQL, and it starts too late for ordering runs or schedules.
  */
 public final class RouteReader {
+    /** Why a user's step may not change the rows of a dataflow that {@linkplain Dataflow#tracesRows traces} them. */
+    public static final String CHANGED_ROWS =
+            "Cannot load the rows that a step of the route changed: to retry rejected rows and keep messages in order,"
+                    + " Qanat must know where each came from. Change them in a qanat:step with route: direct:NAME.";
+
     private final String name;
     private final Node root;
     private final Node own;
@@ -142,6 +148,14 @@ public final class RouteReader {
     /** Reports what the route's steps cannot do for the dataflow that {@link #definition} gave. */
     public void check(Dataflow dataflow, Predicate<String> isDatabase) {
         new LoadRules(dataflow, this, document).check(isDatabase);
+    }
+
+    /** The file's items other than the dataflow's route and its triggers, which Camel gets as they are. */
+    public List<Node> otherItems() {
+        List<Node> others = new ArrayList<>(items(root));
+        others.remove(own);
+        triggers.routes().forEach(trigger -> others.remove(trigger.item()));
+        return others;
     }
 
     Node root() {
