@@ -166,6 +166,12 @@ public final class YamlDocument {
                 file, mark == null ? 0 : mark.getLine() + 1, mark == null ? 0 : mark.getColumn() + 1, message));
     }
 
+    /** Whether a mistake has been noted where a node starts. */
+    public boolean hasMistakeAt(Node node) {
+        return node.getStartMark().stream().anyMatch(mark -> mistakes.stream()
+                .anyMatch(mistake -> mistake.line() == mark.getLine() + 1 && mistake.column() == mark.getColumn() + 1));
+    }
+
     public List<Mistake> mistakes() {
         return mistakes.stream()
                 .distinct()

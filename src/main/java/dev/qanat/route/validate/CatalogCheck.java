@@ -19,12 +19,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
-import org.apache.camel.ExpressionIllegalSyntaxException;
 import org.apache.camel.catalog.CamelCatalog;
 import org.apache.camel.tooling.model.ArtifactModel;
 import org.apache.camel.tooling.model.DataFormatModel;
 import org.apache.camel.tooling.model.LanguageModel;
-import org.slf4j.LoggerFactory;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
 
@@ -39,12 +37,14 @@ final class CatalogCheck {
     private final CamelCatalog catalog;
     private final CamelContext context;
     private final EndpointCheck endpoints;
+    private final ExpressionCheck expressions;
     private final Map<String, LanguageModel> languages = new HashMap<>();
 
     CatalogCheck(CamelCatalog catalog, CamelContext context, EndpointCheck endpoints) {
         this.catalog = catalog;
         this.context = context;
         this.endpoints = endpoints;
+        this.expressions = new ExpressionCheck(catalog, context);
         catalog.findLanguageNames().stream()
                 .map(catalog::languageModel)
                 .forEach(language -> languages.put(language.getName(), language));
@@ -69,9 +69,10 @@ final class CatalogCheck {
                 entries(value).forEach(format -> checkDataFormat(format, document));
             } else if (key.equals("circuitBreaker") && !isInstalled("model", "CircuitBreakerDefinition")) {
                 document.add(entry.getKeyNode(), missing("library", catalog.otherModel("resilience4j")));
-            } else if (languages.containsKey(key)) {
-                checkLanguage(entry, document);
+            } else if (languages.containsKey(key) && !isInstalled("language", key)) {
+                document.add(entry.getKeyNode(), missing("language", requireNonNull(languages.get(key))));
             }
+            expressions.check(entry, document);
             if (!FREE_FORM.contains(key)) {
                 check(value, document);
             }
@@ -110,33 +111,6 @@ final class CatalogCheck {
                 .toList();
         if (!meant.isEmpty() && meant.stream().noneMatch(model -> isInstalled("dataformat", model.getName()))) {
             document.add(format.getKeyNode(), missing("data format", meant.get(0)));
-        }
-    }
-
-    private void checkLanguage(NodeTuple entry, YamlDocument document) {
-        String language = key(entry);
-        Node expression = requireNonNullElse(get(entry.getValueNode(), "expression"), entry.getValueNode());
-        if (!isInstalled("language", language)) {
-            document.add(entry.getKeyNode(), missing("language", requireNonNull(languages.get(language))));
-        } else if (language.equals("simple")
-                && !text(expression).contains("{{")
-                && !text(expression).startsWith("resource:")) {
-            try {
-                context.resolveLanguage(language)
-                        .createExpression(text(expression))
-                        .init(context);
-            } catch (ExpressionIllegalSyntaxException e) {
-                document.add(
-                        expression,
-                        "Camel cannot read this expression: "
-                                + String.valueOf(e.getMessage())
-                                        .lines()
-                                        .findFirst()
-                                        .orElse("") + ".");
-            } catch (RuntimeException needsARun) {
-                LoggerFactory.getLogger(CatalogCheck.class)
-                        .debug("An expression cannot be checked before it runs.", needsARun);
-            }
         }
     }
 

@@ -56,7 +56,16 @@ class RouteValidatorTest {
             Map.entry(
                     "doTry: { steps: [ log: e, doCatch: { exception: [ java.lang.Exceptoin ], steps: [ log: f ] } ] }",
                     "There is no class"),
-            Map.entry("setBody: { simple: '${bodyy}' }", "Camel cannot read this expression"),
+            Map.entry("log: '${bodyy}'", "Camel cannot read this expression"),
+            Map.entry("toD: 'log:${heder.a}'", "Camel cannot read this expression"),
+            Map.entry("filter: { simple: '${body} === 1', steps: [ log: g ] }", "Camel cannot read this condition"),
+            Map.entry(
+                    "choice: { when: [ { expression: { simple: '${body} >' }, steps: [ log: h ] } ] }",
+                    "Camel cannot read this condition"),
+            Map.entry("filter: { steps: [ log: i ] }", "filter needs a condition"),
+            Map.entry("filter: { simpel: a, steps: [ log: j ] }", "Did you mean \"simple\"?"),
+            Map.entry("setBody: {}", "setBody needs an expression"),
+            Map.entry("to: 'log:{{nowhere}}'", "Cannot fill in {{nowhere}}: there is no such property"),
             Map.entry("to: 'qanat:request/flaw'", "Did you mean \"flow\"?"));
 
     @Test
@@ -78,6 +87,9 @@ class RouteValidatorTest {
 
     @Test
     void whatCamelTakesIsNoMistake() {
+        project.write("config/application.properties", "exists=Append\nsomewhere={{env:UNSET}}");
+        route.after(".read", "to: { uri: 'qanat:step', parameters: { filter: \"a <> '{{kept}}'\" } }")
+                .first("from: { uri: 'quartz:a?cron=0+6+*+*+*', steps: [ to: 'qanat:request/flow' ] }");
         project.write("routes/own.yaml", """
                 - beans:
                     - name: keep
@@ -95,6 +107,9 @@ class RouteValidatorTest {
                         - to: "https://example.com/a?anything=1&httpMethod=POST"
                         - to: "{{somewhere}}"
                         - delay: { constant: 20 }
+                        - sort: {}
+                        - setBody: { method: { ref: keep } }
+                        - loop: { doWhile: true, simple: "${header.a} < {{most:3}}", steps: [ { log: "{{?maybe}}" } ] }
                         - split:
                             expression: { simple: { expression: "${body}" } }
                             aggregationStrategy: "#keep"
@@ -105,7 +120,7 @@ class RouteValidatorTest {
                         - to: direct:flow
                         - to: direct:other?timeout=5s
                         - to: controlbus:route?routeId=x&action=status
-                        - to: "qanat:upsert?connection={{connection}}&table=t&key=id"
+                        - to: "qanat:upsert?connection={{env:UNSET}}&table=t&key=id"
                 - from:
                     uri: direct:other
                     steps: [ { to: "qanat:request/flow" } ]
@@ -114,6 +129,18 @@ class RouteValidatorTest {
                     steps: [ { to: "qanat:upsert?table=t&key=id&fields.a=b" } ]
                 """);
         project.qanat("validate").succeeded();
+    }
+
+    @Test
+    void aCronThatIsNoTriggerIsQuartzs() {
+        String own = "from: { uri: 'quartz:a?cron=0+6+*+*+1-5', steps: [ log: a ] }";
+        project.write("routes/own.yaml", "- " + own);
+        route.first(own);
+        project.qanat("validate")
+                .refusedWith(
+                        "routes/own.yaml:1:16: Quartz cannot read this cron",
+                        route.file() + ":" + route.line(own) + ":16: Quartz cannot",
+                        "as in \"0 0 6 ? * MON,TUE,WED,THU,FRI\"");
     }
 
     @Test
