@@ -28,7 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Camel Main, started for a project, with routes that run when they are asked to and at no other time. */
 public final class Engine implements AutoCloseable {
-
     private final Main main;
     private final Definitions definitions;
     private final Wiring wiring;
@@ -232,7 +231,7 @@ public final class Engine implements AutoCloseable {
             String address = dataflow.spec().onFailure();
             if (address != null) {
                 routes.addHandWritten(true);
-                wiring.reportFailure(dataflow, address, result);
+                FailureAlert.send(wiring.environment().connections(), dataflow.name(), address, result);
             }
         }
     }

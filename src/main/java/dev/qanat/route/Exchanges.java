@@ -41,7 +41,10 @@ final class Exchanges {
     /** The rows that Qanat's last step gave. */
     private static final String ROWS = "QanatRows";
 
+    /** The {@link Pipeline} of the run that the message is in. */
     static final String PIPELINE = "QanatPipeline";
+
+    /** The {@link Transaction} that the message is in. */
     static final String TRANSACTION = "QanatTransaction";
 
     private Exchanges() {}

@@ -10,12 +10,8 @@ import org.apache.camel.component.file.GenericFileEndpoint;
 final class ProjectFolders extends FileComponent {
     private final Path project;
 
-    private ProjectFolders(Path project) {
+    ProjectFolders(Path project) {
         this.project = project;
-    }
-
-    static Object of(Path project) {
-        return new ProjectFolders(project);
     }
 
     @Override

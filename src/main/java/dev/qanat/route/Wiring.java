@@ -83,7 +83,7 @@ public final class Wiring {
                 base != null ? base.runs() : new Runs(settings, connections));
         context.addComponent(Operation.SCHEME, new QanatComponent(this));
         context.getRegistry().bind(RouteWriter.RUN, new RunPolicy(environment, this::dataflow));
-        context.getRegistry().bind("file-component", Component.class, () -> ProjectFolders.of(project.folder()));
+        context.getRegistry().bind("file-component", Component.class, () -> new ProjectFolders(project.folder()));
         context.getRegistry().bind("qanatExactJson", (DataFormatCustomizer) (name, format) -> {
             if (format instanceof AbstractJacksonDataFormat json) {
                 json.enableFeature(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
@@ -115,10 +115,6 @@ public final class Wiring {
 
     public CamelContext context() {
         return context;
-    }
-
-    void reportFailure(Dataflow dataflow, String address, RunResult result) {
-        FailureAlert.send(environment.connections(), dataflow.name(), address, result);
     }
 
     public Environment environment() {

@@ -199,7 +199,6 @@ public final class Nodes {
     }
 
     static String dump(Node root) {
-
         StringBuilder text = new StringBuilder();
         Serializer serializer = new Serializer(LAYOUT, new Emitter(LAYOUT, new StreamDataWriter() {
             @Override

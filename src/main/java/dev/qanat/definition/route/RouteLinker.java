@@ -164,7 +164,10 @@ public final class RouteLinker {
                 });
     }
 
-    /** Once rows have been compared, no step of the user's can change a plan, but any may write. */
+    /**
+     * Makes a plan skip the user's steps after the first qanat:compare: none can change it by then, but any may write. A
+     * MERGE of the user's also waits for staged rows. qanat:configure has been read, and is dropped.
+     */
     private void linkOtherSteps() {
         Set<RunStep> ownMerges = route.queries().stream()
                 .filter(query -> !query.stagedInto.isEmpty())
@@ -190,6 +193,7 @@ public final class RouteLinker {
         }
     }
 
+    /** The service carries the triggers out, so only a schedule with steps of the user's stays, for it to call. */
     private void linkRoutes() {
         Node from = requireNonNull(TriggerReader.from(route.own()));
         startAt(from, "direct:" + dataflow.name());

@@ -158,7 +158,7 @@ public final class RouteMerge {
         Node own = counterparts.get(before);
         if (own == null
                 || !StepPairs.operation(own).equals(StepPairs.operation(before))
-                || text(get(body(own), "disabled")).equalsIgnoreCase("true")) {
+                || Switches.isDisabled(body(own))) {
             conflict(before, "", "changed");
             return;
         }
@@ -217,7 +217,6 @@ public final class RouteMerge {
                     if (key.equals("steps") && path.isEmpty()) {
                         mergeLists(items(get(before, key)), items(get(after, key)), items(get(target, key)));
                     } else {
-
                         mergeValue(
                                 item, key, path, get(before, key), get(after, key), target, !INDIVISIBLE.contains(key));
                     }

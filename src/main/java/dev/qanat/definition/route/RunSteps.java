@@ -75,8 +75,7 @@ final class RunSteps {
             addAll(body(item), transaction);
         } else {
             PatternRules.checkOwn(kind(item), item, transaction != null, document);
-            if (!HANDLERS.contains(kind(item))
-                    && !text(get(body(item), "disabled")).equalsIgnoreCase("true")) {
+            if (!HANDLERS.contains(kind(item)) && !Switches.isDisabled(body(item))) {
                 steps.add(new RunStep(item, list, null, mapping(List.of(), item), transaction));
             }
         }

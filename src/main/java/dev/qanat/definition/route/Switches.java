@@ -5,8 +5,13 @@ import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.nodes.Node;
 
 /** Camel's keys that switch a step or a route off, which change what the dataflow is. */
-final class Switches {
+public final class Switches {
     private Switches() {}
+
+    /** Whether a step is plainly left out, given what stands under its kind. */
+    public static boolean isDisabled(Node body) {
+        return Nodes.text(Nodes.get(body, "disabled")).equalsIgnoreCase("true");
+    }
 
     /** Whether the value is {@code off}. A placeholder is reported, since a route is read before it has a value. */
     static boolean isOff(@Nullable Node value, String off, YamlDocument document) {

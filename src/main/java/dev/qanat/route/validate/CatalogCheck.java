@@ -26,7 +26,10 @@ import org.apache.camel.tooling.model.LanguageModel;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
 
-/** Checks that the components, data formats and languages of a file exist in Camel's catalogue, and are installed. */
+/**
+ * Checks that the components, data formats and languages of a file exist in Camel's catalogue, and are installed.
+ * On the same walk, it hands each endpoint and expression to its own check.
+ */
 final class CatalogCheck {
     private static final Set<String> ENDPOINTS = Set.of("from", "to", "toD", "wireTap", "poll", "deadLetterUri");
     private static final Set<String> ENRICHERS = Set.of("enrich", "pollEnrich");

@@ -1,7 +1,6 @@
 package dev.qanat.route.validate;
 
 import static dev.qanat.definition.route.Nodes.entries;
-import static dev.qanat.definition.route.Nodes.get;
 import static dev.qanat.definition.route.Nodes.items;
 import static dev.qanat.definition.route.Nodes.key;
 import static dev.qanat.definition.route.Nodes.text;
@@ -9,6 +8,7 @@ import static dev.qanat.definition.route.Nodes.text;
 import dev.qanat.definition.bind.YamlDocument;
 import dev.qanat.definition.route.EndpointAddress;
 import dev.qanat.definition.route.Operation;
+import dev.qanat.definition.route.Switches;
 import dev.qanat.project.Project;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -27,7 +27,7 @@ record PlaceholderCheck(Project project, CamelContext context) {
     private static final Set<String> UNFILLED = Set.of("description", "note", "routeTemplate");
 
     void check(Node node, YamlDocument document) {
-        if (isReadByQanat(node) || text(get(node, "disabled")).equalsIgnoreCase("true")) {
+        if (isReadByQanat(node) || Switches.isDisabled(node)) {
             return;
         }
         PROPERTY.matcher(text(node))

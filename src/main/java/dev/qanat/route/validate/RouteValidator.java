@@ -17,7 +17,7 @@ import java.util.Optional;
 import org.apache.camel.catalog.CamelCatalog;
 import org.apache.camel.catalog.DefaultCamelCatalog;
 
-/** Finds all that Camel would refuse in some files of routes, with no connection or secret. */
+/** Finds what Camel would refuse in some files of routes, with no connection or secret. */
 public final class RouteValidator {
     private RouteValidator() {}
 
