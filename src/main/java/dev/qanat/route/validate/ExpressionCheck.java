@@ -24,6 +24,7 @@ import org.slf4j.LoggerFactory;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
 
 /** Checks that each pattern has the expressions that Camel's catalogue asks for, and that those in Simple parse. */
 final class ExpressionCheck {
@@ -79,12 +80,12 @@ final class ExpressionCheck {
                 && option.isRequired()
                 && !pattern.getName().equals("sort")
                 && !hasMistakenKey(body, document)) {
-            document.add(
-                    body,
-                    pattern.getName() + " needs "
-                            + (isCondition
-                                    ? "a condition. Add one, such as simple: \"${header.region} == 'EU'\"."
-                                    : "an expression. Add one, such as simple: \"${body}\"."));
+            String needed = holder == null
+                    ? option.getName() + ". Add one, such as " + option.getName() + ": { simple: \"${header.id}\" }."
+                    : isCondition
+                            ? "a condition. Add one, such as simple: \"${header.region} == 'EU'\"."
+                            : "an expression. Add one, such as simple: \"${body}\".";
+            document.add(body, pattern.getName() + " needs " + needed);
         }
     }
 
@@ -107,7 +108,10 @@ final class ExpressionCheck {
     }
 
     private void parse(Node written, boolean isCondition, YamlDocument document) {
-        if (text(written).isEmpty() || text(written).startsWith("resource:")) {
+        if (isCondition && written instanceof ScalarNode && text(written).isBlank()) {
+            document.add(written, "This condition is empty, and so is never true. Write one.");
+        }
+        if (text(written).isBlank() || text(written).startsWith("resource:")) {
             return;
         }
         try {

@@ -64,6 +64,7 @@ class RouteValidatorTest {
                     "Camel cannot read this condition"),
             Map.entry("filter: { steps: [ log: i ] }", "filter needs a condition"),
             Map.entry("filter: { simpel: a, steps: [ log: j ] }", "Did you mean \"simple\"?"),
+            Map.entry("filter: { simple: '', steps: [ log: k ] }", "This condition is empty"),
             Map.entry("setBody: {}", "setBody needs an expression"),
             Map.entry("to: 'log:{{nowhere}}'", "Cannot fill in {{nowhere}}: there is no such property"),
             Map.entry("to: 'qanat:request/flaw'", "Did you mean \"flow\"?"));
