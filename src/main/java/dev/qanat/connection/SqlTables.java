@@ -117,7 +117,8 @@ public final class SqlTables implements Tables {
             values.add(new Selected(scan.numbered() == null ? "1" : "n.first_row", Session.ROW_NUMBER));
         }
         String read = reading(scan.table(), () -> transfer.read(values, from(scan), workspace));
-        return workspace.view("SELECT " + String.join(", ", items) + ", " + Tables.UNREADABLE + " FROM " + read + " r");
+        return workspace.projection(
+                read, "SELECT " + String.join(", ", items) + ", " + Tables.UNREADABLE + " FROM " + read + " r");
     }
 
     private String from(Scan scan) {

@@ -103,7 +103,7 @@ public interface Transfer {
             String text = type instanceof TimestampType && !knownReadable.test(type)
                     ? "CASE WHEN NOT ends_with(c%s, ' BC') THEN c%1$s END".formatted(i)
                     : Sql.column(i);
-            items.add(type.castTrusted(text) + " AS v" + i);
+            items.add(knownReadable.test(type) ? text : type.castTrusted(text));
             if (!type.sql().equals("VARCHAR") && !knownReadable.test(type)) {
                 texts.put(i, Sql.column(i));
             }
@@ -112,24 +112,29 @@ public interface Transfer {
                 .filter(knownReadable)
                 .map(Type::sql)
                 .orElse("VARCHAR"));
-        return workspace.view(result(values, items, texts, cells));
+        return result(values, items, texts, cells, workspace);
     }
 
     /**
-     * The query for a result of {@link #read}.
+     * Builds a result of {@link #read}.
      *
-     * @param items the expressions that make v0, v1 and so on from the relation of {@code cells}
+     * @param items the expressions that make the values from the relation of {@code cells}
      * @param texts SQL for the database's own text, by the index of each value that may be unreadable
      */
-    static String result(List<Selected> values, List<String> items, Map<Integer, String> texts, String cells) {
+    static String result(
+            List<Selected> values, List<String> items, Map<Integer, String> texts, String cells, Workspace workspace) {
+        List<String> checked = new ArrayList<>();
         List<String> columns = new ArrayList<>();
+        List<String> lostTexts = new ArrayList<>();
         List<String> lost = new ArrayList<>();
         List<String> problems = new ArrayList<>();
         for (int i = 0; i < values.size(); i++) {
             TableColumn column = values.get(i).column();
             String gone = "(v" + i + " IS NULL AND c" + i + " IS NOT NULL)";
             String text = texts.get(i);
+            columns.add((text == null ? items.get(i) : "v" + i) + " AS c" + i);
             if (text != null) {
+                checked.add(items.get(i) + " AS v" + i);
                 lost.add(gone);
                 problems.add(Problem.when(
                         gone,
@@ -138,17 +143,14 @@ public interface Transfer {
                         Sql.text("cannot be read as " + column.type().label())));
             }
             if (values.get(i).keepsText()) {
-                columns.add((text == null ? "NULL::VARCHAR" : "CASE WHEN " + gone + " THEN " + text + " END") + " AS "
+                lostTexts.add((text == null ? Sql.NO_TEXT : "CASE WHEN " + gone + " THEN " + text + " END") + " AS "
                         + lostText(i));
             }
         }
-        columns.addAll(
-                0, List.of(Sql.any(lost) + " AS " + Tables.UNREADABLE, Sql.first(problems) + " AS " + Tables.LOSS));
-        return "SELECT %s, %s FROM (SELECT *, %s FROM %s)"
-                .formatted(
-                        Sql.each(items.size(), ", ", i -> "v" + i + " AS c" + i),
-                        String.join(", ", columns),
-                        String.join(", ", items),
-                        cells);
+        columns.add(Sql.any(lost) + " AS " + Tables.UNREADABLE);
+        columns.add(Sql.first(problems) + " AS " + Tables.LOSS);
+        columns.addAll(lostTexts);
+        String from = checked.isEmpty() ? cells : "(SELECT *, " + String.join(", ", checked) + " FROM " + cells + ")";
+        return workspace.projection(cells, "SELECT " + String.join(", ", columns) + " FROM " + from);
     }
 }

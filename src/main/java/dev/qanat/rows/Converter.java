@@ -94,7 +94,9 @@ public final class Converter {
         if (column.written() == null && target.holds(column.type())) {
             return new Converted("CAST(" + column.sql() + " AS " + target.sql() + ")", "NULL::VARCHAR");
         }
-        String text = addComputedColumn("plain", plain(column, target));
+        String plain = plain(column, target);
+        String text =
+                plain.equals(column.sql()) && column.expression() == null ? plain : addComputedColumn("plain", plain);
         String parsed =
                 target.parse(text, new Type.ParseOptions(rows.notation(column).zone(), round));
         String refusal = target.equals(NestedType.JSON) && rows.notation(column).xml()
@@ -106,8 +108,11 @@ public final class Converter {
             parsed = "CASE WHEN NOT " + inexact.get() + " THEN " + parsed + " END";
         }
         String value = addComputedColumn("value", parsed);
+        String fails = value + " IS NULL AND " + text + " IS NOT NULL";
+        // After an assumption, a problem is only the sign to convert again. Its wording would be most of the SQL.
         return new Converted(
-                value, Problem.when(value + " IS NULL AND " + text + " IS NOT NULL", label, column.text(), refusal));
+                value,
+                hasAssumedPlain ? Problem.unexplained(fails) : Problem.when(fails, label, column.text(), refusal));
     }
 
     private String addComputedColumn(String hint, String sql) {

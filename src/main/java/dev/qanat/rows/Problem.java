@@ -17,6 +17,11 @@ public final class Problem {
                 + ") AS VARCHAR) END";
     }
 
+    /** Like {@link #when}, for a problem that no user will be shown. It is much cheaper for DuckDB to plan. */
+    static String unexplained(String condition) {
+        return "CASE WHEN " + condition + " THEN " + Sql.text(ofRow("is not plain")) + " END";
+    }
+
     /** Returns SQL for a problem with a whole row. {@code reason} is a phrase, such as "has no parent". */
     public static String ofRow(String condition, String reason) {
         return "CASE WHEN " + condition + " THEN CAST(json_array(NULL, NULL, " + Sql.text(reason) + ") AS VARCHAR) END";

@@ -10,6 +10,9 @@ import java.util.stream.IntStream;
 
 /** Names and values as workspace SQL. Nothing from a source reaches a statement any other way. */
 public final class Sql {
+    /** A null of the type text. */
+    public static final String NO_TEXT = "NULL::VARCHAR";
+
     private Sql() {}
 
     public static String name(String name) {
@@ -48,7 +51,9 @@ public final class Sql {
 
     /** The first of the values that is not null. */
     public static String first(List<String> values) {
-        return values.isEmpty() ? "NULL::VARCHAR" : "coalesce(" + String.join(", ", values) + ")";
+        List<String> some =
+                values.stream().filter(value -> !value.equals(NO_TEXT)).toList();
+        return some.isEmpty() ? NO_TEXT : "coalesce(" + String.join(", ", some) + ")";
     }
 
     /** The same, of two values that may not be there. */

@@ -21,8 +21,12 @@ public final class TextFile implements AutoCloseable {
     private static final int BUFFER = 1 << 18;
     private static final int USUAL_LINE_LIMIT = 1 << 20;
 
+    /** In more lines than this, DuckDB finds the escapes in less time than is saved by not planning for them. */
+    private static final int SEARCHED_LINES = 2000;
     /** The letters that stand for the characters from backspace to carriage return. */
     private static final String CONTROLS = "btnvfr";
+
+    private static final String UNESCAPE = Rows.HIDDEN + "unescape";
 
     private final int width;
     private @Nullable Location location;
@@ -30,6 +34,7 @@ public final class TextFile implements AutoCloseable {
     private StringBuilder line = new StringBuilder();
     private int filled;
     private int longestLine;
+    private boolean mayHaveEscapes;
     private long count;
 
     private record Location(Workspace workspace, Path path) {}
@@ -101,7 +106,18 @@ public final class TextFile implements AutoCloseable {
             throw failure(e);
         }
         longestLine = Math.max(longestLine, bytes.length);
+        mayHaveEscapes = mayHaveEscapes || count >= SEARCHED_LINES || hasEscape(bytes);
         count++;
+    }
+
+    /** Whether a line has a backslash that is not that of a null. */
+    private static boolean hasEscape(byte[] line) {
+        for (int i = 0; i < line.length - 1; i++) {
+            if (line[i] == '\\' && line[i + 1] != 'N') {
+                return true;
+            }
+        }
+        return false;
     }
 
     public long count() {
@@ -117,27 +133,35 @@ public final class TextFile implements AutoCloseable {
     public String relation(IntFunction<String> types) {
         close();
         Workspace workspace = requireNonNull(location).workspace();
-        if (count == 0) {
-            return workspace.view(
-                    "SELECT " + Sql.each(width, ", ", i -> "NULL::" + types.apply(i) + " AS c" + i) + " LIMIT 0");
+        String view = workspace.deferredView(
+                count == 0
+                        ? "SELECT " + Sql.each(width, ", ", i -> "NULL::" + types.apply(i) + " AS c" + i) + " LIMIT 0"
+                        : query(location, types));
+        workspace.noteCount(view, count);
+        return view;
+    }
+
+    private String query(Location file, IntFunction<String> types) {
+        if (mayHaveEscapes) {
+            file.workspace()
+                    .define(UNESCAPE, () -> file.workspace().function(UNESCAPE, 1, texts -> unescape(texts[0])));
         }
-        String unescape = workspace.function(TextFile::unescape);
         long limit = Math.max(USUAL_LINE_LIMIT, longestLine + 16L);
-        return workspace.view("""
+        return """
                 SELECT %s FROM read_csv(%s, columns = {lead: 'VARCHAR', %s}, auto_detect = false, header = false,
                     delim = '\t', quote = '', escape = '', new_line = '\\n', nullstr = '\\N', compression = 'none',
                     hive_partitioning = false, max_line_size = %s, buffer_size = %s)""".formatted(
                         Sql.each(
                                 width,
                                 ", ",
-                                i -> !types.apply(i).equals("VARCHAR")
-                                        ? Sql.column(i)
-                                        : "CASE WHEN contains(c%s, '\\') THEN %s(c%1$s) ELSE c%1$s END AS c%1$s"
-                                                .formatted(i, unescape)),
-                        Sql.file(location.path()),
+                                i -> mayHaveEscapes && types.apply(i).equals("VARCHAR")
+                                        ? "CASE WHEN contains(c%s, '\\') THEN %s(c%1$s) ELSE c%1$s END AS c%1$s"
+                                                .formatted(i, UNESCAPE)
+                                        : Sql.column(i)),
+                        Sql.file(file.path()),
                         Sql.each(width, ", ", i -> Sql.column(i) + ": '" + types.apply(i) + "'"),
                         limit,
-                        limit * (limit == USUAL_LINE_LIMIT ? 8 : 2)));
+                        limit * (limit == USUAL_LINE_LIMIT ? 8 : 2));
     }
 
     private static String unescape(String escaped) {

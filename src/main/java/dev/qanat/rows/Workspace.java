@@ -7,7 +7,6 @@ import dev.qanat.failure.Wording;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -37,6 +36,9 @@ import org.slf4j.LoggerFactory;
 public final class Workspace implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Workspace.class);
 
+    /** The optimizer's passes whose time grows with the square of the number of columns. */
+    private static final String QUADRATIC_OPTIMIZERS = "projection_placement,common_subexpressions";
+
     private final DuckDBConnection database;
     private final Path scratch;
     private final Cancellation cancellation = Cancellation.current();
@@ -47,6 +49,7 @@ public final class Workspace implements AutoCloseable {
     private final AtomicInteger names = new AtomicInteger();
     private final Set<Connection> cursors = ConcurrentHashMap.newKeySet();
     private final Map<String, String> behind = new ConcurrentHashMap<>();
+    private final Map<String, Long> rowCounts = new ConcurrentHashMap<>();
     private final Set<String> defined = ConcurrentHashMap.newKeySet();
     private final List<Input> inputs = new CopyOnWriteArrayList<>();
     private final Notes notes = new Notes();
@@ -62,6 +65,7 @@ public final class Workspace implements AutoCloseable {
         this.scratch = scratch;
         Properties settings = settings();
         settings.setProperty("memory_limit", memory);
+        settings.setProperty("disabled_optimizers", QUADRATIC_OPTIMIZERS);
         settings.setProperty("temp_directory", scratch.resolve("spill").toString());
         try {
             database = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
@@ -108,14 +112,36 @@ public final class Workspace implements AutoCloseable {
     /** Names a query without running it. */
     public String view(String query) {
         String name = name("view");
-        execute("CREATE VIEW " + name + " AS " + query);
+        run("CREATE VIEW " + name + " AS " + query);
         return name;
+    }
+
+    /**
+     * Like {@link #view}, for a query with no SQL of a user's in it. A mistake shows only when the view is used, which
+     * spares DuckDB binding it, and every view under it, one more time.
+     */
+    public String deferredView(String query) {
+        String name = name("view");
+        run("CREATE VIEW " + name + " WITH (DEFER_BINDING) AS " + query);
+        return name;
+    }
+
+    /** A {@link #deferredView} with exactly one row for each row of {@code source}. */
+    public String projection(String source, String query) {
+        String view = deferredView(query);
+        Optional.ofNullable(rowCounts.get(source)).ifPresent(rows -> noteCount(view, rows));
+        return view;
+    }
+
+    /** Lets {@link #count} answer for a relation without a query. */
+    void noteCount(String relation, long rows) {
+        rowCounts.put(relation, rows);
     }
 
     /** Runs a query and keeps its rows, in order. */
     public String table(String query) {
         String name = name("table");
-        execute("CREATE TABLE " + name + " AS " + query);
+        noteCount(name, run("CREATE TABLE " + name + " AS " + query));
         return name;
     }
 
@@ -124,22 +150,22 @@ public final class Workspace implements AutoCloseable {
      * takes a CSV file for a few dozen rows.
      */
     public String tableAsJoined(String query) {
-        execute("SET disabled_optimizers = 'join_order,build_side_probe_side'");
+        run("SET disabled_optimizers = '" + QUADRATIC_OPTIMIZERS + ",join_order,build_side_probe_side'");
         try {
             return table(query);
         } finally {
-            execute("RESET disabled_optimizers");
+            run("SET disabled_optimizers = '" + QUADRATIC_OPTIMIZERS + "'");
         }
     }
 
     /** Frees the memory of what {@link Rows#store} kept. */
     public void drop(String kept) {
-        execute("DROP TABLE IF EXISTS " + behind.getOrDefault(kept, kept));
+        run("DROP TABLE IF EXISTS " + behind.getOrDefault(kept, kept));
     }
 
-    /** Names a query over one table, which {@link #drop} then takes it to stand for. */
+    /** A {@link #projection} of one table, which {@link #drop} then takes it to stand for. */
     String viewOf(String table, String query) {
-        String view = view(query);
+        String view = projection(table, query);
         behind.put(view, table);
         return view;
     }
@@ -177,30 +203,46 @@ public final class Workspace implements AutoCloseable {
         }
     }
 
+    /** Runs any statement. Since it may change a table, the row counts that were known are forgotten. */
     public void execute(String sql) {
+        try {
+            run(sql);
+        } finally {
+            rowCounts.clear();
+        }
+    }
+
+    /** Runs a statement that changes no table's rows, and gives the number of rows in a table that it makes. */
+    private long run(String sql) {
         LOG.debug("{}", sql);
         try (Connection connection = database.duplicate();
                 Statement statement = connection.createStatement();
                 Cancellation.Scope running = cancellation.onCancel(statement::cancel)) {
             cancellation.check();
             statement.execute(sql);
+            return statement.getLargeUpdateCount();
         } catch (SQLException e) {
             throw failure(e);
         }
     }
 
     public Cursor open(String query) {
+        // With a large buffer, the reader goes without rows whenever it is being refilled.
+        return open("SET streaming_buffer_size = '256KB'", query);
+    }
+
+    private Cursor open(@Nullable String setting, String query) {
         LOG.debug("{}", query);
         try {
             Connection connection = database.duplicate();
             cursors.add(connection);
-            try (Statement setting = connection.createStatement()) {
-                // With a large buffer, the reader goes without rows whenever it is being refilled.
-                setting.execute("SET streaming_buffer_size = '256KB'");
+            // A prepared statement would be planned twice: when it is prepared, and again when it is run.
+            Statement statement = connection.createStatement();
+            if (setting != null) {
+                statement.execute(setting);
             }
-            PreparedStatement statement = connection.prepareStatement(query);
             Cancellation.Scope running = cancellation.onCancel(statement::cancel);
-            return new Cursor(statement.executeQuery(), () -> {
+            return new Cursor(statement.executeQuery(query), () -> {
                 running.close();
                 cursors.remove(connection);
                 connection.close();
@@ -211,7 +253,11 @@ public final class Workspace implements AutoCloseable {
     }
 
     public void forEach(String query, Cursor.Action action) {
-        try (Cursor cursor = open(query)) {
+        forEach(open(query), action);
+    }
+
+    private void forEach(Cursor cursor, Cursor.Action action) {
+        try (cursor) {
             while (cursor.rows().next()) {
                 cancellation.check();
                 action.accept(cursor.rows());
@@ -241,7 +287,7 @@ public final class Workspace implements AutoCloseable {
         synchronized (threadHolds) {
             int holds = threadHolds.addAndGet(change);
             if (holds == 0 || holds == change) {
-                execute(holds == 0 ? "RESET threads" : "SET threads = 1");
+                run(holds == 0 ? "RESET threads" : "SET threads = 1");
             }
         }
     }
@@ -277,7 +323,7 @@ public final class Workspace implements AutoCloseable {
 
     public <T> List<T> list(String query, Cursor.Reading<T> reading) {
         List<T> values = new ArrayList<>();
-        forEach(query, row -> values.add(reading.from(row)));
+        forEach(open(null, query), row -> values.add(reading.from(row)));
         return values;
     }
 
@@ -305,7 +351,8 @@ public final class Workspace implements AutoCloseable {
     }
 
     public long count(String relation) {
-        return number("SELECT count(*) FROM " + relation);
+        Long known = rowCounts.get(relation);
+        return known != null ? known : number("SELECT count(*) FROM " + relation);
     }
 
     /** Whether a query gives any row. It stops at the first. */

@@ -24,17 +24,19 @@ public final class TableReads {
                 spec instanceof TableSourceSpec table ? new MistypedValues(fetched, table).typed() : fetched.typed();
         List<Column> columns =
                 typed.values().stream().map(Rows.Projection::column).toList();
-        String relation = workspace.view("SELECT %s, row_number() OVER () AS %s, %s AS %s FROM %s r"
-                .formatted(
-                        Sql.each(
-                                columns.size(),
-                                ", ",
-                                i -> typed.values().get(i).sql() + " AS "
-                                        + columns.get(i).sql()),
-                        Rows.ROW,
-                        typed.problem(),
-                        Rows.PROBLEM,
-                        fetched.relation()));
+        String relation = workspace.projection(
+                fetched.relation(),
+                "SELECT %s, row_number() OVER () AS %s, %s AS %s FROM %s r"
+                        .formatted(
+                                Sql.each(
+                                        columns.size(),
+                                        ", ",
+                                        i -> typed.values().get(i).sql() + " AS "
+                                                + columns.get(i).sql()),
+                                Rows.ROW,
+                                typed.problem(),
+                                Rows.PROBLEM,
+                                fetched.relation()));
         List<Column> keyColumns = key.stream()
                 .map(part -> Names.require(part, columns, Column::name, name))
                 .toList();

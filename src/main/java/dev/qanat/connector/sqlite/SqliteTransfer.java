@@ -48,13 +48,13 @@ final class SqliteTransfer implements Transfer {
                         ? (stored instanceof byte[] ? "-" : "+") + StorageClasses.plain(type, stored)
                         : StorageClasses.plain(type, stored);
             });
-            items.add(value(type, Sql.column(i)) + " AS v" + i);
+            items.add(value(type, Sql.column(i)));
             texts.put(i, StorageClasses.shown(type instanceof TextType ? "c" + i + "[2:]" : Sql.column(i)));
         }
         try (TextFile file = new TextFile(workspace, values.size())) {
             session.execute(
                     "SELECT " + String.join(", ", selected) + " " + from, rows -> JdbcRows.copy(rows, getters, file));
-            return workspace.view(Transfer.result(values, items, texts, file.relation()));
+            return Transfer.result(values, items, texts, file.relation(), workspace);
         }
     }
 

@@ -191,8 +191,8 @@ public final class LocalDiff {
     private ChangeSet allInserts(MappedRows mapped, long good, boolean all, long replacedRows) {
         String rows = " FROM " + mapped.relation() + " WHERE " + MappedRows.GOOD + " AND NOT " + MappedRows.FLAGGED;
         long fresh = all ? good : workspace.number("SELECT count(*)" + rows);
-        String view = workspace.view("SELECT *, " + (mapping.inserts() ? ChangeSet.INSERT : ChangeSet.SKIPPED) + " AS "
-                + ChangeSet.KIND + rows);
+        String view = workspace.deferredView("SELECT *, " + (mapping.inserts() ? ChangeSet.INSERT : ChangeSet.SKIPPED)
+                + " AS " + ChangeSet.KIND + rows);
         long inserted = mapping.inserts() ? fresh : 0;
         return ChangeSet.ofInserts(view, mapped.ordered(), inserted, replacedRows, fresh - inserted, good - fresh);
     }
@@ -258,6 +258,9 @@ public final class LocalDiff {
 
     /** Counts the changes. A source row may match several table rows if the table does not keep the key unique. */
     private ChangeSet countChanges(String changes, long good) {
+        if (workspace.count(changes) == 0) {
+            return new ChangeSet(changes, false, 0, 0, 0, 0, 0, good, List.of());
+        }
         BiFunction<String, String, String> count =
                 (what, kind) -> "count(" + what + ") FILTER (" + ChangeSet.KIND + " = " + kind + ")";
         String sourceRows = mapping.isUnique() ? "*" : "DISTINCT " + Rows.ROW;
