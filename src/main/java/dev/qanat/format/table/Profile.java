@@ -20,9 +20,14 @@ public final class Profile {
     /** A column has a kind if at least this share of its values does. */
     private static final double MAJORITY = 0.75;
 
+    /** The kinds of this many texts are remembered, since each row near a table's ends is judged several times. */
+    private static final int REMEMBERED_CELLS = 50_000;
+
     private final List<Line> rows;
     private final List<String> nulls;
     private final Map<Integer, ValueKind> kinds = new HashMap<>();
+    private final Map<String, ValueKind> cellKinds = new HashMap<>();
+    private final Map<Integer, List<String>> values = new HashMap<>();
 
     /** Profiles the first of these rows. {@code nulls} are the texts that mean no value. */
     public Profile(List<Line> rows, List<String> nulls) {
@@ -53,7 +58,13 @@ public final class Profile {
     }
 
     ValueKind kindOf(@Nullable String cell) {
-        return cell != null && nulls.contains(cell) ? ValueKind.NOTHING : ValueKind.of(cell);
+        if (cell == null || nulls.contains(cell)) {
+            return ValueKind.NOTHING;
+        }
+        if (cellKinds.size() == REMEMBERED_CELLS) {
+            cellKinds.clear();
+        }
+        return cellKinds.computeIfAbsent(cell, ValueKind::of);
     }
 
     /** The kind of most of a column's values. Years count as numbers unless there are no others. */
@@ -80,10 +91,10 @@ public final class Profile {
     }
 
     List<String> values(int column) {
-        return rows.stream()
+        return values.computeIfAbsent(column, unseen -> rows.stream()
                 .map(row -> row.cell(column))
                 .filter(Objects::nonNull)
-                .toList();
+                .toList());
     }
 
     /** How many of a row's cells differ in kind from their columns, as a column name differs from numbers. */

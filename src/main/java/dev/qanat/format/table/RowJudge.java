@@ -200,7 +200,7 @@ record RowJudge(Profile profile, int width, int minCells) {
 
     /** Whether a row is labelled as a total, and is not shaped like data. */
     boolean isSubtotal(Line row) {
-        if (!isUnlikeData(row) || !hasFigures(row)) {
+        if (row.filled().stream().noneMatch(Vocabulary.TOTAL::isIn) || !isUnlikeData(row) || !hasFigures(row)) {
             return false;
         }
         return labelScore(row) == 2

@@ -36,11 +36,11 @@ enum ValueKind {
         if (text.length() > MAX_LENGTH) {
             return TEXT;
         }
+        if (isPlainNumber(text)) {
+            return text.length() == 4 && RECENT_YEAR.matcher(text).matches() ? YEAR : NUMBER;
+        }
         if (NO_VALUE.matcher(text).matches()) {
             return NOTHING;
-        }
-        if (RECENT_YEAR.matcher(text).matches()) {
-            return YEAR;
         }
         if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
             return BOOLEAN;
@@ -57,6 +57,17 @@ enum ValueKind {
             return NUMBER;
         }
         return DIGITS.matcher(text).matches() ? FIGURES : TEXT;
+    }
+
+    /** Whether a text is digits with at most one point between them. Most cells are, and so need no pattern. */
+    private static boolean isPlainNumber(String text) {
+        int point = text.indexOf('.', 1);
+        for (int i = 0; i < text.length(); i++) {
+            if ((text.charAt(i) < '0' || text.charAt(i) > '9') && (i != point || i == text.length() - 1)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Whether such a cell is unlikely to be a column name or a label. */

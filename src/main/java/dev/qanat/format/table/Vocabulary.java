@@ -50,7 +50,7 @@ enum Vocabulary {
 
     /** Whether the text has no other letters than those of such a word. */
     boolean is(String text) {
-        return whole.matcher(text).matches();
+        return mayHaveWord(text) && whole.matcher(text).matches();
     }
 
     /** As {@link #is}, but a date or a currency may follow. */
@@ -83,7 +83,17 @@ enum Vocabulary {
     }
 
     boolean isIn(String text) {
-        return word.matcher(text).find();
+        return mayHaveWord(text) && word.matcher(text).find();
+    }
+
+    /** Every word has two letters in a row. Most cells do not, and the patterns are slow to find that out. */
+    private static boolean mayHaveWord(String text) {
+        for (int i = 1; i < text.length(); i++) {
+            if (Character.isLetter(text.charAt(i)) && Character.isLetter(text.charAt(i - 1))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     boolean starts(String text) {
