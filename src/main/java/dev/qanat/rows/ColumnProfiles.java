@@ -16,21 +16,21 @@ import dev.qanat.rows.type.TimeType;
 import dev.qanat.rows.type.TimestampType;
 import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.Types;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Profiles the text columns of a set of rows to infer their types and formats. Results are cached for each column. */
 final class ColumnProfiles {
     /** A sample of this many rows proves most text columns to be text, which saves a full scan. */
-    private static final int SAMPLE_ROWS = 200;
-
-    private static final int WIDE_COLUMNS = 16;
-    /** With more rows per column than this, copying the rows costs more than the query planning that it saves. */
-    private static final int MAX_COPIED_ROWS_PER_COLUMN = 1000;
+    private static final String SAMPLE = "LIMIT 200";
 
     private static final String WHOLE = "-?\\d+";
     private static final String PLAIN_NUMBER = "-?\\d+([.,]\\d+)?";
@@ -43,37 +43,19 @@ final class ColumnProfiles {
 
     private final Rows rows;
     private final Map<Column, ColumnProfile> profiles = new HashMap<>();
-    private final Map<String, String> copied = new HashMap<>();
     private final Map<Column, Boolean> provenText = new HashMap<>();
-    private final Map<List<Object>, Boolean> queryResults = new HashMap<>();
+    private final Map<String, Boolean> metConditions = new HashMap<>();
+    private final Map<String, Map<Column, Boolean>> matchedPatterns = new HashMap<>();
     private final Map<List<Object>, String> functions = new HashMap<>();
     private final Map<Column, List<String>> samples = new HashMap<>();
+    private final ColumnTexts texts;
     private final DecimalMarks marks;
     private @Nullable Boolean decimalCommas;
 
     ColumnProfiles(Rows rows) {
         this.rows = rows;
+        this.texts = new ColumnTexts(rows);
         this.marks = new DecimalMarks(rows);
-    }
-
-    /**
-     * Returns a relation with the column's text as v. DuckDB plans all of a view's columns for every query on it, so a
-     * wide set with few rows is first copied to a table.
-     */
-    private String textRelation(Column column) {
-        List<Column> columns = rows.columns();
-        if (copied.isEmpty()
-                && columns.size() > WIDE_COLUMNS
-                && rows.estimate() < (long) MAX_COPIED_ROWS_PER_COLUMN * columns.size()) {
-            String table = rows.workspace()
-                    .table("SELECT "
-                            + Sql.each(columns.size(), ", ", i -> columns.get(i).text() + " AS c" + i) + " FROM "
-                            + rows.relation());
-            for (int i = 0; i < columns.size(); i++) {
-                copied.put(columns.get(i).text(), "(SELECT c" + i + " AS v FROM " + table + ")");
-            }
-        }
-        return copied.getOrDefault(column.text(), "(SELECT " + column.text() + " AS v FROM " + rows.relation() + ")");
     }
 
     /** Returns the column before steps dropped rows. Whatever holds for all its values holds for the rest. */
@@ -137,8 +119,8 @@ final class ColumnProfiles {
     }
 
     synchronized boolean anyRowMatches(String condition) {
-        return queryResults.computeIfAbsent(
-                List.of(condition),
+        return metConditions.computeIfAbsent(
+                condition,
                 unseen -> rows.workspace().count("(FROM " + rows.relation() + " WHERE " + condition + " LIMIT 1)") > 0);
     }
 
@@ -150,51 +132,69 @@ final class ColumnProfiles {
     }
 
     private boolean isText(Column column) {
-        return provenText.computeIfAbsent(column, this::sampleProvesText);
-    }
-
-    private boolean sampleProvesText(Column column) {
-        ColumnProfile profile = new ColumnProfile(rows.notation(column));
-        for (String value : sample(column)) {
-            if (!profile.provesText()) {
-                profile.add(value);
-            }
-        }
-        return profile.provesText();
+        return texts.answer(column, provenText, hasDateFormatLike(column), batch -> {
+            List<ColumnProfile> found = batch.stream()
+                    .map(each -> new ColumnProfile(rows.notation(each)))
+                    .toList();
+            rows.workspace().forEach(shapes(batch, SAMPLE) + " ORDER BY 2", row -> {
+                ColumnProfile profile = found.get(row.getInt(1));
+                if (!profile.provesText()) {
+                    profile.add(row.getString(2));
+                }
+            });
+            return found.stream().map(ColumnProfile::provesText).toList();
+        });
     }
 
     /** Returns the distinct values in the column's first rows. */
     synchronized List<String> sample(Column column) {
-        return samples.computeIfAbsent(column, unseen -> rows.workspace()
-                .list(
-                        "SELECT DISTINCT v FROM (FROM %s LIMIT %s) WHERE v IS NOT NULL ORDER BY v"
-                                .formatted(textRelation(column), SAMPLE_ROWS),
-                        row -> row.getString(1)));
+        return texts.answer(column, samples, any -> true, batch -> {
+            List<List<String>> values =
+                    batch.stream().<List<String>>map(any -> new ArrayList<>()).toList();
+            String query = "SELECT DISTINCT n, v FROM %s WHERE v IS NOT NULL ORDER BY v"
+                    .formatted(texts.relation(batch, SAMPLE));
+            rows.workspace().forEach(query, row -> values.get(row.getInt(1)).add(row.getString(2)));
+            return values;
+        });
     }
 
-    /** Profiles the whole column. Numbers and ISO dates of one shape give equal evidence, so one of each is read. */
+    /** Profiles the whole column. */
     synchronized ColumnProfile profile(Column column) {
-        return profiles.computeIfAbsent(column, unseen -> {
-            ColumnProfile profile = new ColumnProfile(column.hasPlainText() ? Notation.PLAIN : rows.notation(column));
-            String query = """
-                    SELECT min(v) FROM %s WHERE v IS NOT NULL
-                    GROUP BY strlen(v), CASE
-                        WHEN %s THEN v
-                        WHEN regexp_full_match(v, '%s')
-                            THEN (strpos(v, '.') * 1000 + strpos(v, ',')) * 8 + contains(v, ',0')::INT * 4
-                                + starts_with(v, '-')::INT * 2 + (starts_with(v, '0') OR starts_with(v, '-0'))::INT || ''
-                        WHEN regexp_full_match(v, '%s') AND TRY_CAST(v AS TIMESTAMP) IS NOT NULL
-                            THEN CASE WHEN regexp_matches(v, ':.*[Z+-]') THEN 'Z' ELSE 'T' END
-                        WHEN regexp_full_match(v, '%s') THEN ' ' || translate(v, '23456789', '11111111')
-                        ELSE ' ' || v END""".formatted(
-                            textRelation(column),
-                            rows.notation(column).dateFormat() != null,
-                            PLAIN_NUMBER,
-                            ISO_DATE_TIME,
-                            AMOUNT);
-            rows.workspace().forEach(query, row -> profile.add(row.getString(1)));
-            return profile;
+        return texts.answer(column, profiles, hasDateFormatLike(column).and(other -> !isText(other)), batch -> {
+            List<ColumnProfile> found = batch.stream()
+                    .map(each -> new ColumnProfile(each.hasPlainText() ? Notation.PLAIN : rows.notation(each)))
+                    .toList();
+            rows.workspace()
+                    .forEach(shapes(batch, ""), row -> found.get(row.getInt(1)).add(row.getString(2)));
+            return found;
         });
+    }
+
+    /**
+     * A query for the values to profile, each after its column's index. Numbers and ISO dates of one shape give equal
+     * evidence, so one of each is read.
+     */
+    private String shapes(List<Column> batch, String limit) {
+        return """
+                SELECT n, min(v) FROM %s WHERE v IS NOT NULL
+                GROUP BY n, strlen(v), CASE
+                    WHEN %s THEN v
+                    WHEN regexp_full_match(v, '%s')
+                        THEN (strpos(v, '.') * 1000 + strpos(v, ',')) * 8 + contains(v, ',0')::INT * 4
+                            + starts_with(v, '-')::INT * 2 + (starts_with(v, '0') OR starts_with(v, '-0'))::INT || ''
+                    WHEN regexp_full_match(v, '%s') AND TRY_CAST(v AS TIMESTAMP) IS NOT NULL
+                        THEN CASE WHEN regexp_matches(v, ':.*[Z+-]') THEN 'Z' ELSE 'T' END
+                    WHEN regexp_full_match(v, '%s') THEN ' ' || translate(v, '23456789', '11111111')
+                    ELSE ' ' || v END""".formatted(
+                        texts.relation(batch, limit), hasDateFormat(batch.get(0)), PLAIN_NUMBER, ISO_DATE_TIME, AMOUNT);
+    }
+
+    private Predicate<Column> hasDateFormatLike(Column column) {
+        return other -> hasDateFormat(other) == hasDateFormat(column);
+    }
+
+    private boolean hasDateFormat(Column column) {
+        return rows.notation(column).dateFormat() != null;
     }
 
     /**
@@ -293,12 +293,17 @@ final class ColumnProfiles {
     }
 
     private boolean allMatch(Column column, String pattern) {
-        return queryResults.computeIfAbsent(
-                List.of(column, pattern),
-                unseen -> rows.workspace()
-                                .count("(FROM %s WHERE NOT regexp_full_match(v, '%s') LIMIT 1)"
-                                        .formatted(textRelation(column), pattern))
-                        == 0);
+        Map<Column, Boolean> known = matchedPatterns.computeIfAbsent(pattern, first -> new HashMap<>());
+        return texts.answer(column, known, any -> true, batch -> {
+            // For one column, the first value that differs ends the search.
+            String query = (batch.size() == 1 ? "SELECT n %s LIMIT 1" : "SELECT DISTINCT n %s")
+                    .formatted(
+                            "FROM " + texts.relation(batch, "") + " WHERE NOT regexp_full_match(v, '" + pattern + "')");
+            Set<Integer> differing = Set.copyOf(rows.workspace().list(query, row -> row.getInt(1)));
+            return IntStream.range(0, batch.size())
+                    .mapToObj(i -> !differing.contains(i))
+                    .toList();
+        });
     }
 
     private boolean hasDecimalCommas() {

@@ -3,11 +3,11 @@ package dev.qanat.rows;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.qanat.rows.spelling.Notation;
 import dev.qanat.rows.spelling.NumberSpelling;
 import dev.qanat.rows.type.BooleanType;
 import dev.qanat.rows.type.DecimalType;
 import dev.qanat.rows.type.FloatType;
-import dev.qanat.rows.type.NestedType;
 import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.TimeType;
 import dev.qanat.rows.type.TimestampType;
@@ -15,15 +15,25 @@ import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.Types;
 import dev.qanat.rows.type.WholeType;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Converts the columns of a set of rows to other types, exactly. No other class converts values. */
 public final class Converter {
+    /** From this many columns on, and up to this many rows, a {@link ParsedList} saves more time than it takes. */
+    private static final int WIDE_COLUMNS = 32;
+
+    private static final long FEW_ROWS = 10_000;
+
     private final Rows rows;
     private final @Nullable ColumnProfiles profiles;
     private final List<String> computedColumns = new ArrayList<>();
+    private final Map<ParsedList.Parser, ParsedList> lists = new LinkedHashMap<>();
     private boolean hasAssumedPlain;
     private boolean assumptionFailed;
 
@@ -74,15 +84,15 @@ public final class Converter {
 
     /** Returns the relation for every {@link Converted} so far: the rows, plus the computed columns that they use. */
     public String relation() {
-        String relation = rows.relation();
-        for (String mark : List.of("plain", "value")) {
-            String items = computedColumns.stream()
-                    .filter(item -> item.startsWith(Rows.HIDDEN + mark))
-                    .map(item -> ", " + item)
-                    .collect(joining());
-            relation = items.isEmpty() ? relation : "(SELECT *" + items + " FROM " + relation + ")";
-        }
-        return relation;
+        return extended(extended(rows.relation(), "plain", ParsedList::textsItem), "value", ParsedList::parsedItems);
+    }
+
+    private String extended(String relation, String hint, Function<ParsedList, String> ofList) {
+        String items = Stream.concat(
+                        computedColumns.stream().filter(item -> item.startsWith(Rows.HIDDEN + hint)),
+                        lists.values().stream().map(ofList))
+                .collect(joining(", "));
+        return items.isEmpty() ? relation : "(SELECT *, " + items + " FROM " + relation + ")";
     }
 
     public Converted convert(Column column, Type target, boolean round) {
@@ -95,24 +105,34 @@ public final class Converter {
             return new Converted("CAST(" + column.sql() + " AS " + target.sql() + ")", "NULL::VARCHAR");
         }
         String plain = plain(column, target);
-        String text =
-                plain.equals(column.sql()) && column.expression() == null ? plain : addComputedColumn("plain", plain);
-        String parsed =
-                target.parse(text, new Type.ParseOptions(rows.notation(column).zone(), round));
-        String refusal = target.equals(NestedType.JSON) && rows.notation(column).xml()
-                ? "'is not JSON (if it is a list of one, name its element under lists)'"
-                : target.parseError(text);
+        Notation notation = rows.notation(column);
+        ParsedList.Parser parser =
+                new ParsedList.Parser(target, new Type.ParseOptions(notation.zone(), round), notation.xml());
+        if (column.type() instanceof TextType && rows.columns().size() >= WIDE_COLUMNS && rows.estimate() <= FEW_ROWS) {
+            ParsedList list = lists.computeIfAbsent(parser, first -> new ParsedList(rows.workspace(), parser));
+            int place = list.add(plain);
+            String refusal = list.refusal(place);
+            return new Converted(
+                    list.value(place),
+                    problem(hasAssumedPlain ? list.anyRefused() : refusal + " IS NOT NULL", label, column, refusal));
+        }
+        String text = plain.equals(Sql.name(column.name())) ? plain : addComputedColumn("plain", plain);
+        String parsed = parser.value(text);
+        String refusal = parser.refusal(text);
         Optional<String> inexact = FloatDigits.inexactCondition(column, target, round);
         if (inexact.isPresent()) {
             refusal = "CASE WHEN %s IS NULL THEN %s ELSE %s END".formatted(parsed, refusal, FloatDigits.REFUSAL);
             parsed = "CASE WHEN NOT " + inexact.get() + " THEN " + parsed + " END";
         }
         String value = addComputedColumn("value", parsed);
-        String fails = value + " IS NULL AND " + text + " IS NOT NULL";
-        // After an assumption, a problem is only the sign to convert again. Its wording would be most of the SQL.
-        return new Converted(
-                value,
-                hasAssumedPlain ? Problem.unexplained(fails) : Problem.when(fails, label, column.text(), refusal));
+        return new Converted(value, problem(value + " IS NULL AND " + text + " IS NOT NULL", label, column, refusal));
+    }
+
+    /** After an assumption, a problem is only the sign to convert again, and its wording would be most of the SQL. */
+    private String problem(String condition, String label, Column column, String refusal) {
+        return hasAssumedPlain
+                ? Problem.unexplained(condition)
+                : Problem.when(condition, label, column.text(), refusal);
     }
 
     private String addComputedColumn(String hint, String sql) {

@@ -19,7 +19,7 @@ public final class Problem {
 
     /** Like {@link #when}, for a problem that no user will be shown. It is much cheaper for DuckDB to plan. */
     static String unexplained(String condition) {
-        return "CASE WHEN " + condition + " THEN " + Sql.text(ofRow("is not plain")) + " END";
+        return "CASE WHEN " + condition + " THEN '[null,null,\"is not plain\"]' END";
     }
 
     /** Returns SQL for a problem with a whole row. {@code reason} is a phrase, such as "has no parent". */

@@ -373,6 +373,10 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
                 columns);
     }
 
+    boolean isMaterialized() {
+        return extent.cheap();
+    }
+
     /** Materializes the rows, unless they are already cheap to read. Later calls return the same result. */
     public Rows materialized() {
         if (extent.cheap()) {

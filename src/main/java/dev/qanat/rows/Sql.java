@@ -51,8 +51,10 @@ public final class Sql {
 
     /** The first of the values that is not null. */
     public static String first(List<String> values) {
-        List<String> some =
-                values.stream().filter(value -> !value.equals(NO_TEXT)).toList();
+        List<String> some = values.stream()
+                .filter(value -> !value.equals(NO_TEXT))
+                .distinct()
+                .toList();
         return some.isEmpty() ? NO_TEXT : "coalesce(" + String.join(", ", some) + ")";
     }
 

@@ -272,9 +272,7 @@ public final class LocalDiff {
                 count.apply("*", ChangeSet.SKIPPED),
                 count.apply(sourceRows, ChangeSet.FLAGGED)));
         int first = counts.size();
-        for (int i = 0; i < mapping.size(); i++) {
-            counts.add("count_if(d" + i + " AND " + ChangeSet.KIND + " = " + ChangeSet.UPDATE + ")");
-        }
+        counts.add("bool_or(COLUMNS('^d[0-9]+$') AND " + ChangeSet.KIND + " = " + ChangeSet.UPDATE + ")::INTEGER");
         long[] n = workspace.numbers("SELECT " + String.join(", ", counts) + " FROM " + changes);
         List<Integer> differing = mapping.indexes(i -> n[first + i] > 0);
         return new ChangeSet(changes, false, n[0], n[1], n[2], n[3], n[4], good - n[0] - n[1] - n[4] - n[5], differing);

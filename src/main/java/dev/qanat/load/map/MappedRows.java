@@ -64,8 +64,8 @@ public record MappedRows(Workspace workspace, String relation, boolean ordered, 
      * row {@code d}.
      */
     public String differs(int mappedColumn, Type type, String old) {
-        return "(%s OR d.%s OR %s)"
-                .formatted(type.differ("m.c" + mappedColumn, old), Tables.UNREADABLE, isPending(mappedColumn));
+        return "(" + type.differ("m.c" + mappedColumn, old) + " OR d." + Tables.UNREADABLE
+                + (pending.contains(mappedColumn) ? " OR " + isPending(mappedColumn) : "") + ")";
     }
 
     Revision revise() {

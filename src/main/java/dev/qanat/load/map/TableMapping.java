@@ -334,11 +334,11 @@ public record TableMapping(
     /** Fails if there are new rows, and a column that needs a value in them would get none. */
     public void requireInsertable(long newRows) {
         for (TableColumn column : table.columns()) {
-            boolean filled = column.is(Trait.DEFAULTED)
-                    || column.is(Trait.GENERATED)
-                    || indexOf(column) >= 0
-                    || auditColumns.all().contains(column);
-            if (newRows > 0 && column.is(Trait.NOT_NULL) && !filled) {
+            boolean required = column.is(Trait.NOT_NULL) && !column.is(Trait.DEFAULTED) && !column.is(Trait.GENERATED);
+            if (newRows > 0
+                    && required
+                    && indexOf(column) < 0
+                    && !auditColumns.all().contains(column)) {
                 throw Failure.data(
                         "Cannot insert rows into " + table.name() + ": its column " + Wording.quoted(column.name())
                                 + " needs a value and has no default, and nothing feeds it. Map a source column under fields, or add one in a step.");
