@@ -5,25 +5,30 @@ import os
 import sqlite3
 import statistics
 import subprocess
+import tempfile
 import time
 import urllib.request
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from servers import start_postgres
 
 HERE = Path(__file__).resolve().parent
 QANAT = str(HERE.parent / "bin" / "qanat")
+JAR = HERE.parent / "target" / "qanat.jar"
+COPY_MERGE = str(HERE / "copy-merge")
 ORDERS = (HERE / "orders.sql").read_text()
+COLUMNS = tuple(line.split()[0] for line in ORDERS.splitlines()[1:-1])
 
 
 @dataclass(frozen=True)
 class Timing:
     seconds: float
     megabytes: float
+    strategy: str = ""
 
 
 DAYS = {"first load": "day1.csv", "1% changed": "day2.csv", "all changed": "rewrite.csv"}
@@ -31,24 +36,33 @@ Results = dict[str, tuple[Timing, Timing]]
 Turn = Callable[[], Mapping[str, tuple[Timing, Timing]]]
 
 
-def timed(command: list[str], schema: str = "public") -> Timing:
+def timed(command: list[str], schema: str = "public", output: IO[bytes] | None = None) -> Timing:
     """Runs a whole process, with the given schema first in PostgreSQL's search path."""
     start = time.perf_counter()
     environment = {**os.environ, "PGOPTIONS": f"-c search_path={schema}"}
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment)
+    process = subprocess.Popen(command, stdout=output or subprocess.DEVNULL, env=environment)
     _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
-        raise SystemExit(f"Failed: {' '.join(command)}")
+        if output:
+            output.seek(0)
+        raise SystemExit(f"Failed: {' '.join(command)}\n{output.read().decode() if output else ''}".strip())
     return Timing(time.perf_counter() - start, usage.ru_maxrss / 1024)
 
 
-def psql(*statements: str) -> str:
+def strategy(run: Mapping[str, Any]) -> str:
+    """How the loads of a run, given as its JSON, found their changes."""
+    return " and ".join(sorted({table["strategy"] for table in run["tables"] if table.get("strategy")}))
+
+
+def psql(*statements: str, database: str = "postgres") -> str:
     commands = [f"--command={sql}" for sql in ("SET client_min_messages = error", *statements)]
-    return subprocess.check_output(["psql", "-qXAt", "-v", "ON_ERROR_STOP=1", *commands], text=True).strip()
+    return subprocess.check_output(["psql", "-qXAtd", database, "-v", "ON_ERROR_STOP=1", *commands], text=True).strip()
 
 
-def empty_orders(schema: str, table: str = ORDERS) -> None:
-    psql(f"DROP SCHEMA IF EXISTS {schema} CASCADE", f"CREATE SCHEMA {schema}", f"SET search_path = {schema}", table)
+def empty_orders(schema: str, *tables: str) -> None:
+    """Makes a schema anew, with the orders' table or what the statements make."""
+    fresh = f"DROP SCHEMA IF EXISTS {schema} CASCADE", f"CREATE SCHEMA {schema}", f"SET search_path = {schema}"
+    psql(*fresh, *(tables or [ORDERS]))
 
 
 def settle() -> None:
@@ -56,15 +70,19 @@ def settle() -> None:
     psql("VACUUM ANALYZE", "CHECKPOINT")
 
 
-def copy_merge(source: Path, schema: str = "theirs", key: Sequence[str] = (), columns: Sequence[str] = ()) -> Timing:
+def copy_merge(source: Path, schema: str = "theirs", options: Sequence[str] = ()) -> Timing:
     settle()
-    others = [name for name in columns if name not in key]
-    return timed([str(HERE / "copy-merge"), str(source), " ".join(key), " ".join(others)], schema)
+    return timed([COPY_MERGE, *options, str(source)], schema)
+
+
+def equality(one: str, other: str) -> str:
+    """A query, for PostgreSQL or DuckDB, of whether two tables have the same rows, and some."""
+    differences = f"(TABLE {one} EXCEPT ALL TABLE {other}) UNION ALL (TABLE {other} EXCEPT ALL TABLE {one})"
+    return f"SELECT count(*) = 0 AND EXISTS (TABLE {one}) FROM ({differences}) d"
 
 
 def require_equal(one: str, other: str) -> None:
-    differences = f"SELECT count(*) FROM ((TABLE {one} EXCEPT ALL TABLE {other}) UNION ALL (TABLE {other} EXCEPT ALL TABLE {one})) d"
-    if psql(differences) != "0" or psql(f"SELECT EXISTS (TABLE {one})") != "t":
+    if psql(equality(one, other)) != "t":
         raise SystemExit(f"{one} and {other} differ, or are empty.")
 
 
@@ -93,7 +111,7 @@ class Service:
             result = json.load(reply)
         if result["status"] != "succeeded":
             raise SystemExit(f"Failed: {result}")
-        return Timing(time.perf_counter() - start, self.status("VmHWM") / 1024)
+        return Timing(time.perf_counter() - start, self.status("VmHWM") / 1024, strategy(result))
 
 
 @contextmanager
@@ -113,8 +131,9 @@ def serving(project: Path) -> Iterator[Service]:
 
 
 class Bench:
-    def __init__(self, folder: Path, stack: ExitStack, rows: int, repeat: int, seed: int) -> None:
+    def __init__(self, folder: Path, stack: ExitStack, rows: int, repeat: int, seed: int, only: str | None) -> None:
         self.folder, self.stack, self.rows, self.repeat, self.seed = folder, stack, rows, repeat, seed
+        self.only = only
         self.project = folder / "project"
         self.connections: dict[str, dict[str, str]] = {}
         (self.project / "config" / "dataflows").mkdir(parents=True)
@@ -139,7 +158,10 @@ class Bench:
         return self.run(name)
 
     def run(self, name: str) -> Timing:
-        return timed([QANAT, "-C", str(self.project), "run", name])
+        with tempfile.TemporaryFile() as output:
+            timing = timed([QANAT, "-C", str(self.project), "run", name, "--json"], output=output)
+            output.seek(0)
+            return replace(timing, strategy=strategy(json.load(output)))
 
     def forget(self) -> None:
         """Removes what the history knows of tables that have been made anew with other columns."""
@@ -156,8 +178,9 @@ class Bench:
         for case in turns[0]:
             ours, theirs = (statistics.median(each[case][side].seconds for each in turns) for side in (0, 1))
             memory = max(each[case][0].megabytes for each in turns)
-            self.line(case, ours, theirs, memory)
+            self.line(case, ours, theirs, memory, " or ".join(sorted({each[case][0].strategy for each in turns})))
 
     @staticmethod
-    def line(case: str, ours: float, theirs: float, memory: float) -> None:
-        print(f"| {case} | {ours:.2f} s | {theirs:.2f} s | {ours / theirs:.2f}x | {memory:.0f} MB |", flush=True)
+    def line(case: str, ours: float, theirs: float, memory: float, way: str = "") -> None:
+        figures = f"{ours:.2f} s | {theirs:.2f} s | {ours / theirs:.2f}x | {memory:.0f} MB"
+        print(f"| {case} | {figures} | {way} |", flush=True)

@@ -5,9 +5,8 @@ import re
 import subprocess
 from typing import Any
 
-from harness import DAYS, ORDERS, QANAT, Bench, Results, Timing, copy_merge, empty_orders, require_equal, settle
+from harness import COLUMNS, DAYS, QANAT, Bench, Results, Timing, copy_merge, empty_orders, require_equal, settle
 
-COLUMNS = [line.split()[0] for line in ORDERS.splitlines()[1:-1]]
 MERGE = f"""MERGE INTO ours.orders t USING qanat_staged s ON t.order_id = s.order_id
 WHEN MATCHED AND t.updated_at <> s.updated_at THEN UPDATE SET {", ".join(f"{name} = s.{name}" for name in COLUMNS[1:])}
 WHEN NOT MATCHED THEN INSERT VALUES ({", ".join(f"s.{name}" for name in COLUMNS)})"""

@@ -1,13 +1,12 @@
 """What is timed. Each scenario checks that Qanat and its yardstick leave equal tables."""
 
-import csv
 import subprocess
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
+from cases import CASES, SECOND_DAY
 from dataverse import dataverse
-from harness import DAYS, HERE, ORDERS, QANAT, Bench, Results, copy_merge, empty_orders, psql, require_equal, settle
+from harness import DAYS, HERE, JAR, ORDERS, Bench, Results, copy_merge, empty_orders, psql, require_equal, settle
 from harness import Timing, timed
 from lakehouse import lakehouse
 from parts import parts
@@ -17,12 +16,11 @@ from resaving import resaved
 from routes import routes
 from servers import start_mariadb
 from service import soak, start
-from shapes import floor, postgres, shapes
+from shapes import SEMICOLONS, SHAPES
 from strategies import strategies
 from tableau import tableau
 
 SYNC = {"connection": "pg", "table": "ours.orders", "key": "order_id", "delete-missing": True}
-COLUMNS = [line.split()[0] for line in ORDERS.splitlines()[1:-1]]
 
 
 def sync(bench: Bench, source: dict[str, Any], steps: Any = (), **destination: Any) -> Timing:
@@ -30,11 +28,11 @@ def sync(bench: Bench, source: dict[str, Any], steps: Any = (), **destination: A
     return bench.qanat(source, {**SYNC, **destination}, steps)
 
 
-def three_days(bench: Bench, label: str, rows: int, days: int = 3) -> Results:
+def three_days(bench: Bench, label: str, rows: int) -> Results:
     empty_orders("ours")
     empty_orders("theirs")
     results = {}
-    for case, file in list(DAYS.items())[:days]:
+    for case, file in DAYS.items():
         path = bench.data(rows) / file
         results[f"{label}, {case}"] = sync(bench, {"file": str(path)}), copy_merge(path)
         require_equal("ours.orders", "theirs.orders")
@@ -51,8 +49,7 @@ def small(bench: Bench) -> None:
         "rows": rows,
         "database": bench.connections["pg"]["url"],
     }
-    jar = Path(QANAT).parent.parent / "target" / "qanat.jar"
-    plain = ["java", *(f"-D{key}={value}" for key, value in settings.items()), "-cp", str(jar)]
+    plain = ["java", *(f"-D{key}={value}" for key, value in settings.items()), "-cp", str(JAR)]
 
     def turn() -> Results:
         for schema in ("ours", "theirs"):
@@ -71,18 +68,16 @@ def large(bench: Bench) -> None:
     bench.report(lambda: three_days(bench, "Ten times the rows", bench.rows * 10), repeat=1)
 
 
-def touched(bench: Bench) -> None:
-    """Another writer has changed a row since the last run, so the memo is of no use."""
-
-    def turn() -> Results:
-        three_days(bench, "", bench.rows, days=1)
-        psql(*(f"UPDATE {schema}.orders SET note = 'touched' WHERE order_id = 1" for schema in ("ours", "theirs")))
-        path = bench.data(bench.rows) / DAYS["1% changed"]
-        pair = sync(bench, {"file": str(path)}), copy_merge(path)
+def floor(bench: Bench) -> None:
+    """In Qanat's place is a bare COPY into the table, which no first load can beat."""
+    for case in (CASES[name] for name in ("postgres", *SHAPES)):
+        file = case.shape.write(bench, "day1.csv")
+        case.empty(bench, ["ours", "theirs"])
+        theirs = copy_merge(file, options=case.options())
+        settle()
+        bare = timed(["psql", "-Xc", f"\\copy orders FROM '{file}' CSV HEADER"], "ours")
         require_equal("ours.orders", "theirs.orders")
-        return {"1% changed, after another writer": pair}
-
-    bench.report(turn)
+        bench.line(f"{case.label}, a bare COPY", bare.seconds, theirs.seconds, bare.megabytes)
 
 
 def few(bench: Bench) -> None:
@@ -112,7 +107,7 @@ def few(bench: Bench) -> None:
     bench.report(turn)
 
 
-def lookup(bench: Bench) -> None:
+def lookups(bench: Bench) -> None:
     """Every order looks up another row of a table as large as the load. The yardstick is the load without it."""
     psql(
         "DROP TABLE IF EXISTS references_",
@@ -136,13 +131,7 @@ def lookup(bench: Bench) -> None:
 def formats(bench: Bench) -> None:
     """The yardstick is Qanat's own first load of the clean CSV file."""
     clean = bench.data(bench.rows) / "day1.csv"
-    files = {"Semicolons and decimal commas": clean.with_name("semicolons.csv")}
-    with clean.open(encoding="utf-8") as text, files["Semicolons and decimal commas"].open(
-        "w", encoding="utf-8"
-    ) as out:
-        amount = COLUMNS.index("amount")
-        rows = ([*row[:amount], row[amount].replace(".", ","), *row[amount + 1 :]] for row in csv.reader(text))
-        csv.writer(out, delimiter=";", lineterminator="\n").writerows(rows)
+    files = {"Semicolons and decimal commas": SEMICOLONS.write(bench, clean.name)}
     for label, extension in (("Parquet", "parquet"), ("JSON Lines", "jsonl"), ("Excel", "xlsx")):
         files[label] = clean.with_suffix(f".{extension}")
         bench.qanat({"file": str(clean)}, {"file": str(files[label])})
@@ -156,25 +145,6 @@ def formats(bench: Bench) -> None:
             empty_orders("theirs")
             pair = sync(bench, source), sync(bench, {"file": str(clean)}, table="theirs.orders")
             results[f"{label}, against clean CSV"] = pair
-            require_equal("ours.orders", "theirs.orders")
-        return results
-
-    bench.report(turn)
-
-
-def database(bench: Bench) -> None:
-    """The yardstick is COPY TO STDOUT, piped into copy-merge."""
-
-    def turn() -> Results:
-        for schema in ("origin", "ours", "theirs"):
-            empty_orders(schema)
-        results = {}
-        for case, file in list(DAYS.items())[:2]:
-            copy_merge(bench.data(bench.rows) / file, "origin")
-            ours = sync(bench, {"connection": "pg", "table": "origin.orders"})
-            settle()
-            pipe = f"'{HERE}/copy-merge' <(psql -Xc 'COPY origin.orders TO STDOUT CSV HEADER')"
-            results[f"PostgreSQL to PostgreSQL, {case}"] = ours, timed(["bash", "-c", pipe], "theirs")
             require_equal("ours.orders", "theirs.orders")
         return results
 
@@ -206,22 +176,19 @@ def mariadb(bench: Bench) -> None:
     bench.report(turn)
 
 
-SCENARIOS: dict[str, Callable[[Bench], None]] = {
+SCENARIOS: dict[str, Callable[[Bench], None]] = {name: case.time for name, case in CASES.items()}
+SCENARIOS |= {
     scenario.__name__: scenario
     for scenario in (
-        postgres,
-        shapes,
         floor,
-        touched,
         strategies,
         routes,
         small,
         large,
         mariadb,
-        lookup,
+        lookups,
         few,
         formats,
-        database,
         start,
         soak,
         dataverse,
@@ -232,3 +199,4 @@ SCENARIOS: dict[str, Callable[[Bench], None]] = {
     )
 }
 SCENARIOS |= {"kafka": rate, "kafka-delay": delay}
+GROUPS = {"shapes": list(SHAPES), "second-day": list(SECOND_DAY), "all": list(SCENARIOS)}
