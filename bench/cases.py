@@ -12,6 +12,8 @@ from databases import FromTable, ManyTables
 from harness import COLUMNS, ORDERS, Bench, Timing, copy_merge, empty_orders, psql
 from local import Local
 from pairs import Case, Yardstick
+from pgloader import Pgloader
+from seatunnel import SeaTunnel, SeaTunnelFromTable, StagedSeaTunnel
 from servers import SERVERS
 from shapes import SEMICOLONS, SHAPES, Shape, orders_with, wide
 
@@ -124,6 +126,13 @@ SECOND_DAY = {
     ),
 }
 
+PEERS = {
+    "pgloader": Pgloader("Against pgloader"),
+    "seatunnel": SeaTunnel("Against SeaTunnel's upsert"),
+    "seatunnel-staged": StagedSeaTunnel("Against SeaTunnel with a MERGE by hand"),
+    "seatunnel-database": SeaTunnelFromTable("From another database, against SeaTunnel's upsert"),
+}
+
 CASES: dict[str, Case] = {
     "steps": Case(
         "With filter and add",
@@ -139,4 +148,5 @@ CASES: dict[str, Case] = {
     "local": Local("To local"),
     "thousand": Case("1,000 columns", wide(1000, lambda _: 200)),
     "tables": ManyTables("500 tables", Shape(rows=lambda _: 100), timed_from=1),
+    **PEERS,
 }

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sqlite3
 import statistics
 import subprocess
@@ -21,7 +22,8 @@ QANAT = str(HERE.parent / "bin" / "qanat")
 JAR = HERE.parent / "target" / "qanat.jar"
 COPY_MERGE = str(HERE / "copy-merge")
 ORDERS = (HERE / "orders.sql").read_text()
-COLUMNS = tuple(line.split()[0] for line in ORDERS.splitlines()[1:-1])
+TYPES = dict(re.findall(r"(?m)^ +(\w+) (\w+(?:\(.*\))?)", ORDERS))
+COLUMNS = tuple(TYPES)
 
 
 @dataclass(frozen=True)
@@ -36,11 +38,13 @@ Results = dict[str, tuple[Timing, Timing]]
 Turn = Callable[[], Mapping[str, tuple[Timing, Timing]]]
 
 
-def timed(command: list[str], schema: str = "public", output: IO[bytes] | None = None) -> Timing:
+def timed(
+    command: list[str], schema: str = "public", output: IO[bytes] | None = None, errors: int | None = None
+) -> Timing:
     """Runs a whole process, with the given schema first in PostgreSQL's search path."""
     start = time.perf_counter()
     environment = {**os.environ, "PGOPTIONS": f"-c search_path={schema}"}
-    process = subprocess.Popen(command, stdout=output or subprocess.DEVNULL, env=environment)
+    process = subprocess.Popen(command, stdout=output or subprocess.DEVNULL, stderr=errors, env=environment)
     _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
         if output:
@@ -73,6 +77,11 @@ def settle() -> None:
 def copy_merge(source: Path, schema: str = "theirs", options: Sequence[str] = ()) -> Timing:
     settle()
     return timed([COPY_MERGE, *options, str(source)], schema)
+
+
+def merge_statements() -> list[str]:
+    """What copy-merge runs once the table stage is filled: ANALYZE, MERGE and DELETE."""
+    return subprocess.check_output([COPY_MERGE, "-p"], text=True).strip().removesuffix(";").split(";\n")
 
 
 def equality(one: str, other: str) -> str:

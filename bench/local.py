@@ -1,16 +1,13 @@
 """The default destination, against DuckDB's own read_csv and MERGE through the driver that Qanat uses."""
 
-import re
 import subprocess
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from harness import HERE, JAR, ORDERS, QANAT, Bench, Timing, equality, timed
+from harness import HERE, JAR, ORDERS, QANAT, TYPES, Bench, Timing, equality, timed
 from pairs import Case, Yardstick
-
-TYPES = dict(re.findall(r"(?m)^ +(\w+) (\w+(?:\(.*\))?)", ORDERS))
 
 
 def merge(file: Path) -> str:

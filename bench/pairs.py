@@ -1,6 +1,7 @@
 """Times a dataflow day by day, as a process and inside `qanat serve`, against a yardstick that does the same job."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
@@ -29,6 +30,10 @@ class Case:
     days: int = len(DAYS)
     timed_from: int = 0
     event: Callable[[Bench, str], None] | None = None
+
+    def lacks(self) -> str:
+        """Why the case cannot run on this machine, if it cannot."""
+        return ""
 
     def prepare(self, bench: Bench) -> dict[str, Path]:
         """Sets up what all turns share, and gives each day's CSV file."""
@@ -69,6 +74,9 @@ class Case:
         return set(answers.split()) == {"t"}
 
     def time(self, bench: Bench) -> None:
+        if reason := self.lacks():
+            print(f"Skipped: {self.label}. {reason}", file=sys.stderr)
+            return
         files = self.prepare(bench)
         sides = [side for way, side in (("process", "process"), ("serve", "served")) if bench.only in (None, way)]
         for side in sides:

@@ -4,7 +4,7 @@ import subprocess
 from collections.abc import Callable
 from typing import Any
 
-from cases import CASES, SECOND_DAY
+from cases import CASES, PEERS, SECOND_DAY
 from dataverse import dataverse
 from harness import DAYS, HERE, JAR, ORDERS, Bench, Results, copy_merge, empty_orders, psql, require_equal, settle
 from harness import Timing, timed
@@ -199,4 +199,4 @@ SCENARIOS |= {
     )
 }
 SCENARIOS |= {"kafka": rate, "kafka-delay": delay}
-GROUPS = {"shapes": list(SHAPES), "second-day": list(SECOND_DAY), "all": list(SCENARIOS)}
+GROUPS = {"shapes": list(SHAPES), "second-day": list(SECOND_DAY), "peers": list(PEERS), "all": list(SCENARIOS)}
