@@ -9,7 +9,8 @@ from pathlib import Path
 from harness import Bench, Timing, merge_statements, psql, timed
 from pairs import Case, Yardstick
 
-# "on error stop" streams the rows, where the default keeps batches for a retry.
+# "on error stop" streams the rows, where the default keeps batches for a retry. Its one reader is the limit, so
+# other numbers of workers gain nothing, and "drop indexes" loses time.
 OPTIONS = [
     "skip header = 1",
     "fields optionally enclosed by '\"'",
@@ -29,8 +30,8 @@ def command(file: Path, first: bool) -> str:
     after = block("AFTER", [*merge_statements(), "DROP TABLE stage"])
     return f"""LOAD CSV FROM '{file}' WITH ENCODING UTF-8
 INTO {server} TARGET TABLE theirs.{"orders" if first else "stage"}
-WITH {", ".join([*OPTIONS, "drop indexes"] if first else OPTIONS)}
-SET search_path TO 'theirs', work_mem TO '256MB', maintenance_work_mem TO '512MB'
+WITH {", ".join(OPTIONS)}
+SET search_path TO 'theirs', work_mem TO '256MB'
 {"" if first else f"{before} {after}"};"""
 
 

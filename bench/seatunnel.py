@@ -31,6 +31,9 @@ def sink(bench: Bench, table: str, rows: str = "orders", copy: bool = True) -> P
 class SeaTunnel(Case):
     """The first load is a COPY. On later days one job upserts every row, and copies the keys into the stage."""
 
+    # It does not split a file, and with more readers it has been seen to send rows twice.
+    readers = 1
+
     def lacks(self) -> str:
         return zeta.fetch()
 
@@ -53,7 +56,7 @@ class SeaTunnel(Case):
     def yardstick(self, bench: Bench) -> Iterator[Yardstick]:
         def run(file: Path, parts: dict[str, list[Plugin]]) -> Timing:
             source = {**self.reader(bench, file), "result_table_name": "orders"}
-            job = {"env": {"job.mode": "BATCH", "parallelism": os.cpu_count()}, "source": [source], **parts}
+            job = {"env": {"job.mode": "BATCH", "parallelism": self.readers}, "source": [source], **parts}
             return zeta.run(bench.folder / "seatunnel", job)
 
         def load(file: Path) -> Timing:
@@ -76,6 +79,8 @@ class StagedSeaTunnel(SeaTunnel):
 
 
 class SeaTunnelFromTable(SeaTunnel, FromTable):
+    readers = os.cpu_count() or 1
+
     def reader(self, bench: Bench, file: Path) -> Plugin:
         split = {"partition_column": "order_id", "split.size": 100_000}
         return jdbc(bench, ORIGIN, table_path=f"{ORIGIN}.public.orders", fetch_size=10_000, **split)

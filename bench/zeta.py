@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 from typing import Any
@@ -39,6 +40,8 @@ def fetch() -> str:
     """Fetches what the cache lacks, 140 MB in all. Says what could not be had, if anything."""
     for name, (folder, classifier) in ARTIFACTS.items():
         if not any(HOME.glob(f"{folder}/{name}-*.jar")):
+            if not shutil.which("mvn"):
+                return "Install Maven, which fetches SeaTunnel."
             artifact = f"org.apache.seatunnel:{name}:{VERSION}{classifier}"
             copy = [
                 "mvn",
