@@ -199,13 +199,27 @@ public final class SqlTables implements Tables {
 
     /** Returns a relation of the foreign key's values in the table that have no parent row. */
     public String orphanedKeys(Table table, ForeignKey key) {
-        List<Selected> values = table.columns(key.columns()).stream()
+        List<TableColumn> columns = table.columns(key.columns());
+        return read(
+                table,
+                columns,
+                key.isBroken(dialect, i -> "t." + dialect.quote(columns.get(i).name())));
+    }
+
+    /** Returns a relation of some columns, for the rows of the table {@code t} that meet a condition in the database's SQL. */
+    public String read(Table table, List<TableColumn> columns, String condition) {
+        List<Selected> values = columns.stream()
                 .map(column -> new Selected("t." + dialect.quote(column.name()), column))
                 .toList();
-        String broken = key.isBroken(dialect, i -> values.get(i).sql());
         return reading(
                 table,
-                () -> transfer.read(values, "FROM " + dialect.quote(table.name()) + " t WHERE " + broken, workspace));
+                () -> transfer.read(
+                        values, "FROM " + dialect.quote(table.name()) + " t WHERE " + condition, workspace));
+    }
+
+    /** A filter as a condition for {@link #read}. */
+    public String condition(Filter filter) {
+        return "(" + dialect.condition(filter) + ")";
     }
 
     public Optional<TableVersion> tableVersion(Table table) {

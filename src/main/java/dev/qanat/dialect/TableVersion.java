@@ -1,32 +1,34 @@
 package dev.qanat.dialect;
 
+import dev.qanat.table.Write;
 import java.util.Optional;
 
-/** Tells whether a table has changed, at far less cost than reading it. */
+/**
+ * Tells which rows of a table have been written since an earlier transaction, at far less cost than reading them. A
+ * <em>version</em> is a text that stands for the rows as that transaction read them, and as it wrote them through this.
+ */
 public interface TableVersion {
-    /** A count of the table's writes that lags and may be too high, so it is only good as a hint. */
-    long writeCount();
-
     /**
-     * Returns the table's current stamp. Empty if some rows are too recent to tell from rows that open transactions may
-     * yet write.
-     */
-    Optional<Stamp> stamp();
-
-    /**
-     * Returns the stamp after this transaction's writes. Empty if another transaction has also written since
-     * {@code first}.
+     * How a table differs from a version. Deleted rows show only in the counts.
      *
-     * @param written how many rows this transaction inserted or updated
-     * @param growth the rows inserted, less the rows deleted
+     * @param rows how many rows the table has
+     * @param written how many of them the version does not vouch for
+     * @param condition SQL that selects those, from the table {@code t}
      */
-    Optional<Stamp> stampAfterWrites(Stamp first, long written, long growth);
+    record Drift(long rows, long written, String condition) {}
 
     /**
-     * A fingerprint of a table's contents.
-     *
-     * @param digest stays the same only while no row is written and no column altered
-     * @param horizon the oldest transaction that could still write to the table
+     * Counts the rows that meet a condition on the table {@code t}. Empty if the version says nothing about them, as after
+     * a change of columns or the restore of a backup.
      */
-    record Stamp(String digest, long rows, long horizon) {}
+    Optional<Drift> since(String version, String condition);
+
+    /** Runs a statement that inserts so many rows. */
+    void insert(long rows, Runnable statement);
+
+    /** Like {@link Statements#update}, for all the staged rows. */
+    long update(Write write, String stage);
+
+    /** The version that holds once this transaction is committed, for rows that it has read after this object was made. */
+    String current();
 }

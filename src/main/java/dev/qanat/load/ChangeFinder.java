@@ -63,7 +63,7 @@ record ChangeFinder(LoadContext load, PreparedLoad prepared, LoadReport report) 
             load.sink().requireWritable(mapping.table(), writes.all());
         }
         boolean clean = good == resolved.read() && rejects.count() == 0;
-        prepared.hashCache().ifPresent(cache -> cache.prepare(found, resolved.read(), clean));
+        prepared.prepareMemo(found, clean);
         long count = found.inserted() + found.updated() + found.deleted();
         return new Found(found.plusUpdated(backfill.updated()), writes, count);
     }

@@ -7,6 +7,7 @@ import dev.qanat.checkpoint.StreamState;
 import dev.qanat.definition.DestinationSpec;
 import dev.qanat.definition.Query;
 import dev.qanat.load.diff.ChangeSet;
+import dev.qanat.load.diff.RowHashCache;
 import dev.qanat.load.map.FieldLookups;
 import dev.qanat.load.map.LoadContext;
 import dev.qanat.load.map.ParentKeys;
@@ -274,9 +275,7 @@ final class Load {
         applyOrScreen(writes.upserts(), this::apply);
         report.skippedInserts(sink.skippedInserts(name));
         reconciler.finish();
-        Optional.ofNullable(prepared)
-                .flatMap(PreparedLoad::hashCache)
-                .ifPresent(used -> used.finish(requireNonNull(changes)));
+        Optional.ofNullable(prepared).flatMap(PreparedLoad::hashCache).ifPresent(RowHashCache::finish);
     }
 
     private void apply() {
@@ -358,8 +357,9 @@ final class Load {
                 : report.of(prepared, changes, reconciler.statements(), ownMerge != null);
     }
 
-    /** Records in the history which columns were loaded. */
+    /** Records what later runs need to know of this one, such as which columns were loaded. Called after the commit. */
     void recordInHistory() {
+        Optional.ofNullable(prepared).flatMap(PreparedLoad::hashCache).ifPresent(RowHashCache::committed);
         reconciler.recordInHistory();
         if (prepared != null
                 && prepared.resolved().read() > 0

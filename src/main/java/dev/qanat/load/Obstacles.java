@@ -1,17 +1,23 @@
 package dev.qanat.load;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.qanat.definition.DestinationSpec;
 import dev.qanat.definition.DestinationSpec.Mode;
+import dev.qanat.definition.Query;
 import dev.qanat.load.map.ColumnMapping;
 import dev.qanat.load.map.LoadContext;
 import dev.qanat.load.map.TableMapping;
 import dev.qanat.load.plan.Obstacle;
-import dev.qanat.rows.Converter;
+import dev.qanat.rows.Rows;
+import dev.qanat.run.Run;
 import dev.qanat.table.Table;
 import dev.qanat.table.TableColumn.Trait;
+import dev.qanat.table.TableName;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Collects the {@link Obstacle}s to a faster plan in a load's definition, rows and table. */
 final class Obstacles {
@@ -26,17 +32,35 @@ final class Obstacles {
 
     Obstacles addOfRun(LoadContext load) {
         add(Obstacle.SEVERAL_QUERIES, load.run().dataflow().queries().size() > 1);
+
         add(Obstacle.PARTIAL_READ, load.needsState());
         add(Obstacle.LATE_FILE, !load.checkpoint().overlap().late().isEmpty());
         return add(Obstacle.NO_SAVEPOINTS, !load.sink().hasSavepoints());
     }
 
-    Obstacles addOfRows(Converter converter) {
-        return add(Obstacle.ROWS_IN_WORKSPACE, !converter.rows().isUnread())
-                .add(
-                        Obstacle.SPELLED_VALUES,
-                        !converter.isOptimistic()
-                                || !converter.rows().origin().earlier().isEmpty());
+    /** These matter only to a large load, and a dataflow may have hundreds of queries. */
+    Obstacles addOfOtherQueries(LoadContext load) {
+        Run run = load.run();
+        Predicate<String> isSame = table ->
+                TableName.parse(table).name().equalsIgnoreCase(load.name().name());
+        for (Query other :
+                run.dataflow().loads().values().stream().flatMap(List::stream).toList()) {
+            DestinationSpec spec = requireNonNull(other.destination());
+            add(
+                    Obstacle.NEEDED_BY_OTHERS,
+                    spec.parent() != null
+                            && spec.parent().query().equals(load.query().name()));
+            if (!spec.isFile() && spec.connectionName().equals(load.spec().connectionName())) {
+                add(Obstacle.NEEDED_BY_OTHERS, spec.lookupTables().stream().anyMatch(isSame));
+                add(Obstacle.SHARED_TABLE, !other.equals(load.query()) && isSame.test(run.target(other)));
+            }
+        }
+        return this;
+    }
+
+    Obstacles addOfRows(Rows rows) {
+        return add(Obstacle.ROWS_IN_WORKSPACE, !rows.isUnread())
+                .add(Obstacle.EARLIER_BAD_ROWS, !rows.origin().earlier().isEmpty());
     }
 
     Obstacles addOfMapping(TableMapping mapping) {

@@ -1,7 +1,6 @@
 package dev.qanat.load;
 
 import dev.qanat.definition.Settings;
-import dev.qanat.dialect.TableVersion;
 import dev.qanat.load.diff.DiffSampler;
 import dev.qanat.load.diff.FilePassthrough;
 import dev.qanat.load.diff.LocalDiff;
@@ -16,7 +15,9 @@ import dev.qanat.load.plan.LoadPlan;
 import dev.qanat.load.plan.LoadPlanner;
 import dev.qanat.load.schema.SchemaReconciler;
 import dev.qanat.rows.Converter;
+import dev.qanat.spi.Capabilities;
 import dev.qanat.spi.Sink;
+import dev.qanat.table.Table;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +31,7 @@ final class PlannedLoad implements DestinationProbe {
     private final LoadPlan plan;
     private final @Nullable RowHashCache hashCache;
     private Converter converter;
-    private Optional<TableVersion> version = Optional.empty();
+    private Optional<Capabilities.Versioning> versioning = Optional.empty();
     private Optional<ServerDiff> serverDiff = Optional.empty();
     private Optional<FilePassthrough> passthrough = Optional.empty();
 
@@ -40,20 +41,21 @@ final class PlannedLoad implements DestinationProbe {
         this.mapping = reconciled.mapping();
         this.converter = reconciled.converter();
         this.localDiff = new LocalDiff(mapping, sink.tables(), load.dryRun());
-        boolean rereadable = converter.rows().isUnread() && load.query().steps().isEmpty();
         long rows = converter.rows().estimate();
-        obstacles.addOfRun(load).addOfRows(converter).addOfMapping(mapping);
-        LoadFacts facts = new LoadFacts(rows, mapping.size(), target(rows), rereadable, obstacles.all());
+        obstacles.addOfRun(load).addOfRows(converter.rows()).addOfMapping(mapping);
         Settings settings = load.run().environment().settings();
-        this.plan = new LoadPlanner(settings.largeRows(), settings.comparison()).plan(facts, this);
-        if (plan.hashCache() && !rereadable) {
-            // The cache reads the rows twice, and they must be the same both times.
-            converter = Converter.optimistic(converter.rows().materialized());
+        if (rows >= settings.largeRows()) {
+            obstacles.addOfOtherQueries(load);
         }
-        // A load that keeps no hashes still reports its writes, so the next run does not suspect another writer.
-        boolean tellsCache =
-                plan.hashCache() || (plan.strategy() == LoadPlan.Strategy.COMPARE_IN_DATABASE && isVersioned());
-        this.hashCache = tellsCache ? new RowHashCache(load, mapping, version.orElseThrow(), converter) : null;
+        LoadFacts facts = new LoadFacts(rows, mapping.size(), target(rows), obstacles.all());
+        this.plan = new LoadPlanner(settings.largeRows(), settings.comparison()).plan(facts, this);
+        if (plan.hashes() == LoadPlan.Hashes.SOURCE) {
+            // The cache reads the rows twice, and they must be the same both times.
+            converter = converter.repeatable();
+        }
+        this.hashCache = versioning
+                .map(found -> new RowHashCache(load, mapping, found, plan.hashes(), converter))
+                .orElse(null);
     }
 
     private Target target(long rows) {
@@ -68,8 +70,10 @@ final class PlannedLoad implements DestinationProbe {
 
     @Override
     public boolean isVersioned() {
-        version = sink.capabilities().tableVersion(mapping.table());
-        return version.isPresent();
+        versioning = mapping.table().is(Table.Trait.PLANNED)
+                ? Optional.empty()
+                : sink.capabilities().versioning(mapping.table());
+        return versioning.isPresent();
     }
 
     @Override
@@ -85,7 +89,7 @@ final class PlannedLoad implements DestinationProbe {
 
     @Override
     public boolean mostRowsDiffer() {
-        return new DiffSampler(mapping, sink.tables()).mostDiffer(converter.rows());
+        return new DiffSampler(mapping, sink.tables()).mostDiffer(converter);
     }
 
     @Override

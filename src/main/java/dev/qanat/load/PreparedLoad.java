@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.qanat.failure.Failure;
 import dev.qanat.load.diff.ChangeCandidates;
+import dev.qanat.load.diff.ChangeSet;
 import dev.qanat.load.diff.LocalDiff;
 import dev.qanat.load.diff.RowHashCache;
 import dev.qanat.load.diff.ServerDiff;
@@ -19,6 +20,7 @@ import dev.qanat.load.map.ResolvedRows;
 import dev.qanat.load.map.RowMapper;
 import dev.qanat.load.map.TableMapping;
 import dev.qanat.load.plan.LoadPlan;
+import dev.qanat.load.plan.LoadPlan.Hashes;
 import dev.qanat.load.plan.LoadPlan.Strategy;
 import dev.qanat.load.plan.LoadPlan.Transport;
 import dev.qanat.load.schema.SchemaReconciler;
@@ -75,11 +77,9 @@ final class PreparedLoad {
 
     /** Converts as many of the rows as the plan needs, and gives their number. A dry run streams nothing. */
     long prepare() {
-        Optional<ChangeCandidates> uncached = planned.hashCache()
-                .filter(any -> plan.hashCache())
-                .flatMap(cache -> cache.candidates(plan.strategy() == Strategy.INSERT_ONLY));
+        Optional<ChangeCandidates> uncached = usableCache().flatMap(RowHashCache::beforeConverting);
         if (uncached.isPresent()) {
-            plan = plan.afterCacheHit();
+            plan = plan.afterCacheHit(Hashes.SOURCE);
             compareOnly(uncached.get());
             return load.workspace().count(resolved().rows().relation());
         }
@@ -90,17 +90,22 @@ final class PreparedLoad {
             KeyMatch keys = mapping().keyed() ? rows.keyMatch(load.tables(), mapping()) : null;
             stream = rows;
             resolved = new ResolvedRows(
-                    rows, keys, rows, DuplicateRows.NONE, converter.rows().estimate());
+                    rows, keys, rows, DuplicateRows.NONE, converter.rows().count());
         } else {
             stream = mapper.stream(converter);
-            ChangeCandidates.byKey(mapping(), mapper.tables(), converter.rows())
+            ChangeCandidates.byKey(mapping(), mapper.tables(), converter)
                     .ifPresentOrElse(this::compareOnly, this::fallBack);
         }
         return resolved().read();
     }
 
+    /** An empty table has none of the rows that a memo lists. */
+    private Optional<RowHashCache> usableCache() {
+        return planned.hashCache().filter(any -> plan.strategy() != Strategy.INSERT_ONLY);
+    }
+
     private void compareOnly(ChangeCandidates candidates) {
-        localDiff().restrictTo(candidates.keys());
+        localDiff().restrictTo(candidates);
         resolved = candidates.rows();
     }
 
@@ -123,8 +128,10 @@ final class PreparedLoad {
 
     private ResolvedRows convertAll() {
         long rows = converter.rows().estimate();
-        MappedRows inputs =
-                localDiff().whileScanning(rows, comparesInDatabase(), () -> mapper.convert(converter, flagged));
+        Optional<RowHashCache> cache = usableCache().filter(found -> found.has(Hashes.CONVERTED));
+        MappedRows inputs = cache.isPresent()
+                ? mapper.convert(converter, flagged)
+                : localDiff().whileScanning(rows, comparesInDatabase(), () -> mapper.convert(converter, flagged));
         ParentKeys read = parentsOf.apply(mapper).orElse(null);
         ResolvedRows all = ResolvedRows.of(mapper, inputs, overlap, read, constraintRetry.refusedRows(load.query()));
         try {
@@ -133,7 +140,19 @@ final class PreparedLoad {
             throw constraintRetry.withSearchWarning(e);
         }
         parents = read == null || !load.checkpoint().isStream() ? read : read.withoutUnreadableChildren(all.rows());
+        cache.ifPresent(found -> found.afterConverting(all.rows())
+                .ifPresentOrElse(
+                        candidates -> {
+                            plan = plan.afterCacheHit(Hashes.CONVERTED);
+                            localDiff().restrictTo(candidates);
+                        },
+                        () -> localDiff().whileScanning(rows, comparesInDatabase(), () -> all)));
         return all;
+    }
+
+    /** Lets the hash cache start on its next memo. {@code clean} says that no row was bad or repeated a key. */
+    void prepareMemo(ChangeSet changes, boolean clean) {
+        hashCache().ifPresent(cache -> cache.prepare(changes, resolved().rows(), stream != null, clean, localDiff()));
     }
 
     /** Stages a write. False if streaming failed: the write was rolled back, and the rows must be compared again. */

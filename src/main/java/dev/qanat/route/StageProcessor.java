@@ -95,7 +95,7 @@ record StageProcessor(Operation operation, Dataflow dataflow, Query query, int p
             }
             case HOLD -> {
                 Rows rows = Exchanges.rows(exchange, run);
-                run.hold(query.name(), dataflow.isRead(query) ? rows.materialized() : rows);
+                run.hold(query.name(), dataflow.isRead(query) ? rows.repeatable() : rows);
             }
             case BEGIN -> transaction.get().begin(rowsOf);
             case BEFORE -> transaction.get().before(queries.get(0), part);

@@ -2,6 +2,7 @@ package dev.qanat.rows;
 
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
+import dev.qanat.rows.ColumnTexts.Scope;
 import dev.qanat.rows.spelling.ColumnProfile;
 import dev.qanat.rows.spelling.FileMarks;
 import dev.qanat.rows.spelling.Notation;
@@ -29,8 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Profiles the text columns of a set of rows to infer their types and formats. Results are cached for each column. */
 final class ColumnProfiles {
-    /** A sample of this many rows proves most text columns to be text, which saves a full scan. */
-    private static final String SAMPLE = "LIMIT 200";
 
     private static final String WHOLE = "-?\\d+";
     private static final String PLAIN_NUMBER = "-?\\d+([.,]\\d+)?";
@@ -54,8 +53,12 @@ final class ColumnProfiles {
 
     ColumnProfiles(Rows rows) {
         this.rows = rows;
-        this.texts = new ColumnTexts(rows);
+        this.texts = new ColumnTexts(rows, column -> !isText(column));
         this.marks = new DecimalMarks(rows);
+    }
+
+    ColumnTexts texts() {
+        return texts;
     }
 
     /** Returns the column before steps dropped rows. Whatever holds for all its values holds for the rest. */
@@ -113,8 +116,7 @@ final class ColumnProfiles {
     /** Whether rows that steps have dropped may give another meaning to a number that looks plain, such as 1.234. */
     boolean hadCommas(Column column) {
         return source(column)
-                .filter(source ->
-                        source.anyRowMatches("contains(" + source.column().text() + ", ',')"))
+                .filter(source -> !source.rows().profiles().allMatch(source.column(), "[^,]*"))
                 .isPresent();
     }
 
@@ -136,7 +138,7 @@ final class ColumnProfiles {
             List<ColumnProfile> found = batch.stream()
                     .map(each -> new ColumnProfile(rows.notation(each)))
                     .toList();
-            rows.workspace().forEach(shapes(batch, SAMPLE) + " ORDER BY 2", row -> {
+            rows.workspace().forEach(shapes(batch, Scope.SAMPLE) + " ORDER BY 2", row -> {
                 ColumnProfile profile = found.get(row.getInt(1));
                 if (!profile.provesText()) {
                     profile.add(row.getString(2));
@@ -152,7 +154,7 @@ final class ColumnProfiles {
             List<List<String>> values =
                     batch.stream().<List<String>>map(any -> new ArrayList<>()).toList();
             String query = "SELECT DISTINCT n, v FROM %s WHERE v IS NOT NULL ORDER BY v"
-                    .formatted(texts.relation(batch, SAMPLE));
+                    .formatted(texts.relation(batch, Scope.SAMPLE));
             rows.workspace().forEach(query, row -> values.get(row.getInt(1)).add(row.getString(2)));
             return values;
         });
@@ -164,8 +166,9 @@ final class ColumnProfiles {
             List<ColumnProfile> found = batch.stream()
                     .map(each -> new ColumnProfile(each.hasPlainText() ? Notation.PLAIN : rows.notation(each)))
                     .toList();
-            rows.workspace()
-                    .forEach(shapes(batch, ""), row -> found.get(row.getInt(1)).add(row.getString(2)));
+            rows.workspace().forEach(shapes(batch, hasDateFormat(column) ? Scope.ALL : Scope.SHAPES), row -> found.get(
+                            row.getInt(1))
+                    .add(row.getString(2)));
             return found;
         });
     }
@@ -174,7 +177,7 @@ final class ColumnProfiles {
      * A query for the values to profile, each after its column's index. Numbers and ISO dates of one shape give equal
      * evidence, so one of each is read.
      */
-    private String shapes(List<Column> batch, String limit) {
+    private String shapes(List<Column> batch, Scope scope) {
         return """
                 SELECT n, min(v) FROM %s WHERE v IS NOT NULL
                 GROUP BY n, strlen(v), CASE
@@ -186,7 +189,7 @@ final class ColumnProfiles {
                         THEN CASE WHEN regexp_matches(v, ':.*[Z+-]') THEN 'Z' ELSE 'T' END
                     WHEN regexp_full_match(v, '%s') THEN ' ' || translate(v, '23456789', '11111111')
                     ELSE ' ' || v END""".formatted(
-                        texts.relation(batch, limit), hasDateFormat(batch.get(0)), PLAIN_NUMBER, ISO_DATE_TIME, AMOUNT);
+                        texts.relation(batch, scope), hasDateFormat(batch.get(0)), PLAIN_NUMBER, ISO_DATE_TIME, AMOUNT);
     }
 
     private Predicate<Column> hasDateFormatLike(Column column) {
@@ -292,13 +295,14 @@ final class ColumnProfiles {
                 : Optional.empty();
     }
 
-    private boolean allMatch(Column column, String pattern) {
+    /** Whether a pattern that cannot tell the texts of one shape apart matches all of a column's. */
+    private synchronized boolean allMatch(Column column, String pattern) {
         Map<Column, Boolean> known = matchedPatterns.computeIfAbsent(pattern, first -> new HashMap<>());
         return texts.answer(column, known, any -> true, batch -> {
             // For one column, the first value that differs ends the search.
             String query = (batch.size() == 1 ? "SELECT n %s LIMIT 1" : "SELECT DISTINCT n %s")
-                    .formatted(
-                            "FROM " + texts.relation(batch, "") + " WHERE NOT regexp_full_match(v, '" + pattern + "')");
+                    .formatted("FROM " + texts.relation(batch, Scope.SHAPES) + " WHERE NOT regexp_full_match(v, '"
+                            + pattern + "')");
             Set<Integer> differing = Set.copyOf(rows.workspace().list(query, row -> row.getInt(1)));
             return IntStream.range(0, batch.size())
                     .mapToObj(i -> !differing.contains(i))
@@ -319,8 +323,8 @@ final class ColumnProfiles {
     /** Converts in Java. A value that is not in the format gets a leading ?, so that it cannot pass for plain text. */
     private UnaryOperator<String> spellingFunction(Column column, Type type, Spelling spelling) {
         // Each column and type gets one function, because GROUP BY must find the same SQL in the select list.
-        String function = functions.computeIfAbsent(
-                List.of(column, type), unseen -> rows.workspace().function(written -> {
+        String function = functions.computeIfAbsent(List.of(column, type), unseen -> rows.workspace()
+                .function(spelling + " in " + rows.notation(column), written -> {
                     String plain = spelling.toPlainText(written);
                     return plain != null ? plain : written.matches("(?i)-?(nan|inf(inity)?)") ? written : "?" + written;
                 }));

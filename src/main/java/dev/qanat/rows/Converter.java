@@ -31,24 +31,29 @@ public final class Converter {
     private static final long FEW_ROWS = 10_000;
 
     private final Rows rows;
+    /** The rows whose columns show how values are written. They include all of {@link #rows}. */
+    private final Rows whole;
+
     private final @Nullable ColumnProfiles profiles;
     private final List<String> computedColumns = new ArrayList<>();
     private final Map<ParsedList.Parser, ParsedList> lists = new LinkedHashMap<>();
     private boolean hasAssumedPlain;
     private boolean assumptionFailed;
+    private boolean replaced;
 
     /** SQL for a converted value, and for the row's problem if the value is null because it does not convert. */
     public record Converted(String value, String problem) {}
 
-    private Converter(Rows rows, @Nullable ColumnProfiles profiles) {
+    private Converter(Rows rows, Rows whole, @Nullable ColumnProfiles profiles) {
         this.rows = rows;
+        this.whole = whole;
         this.profiles = profiles;
     }
 
     /** Creates a converter that first profiles each text column to infer its format. */
     public static Converter profiling(Rows rows) {
-        Rows stored = rows.materialized();
-        return new Converter(stored, stored.profiles());
+        Rows stable = rows.repeatable();
+        return new Converter(stable, stable, stable.profiles());
     }
 
     /**
@@ -58,7 +63,7 @@ public final class Converter {
     public static Converter optimistic(Rows rows) {
         boolean trusted =
                 rows.columns().stream().allMatch(column -> rows.notation(column).trustsPlainText());
-        return trusted ? new Converter(rows, null) : profiling(rows);
+        return trusted ? new Converter(rows, rows, null) : profiling(rows);
     }
 
     /** The rows whose columns this converts. */
@@ -69,7 +74,23 @@ public final class Converter {
     /** Returns a profiling converter to replace this optimistic one, after some text turned out not to be plain. */
     public Converter profilingInstead() {
         assumptionFailed = true;
+        replaced = true;
         return profiling(rows);
+    }
+
+    /** A new converter that reads values as this one does, or as the one that has replaced it. */
+    public Converter settled() {
+        return replaced ? profiling(rows) : forPart(rows);
+    }
+
+    /** A new converter for some of these rows, which reads each value as it would among all of them. */
+    public Converter forPart(Rows part) {
+        return new Converter(part, whole, profiles);
+    }
+
+    /** This converter for the same rows, once they are {@linkplain Rows#repeatable repeatable}. */
+    public Converter repeatable() {
+        return profiles == null ? optimistic(rows.repeatable()) : this;
     }
 
     /** Whether, as far as is known, each value depends only on its own text and not on the rest of its column. */
@@ -146,23 +167,23 @@ public final class Converter {
         boolean flag = target instanceof WholeType whole && whole.flag();
         boolean hasSpelling =
                 (Types.isNumber(target) && !flag) || Types.isDateOrTime(target) || target instanceof TimeType;
-        rows.profiles().requireOneNotation(column, target);
+        whole.profiles().requireOneNotation(column, target);
         if (hasSpelling && isAlreadyParsed(column, target)) {
             return column.type().format(column.sql());
         }
         if (column.isFreeText()) {
             boolean needsProfile = hasSpelling
                     && (profiles != null
-                            || (Types.isNumber(target) && rows.profiles().hadCommas(column)));
+                            || (Types.isNumber(target) && whole.profiles().hadCommas(column)));
             hasAssumedPlain |= hasSpelling && !needsProfile;
             assumptionFailed |= needsProfile;
-            return needsProfile ? rows.profiles().toPlainText(column, target).apply(column.text()) : column.text();
+            return needsProfile ? whole.profiles().toPlainText(column, target).apply(column.text()) : column.text();
         }
         if (column.type() instanceof BooleanType && Types.isNumber(target)) {
             return "CAST(CAST(" + column.sql() + " AS INTEGER) AS VARCHAR)";
         }
         if (column.type() instanceof FloatType && Types.isNumber(target) && !(target instanceof FloatType)) {
-            String expanded = rows.workspace().function(NumberSpelling.POINT::toPlainText);
+            String expanded = rows.workspace().function("expanded exponent", NumberSpelling.POINT::toPlainText);
             return "CASE WHEN contains(%s, 'e') THEN %s(%1$s) ELSE %1$s END".formatted(column.text(), expanded);
         }
         return column.text();

@@ -12,6 +12,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -28,8 +29,15 @@ public record PlainFile(Path path, Layout layout, List<String> columns, long row
      * @param broken whether some quoted cell has a line end
      * @param bytes how many bytes the header and the rows take; only line ends follow
      * @param starts the places of some rows, from all over the file
+     * @param shapes by index, for each column that has only plain numbers or ISO dates: one cell of each length and form
      */
-    public record Layout(char separator, boolean carriageReturns, boolean broken, long bytes, List<Long> starts) {}
+    public record Layout(
+            char separator,
+            boolean carriageReturns,
+            boolean broken,
+            long bytes,
+            List<Long> starts,
+            Map<Integer, List<String>> shapes) {}
 
     private String separator() {
         return String.valueOf(layout.separator());
@@ -147,7 +155,8 @@ public record PlainFile(Path path, Layout layout, List<String> columns, long row
                     count[0]++;
                 });
             }
-            Layout same = new Layout(layout.separator(), false, layout.broken(), Files.size(file), List.of(0L));
+            Layout same =
+                    new Layout(layout.separator(), false, layout.broken(), Files.size(file), List.of(0L), Map.of());
             return new PlainFile(file, same, names, count[0], firstRow);
         } catch (IOException e) {
             throw Failure.io("copy rows of " + path.getFileName(), e);

@@ -43,6 +43,7 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
     private final Origin origin;
     private final Notation notation;
     private final Extent extent;
+    private final @Nullable Derivation derivation;
     private final Map<String, Optional<Column>> innerFields = new ConcurrentHashMap<>();
     private @Nullable Rows materialized;
     private @Nullable ColumnProfiles profiles;
@@ -90,19 +91,21 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
             List<Column> columns,
             Origin origin,
             Notation notation,
-            Extent extent) {
+            Extent extent,
+            @Nullable Derivation derivation) {
         this.workspace = workspace;
         this.relation = relation;
         this.columns = List.copyOf(columns);
         this.origin = origin;
         this.notation = notation;
         this.extent = extent;
+        this.derivation = derivation;
     }
 
     /** Creates the rows of a source. The relation of {@code origin} must include the hidden columns. */
     public static Rows from(Workspace workspace, Origin origin, Notation notation, Extent extent) {
         requireDistinct(origin.columns());
-        return new Rows(workspace, origin.relation(), origin.columns(), origin, notation, extent);
+        return new Rows(workspace, origin.relation(), origin.columns(), origin, notation, extent, null);
     }
 
     /**
@@ -206,7 +209,7 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
         if (columns.stream().allMatch(column -> column.provenance() != null && !lacksSource(column))) {
             return this;
         }
-        Rows whole = columns.stream().anyMatch(Rows::lacksSource) ? materialized() : this;
+        Rows whole = columns.stream().anyMatch(Rows::lacksSource) ? repeatable() : this;
         return new Rows(
                 workspace,
                 whole.relation,
@@ -218,7 +221,8 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
                         .toList(),
                 whole.origin,
                 notation,
-                whole.extent);
+                whole.extent,
+                whole.derivation().orElse(null));
     }
 
     private static boolean lacksSource(Column column) {
@@ -227,20 +231,23 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
                 && (column.provenance() == null || column.provenance().source() == null);
     }
 
-    /** Whether these are a file's rows, all of them and in order, which are parsed only when they are used. */
+    /** How these rows follow from a base. Empty if they are few, or if reading them again might give other rows. */
+    public Optional<Derivation> derivation() {
+        boolean isBase = (extent.cheap() || extent.firstRow() >= 0)
+                && workspace.isLarge(estimate())
+                && relation.startsWith(HIDDEN);
+        return derivation == null && isBase ? Optional.of(Derivation.of(this)) : Optional.ofNullable(derivation);
+    }
+
+    /** Whether these are many rows that come straight from a file, which is parsed each time that they are used. */
     public boolean isUnread() {
-        return extent.firstRow() >= 0;
+        return derivation().filter(found -> !found.base().extent.cheap()).isPresent();
     }
 
     /** Returns the plain CSV file whose rows and columns these are, unchanged, if there is one. */
     public Optional<PlainFile> plainFile() {
-        return workspace
-                .plainFile()
-                .filter(file -> isUnread()
-                        && file.rows() == estimate()
-                        && relation.equals(origin.relation())
-                        && file.columns()
-                                .equals(columns.stream().map(Column::name).toList()));
+        return workspace.plainFile(relation).filter(file -> file.columns()
+                .equals(columns.stream().map(Column::name).toList()));
     }
 
     public long estimate() {
@@ -297,8 +304,15 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
                         written != null && next.stream().anyMatch(column -> written.equals(column.written())))
                 .distinct()
                 .forEach(items::add);
-        String view = workspace.view("SELECT " + String.join(", ", items) + " FROM " + relation);
-        return new Rows(workspace, view, next, origin, notation, extent);
+        String query = "SELECT " + String.join(", ", items) + " FROM " + relation;
+        String view = workspace.view(query);
+        // A row's number says where it stands among the others, as the name of its file does.
+        Derivation longer = derivation()
+                .filter(any -> projections.stream()
+                        .noneMatch(projection -> projection.sql().contains(ROW)))
+                .map(found -> found.projecting(view, query, projections, problems))
+                .orElse(null);
+        return new Rows(workspace, view, next, origin, notation, extent, longer);
     }
 
     /** Turns a nested field into a top-level column, and adds the select item for its source text to {@code texts}. */
@@ -320,8 +334,9 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
      * @param column builds the projection, given SQL for the expression's result
      */
     public Rows withColumn(String expression, Function<String, Projection> column) {
+        boolean rowWise = staysDerived(expression);
         // An expression with a window may put the rows in another order, so they need their numbers first.
-        Rows input = extent.firstRow() < 0 ? this : materialized();
+        Rows input = rowWise || (extent.firstRow() < 0 && !isUnread()) ? this : materialized();
         String carrier = workspace.name("added");
         Projection added = column.apply(carrier);
         String name = added.column().name();
@@ -334,17 +349,42 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
         Rows result = input.withRelation(
                         "(SELECT *, " + expression + " AS " + carrier + " FROM " + input.relation + ")")
                 .project(projections);
-        return new Rows(workspace, result.relation, result.columns, result.origin, notation, Extent.about(estimate()));
+        return rowWise
+                ? result.with(new Extent(estimate(), extent.firstRow(), false), result.derivation)
+                : result.underived();
+    }
+
+    /** Whether these rows have a {@link #derivation} that a user's expression can be added to. */
+    private boolean staysDerived(String expression) {
+        return derivation().isPresent() && SqlText.isRowWise(expression);
+    }
+
+    private Rows underived() {
+        return with(Extent.about(estimate()), null);
+    }
+
+    private Rows with(Extent other, @Nullable Derivation otherDerivation) {
+        return new Rows(workspace, relation, columns, origin, notation, other, otherDerivation);
     }
 
     /** Returns these rows over a relation that has additional hidden columns. */
     Rows withRelation(String wider) {
-        return new Rows(workspace, wider, columns, origin, notation, extent);
+        return new Rows(
+                workspace,
+                wider,
+                columns,
+                origin,
+                notation,
+                extent,
+                derivation().map(found -> found.reading(wider)).orElse(null));
     }
 
     /** Marks rows as bad wherever the SQL {@code problem} is not null. */
     public Rows withProblem(String problem) {
-        return project(columns.stream().map(Projection::of).toList(), List.of(problem));
+        List<Projection> same = columns.stream().map(Projection::of).toList();
+        return derivation().isEmpty() || staysDerived(problem)
+                ? project(same, List.of(problem))
+                : materialized().project(same, List.of(problem)).underived();
     }
 
     /**
@@ -353,7 +393,7 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
      */
     public Rows derive(String query, List<Column> next) {
         requireDistinct(next);
-        return new Rows(workspace, workspace.view(query), next, origin, notation, Extent.about(estimate()));
+        return new Rows(workspace, workspace.view(query), next, origin, notation, Extent.about(estimate()), null);
     }
 
     /**
@@ -362,15 +402,35 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
      */
     public Rows exploded(String query, List<Column> next, int bits) {
         requireDistinct(next);
-        return new Rows(workspace, workspace.view(query), next, origin.shifted(bits), notation, Extent.about(0))
+        return new Rows(workspace, workspace.view(query), next, origin.shifted(bits), notation, Extent.about(0), null)
                 .materialized();
     }
 
     /** Filters the rows. Bad rows are always kept, because their values cannot be trusted in the condition. */
     public Rows where(String condition) {
-        return derive(
-                "SELECT * FROM " + relation + " WHERE " + PROBLEM + " IS NOT NULL OR " + Sql.enclosed(condition),
-                columns);
+        boolean rowWise = staysDerived(condition);
+        Rows input = rowWise || !isUnread() ? this : materialized();
+        String query =
+                "SELECT * FROM " + input.relation + " WHERE " + PROBLEM + " IS NOT NULL OR " + Sql.enclosed(condition);
+        Rows kept = input.derive(query, columns);
+        return rowWise
+                ? kept.with(kept.extent, derivation().orElseThrow().filtering(kept.relation, query, condition))
+                : kept;
+    }
+
+    /** The rows that follow from {@code part} as these do from their {@linkplain Derivation#base base}. */
+    public Rows fromPart(Rows part) {
+        return derive(derivation().orElseThrow().over(part.relation) + "FROM " + relation, columns);
+    }
+
+    /** Rows that are the same each time that they are read. They are materialized only if they have to be. */
+    public Rows repeatable() {
+        return derivation().isPresent() ? this : materialized();
+    }
+
+    /** Counts rows that are {@link #repeatable}. */
+    public long count() {
+        return derivation().filter(Derivation::filters).isPresent() ? workspace.count(relation) : estimate();
     }
 
     boolean isMaterialized() {
@@ -386,7 +446,7 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
             String kept = store("SELECT * FROM " + relation, columns);
             Origin keptOrigin = origin.relation().equals(relation) ? origin.withRelation(kept) : origin;
             materialized = new Rows(
-                    workspace, kept, columns, keptOrigin, notation, new Extent(workspace.count(kept), -1, true));
+                    workspace, kept, columns, keptOrigin, notation, new Extent(workspace.count(kept), -1, true), null);
         }
         return materialized;
     }
@@ -402,7 +462,11 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
     private String store(String query, List<Column> named) {
         String kept;
         if (extent.firstRow() < 0) {
-            kept = workspace.table(query);
+            // A filter needs the rows' numbers as they are read, which is quicker from a table than from a file.
+            kept = workspace.table(derivation()
+                    .filter(any -> isUnread())
+                    .map(found -> found.over(found.base().materialized().relation) + "FROM (" + query + ")")
+                    .orElse(query));
         } else {
             // Numbering a file's rows while they are read limits DuckDB to one thread; numbering them afterwards is
             // free.

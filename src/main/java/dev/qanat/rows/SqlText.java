@@ -26,6 +26,16 @@ public final class SqlText {
             "\"error\":true|\"class\":\"WINDOW\"|\"group_expressions\"|FORCE_AGGREGATES|\"sample_size\"|\"distinct_on_targets\"|\"type\":\"LIMIT_|\"setop_type\":\"(EXCEPT|INTERSECT)"
                     + "|\"table_name\":\"(?i:input)\".*\"table_name\":\"(?i:input)\"");
 
+    /** The functions whose result does not follow from their arguments, and those that make several rows of one. */
+    private static final Pattern UNSTABLE =
+            Pattern.compile("(?i)now|today|ago|age|random|setseed|uuid(v\\d)?|gen_random_uuid"
+                    + "|(get_)?current_\\w+|transaction_timestamp|txid_current|(next|curr|set)val|get(variable|env)|user"
+                    + "|in_search_path|stats|vector_type|sleep_ms|write_log|pg_\\w+|get_block_size|format_type"
+                    + "|unnest|unlist|generate_subscripts|regexp_split_to_table");
+
+    private static final Pattern CLOCK_KEYWORD =
+            Pattern.compile("(?i)\\b(current_(date|time|timestamp)|localtime(stamp)?)\\b");
+
     private static @Nullable Connection parser;
     private static @Nullable Set<String> aggregates;
 
@@ -49,6 +59,18 @@ public final class SqlText {
             return true;
         }
         return FUNCTION.matcher(tree).results().anyMatch(name -> isAggregate(name.group(1)));
+    }
+
+    /** Whether an expression looks only at its own row, and always gives the same result for it. */
+    static boolean isRowWise(String expression) {
+        String query = "SELECT " + Sql.enclosed(expression);
+        String tree = compactAstJson(query);
+        return !expression.contains(Rows.ROW)
+                && !tree.contains("\"class\":\"SUBQUERY\"")
+                && FUNCTION.matcher(tree).results().noneMatch(name -> UNSTABLE.matcher(name.group(1))
+                        .matches())
+                && !CLOCK_KEYWORD.matcher(expression).find()
+                && !combinesRows(query);
     }
 
     /** Whether the query takes rows from a function that may open files or addresses, such as read_csv. */

@@ -84,7 +84,8 @@ public record TextValues(Rows rows, Column column) {
     }
 
     public boolean isEmpty() {
-        return !anyRowMatches(column.text() + " IS NOT NULL");
+        return (!rows.isUnread() || rows.profiles().sample(column).isEmpty())
+                && !anyRowMatches(column.text() + " IS NOT NULL");
     }
 
     /** Whether some row meets a condition over {@link #rows}. */

@@ -10,6 +10,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,6 +23,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBFunctions;
@@ -39,11 +42,18 @@ public final class Workspace implements AutoCloseable {
     /** The optimizer's passes whose time grows with the square of the number of columns. */
     private static final String QUADRATIC_OPTIMIZERS = "projection_placement,common_subexpressions";
 
+    private static final Pattern NUMBERED_NAME = Pattern.compile("(" + Rows.HIDDEN + "[a-zA-Z]+_)\\d+\\b");
+
     private final DuckDBConnection database;
     private final Path scratch;
     private final Cancellation cancellation = Cancellation.current();
     private final long budget;
-    private final List<PlainFile> plainFiles = new CopyOnWriteArrayList<>();
+    private final long largeRows;
+    private final Map<String, PlainFile> plainFiles = new ConcurrentHashMap<>();
+
+    /** What the numbered functions do, by name, where that can be told. */
+    private final Map<String, String> meanings = new ConcurrentHashMap<>();
+
     private CompletableFuture<?> inBackground = CompletableFuture.completedFuture(true);
     private final AtomicInteger threadHolds = new AtomicInteger();
     private final AtomicInteger names = new AtomicInteger();
@@ -62,7 +72,13 @@ public final class Workspace implements AutoCloseable {
 
     /** Opens a workspace that uses at most {@code memory}, such as "512MB", and keeps its files in {@code scratch}. */
     public Workspace(Path scratch, String memory) {
+        this(scratch, memory, Long.MAX_VALUE);
+    }
+
+    /** From {@code largeRows} rows on, a set of rows is read again where that saves storing it; see {@link Derivation}. */
+    public Workspace(Path scratch, String memory, long largeRows) {
         this.scratch = scratch;
+        this.largeRows = largeRows;
         Properties settings = settings();
         settings.setProperty("memory_limit", memory);
         settings.setProperty("disabled_optimizers", QUADRATIC_OPTIMIZERS);
@@ -175,6 +191,31 @@ public final class Workspace implements AutoCloseable {
         String name = name("function");
         function(name, 1, texts -> function.apply(texts[0]));
         return name;
+    }
+
+    /** Like {@link #function(Function)}. Two functions with the same {@code meaning} must do the same, in any run. */
+    String function(String meaning, Function<String, @Nullable String> function) {
+        String name = function(function);
+        meanings.put(name, meaning);
+        return name;
+    }
+
+    /**
+     * Rewrites SQL so that it no longer depends on the order in which this workspace gave out its {@linkplain #name
+     * names}. Empty if it calls a function with no known meaning.
+     */
+    Optional<String> fingerprint(String sql) {
+        Map<String, Integer> order = new HashMap<>();
+        String renumbered = NUMBERED_NAME
+                .matcher(sql)
+                .replaceAll(name -> Matcher.quoteReplacement(
+                        defined.contains(name.group())
+                                ? name.group()
+                                : meanings.getOrDefault(
+                                        name.group(),
+                                        name.group(1) + order.computeIfAbsent(name.group(), first -> order.size()))));
+        return Optional.of(renumbered).filter(any -> order.keySet().stream()
+                .allMatch(name -> !name.startsWith(Rows.HIDDEN + "function_") || meanings.containsKey(name)));
     }
 
     /** Registers a function of so many texts, which gives null if any of them is null. */
@@ -311,14 +352,17 @@ public final class Workspace implements AutoCloseable {
         return next;
     }
 
-    /** Notes a file that a relation reads, and that a database could read as well. */
-    public void note(PlainFile file) {
-        plainFiles.add(file);
+    boolean isLarge(long rows) {
+        return rows >= largeRows;
     }
 
-    /** The only such file, if there is just one. */
-    Optional<PlainFile> plainFile() {
-        return plainFiles.stream().findFirst().filter(any -> plainFiles.size() == 1);
+    /** Notes that a relation reads a file which a database could read as well. */
+    public void note(String relation, PlainFile file) {
+        plainFiles.put(relation, file);
+    }
+
+    Optional<PlainFile> plainFile(String relation) {
+        return Optional.ofNullable(plainFiles.get(relation));
     }
 
     public <T> List<T> list(String query, Cursor.Reading<T> reading) {

@@ -119,8 +119,10 @@ public final class Run implements RunContext {
                 .toList();
         try (RunLock lock = new RunLock(environment.settings(), dataflow.name(), "start", "the dataflow");
                 Journal journal = environment.history().journal(live);
-                Workspace workspace =
-                        new Workspace(lock.scratch(), environment.settings().memory());
+                Workspace workspace = new Workspace(
+                        lock.scratch(),
+                        environment.settings().memory(),
+                        environment.settings().largeRows());
                 Cancellation.Scope share = MemoryBudget.share(live, workspace)) {
             Run run = new Run(environment, dataflow, options, live, workspace, journal);
             try {

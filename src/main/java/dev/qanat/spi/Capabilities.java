@@ -3,19 +3,21 @@ package dev.qanat.spi;
 import dev.qanat.dialect.TableVersion;
 import dev.qanat.rows.PlainFile;
 import dev.qanat.table.FileColumn;
+import dev.qanat.table.Filter;
 import dev.qanat.table.Table;
 import dev.qanat.table.TableColumn;
 import dev.qanat.table.Write;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 
 /** What a {@link Sink} can do beyond plain writes. A load is right without any of it, and the planner uses what is there. */
 public interface Capabilities {
     Capabilities NONE = new Capabilities() {};
 
-    /** Tells whether anyone else has written to the table, which lets a load trust its cache of row hashes. */
-    default Optional<TableVersion> tableVersion(Table table) {
+    /** Starts to tell this transaction's writes to the table from those of others, which a cache of row hashes needs. */
+    default Optional<Versioning> versioning(Table table) {
         return Optional.empty();
     }
 
@@ -40,6 +42,22 @@ public interface Capabilities {
 
     default Optional<RefusalSearch> refusalSearch(Table table) {
         return Optional.empty();
+    }
+
+    /** Finds the rows of a table that may have changed since an earlier run; see {@link TableVersion}. */
+    interface Versioning {
+        /**
+         * @param rows how many rows the table has in the filter
+         * @param written how many of them the version does not vouch for
+         * @param keys reads the keys of those into a relation, as c0, c1 and so on
+         */
+        record Drift(long rows, long written, Supplier<String> keys) {}
+
+        /** Empty if the version says nothing about the table as it is now. */
+        Optional<Drift> since(String version, List<TableColumn> key, Filter filter);
+
+        /** The version that holds once this transaction is committed. */
+        String current();
     }
 
     /** An update that leaves alone the rows that are equal already. */

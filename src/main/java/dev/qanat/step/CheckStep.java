@@ -12,7 +12,7 @@ import dev.qanat.spi.StepContext;
 record CheckStep(String condition) implements Step {
     @Override
     public Rows apply(Rows rows, StepContext context) {
-        StepSql.Condition bound = context.sql(condition).condition(rows.materialized());
+        StepSql.Condition bound = context.sql(condition).condition(rows.repeatable());
         return bound.rows()
                 .withProblem(Problem.ofRow(
                         Sql.enclosed(bound.sql()) + " IS NOT true",

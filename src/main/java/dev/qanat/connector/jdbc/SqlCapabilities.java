@@ -9,6 +9,7 @@ import dev.qanat.rows.Sql;
 import dev.qanat.spi.Capabilities;
 import dev.qanat.spi.RefusalSearch;
 import dev.qanat.table.FileColumn;
+import dev.qanat.table.Filter;
 import dev.qanat.table.Table;
 import dev.qanat.table.TableColumn;
 import dev.qanat.table.Write;
@@ -21,8 +22,8 @@ import java.util.stream.IntStream;
 /** Offers a load what the database's dialect can do. */
 record SqlCapabilities(SqlSink sink) implements Capabilities {
     @Override
-    public Optional<TableVersion> tableVersion(Table table) {
-        return sink.tables().tableVersion(table);
+    public Optional<Versioning> versioning(Table table) {
+        return sink.startVersion(table).map(version -> new SqlVersioning(sink, table, version));
     }
 
     @Override
@@ -68,6 +69,25 @@ record SqlCapabilities(SqlSink sink) implements Capabilities {
     @Override
     public Optional<RefusalSearch> refusalSearch(Table table) {
         return Optional.of(new Search(sink, table));
+    }
+
+    private record SqlVersioning(SqlSink sink, Table table, TableVersion version) implements Versioning {
+        @Override
+        public Optional<Drift> since(String last, List<TableColumn> key, Filter filter) {
+            String within = sink.tables().condition(filter);
+            return sink.call(reading(), () -> version.since(last, within))
+                    .map(drift -> new Drift(drift.rows(), drift.written(), () -> sink.tables()
+                            .read(table, key, within + " AND " + drift.condition())));
+        }
+
+        @Override
+        public String current() {
+            return sink.call(reading(), version::current);
+        }
+
+        private String reading() {
+            return "read the table " + table.name();
+        }
     }
 
     private record Search(SqlSink sink, Table table) implements RefusalSearch {

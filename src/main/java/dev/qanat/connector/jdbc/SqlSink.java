@@ -8,6 +8,7 @@ import dev.qanat.dialect.Ddl;
 import dev.qanat.dialect.NullSafeComparison;
 import dev.qanat.dialect.Session;
 import dev.qanat.dialect.Statements;
+import dev.qanat.dialect.TableVersion;
 import dev.qanat.dialect.Transfer;
 import dev.qanat.dialect.UserSql;
 import dev.qanat.failure.Failure;
@@ -32,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -43,6 +45,7 @@ final class SqlSink implements Sink {
     private final SqlTables tables;
     private final Map<Write, Optional<String>> stages = new HashMap<>();
     private final Map<TableName, Long> skippedInserts = new HashMap<>();
+    private final Map<TableName, TableVersion> versions = new HashMap<>();
 
     SqlSink(Session session, Workspace workspace) {
         this.session = session;
@@ -57,6 +60,21 @@ final class SqlSink implements Sink {
     @Override
     public Capabilities capabilities() {
         return new SqlCapabilities(this);
+    }
+
+    /** From now on, the table's inserts and updates go through the version. */
+    Optional<TableVersion> startVersion(Table table) {
+        Optional<TableVersion> version = tables.tableVersion(table);
+        version.ifPresent(found -> versions.put(table.name(), found));
+        return version;
+    }
+
+    private Optional<TableVersion> version(Write write) {
+        return Optional.ofNullable(versions.get(write.table().name())).filter(any -> !session.isRehearsing());
+    }
+
+    private void inserting(Write write, Runnable statement) {
+        version(write).ifPresentOrElse(version -> version.insert(write.rows(), statement), statement);
     }
 
     @Override
@@ -142,7 +160,10 @@ final class SqlSink implements Sink {
         session.run(write.action(), () -> {
             String stage = null;
             if (write.kind() == Write.Kind.INSERT && next && !table.is(Table.Trait.INSERT_ONLY)) {
-                tables.bulkLoad(session.dialect().quote(table.name()), write.values(), write.query(), progress);
+                inserting(
+                        write,
+                        () -> tables.bulkLoad(
+                                session.dialect().quote(table.name()), write.values(), write.query(), progress));
             } else if (!write.columns().isEmpty()) {
                 stage = tables.stage(table, write.columns(), write.key().size(), write.query(), progress);
             }
@@ -166,7 +187,10 @@ final class SqlSink implements Sink {
         session.run(write.action(), () -> {
             String stage = null;
             if (write.kind() == Write.Kind.INSERT) {
-                transfer.writeFile(session.dialect().quote(write.table().name()), order, file, progress);
+                inserting(
+                        write,
+                        () -> transfer.writeFile(
+                                session.dialect().quote(write.table().name()), order, file, progress));
             } else {
                 List<TableColumn> columns = write.columns();
                 stage = tables.statements()
@@ -238,8 +262,15 @@ final class SqlSink implements Sink {
         Statements statements = tables.statements();
         Table table = write.table();
         return session.call(write.action(), () -> switch (write.kind()) {
-            case INSERT -> statements.insert(table, write.values(), requireNonNull(stage));
-            case UPDATE -> statements.update(write, requireNonNull(stage), Statements.ALL_ROWS);
+            case INSERT -> {
+                AtomicLong rows = new AtomicLong();
+                inserting(write, () -> rows.set(statements.insert(table, write.values(), requireNonNull(stage))));
+                yield rows.get();
+            }
+            case UPDATE ->
+                version(write)
+                        .map(version -> version.update(write, requireNonNull(stage)))
+                        .orElseGet(() -> statements.update(write, requireNonNull(stage), Statements.ALL_ROWS));
             case DELETE -> statements.delete(table, write.key(), write.filter(), stage);
         });
     }

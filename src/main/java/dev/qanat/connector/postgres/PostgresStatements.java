@@ -130,6 +130,11 @@ final class PostgresStatements extends StandardStatements {
 
     @Override
     public long update(Write write, String stage, String only) {
+        return update(write, stage, ALL_ROWS, only);
+    }
+
+    /** {@code joined} is a further condition of the join, the only part of a MERGE that may use system columns. */
+    private long update(Write write, String stage, String joined, String only) {
         Table table = write.table();
         String kept = !largeStages.contains(stage) || !maySetAnyColumn(table)
                 ? ""
@@ -141,7 +146,7 @@ final class PostgresStatements extends StandardStatements {
         String update = form.formatted(
                 dialect.quote(table.name()),
                 stage,
-                matching(write.key(), write.filter()),
+                matching(write.key(), write.filter()) + (joined.equals(ALL_ROWS) ? "" : " AND " + joined),
                 only,
                 assignments("", write) + kept);
         return withJoinSettings(stage, () -> session.execute(update));
@@ -149,7 +154,7 @@ final class PostgresStatements extends StandardStatements {
 
     /** Whether an update may set any column, and no trigger or rule can tell which columns it set. */
     private boolean maySetAnyColumn(Table table) {
-        return tableVersion(table).isPresent()
+        return PostgresTableVersion.isPlain(session, dialect.quote(table.name()))
                 && session.number("SELECT has_table_privilege(?, 'UPDATE')::int", dialect.quote(table.name())) == 1;
     }
 
@@ -220,7 +225,10 @@ final class PostgresStatements extends StandardStatements {
 
     @Override
     public Optional<TableVersion> tableVersion(Table table) {
-        return PostgresTableVersion.of(session, dialect.quote(table.name()));
+        return Optional.of(dialect.quote(table.name()))
+                .filter(name -> PostgresTableVersion.isPlain(session, name))
+                .map(name -> PostgresTableVersion.of(
+                        session, name, (write, stage, joined) -> update(write, stage, joined, ALL_ROWS)));
     }
 
     @Override

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -69,7 +70,7 @@ final class FixedCopy {
             return last == null || blocks.irregular
                     ? Optional.empty()
                     : Optional.of(new Result(
-                            new PlainFile.Layout(',', false, false, size - 1, starts),
+                            new PlainFile.Layout(',', false, false, size - 1, starts, Map.of()),
                             rows,
                             new Line(skipped + rows, last.cells())));
         }

@@ -14,7 +14,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.LongStream;
 
@@ -35,6 +37,7 @@ final class PlainScan {
     private final boolean carriageReturns;
     private final long size;
     private final byte[] header;
+    private final Map<Thread, CellShapes> shapes = new ConcurrentHashMap<>();
     private final ThreadLocal<byte[]> buffers =
             ThreadLocal.withInitial(() -> new byte[PART_BYTES + MAX_ROW_BYTES + 3 + Long.BYTES]);
 
@@ -98,11 +101,13 @@ final class PlainScan {
                     return guess;
                 });
         List<Part> parts = new ArrayList<>();
+        boolean guessedRight = true;
         for (int index = 0; index < guesses.size(); index++) {
             long start = parts.isEmpty() ? 0 : parts.get(parts.size() - 1).end;
             long place = index;
-            Optional<Part> part =
-                    guesses.get(index).filter(guess -> guess.start == start).or(() -> part(place, start));
+            Optional<Part> guessed = guesses.get(index).filter(guess -> guess.start == start);
+            guessedRight &= guessed.isPresent();
+            Optional<Part> part = guessed.or(() -> part(place, start));
             if (part.isEmpty()) {
                 return Optional.empty();
             }
@@ -113,8 +118,10 @@ final class PlainScan {
         long breaks = parts.stream().mapToLong(part -> part.breaks).sum();
         int length = (int) (size - last);
         List<Long> starts = parts.stream().map(part -> part.start).toList();
+        // After a wrong guess, some of the cells that were seen are only pieces of others.
+        Map<Integer, List<String>> cells = guessedRight ? CellShapes.merge(shapes.values(), width) : Map.of();
         return Optional.of(new Result(
-                new PlainFile.Layout((char) delimiter, carriageReturns, breaks > 0, size, starts),
+                new PlainFile.Layout((char) delimiter, carriageReturns, breaks > 0, size, starts, cells),
                 rows,
                 new String(read(last, new byte[length], length), UTF_8),
                 rows + breaks));
@@ -153,8 +160,9 @@ final class PlainScan {
         Part part = new Part();
         part.start = offset + at;
         at += index == 0 && Arrays.equals(bytes, 0, BOM.length, BOM, 0, BOM.length) ? BOM.length : 0;
+        CellShapes own = shapes.computeIfAbsent(Thread.currentThread(), first -> new CellShapes(width));
         for (; at <= Math.min(PART_BYTES, length); part.rows++) {
-            int next = skipRow(bytes, at, part);
+            int next = skipRow(bytes, at, part, offset + at > BOM.length || part.rows > 0 ? own : new CellShapes(0));
             if (next == NOT_PLAIN || next - at >= MAX_ROW_BYTES || (next > length && offset + length < size)) {
                 return Optional.empty();
             }
@@ -175,7 +183,7 @@ final class PlainScan {
     }
 
     /** Where the next row starts, if the one at {@code start} is plain. */
-    private int skipRow(byte[] bytes, int start, Part part) {
+    private int skipRow(byte[] bytes, int start, Part part, CellShapes cells) {
         int at = start;
         boolean blank = true;
         for (int cell = 1; ; cell++) {
@@ -186,12 +194,14 @@ final class PlainScan {
                     return NOT_PLAIN;
                 }
                 blank &= at - from == 2;
+                cells.add(cell - 1, bytes, from + 1, at - 1);
             } else {
                 at = ByteSearch.nextSpecial(bytes, at, delimiter);
                 if (at > from && (isPadding(bytes[from]) || isPadding(bytes[at - 1]))) {
                     return NOT_PLAIN;
                 }
                 blank &= at == from;
+                cells.add(cell - 1, bytes, from, at);
             }
             byte next = bytes[at];
             if (next != delimiter) {

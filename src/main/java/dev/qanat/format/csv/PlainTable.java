@@ -41,11 +41,11 @@ final class PlainTable {
         }
         batch.requireSimilarColumns(columns.stream().map(Column::name).toList());
         PlainFile plain = new PlainFile(file, layout, names, rows, batch.rowOffset() + first);
-        batch.workspace().note(plain);
-        batch.add(
+        String relation = batch.add(
                 "SELECT %s, NULL::VARCHAR AS %s, %s FROM %s cells"
                         .formatted(Rows.ROW, Rows.PROBLEM, String.join(", ", items), plain.cells()),
                 columns,
                 new Rows.Extent(plain.rows(), plain.firstRow(), false));
+        batch.workspace().note(relation, plain);
     }
 }

@@ -141,9 +141,11 @@ public final class DocumentBatch implements AutoCloseable {
         spool.end(rowOffset + number);
     }
 
-    /** Adds the rows of a query that has the hidden columns. Their numbers include the {@link #rowOffset}. */
-    public void add(String query, List<Column> columns, Rows.Extent extent) {
-        parts.add(Rows.from(workspace, Origin.of(this::location, workspace.view(query), columns), notation, extent));
+    /** Adds the rows of a query that has the hidden columns. Their numbers include the {@link #rowOffset}. Gives their relation. */
+    public String add(String query, List<Column> columns, Rows.Extent extent) {
+        String relation = workspace.view(query);
+        parts.add(Rows.from(workspace, Origin.of(this::location, relation, columns), notation, extent));
+        return relation;
     }
 
     /** Fails if the current document's columns differ from an earlier one's by more than a few added or left out. */

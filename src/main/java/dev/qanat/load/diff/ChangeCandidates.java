@@ -26,66 +26,67 @@ import org.slf4j.LoggerFactory;
 /**
  * The rows that still need a local diff, after the hash cache or the database has dealt with the others.
  *
- * @param rows the converted rows
+ * @param rows the converted rows, with the count of the whole load
  * @param keys the keys of those rows, and of the table's rows that may be gone from the source
  */
 public record ChangeCandidates(ResolvedRows rows, KeyMatch keys) {
     /**
-     * Empty if a key repeats among the rows. Fails if one of their values is not plain.
-     *
      * @param gone a query for the keys that may be gone from the source
      * @param read how many rows the whole load has
      */
-    static Optional<ChangeCandidates> of(TableMapping mapping, Tables tables, Rows rows, String gone, long read) {
+    static ChangeCandidates of(TableMapping mapping, Tables tables, MappedRows rows, String gone, long read) {
         Workspace workspace = tables.workspace();
-        String keys = Sql.columns(mapping.keySize());
+        String wanted =
+                workspace.deferredView("SELECT %s, 0::BIGINT AS %s FROM (SELECT %1$s FROM %s UNION %s) ORDER BY ALL"
+                        .formatted(Sql.columns(mapping.keySize()), Rows.ROW, rows.relation(), gone));
+        return new ChangeCandidates(
+                new ResolvedRows(rows, rows.keyMatch(tables, mapping), rows, DuplicateRows.NONE, read),
+                new MappedRows(workspace, wanted, false, Set.of()).keyMatch(tables, mapping));
+    }
+
+    /** Converts all the converter's rows. Empty if a key repeats among them, and fails if one of them is bad. */
+    static Optional<MappedRows> converted(TableMapping mapping, Tables tables, Converter converter) {
+        Workspace workspace = tables.workspace();
         RowMapper mapper = new RowMapper(mapping, FieldLookups.of(mapping, tables, table -> Optional.empty()));
-        String converted = workspace.table(
-                "FROM " + mapper.stream(Converter.optimistic(rows)).relation());
-        if (workspace.number("SELECT count(*) - count(DISTINCT (" + keys + ")) FROM " + converted) > 0) {
-            return Optional.empty();
-        }
-        MappedRows mapped = new MappedRows(workspace, converted, false, Set.of());
-        String wanted = workspace.view("SELECT %s, 0::BIGINT AS %s FROM (SELECT %1$s FROM %s UNION %s) ORDER BY ALL"
-                .formatted(keys, Rows.ROW, converted, gone));
-        return Optional.of(new ChangeCandidates(
-                new ResolvedRows(mapped, mapped.keyMatch(tables, mapping), mapped, DuplicateRows.NONE, read),
-                new MappedRows(workspace, wanted, false, Set.of()).keyMatch(tables, mapping)));
+        String converted = workspace.table("FROM " + mapper.stream(converter).relation());
+        String repeats = "SELECT count(*) - count(DISTINCT (" + Sql.columns(mapping.keySize()) + ")) FROM " + converted;
+        return Optional.of(new MappedRows(workspace, converted, false, Set.of()))
+                .filter(any -> workspace.number(repeats) == 0);
     }
 
-    /** A query for each row's key, as c0, c1 and so on, and then for the {@code other} columns. */
-    static String keys(TableMapping mapping, Rows rows, String other) {
-        return convert(mapping.columnMappings().subList(0, mapping.keySize()), rows, other);
+    /** A query for each row's key, as c0, c1 and so on, and its {@link Rows#ROW}. */
+    static String keys(TableMapping mapping, Converter converter) {
+        return values(mapping.columnMappings().subList(0, mapping.keySize()), converter);
     }
 
-    /** A query for the values of {@code columns}, null where they are not plain, and then the {@code other} columns. */
-    static String convert(List<ColumnMapping> columns, Rows rows, String other) {
-        Converter converter = Converter.optimistic(rows);
+    /** A query for the values of {@code columns}, null where they do not convert, and then for {@link Rows#ROW}. */
+    static String values(List<ColumnMapping> columns, Converter given) {
+        Converter converter = given.settled();
         String values = Sql.each(columns.size(), ", ", i -> {
             ColumnMapping column = columns.get(i);
             return converter
                             .convert(column.source(), column.type(), column.round())
                             .value() + " AS c" + i;
         });
-        return "SELECT " + values + other + " FROM " + converter.relation();
+        return "SELECT " + values + ", " + Rows.ROW + " FROM " + converter.relation();
     }
 
     /**
      * Finds the new rows and the missing keys in one join of the source's keys with the table's. Empty if a key repeats
-     * or is not plain, or if a new row has a value that is not plain.
+     * or does not convert, or if a new row is bad.
      */
-    public static Optional<ChangeCandidates> byKey(TableMapping mapping, Tables tables, Rows rows) {
+    public static Optional<ChangeCandidates> byKey(TableMapping mapping, Tables tables, Converter converter) {
         Workspace workspace = tables.workspace();
         String keys = Sql.columns(mapping.keySize());
-        long read = rows.estimate();
+        String query = keys(mapping, converter);
         // The source's keys are parsed while the database sends the table's keys.
-        CompletableFuture<String> ours =
-                workspace.inBackground(() -> workspace.table(keys(mapping, rows, ", " + Rows.ROW)));
+        CompletableFuture<String> ours = workspace.inBackground(() -> workspace.table(query));
         String known = tables.scan(mapping.table(), mapping.key(), mapping.currentRows());
         try {
+            long read = workspace.count(ours.join());
             String unmatched = workspace.table(SqlTemplate.of("""
-                    SELECT {keys}, {ROW}, known FROM {ours} FULL JOIN (SELECT {keys}, true AS known FROM {theirs}) USING ({keys})
-                    WHERE {ROW} IS NULL OR known IS NULL""")
+                            SELECT {keys}, {ROW}, known FROM {ours} FULL JOIN (SELECT {keys}, true AS known FROM {theirs}) USING ({keys})
+                            WHERE {ROW} IS NULL OR known IS NULL""")
                     .with("keys", keys)
                     .with("ours", ours.join())
                     .with("theirs", known)
@@ -100,13 +101,15 @@ public record ChangeCandidates(ResolvedRows rows, KeyMatch keys) {
             UnaryOperator<String> onlyFresh = all -> fresh == 0
                     ? "(FROM " + all + " LIMIT 0)"
                     : "%s SEMI JOIN %s USING (%s)".formatted(all, unmatched, Rows.ROW);
-            Rows added = rows.plainFile()
+            Rows base = converter.rows().derivation().orElseThrow().base();
+            Rows added = base.plainFile()
                     .filter(file -> !file.layout().broken())
-                    .map(file -> file.some(rows, onlyFresh.apply(file.lines())))
-                    .orElseGet(() -> rows.derive("FROM " + onlyFresh.apply(rows.relation()), rows.columns()));
+                    .map(file -> file.some(base, onlyFresh.apply(file.lines())))
+                    .orElseGet(() -> base.derive("FROM " + onlyFresh.apply(base.relation()), base.columns()));
             String gone = "SELECT %s FROM %s WHERE known AND %s".formatted(keys, unmatched, mapping.deletesMissing());
             workspace.drop(ours.join());
-            return of(mapping, tables, added, gone, read);
+            return converted(mapping, tables, converter.forPart(converter.rows().fromPart(added)))
+                    .map(rows -> of(mapping, tables, rows, gone, read));
         } catch (Failure | CompletionException e) {
             LoggerFactory.getLogger(ChangeCandidates.class).debug("All rows will be compared in the workspace.", e);
             return Optional.empty();

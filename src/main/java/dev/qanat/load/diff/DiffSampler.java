@@ -4,6 +4,8 @@ import dev.qanat.failure.Failure;
 import dev.qanat.load.map.ColumnMapping;
 import dev.qanat.load.map.MappedRows;
 import dev.qanat.load.map.TableMapping;
+import dev.qanat.rows.Converter;
+import dev.qanat.rows.Derivation;
 import dev.qanat.rows.PlainFile;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
@@ -24,25 +26,28 @@ public record DiffSampler(TableMapping mapping, Tables tables) {
     private static final Logger LOG = LoggerFactory.getLogger(DiffSampler.class);
     private static final int SIZE = 100;
 
-    public boolean mostDiffer(Rows rows) {
+    public boolean mostDiffer(Converter converter) {
         // The sample's keys are staged unchecked, so one that breaks a domain's rule would abort the transaction.
         if (mapping.columnMappings().stream()
                 .limit(mapping.keySize())
                 .anyMatch(key -> key.lookup() != null || key.column().is(TableColumn.Trait.CHECKED))) {
             return false;
         }
-        Optional<PlainFile> file = rows.plainFile();
+        Rows rows = converter.rows();
+        Rows base = rows.derivation().map(Derivation::base).orElse(rows);
+        Optional<PlainFile> file = base.plainFile();
         if (file.isPresent()) {
-            return differ(file.get().sample(rows.workspace(), SIZE).asRows(rows));
+            return differ(converter.forPart(
+                    rows.fromPart(file.get().sample(rows.workspace(), SIZE).asRows(base))));
         }
         // The first rows cost nothing to get, but are often the newest. A sample of all rows costs a pass over them.
         String unnumbered = "SELECT * REPLACE (0::BIGINT AS " + Rows.ROW + ") FROM " + rows.relation();
         return Stream.of(" LIMIT " + SIZE, " USING SAMPLE reservoir(" + SIZE + " ROWS) REPEATABLE (1)")
-                .allMatch(some -> differ(rows.derive(unnumbered + some, rows.columns())));
+                .allMatch(some -> differ(converter.forPart(rows.derive(unnumbered + some, rows.columns()))));
     }
 
     /** Values that are not plain, and those of lookups, count as unchanged. */
-    private boolean differ(Rows sample) {
+    private boolean differ(Converter sample) {
         int keySize = mapping.keySize();
         List<ColumnMapping> all = mapping.columnMappings();
         List<ColumnMapping> columns = Stream.concat(
@@ -54,8 +59,8 @@ public record DiffSampler(TableMapping mapping, Tables tables) {
         try {
             String storable = Sql.each(
                     keySize, ", ", i -> tables.withinLimit(columns.get(i).column(), "c" + i) + " AS c" + i);
-            converted = workspace.table("SELECT * REPLACE (%s) FROM (%s)"
-                    .formatted(storable, ChangeCandidates.convert(columns, sample, ", " + Rows.ROW)));
+            converted = workspace.table(
+                    "SELECT * REPLACE (%s) FROM (%s)".formatted(storable, ChangeCandidates.values(columns, sample)));
         } catch (Failure e) {
             LOG.debug("The sample cannot be converted, which the load will report.", e);
             return false;

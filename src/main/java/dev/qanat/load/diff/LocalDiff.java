@@ -37,6 +37,7 @@ public final class LocalDiff {
     private final boolean dryRun;
     private final long tableRows;
     private @Nullable CompletableFuture<String> earlyScan;
+    private @Nullable ChangeCandidates candidates;
     private boolean keysOnly;
 
     public LocalDiff(TableMapping mapping, Tables tables, boolean dryRun) {
@@ -57,6 +58,7 @@ public final class LocalDiff {
     public <T> T whileScanning(long sourceRows, boolean keysOnly, Supplier<T> work) {
         this.keysOnly = keysOnly;
         earlyScan = null;
+        candidates = null;
         if (tableRows == 0 || !readsWholeTable(sourceRows) || mapping.hasLooseKey()) {
             return work.get();
         }
@@ -99,9 +101,20 @@ public final class LocalDiff {
                 : current;
     }
 
-    /** Limits the diff to the table rows with these keys. All other rows count as unchanged. */
-    public void restrictTo(KeyMatch keys) {
+    /** Limits the diff to some rows and keys. All others count as unchanged. */
+    public void restrictTo(ChangeCandidates some) {
+        KeyMatch keys = some.keys();
+        candidates = some;
         earlyScan = CompletableFuture.completedFuture(keys.scanWithin(keys, nonKeyColumns(), mapping.currentRows()));
+    }
+
+    boolean isRestricted() {
+        return candidates != null;
+    }
+
+    /** The relation of the table's rows that were read ahead: all of them, unless the diff {@link #isRestricted}. */
+    Optional<String> scan() {
+        return Optional.ofNullable(earlyScan).map(CompletableFuture::join);
     }
 
     /** Valid only for a load with a key. */
@@ -124,7 +137,8 @@ public final class LocalDiff {
      * @param mayDelete whether missing rows may be deleted; false if a bad row could be any of them
      */
     public ChangeSet compare(
-            ResolvedRows resolved, long good, boolean mayDelete, @Nullable ParentKeys parents, ReadOverlap overlap) {
+            ResolvedRows all, long good, boolean mayDelete, @Nullable ParentKeys parents, ReadOverlap overlap) {
+        ResolvedRows resolved = candidates == null ? all : candidates.rows();
         MappedRows mapped = resolved.rows();
         KeyMatch keys = resolved.keys();
         if (keys == null || tableRows == 0) {

@@ -1,205 +1,204 @@
 package dev.qanat.load.diff;
 
+import static java.util.Objects.requireNonNull;
+import java.util.LinkedHashMap;
 import dev.qanat.concurrent.Waits;
-import dev.qanat.dialect.TableVersion;
 import dev.qanat.failure.Failure;
 import dev.qanat.load.map.LoadContext;
+import dev.qanat.load.map.MappedRows;
 import dev.qanat.load.map.TableMapping;
+import dev.qanat.load.plan.LoadPlan.Hashes;
 import dev.qanat.rows.Converter;
-import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.Workspace;
-import dev.qanat.run.Run;
-import dev.qanat.table.KeyMatch;
+import dev.qanat.spi.Capabilities.Versioning;
+import dev.qanat.spi.Capabilities.Versioning.Drift;
 import dev.qanat.table.Tables;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Saves a large load from converting and comparing unchanged rows. A run stores each row's key and an MD5 hash of its
- * text. If nobody has written to the table since, the next run compares only the rows with new hashes and the keys
- * whose hashes are gone. In any other case it compares all rows.
+ * Saves a large load from working on unchanged rows. A run leaves a {@link Memo} of each row's key and hash, and of the
+ * table's version. The next compares only the rows with new hashes, the keys whose hashes are gone, and the keys that
+ * others have written since. If those are many, or anything is in doubt, it compares all rows.
  */
 public final class RowHashCache {
     private static final Logger LOG = LoggerFactory.getLogger(RowHashCache.class);
-    private static final String DIGEST = RowHashes.DIGEST;
-    private static final String OLD = Rows.HIDDEN + "old";
-
-    private static final long SAMPLE = 1000;
 
     private final TableMapping mapping;
     private final Tables tables;
     private final Workspace workspace;
-    private final TableVersion tableVersion;
-    private final RowHashStore hashStore;
+    private final Versioning versioning;
+    private final Hashes allowed;
     private final Converter converter;
-    private final RowHashes rowHashes;
+    private final Path folder;
     private final boolean dryRun;
-    private Optional<TableVersion.Stamp> stamp = Optional.empty();
-    private @Nullable String entries;
-    private @Nullable CompletableFuture<Path> nextHashFile;
+    private final Optional<Memo> last;
+    private @Nullable Found found;
+    private @Nullable CompletableFuture<Optional<Memo>> writing;
+    private String version = "";
 
-    public RowHashCache(LoadContext load, TableMapping mapping, TableVersion tableVersion, Converter converter) {
-        Run run = load.run();
+    /** A hit, and the memo that it was found by. */
+    private record Found(MemoDiff.Hit hit, Memo memo) {}
+
+    /** {@code allowed} is the earliest place at which the plan lets the cache stand. */
+    public RowHashCache(
+            LoadContext load, TableMapping mapping, Versioning versioning, Hashes allowed, Converter converter) {
         this.mapping = mapping;
         this.tables = load.tables();
-        this.workspace = run.workspace();
-        this.tableVersion = tableVersion;
+        this.workspace = load.workspace();
+        this.versioning = versioning;
+        this.allowed = allowed;
         this.converter = converter;
-        this.rowHashes = RowHashes.of(mapping, converter);
-        this.dryRun = run.options().dryRun();
-        List<String> mappedColumns = mapping.columnMappings().stream()
-                .map(columnMapping -> columnMapping.column().name() + " "
-                        + columnMapping.column().declared() + " "
-                        + columnMapping.label() + " "
-                        + columnMapping.source().type().getClass() + " "
-                        + (columnMapping.source().written() == null))
-                .toList();
-        this.hashStore = new RowHashStore(
-                run.home().resolve("memos").resolve(run.dataflow().name()),
-                RowHashStore.digest(Arrays.asList(
-                        RowHashCache.class.getPackage().getImplementationVersion(),
-                        mapping.spec(),
-                        mapping.keySize(),
-                        mappedColumns,
-                        rowHashes.basis())));
+        this.dryRun = load.dryRun();
+        Path own =
+                load.run().home().resolve("memos").resolve(load.run().dataflow().name());
+        this.folder = load.query().id().isEmpty()
+                ? own
+                : own.resolve(Memo.digest(load.query().name()));
+        this.last = Memo.read(folder).filter(memo -> memo.kind().hashes().compareTo(allowed) <= 0);
     }
 
-    /** Returns the rows left to compare, if the table is unchanged and they are few and plain. */
-    public Optional<ChangeCandidates> candidates(boolean empty) {
-        Optional<Path> last = hashStore.rows().filter(any -> !empty);
-        if (last.isEmpty()) {
-            stamp = !dryRun && (empty || hashStore.hasNoOtherWriter(tableVersion.writeCount()))
-                    ? tableVersion.stamp()
-                    : Optional.empty();
+    /** Whether the last run left hashes that were taken at this place. */
+    public boolean has(Hashes place) {
+        return last.filter(memo -> memo.kind().hashes() == place).isPresent();
+    }
+
+    /** The rows that are left to compare, converted, if the last run left {@link Hashes#SOURCE} hashes that serve. */
+    public Optional<ChangeCandidates> beforeConverting() {
+        return candidates(Hashes.SOURCE, memo -> sourceHashes(converter)
+                .filter(hashes -> hashes.basis().equals(memo.kind().basis())
+                        || !memo.kind().profiled())
+                .or(() -> sourceHashes(Converter.profiling(converter.rows()))));
+    }
+
+    /** Those of the rows that are left to compare, if the last run left {@link Hashes#CONVERTED} hashes that serve. */
+    public Optional<ChangeCandidates> afterConverting(MappedRows rows) {
+        return candidates(Hashes.CONVERTED, memo -> Optional.of(new ConvertedHashes(mapping, rows)));
+    }
+
+    private Optional<RowHashes> sourceHashes(Converter reading) {
+        return SourceHashes.of(mapping, tables, reading).map(RowHashes.class::cast);
+    }
+
+    private Optional<ChangeCandidates> candidates(Hashes place, Function<Memo, Optional<RowHashes>> hashing) {
+        if (!has(place)) {
             return Optional.empty();
         }
-        CompletableFuture<Optional<TableVersion.Stamp>> stamping =
-                CompletableFuture.supplyAsync(tableVersion::stamp, Waits.current()::inBackground);
-        Optional<ChangeCandidates> found;
+        Memo memo = last.orElseThrow();
+        CompletableFuture<Optional<Drift>> drifting = CompletableFuture.supplyAsync(
+                () -> versioning.since(memo.version(), mapping.key(), mapping.currentRows()),
+                Waits.current()::inBackground);
+        Optional<MemoDiff> diff;
         try {
-            // If there seems to have been another writer, wait for the table's version before hashing the rows.
-            boolean unchanged = hashStore.hasNoOtherWriter(tableVersion.writeCount())
-                    || stamping.join().map(hashStore::rows).equals(last);
-            found = unchanged ? candidates("read_parquet(" + Sql.file(last.get()) + ")") : Optional.empty();
-        } catch (Failure e) {
-            LOG.debug("All rows will be compared.", e);
-            found = Optional.empty();
+            diff = orMiss(() -> hashing.apply(memo)
+                    .filter(hashes -> hashes.basis().equals(memo.kind().basis()))
+                    .map(hashes -> new MemoDiff(mapping, tables, hashes, memo))
+                    .filter(MemoDiff::mayHit));
         } finally {
             // The connection is busy until the version has been read.
-            stamping.exceptionally(reportedBelow -> Optional.empty()).join();
+            drifting.exceptionally(reportedBelow -> Optional.empty()).join();
         }
-        stamp = stamping.join();
-        if (!stamp.map(hashStore::rows).equals(last)) {
-            stamp = stamp.filter(any -> hashStore.hasNoOtherWriter(tableVersion.writeCount()));
-            entries = null;
-            return Optional.empty();
-        }
-        return found;
+        Optional<MemoDiff.Hit> hit =
+                drifting.join().flatMap(drift -> orMiss(() -> diff.flatMap(ready -> ready.compare(drift))));
+        found = hit.map(served -> new Found(served, memo)).orElse(null);
+        return hit.map(MemoDiff.Hit::candidates);
     }
 
-    private Optional<ChangeCandidates> candidates(String last) {
-        long read = converter.rows().estimate();
-        long most = KeyMatch.mostOfFew(read);
-        if (!anyHashMatches(last, SAMPLE) && !anyHashMatches(last, most / 4)) {
+    /** A row that cannot be converted is reported once all the rows are. */
+    private static <T> Optional<T> orMiss(Supplier<Optional<T>> work) {
+        try {
+            return work.get();
+        } catch (Failure e) {
+            if (e.kind() != Failure.Kind.DATA) {
+                throw e;
+            }
+            LOG.debug("All rows will be compared.", e);
             return Optional.empty();
         }
-        String keys = Sql.columns(mapping.keySize());
-        // Numbering a file's rows takes a single thread, and their order matters only where it gives them their ids.
-        boolean ordered = mapping.hasIdentity();
-        String unmatched = workspace.tableAsJoined(
-                """
-                SELECT s.*, o.slot AS %s FROM (SELECT * REPLACE (%s AS %s) FROM %s) s
-                FULL JOIN (SELECT digest, file_row_number AS slot FROM %s) o ON s.%s = o.digest
-                WHERE s.%6$s IS NULL OR o.slot IS NULL LIMIT %s""".formatted(OLD, ordered ? Rows.ROW : "0", Rows.ROW, rowHashes.relation(), last, DIGEST, most));
-        workspace.verifyInputs();
-        long[] counts = workspace.numbers("SELECT count(%s), count(%s), (SELECT count(*) FROM %s) FROM %s"
-                .formatted(DIGEST, OLD, last, unmatched));
-        // Two rows of the same text would both have matched one entry.
-        if (counts[0] + counts[1] >= most || read - counts[0] != counts[2] - counts[1]) {
-            return Optional.empty();
-        }
-        String fresh = workspace.table("SELECT * REPLACE (%s AS %s) FROM %s WHERE %s IS NULL"
-                .formatted(ordered ? Rows.ROW : "row_number() OVER ()", Rows.ROW, unmatched, OLD));
-        String gone = " file_row_number IN (SELECT %s FROM %s WHERE %1$s IS NOT NULL)".formatted(OLD, unmatched);
-        String kept = "SELECT " + keys + ", digest FROM " + last + " WHERE NOT" + gone;
-        Optional<ChangeCandidates> candidates = ChangeCandidates.of(
-                        mapping,
-                        tables,
-                        rowHashes.rows(fresh),
-                        "SELECT " + keys + " FROM " + last + " WHERE" + gone,
-                        read)
-                .filter(found -> workspace.count("(%s) SEMI JOIN %s USING (%s)"
-                                .formatted(kept, found.rows().rows().relation(), keys))
-                        == 0);
-        candidates.ifPresent(found ->
-                entries = "%s UNION ALL SELECT %s, f.%s FROM %s m JOIN (SELECT %s, %3$s FROM %s) f USING (%5$s)"
-                        .formatted(kept, keys, DIGEST, found.rows().rows().relation(), Rows.ROW, fresh));
-        return candidates;
-    }
-
-    /** A quick test of whether the last run stored the hash of any of the first {@code top} rows. */
-    private boolean anyHashMatches(String last, long top) {
-        String sample = "SELECT " + DIGEST + " AS digest FROM " + rowHashes.relation() + " LIMIT " + top;
-        return workspace.exists("FROM " + last + " SEMI JOIN " + workspace.table(sample) + " USING (digest)");
     }
 
     /**
-     * Starts writing the next run's hashes while the database applies the changes. An updated row gets no hash, since
-     * another writer may change one of its other columns just before the update.
+     * Starts writing the next memo's entries, while the database applies the changes.
      *
+     * @param rows the converted rows: all of them, unless they are {@code streamed} or {@link #beforeConverting} has found the few
      * @param clean whether no row was bad or repeated a key
      */
-    public void prepare(ChangeSet changes, long read, boolean clean) {
-        nextHashFile = null;
-        if (dryRun
-                || stamp.isEmpty()
-                || !clean
-                || !converter.isOptimistic()
-                || !KeyMatch.areFew(changes.updated(), read)) {
+    public void prepare(ChangeSet changes, MappedRows rows, boolean streamed, boolean clean, LocalDiff diff) {
+        Found served = found;
+        boolean bySource = allowed == Hashes.SOURCE
+                && clean
+                && (served == null || served.memo().kind().hashes() != Hashes.SOURCE);
+        writing = null;
+        if (dryRun || (served != null && served.hit().unchanged() && !bySource)) {
             return;
         }
-        String keys = Sql.columns(mapping.keySize());
-        String all = entries != null ? entries : rowHashes.entries();
-        String query = changes.updated() == 0
-                ? all
-                : "SELECT %s, CASE WHEN updated IS NULL THEN digest END AS digest FROM (%s) LEFT JOIN (SELECT true AS updated, %1$s%s) USING (%1$s)"
-                        .formatted(keys, all, changes.of(ChangeSet.UPDATE));
-        Path file = workspace.file("memo.parquet");
-        nextHashFile = workspace.inBackground(() -> {
-            workspace.execute("COPY (" + query + ") TO " + Sql.file(file)
-                    + " (FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0, PRESERVE_ORDER false)");
-            workspace.verifyInputs();
-            return file;
-        });
+        MemoWriter writer = new MemoWriter(mapping, workspace, changes, unhashedKeys(changes, rows, clean, diff));
+        // The entries that could be kept, the most useful first.
+        Map<String, Memo.Kind> choices = new LinkedHashMap<>();
+        Converter settled = converter.settled();
+        if (bySource) {
+            orMiss(() -> sourceHashes(settled))
+                    .ifPresent(hashes -> choices.put(
+                            hashes.entries(), new Memo.Kind(Hashes.SOURCE, hashes.basis(), !settled.isOptimistic())));
+        }
+        if (served != null) {
+            choices.put(served.hit().entries(), served.memo().kind());
+        } else if (!streamed) {
+            RowHashes hashes = new ConvertedHashes(mapping, rows);
+            choices.put(hashes.entries(), new Memo.Kind(Hashes.CONVERTED, hashes.basis(), false));
+        }
+        writing = workspace.inBackground(() -> choices.keySet().stream()
+                .flatMap(entries ->
+                        writer
+                                .write(entries)
+                                .map(file -> new Memo(file, requireNonNull(choices.get(entries)), ""))
+                                .stream())
+                .findFirst());
     }
 
-    /** Waits for the hashes, and gives their file if it was written. */
-    private Optional<Path> await() {
-        return Optional.ofNullable(nextHashFile).map(writing -> writing.handle((file, failure) -> {
-                    LOG.debug("The memo is done.", failure);
-                    return file;
-                })
-                .join());
+    /** Queries for keys that the table has or gets, and for which the source may have no hashed row. */
+    private List<String> unhashedKeys(ChangeSet changes, MappedRows rows, boolean clean, LocalDiff diff) {
+        String select = "SELECT " + Sql.columns(mapping.keySize());
+        List<String> queries = new ArrayList<>();
+        if (found != null) {
+            queries.add(found.hit().unhashed());
+        }
+        if (!rows.pending().isEmpty()) {
+            queries.add(select + changes.of(ChangeSet.INSERT));
+        }
+        if (!mapping.deletesMissing() || !clean || !rows.pending().isEmpty() || diff.isTableEmpty()) {
+            queries.add(select + " FROM "
+                    + diff.scan()
+                            .filter(any -> found != null || !diff.isRestricted())
+                            .orElseGet(() -> tables.scan(mapping.table(), mapping.key(), mapping.currentRows())));
+        }
+        return queries;
     }
 
-    /** Stores the hashes once the changes are written. After a rollback, they will match no version of the table. */
-    public void finish(ChangeSet changes) {
-        long written = changes.inserted() + changes.updated();
-        Optional<TableVersion.Stamp> after = stamp.filter(any -> nextHashFile != null)
-                .flatMap(first -> written + changes.deleted() == 0
-                        ? Optional.of(first)
-                        : tableVersion.stampAfterWrites(first, written, changes.inserted() - changes.deleted()));
-        hashStore.keep(
-                tableVersion.writeCount() + written + changes.deleted(),
-                await().flatMap(file -> after.map(last -> Map.of(file, hashStore.rows(last))))
-                        .orElse(Map.of()));
+    /** Notes the table's version, once the changes are written. */
+    public void finish() {
+        version = writing == null ? "" : versioning.current();
+    }
+
+    /** Keeps the next memo, once the changes are committed. Until then the last one holds, and takes them for another's. */
+    public void committed() {
+        if (writing != null && !version.isEmpty()) {
+            writing.exceptionally(failure -> {
+                        LOG.debug("No memo is kept.", failure);
+                        return Optional.empty();
+                    })
+                    .join()
+                    .ifPresent(memo -> new Memo(memo.entries(), memo.kind(), version).keepIn(folder));
+        }
     }
 }

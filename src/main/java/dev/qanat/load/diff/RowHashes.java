@@ -2,76 +2,62 @@ package dev.qanat.load.diff;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.qanat.load.map.MappedRows;
 import dev.qanat.load.map.TableMapping;
-import dev.qanat.rows.Column;
-import dev.qanat.rows.Converter;
-import dev.qanat.rows.Json;
-import dev.qanat.rows.PlainFile;
 import dev.qanat.rows.Rows;
-import dev.qanat.rows.type.TextType;
+import dev.qanat.rows.type.Type;
+import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
-/** An MD5 hash of each row: of its line if the file's columns are all loaded, and otherwise of its values' text. */
-record RowHashes(TableMapping mapping, Rows rows, @Nullable PlainFile file) {
-    static final String DIGEST = Rows.HIDDEN + "digest";
+/** An MD5 hash of each of a load's rows, taken at one of the places where the {@link RowHashCache} can stand. */
+interface RowHashes {
+    String DIGEST = Rows.HIDDEN + "digest";
 
-    static RowHashes of(TableMapping mapping, Converter converter) {
-        return new RowHashes(
-                mapping,
-                converter.rows(),
-                FilePassthrough.file(mapping, converter)
-                        .filter(file -> !file.layout().broken())
-                        .orElse(null));
+    /** A digest of all else that decides which values a row with some hash gives in the table. */
+    String basis();
+
+    /** How many rows there are. */
+    long count();
+
+    /** A relation with {@link Rows#ROW}, {@link #DIGEST} and what {@link #converted} needs. A null digest matches none. */
+    String relation();
+
+    /** Whether a part of {@link #relation} must keep its rows' numbers, which is slow for a file. */
+    boolean needsNumbers();
+
+    /** The converted rows for a part of {@link #relation}. Empty, or a failure, if only all the rows can be judged. */
+    Optional<MappedRows> converted(String part);
+
+    /** A query for each hashed row's key and its {@code digest}. The key is null if a filter has left the row out. */
+    String entries();
+
+    /** SQL for a hash of values. No two lists of values of the same types have the same sort key. */
+    static String digest(List<String> values) {
+        return values.stream()
+                .map(value -> value + ", 'asc nulls last'")
+                .collect(joining(", ", "CAST(md5_number(create_sort_key(", ")) AS UUID)"));
     }
 
-    /** The settings, besides the mapping, that decide which values a hashed text converts to. */
-    List<Object> basis() {
-        return file == null
-                ? mapping.columnMappings().stream()
-                        .<Object>map(columnMapping -> rows.notation(columnMapping.source()))
-                        .toList()
-                : List.of(rows.notation(), file.layout().separator(), Json.write(file.columns()));
+    /** SQL for a value as {@link #digest} takes it. A sort key would make 0.0 and -0.0 equal, and likewise other types. */
+    static String exactly(Type type, String value) {
+        return type.sql()
+                        .matches(
+                                "VARCHAR|BOOLEAN|INTEGER|BIGINT|HUGEINT|DATE|TIMESTAMP(TZ)?|UUID|DECIMAL\\([\\d, ]+\\)")
+                ? value
+                : type.format(value);
     }
 
-    /** A relation with {@link Rows#ROW}, {@link #DIGEST}, and what {@link #rows(String)} needs. */
-    String relation() {
-        return "(SELECT *, CAST(md5_number(%s) AS UUID) AS %s FROM %s)"
-                .formatted(
-                        file == null ? texts() : PlainFile.LINE, DIGEST, file == null ? rows.relation() : file.lines());
-    }
-
-    /** A NUL character separates the values, and marks a null. */
-    private String texts() {
-        return Stream.concat(
-                        Stream.of(Column.of(Rows.PROBLEM, TextType.ANY)),
-                        mapping.columnMappings().stream()
-                                .filter(columnMapping -> !columnMapping.input().generated())
-                                .map(columnMapping -> columnMapping.source())
-                                // Where a step has merged sources, one text may have several values.
-                                .flatMap(source -> source.written() != null && source.isInferred()
-                                        ? Stream.of(source, Column.of(source.name(), source.type()))
-                                        : Stream.of(source)))
-                .map(column -> column.written() == null
-                                && column.type() instanceof TextType text
-                                && text.traits().contains(TextType.Trait.NO_NUL)
-                        ? column.text()
-                        : "replace(" + column.text() + ", chr(0), chr(0) || '0')")
-                .map(text -> "coalesce(" + text + ", chr(0) || 'n')")
-                .collect(joining(", chr(0) || ',', ", "concat(", ")"));
-    }
-
-    /** The rows that are in a part of {@link #relation}. */
-    Rows rows(String part) {
-        return file == null ? rows.derive("FROM " + part, rows.columns()) : file.some(rows, part);
-    }
-
-    /** A query for each row's key, and its {@code digest}. */
-    String entries() {
-        return file == null
-                ? ChangeCandidates.keys(mapping, rows(relation()), ", " + DIGEST + " AS digest")
-                : "FROM (%s) POSITIONAL JOIN (SELECT %s AS digest FROM %s)"
-                        .formatted(ChangeCandidates.keys(mapping, rows, ""), DIGEST, relation());
+    /** What of a mapping is part of every {@link #basis}. */
+    static String basis(TableMapping mapping, List<?> more) {
+        List<String> columns = mapping.columnMappings().stream()
+                .map(fed -> fed.column().name() + " " + fed.column().declared() + " " + fed.label())
+                .toList();
+        return Memo.digest(Arrays.asList(
+                RowHashes.class.getPackage().getImplementationVersion(),
+                mapping.spec(),
+                mapping.keySize(),
+                columns,
+                more));
     }
 }

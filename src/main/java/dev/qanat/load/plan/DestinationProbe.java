@@ -2,7 +2,7 @@ package dev.qanat.load.plan;
 
 /** The planner's questions to the destination. Each takes a few statements, so it is asked only if the plan depends on it. */
 public interface DestinationProbe {
-    /** Whether the table has a version that reveals other writers, which the hash cache needs. */
+    /** Whether the table has versions that reveal the rows of other writers, which the hash cache needs. */
     boolean isVersioned();
 
     /** Whether the database compares every loaded column as Qanat does, and the user may update them all. */

@@ -7,9 +7,8 @@ import java.util.Set;
  *
  * @param rows the estimated number of source rows
  * @param columns how many of the table's columns are loaded
- * @param rereadable whether the rows can be read again at little cost, and will be the same
  */
-public record LoadFacts(long rows, int columns, Target target, boolean rereadable, Set<Obstacle> obstacles) {
+public record LoadFacts(long rows, int columns, Target target, Set<Obstacle> obstacles) {
     /** How much of the table the rows must be compared with. */
     public enum Target {
         /** The table has a key, and no rows. */

@@ -5,10 +5,18 @@ import java.util.Locale;
 /**
  * How a load finds its changes.
  *
- * @param hashCache whether row hashes are kept, so that a later run can skip the rows that have not changed
+ * @param hashes which hashes may be kept, so that a later run can skip the rows that have not changed
  * @param reason a clause that follows "since"
  */
-public record LoadPlan(Strategy strategy, Transport transport, boolean hashCache, String reason) {
+public record LoadPlan(Strategy strategy, Transport transport, Hashes hashes, String reason) {
+    /** Where the hash cache stands. The earlier, the more work it saves. */
+    public enum Hashes {
+        NONE,
+        /** After the rows are converted, looked up and checked. It saves reading and comparing the table. */
+        CONVERTED,
+        /** Before the conversion, and before any last steps that treat each row alone. */
+        SOURCE
+    }
     /**
      * How rows get to the database. Streaming assumes that no row is bad and no key repeats. If that turns out wrong, the
      * rows are undone and the load {@link #fallingBack falls back}.
@@ -41,16 +49,17 @@ public record LoadPlan(Strategy strategy, Transport transport, boolean hashCache
         return new LoadPlan(
                 strategy == Strategy.INSERT_ONLY ? strategy : Strategy.COMPARE_HERE,
                 Transport.BUFFERED,
-                hashCache,
+                hashes,
                 reason + ", but a value that is not plain or a repeated key made the load start again");
     }
 
     /** The plan to use after the hash cache has shown most rows to be unchanged. */
-    public LoadPlan afterCacheHit() {
+    public LoadPlan afterCacheHit(Hashes used) {
         return new LoadPlan(
                 Strategy.COMPARE_HERE,
                 Transport.BUFFERED,
-                true,
-                "only the rows whose hashes differ from the last run's are compared");
+                hashes,
+                "only the rows whose hashes differ from the last run's are "
+                        + (used == Hashes.SOURCE ? "converted and " : "") + "compared");
     }
 }

@@ -2,6 +2,7 @@ package dev.qanat.load.plan;
 
 import dev.qanat.definition.Settings;
 import dev.qanat.load.plan.LoadFacts.Target;
+import dev.qanat.load.plan.LoadPlan.Hashes;
 import dev.qanat.load.plan.LoadPlan.Strategy;
 import dev.qanat.load.plan.LoadPlan.Transport;
 import dev.qanat.load.plan.Obstacle.Shortcut;
@@ -25,40 +26,39 @@ public record LoadPlanner(long largeRows, Settings.Comparison comparison) {
         return switch (facts.target()) {
             case EMPTY -> insertOnly(facts, probe, "the table is empty");
             case NO_KEY -> insertOnly(facts, probe, "there is no key");
-            case NO_KEY_OVERLAPPING -> here(false, "there is no key, and the table may have some of the rows");
+            case NO_KEY_OVERLAPPING -> here(Hashes.NONE, "there is no key, and the table may have some of the rows");
             case SOME_KEYS ->
                 comparison == Settings.Comparison.DATABASE
                         ? sync(facts, probe)
-                        : here(false, "the rows are few, and are looked up by key");
+                        : here(Hashes.NONE, "the rows are few, and are looked up by key");
             case WHOLE_TABLE -> sync(facts, probe);
         };
     }
 
     private LoadPlan insertOnly(LoadFacts facts, DestinationProbe probe, String reason) {
-        // A first load can leave hashes only by reading its rows twice.
-        boolean hashCache = facts.target() == Target.EMPTY && facts.rereadable() && keepsHashes(facts, probe);
-        return plan(Strategy.INSERT_ONLY, transport(facts, probe, Shortcut.STREAMED_INSERT), hashCache, reason);
+        Hashes hashes = facts.target() == Target.EMPTY ? hashes(facts, probe) : Hashes.NONE;
+        return plan(Strategy.INSERT_ONLY, transport(facts, probe, Shortcut.STREAMED_INSERT), hashes, reason);
     }
 
     private LoadPlan sync(LoadFacts facts, DestinationProbe probe) {
         boolean forced = comparison == Settings.Comparison.DATABASE;
         if (!isLarge(facts) && !forced) {
-            return here(false, "the load is small");
+            return here(Hashes.NONE, "the load is small");
         }
         Optional<String> ruledOut = whyNotInDatabase(facts, probe);
         if (ruledOut.isPresent()) {
-            return here(keepsHashes(facts, probe), ruledOut.get());
+            return here(hashes(facts, probe), ruledOut.get());
         }
         if (forced || probe.mostRowsDiffer()) {
             return plan(
                     Strategy.COMPARE_IN_DATABASE,
                     transport(facts, probe, Shortcut.STREAMED_COMPARISON),
-                    false,
+                    Hashes.NONE,
                     forced ? "qanat.plan.compare says so" : "most rows of a sample differ");
         }
         return facts.columns() > WIDE && transport(facts, probe, Shortcut.STREAMED_COMPARISON) == Transport.FILE
-                ? plan(Strategy.COMPARE_IN_DATABASE, Transport.FILE, keepsHashes(facts, probe), "the rows are wide")
-                : here(keepsHashes(facts, probe), "few rows of a sample differ");
+                ? plan(Strategy.COMPARE_IN_DATABASE, Transport.FILE, hashes(facts, probe), "the rows are wide")
+                : here(hashes(facts, probe), "few rows of a sample differ");
     }
 
     private Optional<String> whyNotInDatabase(LoadFacts facts, DestinationProbe probe) {
@@ -80,8 +80,11 @@ public record LoadPlanner(long largeRows, Settings.Comparison comparison) {
         return probe.takesFile() ? Transport.FILE : Transport.STREAMED;
     }
 
-    private boolean keepsHashes(LoadFacts facts, DestinationProbe probe) {
-        return allows(facts, Shortcut.HASH_CACHE) && probe.isVersioned();
+    private Hashes hashes(LoadFacts facts, DestinationProbe probe) {
+        if (!allows(facts, Shortcut.CONVERTED_HASHES) || !probe.isVersioned()) {
+            return Hashes.NONE;
+        }
+        return allows(facts, Shortcut.SOURCE_HASHES) ? Hashes.SOURCE : Hashes.CONVERTED;
     }
 
     /** Streaming and hashes both go through the whole table, which would be a waste for a few keys. */
@@ -91,18 +94,18 @@ public record LoadPlanner(long largeRows, Settings.Comparison comparison) {
                 && first(facts, shortcut).isEmpty();
     }
 
-    private static LoadPlan plan(Strategy strategy, Transport transport, boolean hashCache, String reason) {
+    private static LoadPlan plan(Strategy strategy, Transport transport, Hashes hashes, String reason) {
         String how =
                 switch (transport) {
                     case BUFFERED -> "";
                     case STREAMED -> ", and the rows are sent as they are read";
                     case FILE -> ", and the file is sent as it is";
                 };
-        return new LoadPlan(strategy, transport, hashCache, reason + how);
+        return new LoadPlan(strategy, transport, hashes, reason + how);
     }
 
-    private static LoadPlan here(boolean hashCache, String reason) {
-        return plan(Strategy.COMPARE_HERE, Transport.BUFFERED, hashCache, reason);
+    private static LoadPlan here(Hashes hashes, String reason) {
+        return plan(Strategy.COMPARE_HERE, Transport.BUFFERED, hashes, reason);
     }
 
     private boolean isLarge(LoadFacts facts) {

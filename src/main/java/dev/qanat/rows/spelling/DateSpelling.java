@@ -117,4 +117,9 @@ final class DateSpelling implements Spelling {
                 && day <= LocalDate.of(year, month, 1).lengthOfMonth();
         return exists ? LocalDate.of(year, month, day) : null;
     }
+
+    @Override
+    public String toString() {
+        return (dayFirst ? "day first in " : "month first in ") + locale;
+    }
 }

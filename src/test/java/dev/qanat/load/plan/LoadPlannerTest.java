@@ -45,7 +45,7 @@ class LoadPlannerTest {
     }
 
     private static LoadFacts facts(Target target, long rows, int columns, Obstacle obstacle) {
-        return new LoadFacts(rows, columns, target, true, obstacle == null ? Set.of() : Set.of(obstacle));
+        return new LoadFacts(rows, columns, target, obstacle == null ? Set.of() : Set.of(obstacle));
     }
 
     @ParameterizedTest
@@ -55,7 +55,7 @@ class LoadPlannerTest {
             AUTO     | EMPTY              | 100 | 5  |                   | versioned                      | insert-only STREAMED cached         | as they are read
             AUTO     | EMPTY              | 100 | 5  | NO_SAVEPOINTS     | versioned file                 | insert-only BUFFERED cached         | table is empty
             AUTO     | EMPTY              | 100 | 5  | INEXACT_KEY       | versioned                      | insert-only STREAMED                | as they are read
-            AUTO     | EMPTY              | 100 | 5  | LOOKUP            | versioned                      | insert-only BUFFERED                | table is empty
+            AUTO     | EMPTY              | 100 | 5  | LOOKUP            | versioned                      | insert-only BUFFERED late           | table is empty
             AUTO     | NO_KEY             | 100 | 5  |                   | versioned                      | insert-only STREAMED                | no key
             AUTO     | NO_KEY_OVERLAPPING | 100 | 5  |                   | versioned                      | compare-here BUFFERED               | some of the rows
             AUTO     | SOME_KEYS          | 100 | 5  |                   | compares differ                | compare-here BUFFERED               | looked up by key
@@ -87,7 +87,12 @@ class LoadPlannerTest {
         LoadPlan plan = new LoadPlanner(100, setting)
                 .plan(facts(target, rows, columns, obstacle), new Probe(answers, new HashSet<>()));
 
-        assertThat(plan.strategy().word() + " " + plan.transport() + (plan.hashCache() ? " cached" : ""))
+        assertThat(plan.strategy().word() + " " + plan.transport()
+                        + switch (plan.hashes()) {
+                            case NONE -> "";
+                            case SOURCE -> " cached";
+                            case CONVERTED -> " late";
+                        })
                 .isEqualTo(expected);
         assertThat(plan.reason()).contains(reason);
     }

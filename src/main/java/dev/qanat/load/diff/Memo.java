@@ -1,0 +1,102 @@
+package dev.qanat.load.diff;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.qanat.load.plan.LoadPlan.Hashes;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.Reader;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.UUID;
+import java.util.stream.Stream;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What a {@link RowHashCache} keeps between runs. Deleting it only makes the next run slower, so a failure to use it is
+ * only logged.
+ *
+ * @param entries a Parquet file of keys and digests. It has every key of the table, with a null digest if no source row
+ *     is known to equal the table's row, and a null key for each source row that a filter left out.
+ * @param version the table's, when it was as the entries say
+ */
+record Memo(Path entries, Kind kind, String version) {
+    private static final Logger LOG = LoggerFactory.getLogger(Memo.class);
+    private static final String HEADER = "memo.properties";
+    private static final String ENTRIES = "entries.parquet";
+
+    /**
+     * What the digests are of.
+     *
+     * @param basis see {@link RowHashes#basis}
+     * @param profiled whether the formats of the source's columns had to be inferred
+     */
+    record Kind(Hashes hashes, String basis, boolean profiled) {}
+
+    static String digest(Object text) {
+        return UUID.nameUUIDFromBytes(text.toString().getBytes(UTF_8)).toString();
+    }
+
+    static Optional<Memo> read(Path folder) {
+        Properties header = new Properties();
+        try (Reader in = Files.newBufferedReader(folder.resolve(HEADER))) {
+            header.load(in);
+            Memo memo = new Memo(
+                    folder.resolve(ENTRIES),
+                    new Kind(
+                            Hashes.valueOf(header.getProperty("hashes", "")),
+                            header.getProperty("basis", ""),
+                            Boolean.parseBoolean(header.getProperty("profiled"))),
+                    header.getProperty("version", ""));
+            return memo.checksum().equals(header.getProperty("checksum")) ? Optional.of(memo) : Optional.empty();
+        } catch (IOException | IllegalArgumentException e) {
+            LOG.debug("There is no memo.", e);
+            return Optional.empty();
+        }
+    }
+
+    /** A file that a crash has cut short, or that has rotted, must not pass for a memo. */
+    private String checksum() throws IOException {
+        try (CheckedInputStream in = new CheckedInputStream(Files.newInputStream(entries), new CRC32C())) {
+            in.transferTo(OutputStream.nullOutputStream());
+            return digest(List.of(kind, version, in.getChecksum().getValue()));
+        }
+    }
+
+    /** Moves the entries into the folder, in place of the files that it has. */
+    void keepIn(Path folder) {
+        try {
+            Properties header = new Properties();
+            header.putAll(Map.of(
+                    "hashes",
+                    kind.hashes().name(),
+                    "basis",
+                    kind.basis(),
+                    "profiled",
+                    Boolean.toString(kind.profiled()),
+                    "version",
+                    version,
+                    "checksum",
+                    checksum()));
+            try (Stream<Path> files = Files.list(Files.createDirectories(folder))) {
+                for (Path old : files.filter(Files::isRegularFile).toList()) {
+                    Files.delete(old);
+                }
+            }
+            Files.move(entries, folder.resolve(ENTRIES));
+            try (Writer out = Files.newBufferedWriter(folder.resolve(HEADER))) {
+                header.store(out, null);
+            }
+        } catch (IOException e) {
+            LOG.debug("The next run will read the whole table.", e);
+        }
+    }
+}

@@ -1,0 +1,171 @@
+package dev.qanat.load.diff;
+
+import dev.qanat.load.map.MappedRows;
+import dev.qanat.load.map.TableMapping;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.SqlTemplate;
+import dev.qanat.rows.Workspace;
+import dev.qanat.spi.Capabilities.Versioning.Drift;
+import dev.qanat.table.KeyMatch;
+import dev.qanat.table.Tables;
+import java.util.Optional;
+import java.util.stream.LongStream;
+
+/** Compares a load's row hashes and its table with a {@link Memo}, to find the few rows that may have to be written. */
+final class MemoDiff {
+    private static final String DIGEST = RowHashes.DIGEST;
+    private static final String SLOT = Rows.HIDDEN + "slot";
+    private static final long SAMPLE = 1000;
+
+    /** So many rows are always few enough. */
+    private static final long FEW = 100;
+
+    private final TableMapping mapping;
+    private final Tables tables;
+    private final Workspace workspace;
+    private final RowHashes hashes;
+    private final String memo;
+    private final String keys;
+    private final long most;
+
+    /**
+     * @param entries a query for the next memo's entries that have a digest
+     * @param unhashed a query for the keys that had no digest, and are not among the candidates
+     * @param unchanged whether the memo is still right as it is
+     */
+    record Hit(ChangeCandidates candidates, String entries, String unhashed, boolean unchanged) {}
+
+    MemoDiff(TableMapping mapping, Tables tables, RowHashes hashes, Memo memo) {
+        this.mapping = mapping;
+        this.tables = tables;
+        this.workspace = tables.workspace();
+        this.hashes = hashes;
+        this.memo = "read_parquet(" + Sql.file(memo.entries()) + ")";
+        this.keys = Sql.columns(mapping.keySize());
+        this.most = Math.max(FEW, KeyMatch.mostOfFew(hashes.count()));
+    }
+
+    /** A quick test of whether the memo has the hash of any of the first rows. */
+    boolean mayHit() {
+        return LongStream.of(SAMPLE, most / 4).anyMatch(top -> {
+            String sample =
+                    workspace.table("SELECT " + DIGEST + " AS digest FROM " + hashes.relation() + " LIMIT " + top);
+            return workspace.exists("FROM " + memo + " SEMI JOIN " + sample + " USING (digest)");
+        });
+    }
+
+    /** Empty if many rows differ, or if it takes all the rows to judge them. */
+    Optional<Hit> compare(Drift drift) {
+        long[] listed =
+                workspace.numbers("SELECT count(c0), count(digest), count(c0) + count(digest) - count(*) FROM " + memo);
+        String suspects = suspects(drift, listed[0]).orElse(null);
+        if (suspects == null) {
+            return Optional.empty();
+        }
+        String unmatched = unmatched(suspects);
+        long[] counts = workspace.numbers("SELECT count(*), count(%s) FROM %s".formatted(SLOT, unmatched));
+        long fresh = counts[0] - counts[1];
+        // Two rows of the same text would both have matched one entry.
+        if (counts[0] >= most || hashes.count() - fresh != listed[1] - counts[1]) {
+            return Optional.empty();
+        }
+        String part = workspace.table("SELECT * EXCLUDE (%s) REPLACE (%s AS %s) FROM %s WHERE %1$s IS NULL"
+                .formatted(SLOT, hashes.needsNumbers() ? Rows.ROW : "row_number() OVER ()", Rows.ROW, unmatched));
+        String isGone = "file_row_number IN (SELECT %s FROM %s WHERE %1$s IS NOT NULL)".formatted(SLOT, unmatched);
+        return hashes.converted(part).filter(any -> !repeatsDigest(part)).flatMap(rows -> {
+            String gone =
+                    workspace.table("SELECT %s FROM %s WHERE %s AND c0 IS NOT NULL".formatted(keys, memo, isGone));
+            long read = listed[2] - workspace.count(gone) + workspace.count(rows.relation());
+            ChangeCandidates candidates =
+                    ChangeCandidates.of(mapping, tables, rows, "FROM " + gone + " UNION FROM " + suspects, read);
+            String kept = "(SELECT " + keys + ", digest FROM " + memo + " WHERE NOT " + isGone + ")";
+            String entries = SqlTemplate.of("""
+                            FROM {kept} WHERE digest IS NOT NULL
+                            UNION ALL SELECT {keys}, digest FROM (SELECT {ROW}, {digest} AS digest FROM {part} WHERE digest IS NOT NULL)
+                              LEFT JOIN {rows} USING ({ROW})""")
+                    .with("kept", kept)
+                    .with("keys", keys)
+                    .with("digest", DIGEST)
+                    .with("part", part)
+                    .with("rows", rows.relation())
+                    .sql();
+            String unhashed = "SELECT %s FROM (FROM %s WHERE digest IS NULL) ANTI JOIN %s USING (%1$s)"
+                    .formatted(keys, memo, candidates.keys().rows());
+            return Optional.of(new Hit(candidates, entries, unhashed, counts[0] == 0 && workspace.count(suspects) == 0))
+                    .filter(any -> !repeatsKey(kept, rows));
+        });
+    }
+
+    /**
+     * A table of the keys whose rows others have inserted, updated or deleted. Empty if they are many, or if one has a
+     * null, by which no row can be fetched.
+     *
+     * @param listed how many keys the memo has
+     */
+    private Optional<String> suspects(Drift drift, long listed) {
+        if (drift.written() >= most) {
+            return Optional.empty();
+        }
+        String select = "SELECT " + keys + " FROM ";
+        String written = workspace.table(select
+                + (drift.written() == 0 ? memo + " LIMIT 0" : drift.keys().get()));
+        // The memo lists every row that nobody has written, so the counts show whether any has gone.
+        long found = drift.rows()
+                - drift.written()
+                + (drift.written() == 0
+                        ? 0
+                        : workspace.count(memo + " SEMI JOIN " + written + " USING (" + keys + ")"));
+        String all = found == listed && workspace.count(written) == drift.written() ? written : withUnlisted(written);
+        String hasNull = "FROM " + all + " WHERE " + Sql.each(mapping.keySize(), " OR ", i -> "c" + i + " IS NULL");
+        return Optional.of(all)
+                .filter(any ->
+                        workspace.count(all) == 0 || (workspace.count(all) < most && !workspace.exists(hasNull)));
+    }
+
+    /** Reads all the table's keys, and adds to some those that only the table or only the memo has. */
+    private String withUnlisted(String some) {
+        String present = tables.scan(mapping.table(), mapping.key(), mapping.currentRows());
+        return workspace.table(SqlTemplate.of("""
+                        FROM {some} UNION SELECT {keys} FROM (SELECT {keys}, true AS listed FROM {memo} WHERE c0 IS NOT NULL)
+                        FULL JOIN (SELECT {keys}, true AS present FROM {present}) USING ({keys}) WHERE listed IS NULL OR present IS NULL""")
+                .with("some", some)
+                .with("keys", keys)
+                .with("memo", memo)
+                .with("present", present)
+                .sql());
+    }
+
+    /** A table of the rows whose hashes are new, and the slots of the entries that no row has or that are suspect. */
+    private String unmatched(String suspects) {
+        String trusted = workspace.count(suspects) == 0
+                ? "SELECT digest, file_row_number AS slot FROM %s WHERE digest IS NOT NULL".formatted(memo)
+                : """
+                SELECT CASE WHEN suspect IS NULL THEN digest END AS digest, slot FROM (SELECT *, file_row_number AS slot FROM %s)
+                LEFT JOIN (SELECT *, true AS suspect FROM %s) USING (%s) WHERE digest IS NOT NULL""".formatted(memo, suspects, keys);
+        String unmatched = workspace.tableAsJoined(SqlTemplate.of("""
+                        SELECT s.*, o.slot AS {slot} FROM (SELECT * REPLACE ({number} AS {ROW}) FROM {hashes}) s
+                        FULL JOIN ({trusted}) o ON s.{digest} = o.digest WHERE s.{digest} IS NULL OR o.slot IS NULL LIMIT {most}""")
+                .with("slot", SLOT)
+                .with("number", hashes.needsNumbers() ? Rows.ROW : "0")
+                .with("hashes", hashes.relation())
+                .with("trusted", trusted)
+                .with("digest", DIGEST)
+                .with("most", most)
+                .sql());
+        workspace.verifyInputs();
+        return unmatched;
+    }
+
+    /** Rows that a filter leaves out have no key that could show them to be the same. */
+    private boolean repeatsDigest(String part) {
+        return workspace.number("SELECT count(%s) - count(DISTINCT %1$s) FROM %s".formatted(DIGEST, part)) > 0;
+    }
+
+    /** Whether a good row has the key of one that has not changed. */
+    private boolean repeatsKey(String kept, MappedRows rows) {
+        return workspace.count("(FROM %s WHERE digest IS NOT NULL) SEMI JOIN (FROM %s WHERE %s) USING (%s)"
+                        .formatted(kept, rows.relation(), MappedRows.GOOD, keys))
+                > 0;
+    }
+}
