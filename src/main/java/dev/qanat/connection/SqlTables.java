@@ -116,7 +116,11 @@ public final class SqlTables implements Tables {
         if (scan.numbered() != null || values.isEmpty()) {
             values.add(new Selected(scan.numbered() == null ? "1" : "n.first_row", Session.ROW_NUMBER));
         }
-        String read = reading(scan.table(), () -> transfer.read(values, from(scan), workspace));
+        String read = reading(
+                scan.table(),
+                () -> statements.withJoinSettings(
+                        scan.within() == null ? null : scan.within().name(),
+                        () -> transfer.read(values, from(scan), workspace)));
         return workspace.projection(
                 read, "SELECT " + String.join(", ", items) + ", " + Tables.UNREADABLE + " FROM " + read + " r");
     }

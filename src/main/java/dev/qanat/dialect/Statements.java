@@ -56,6 +56,11 @@ public interface Statements {
     /** Updates the rows that match a staged key and also meet {@code only}, a condition on {@code t} and {@code s}. */
     long update(Write write, String stage, String only);
 
+    /** Runs a statement that joins a stage with its table, under any settings that help the database to plan it. */
+    default <T> T withJoinSettings(@Nullable String stage, Supplier<T> statement) {
+        return statement.get();
+    }
+
     /**
      * Deletes the rows in the filter that match a staged key. With no staging table, deletes every row in the filter.
      */

@@ -115,26 +115,23 @@ final class ColumnTexts {
                             .table("SELECT * REPLACE (0 AS " + Rows.ROW + ") FROM " + rows.relation() + SAMPLE);
             return "(SELECT " + column.text() + " AS v FROM " + head + ")";
         }
-        return shapes(column)
-                .filter(any -> scope == Scope.SHAPES)
+        return derivation
+                .shapes(column)
+                .filter(any -> scope == Scope.SHAPES && !derivation.filters())
                 .map(texts ->
                         texts.stream().map(Sql::text).collect(joining(", ", "(SELECT unnest([", "]::VARCHAR[]) AS v)")))
-                .orElseGet(() -> extracted(column));
-    }
-
-    private Optional<List<String>> shapes(Column column) {
-        return rows.plainFile()
-                .map(file -> file.layout().shapes().get(file.columns().indexOf(column.name())));
+                .orElseGet(() -> extracted(column, derivation));
     }
 
     /** Copies a column out of the file, and in the same pass the others that are likely to be asked about. */
-    private String extracted(Column column) {
+    private String extracted(Column column, Derivation derivation) {
         if (!extracts.containsKey(column.text())) {
             List<String> texts = Stream.concat(
                             Stream.of(column),
                             rows.columns().stream()
-                                    .filter(other ->
-                                            other.isFreeText() && shapes(other).isEmpty() && mayHaveValues.test(other)))
+                                    .filter(other -> other.isFreeText()
+                                            && derivation.shapes(other).isEmpty()
+                                            && mayHaveValues.test(other)))
                     .map(Column::text)
                     .filter(text -> !extracts.containsKey(text))
                     .distinct()

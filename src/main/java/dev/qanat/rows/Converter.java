@@ -13,6 +13,7 @@ import dev.qanat.rows.type.TimeType;
 import dev.qanat.rows.type.TimestampType;
 import dev.qanat.rows.type.Type;
 import dev.qanat.rows.type.Types;
+import dev.qanat.rows.type.Unmistakable;
 import dev.qanat.rows.type.WholeType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -138,7 +139,8 @@ public final class Converter {
                     problem(hasAssumedPlain ? list.anyRefused() : refusal + " IS NOT NULL", label, column, refusal));
         }
         String text = plain.equals(Sql.name(column.name())) ? plain : addComputedColumn("plain", plain);
-        String parsed = parser.value(text);
+        String parsed =
+                text.equals(plain) && castsExactly(column, target) ? target.castTrusted(text) : parser.value(text);
         String refusal = parser.refusal(text);
         Optional<String> inexact = FloatDigits.inexactCondition(column, target, round);
         if (inexact.isPresent()) {
@@ -147,6 +149,15 @@ public final class Converter {
         }
         String value = addComputedColumn("value", parsed);
         return new Converted(value, problem(value + " IS NULL AND " + text + " IS NOT NULL", label, column, refusal));
+    }
+
+    /** Whether the shapes of a column's texts show that a cast gives each one's value or null, which is far quicker. */
+    private boolean castsExactly(Column column, Type target) {
+        return Unmistakable.castPattern(target)
+                .flatMap(pattern -> whole.derivation()
+                        .flatMap(derivation -> derivation.shapes(column))
+                        .filter(shapes -> shapes.stream().allMatch(shape -> shape.matches(pattern))))
+                .isPresent();
     }
 
     /** After an assumption, a problem is only the sign to convert again, and its wording would be most of the SQL. */

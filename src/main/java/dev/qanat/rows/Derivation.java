@@ -125,6 +125,14 @@ public final class Derivation {
         return Optional.ofNullable(passed.get(column.name())).filter(any -> !filters && column.expression() == null);
     }
 
+    /** Texts that show every shape of a column's values, if it comes unchanged from a file that has them. */
+    Optional<List<String>> shapes(Column column) {
+        return Optional.ofNullable(passed.get(column.name()))
+                .filter(any -> column.expression() == null)
+                .flatMap(original -> base.plainFile()
+                        .map(file -> file.layout().shapes().get(file.columns().indexOf(original.name()))));
+    }
+
     /** The base's columns that decide which rows there are, and what their {@code wanted} columns hold. */
     public List<Column> inputs(Collection<Column> wanted) {
         Set<Column> inputs = new HashSet<>(read);

@@ -420,7 +420,8 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
 
     /** The rows that follow from {@code part} as these do from their {@linkplain Derivation#base base}. */
     public Rows fromPart(Rows part) {
-        return derive(derivation().orElseThrow().over(part.relation) + "FROM " + relation, columns);
+        String view = workspace.deferredView(derivation().orElseThrow().over(part.relation) + "FROM " + relation);
+        return new Rows(workspace, view, columns, origin, notation, Extent.about(estimate()), null);
     }
 
     /** Rows that are the same each time that they are read. They are materialized only if they have to be. */

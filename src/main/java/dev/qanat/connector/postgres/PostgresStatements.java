@@ -178,17 +178,18 @@ final class PostgresStatements extends StandardStatements {
     }
 
     /**
-     * The rows were just read to compare them, so finding a few by the index costs less than the planner expects. And a
+     * The table has just been read, or its versions have, so finding a few rows by the index costs less than the planner expects. And a
      * hash join that outgrows its memory would visit the table's pages once for each of its batches.
      */
-    private long withJoinSettings(@Nullable String stage, Supplier<Long> statement) {
+    @Override
+    public <T> T withJoinSettings(@Nullable String stage, Supplier<T> statement) {
         Map<String, String> settings = smallStages.contains(stage)
                 ? Map.of("random_page_cost", "1.1")
                 : hugeStages.contains(stage) ? Map.of("enable_hashjoin", "off", "enable_mergejoin", "off") : Map.of();
         settings.forEach((name, value) -> session.execute("SET LOCAL " + name + " = " + value));
-        long rows = statement.get();
+        T result = statement.get();
         settings.forEach((name, value) -> session.execute("SET LOCAL " + name + " TO DEFAULT"));
-        return rows;
+        return result;
     }
 
     private int version() {

@@ -27,18 +27,17 @@ import org.slf4j.LoggerFactory;
  * The rows that still need a local diff, after the hash cache or the database has dealt with the others.
  *
  * @param rows the converted rows, with the count of the whole load
- * @param keys the keys of those rows, and of the table's rows that may be gone from the source
+ * @param keys those of their keys that the table may have, and the table's keys that may be gone from the source
  */
 public record ChangeCandidates(ResolvedRows rows, KeyMatch keys) {
     /**
-     * @param gone a query for the keys that may be gone from the source
+     * @param keys a query for the keys to look for in the table
      * @param read how many rows the whole load has
      */
-    static ChangeCandidates of(TableMapping mapping, Tables tables, MappedRows rows, String gone, long read) {
+    static ChangeCandidates of(TableMapping mapping, Tables tables, MappedRows rows, String keys, long read) {
         Workspace workspace = tables.workspace();
         String wanted =
-                workspace.deferredView("SELECT %s, 0::BIGINT AS %s FROM (SELECT %1$s FROM %s UNION %s) ORDER BY ALL"
-                        .formatted(Sql.columns(mapping.keySize()), Rows.ROW, rows.relation(), gone));
+                workspace.deferredView("SELECT *, 0::BIGINT AS " + Rows.ROW + " FROM (" + keys + ") ORDER BY ALL");
         return new ChangeCandidates(
                 new ResolvedRows(rows, rows.keyMatch(tables, mapping), rows, DuplicateRows.NONE, read),
                 new MappedRows(workspace, wanted, false, Set.of()).keyMatch(tables, mapping));

@@ -77,8 +77,12 @@ final class MemoDiff {
             String gone =
                     workspace.table("SELECT %s FROM %s WHERE %s AND c0 IS NOT NULL".formatted(keys, memo, isGone));
             long read = listed[2] - workspace.count(gone) + workspace.count(rows.relation());
-            ChangeCandidates candidates =
-                    ChangeCandidates.of(mapping, tables, rows, "FROM " + gone + " UNION FROM " + suspects, read);
+            ChangeCandidates candidates = ChangeCandidates.of(
+                    mapping,
+                    tables,
+                    rows,
+                    "SELECT %s FROM %s UNION FROM %s UNION FROM %s".formatted(keys, rows.relation(), gone, suspects),
+                    read);
             String kept = "(SELECT " + keys + ", digest FROM " + memo + " WHERE NOT " + isGone + ")";
             String entries = SqlTemplate.of("""
                             FROM {kept} WHERE digest IS NOT NULL

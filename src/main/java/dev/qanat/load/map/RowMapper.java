@@ -40,8 +40,9 @@ public record RowMapper(TableMapping mapping, FieldLookups lookups) {
     /** Like {@link #convert}, but lazy. Reading the result fails at the first bad row. */
     public MappedRows stream(Converter converter) {
         String view = tables().workspace()
-                .view("SELECT * REPLACE (CASE WHEN %s IS NOT NULL THEN error(%1$s) END::VARCHAR AS %1$s) FROM (%s)"
-                        .formatted(Rows.PROBLEM, query(converter, "false")));
+                .deferredView(
+                        "SELECT * REPLACE (CASE WHEN %s IS NOT NULL THEN error(%1$s) END::VARCHAR AS %1$s) FROM (%s)"
+                                .formatted(Rows.PROBLEM, query(converter, "false")));
         return new MappedRows(tables().workspace(), view, true, Set.of());
     }
 

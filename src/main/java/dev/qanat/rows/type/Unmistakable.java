@@ -7,6 +7,8 @@ import java.util.Optional;
  * text, or reads the same value as {@link Type#parse}.
  */
 public final class Unmistakable {
+    private static final int FIRST_YEAR = 1000;
+
     private Unmistakable() {}
 
     /**
@@ -44,5 +46,27 @@ public final class Unmistakable {
                         : type instanceof BooleanType
                                 ? "(?i:" + BooleanType.TRUE + "|" + BooleanType.FALSE + ")"
                                 : type instanceof UuidType ? "(?i:" + UuidType.DIGITS + ")" : null);
+    }
+
+    /**
+     * Returns a regex for texts on which {@link Type#castTrusted} and {@link Type#parse} agree, given that any date is valid
+     * and has a year of four digits. It does not tell one digit from another.
+     */
+    public static Optional<String> castPattern(Type type) {
+        String date = "\\d{4}-\\d\\d-\\d\\d";
+        if (type.equals(WholeType.INTEGER) || type.equals(WholeType.BIGINT)) {
+            return Optional.of("-?\\d+");
+        }
+        if (type instanceof DecimalType decimal && !decimal.carriedAsText()) {
+            return Optional.of("-?\\d+" + decimals(decimal.scale()));
+        }
+        if (type instanceof TimestampType moment && !moment.zoned() && moment.firstYear() <= FIRST_YEAR) {
+            return Optional.of(date + "([T ]\\d\\d:\\d\\d:\\d\\d" + decimals(moment.digits()) + ")?");
+        }
+        return Optional.of(date).filter(any -> type instanceof DateType day && day.firstYear() <= FIRST_YEAR);
+    }
+
+    private static String decimals(int most) {
+        return most == 0 ? "" : "(\\.\\d{1," + most + "})?";
     }
 }
