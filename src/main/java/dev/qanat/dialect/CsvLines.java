@@ -26,9 +26,21 @@ public final class CsvLines {
      * unchanged.
      */
     public static String cell(Type type, String plain) {
-        return type.sql().equals("VARCHAR") || type instanceof NestedType
-                ? "'\"' || replace(" + plain + ", '\"', '\"\"') || '\"'"
-                : plain;
+        return isQuoted(type) ? "'\"' || " + escaped(plain) + " || '\"'" : plain;
+    }
+
+    /** Like {@link #cell}, as several arguments for {@link #send} to join. That copies a text once, and not three times. */
+    public static String cellInPieces(Type type, String plain) {
+        String quote = "CASE WHEN " + plain + " IS NOT NULL THEN '\"' END";
+        return isQuoted(type) ? quote + ", " + escaped(plain) + ", " + quote : plain;
+    }
+
+    private static boolean isQuoted(Type type) {
+        return type.sql().equals("VARCHAR") || type instanceof NestedType;
+    }
+
+    private static String escaped(String text) {
+        return "CASE WHEN contains(%s, '\"') THEN replace(%1$s, '\"', '\"\"') ELSE %1$s END".formatted(text);
     }
 
     /** Sends a line, in UTF-8, for each row of a query. A cell that is null is left empty. */

@@ -1,5 +1,7 @@
 package dev.qanat.dialect;
 
+import java.util.function.LongPredicate;
+import dev.qanat.table.Table;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.type.Type;
 import dev.qanat.table.TableColumn;
@@ -124,6 +126,11 @@ public interface SourceDialect {
 
     /** Returns an expression that sorts a text as a time. Empty unless the database stores times as text. */
     default Optional<String> asTime(String sql) {
+        return Optional.empty();
+    }
+
+    /** Empty unless the table has an estimate that {@code isLarge}, and its rows have versions by which those that have not been written since a run can be told. */
+    default Optional<RowVersions> rowVersions(Session session, Table table, LongPredicate isLarge) {
         return Optional.empty();
     }
 }

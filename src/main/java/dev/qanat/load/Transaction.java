@@ -76,6 +76,7 @@ public final class Transaction {
 
     /** Says that the route has steps of the user's own, which may run SQL in this transaction. */
     public void expectUserSql() {
+        run.endSnapshots();
         sink.userSql().ifPresent(UserSql::expect);
     }
 

@@ -250,6 +250,11 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
                 .equals(columns.stream().map(Column::name).toList()));
     }
 
+    /** Returns the table whose rows and columns these are, unchanged, if it has versions of them. */
+    public Optional<RemoteRows> remoteRows() {
+        return workspace.remoteRows(relation);
+    }
+
     public long estimate() {
         return extent.estimate();
     }
@@ -420,7 +425,7 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
 
     /** The rows that follow from {@code part} as these do from their {@linkplain Derivation#base base}. */
     public Rows fromPart(Rows part) {
-        String view = workspace.deferredView(derivation().orElseThrow().over(part.relation) + "FROM " + relation);
+        String view = workspace.independentView(derivation().orElseThrow().over(part.relation) + "FROM " + relation);
         return new Rows(workspace, view, columns, origin, notation, Extent.about(estimate()), null);
     }
 

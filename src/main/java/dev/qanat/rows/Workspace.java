@@ -1,5 +1,6 @@
 package dev.qanat.rows;
 
+import org.springframework.util.function.SingletonSupplier;
 import dev.qanat.concurrent.Background;
 import dev.qanat.concurrent.Cancellation;
 import dev.qanat.failure.Failure;
@@ -42,13 +43,17 @@ public final class Workspace implements AutoCloseable {
     /** The optimizer's passes whose time grows with the square of the number of columns. */
     private static final String QUADRATIC_OPTIMIZERS = "projection_placement,common_subexpressions";
 
-    private static final Pattern NUMBERED_NAME = Pattern.compile("(" + Rows.HIDDEN + "[a-zA-Z]+_)\\d+\\b");
+    static final Pattern NUMBERED_NAME = Pattern.compile("(" + Rows.HIDDEN + "[a-zA-Z]+_)\\d+\\b");
+
+    private static final String DESCRIBE = "DESCRIBE ";
 
     private final DuckDBConnection database;
     private final Path scratch;
     private final Cancellation cancellation = Cancellation.current();
     private final long budget;
     private final long largeRows;
+    private final LazyViews lazyViews = new LazyViews();
+    private final Map<String, RemoteRows> remoteRows = new ConcurrentHashMap<>();
     private final Map<String, PlainFile> plainFiles = new ConcurrentHashMap<>();
 
     /** What the numbered functions do, by name, where that can be told. */
@@ -129,6 +134,7 @@ public final class Workspace implements AutoCloseable {
     public String view(String query) {
         String name = name("view");
         run("CREATE VIEW " + name + " AS " + query);
+        lazyViews.addIfLazy(name, query);
         return name;
     }
 
@@ -137,6 +143,31 @@ public final class Workspace implements AutoCloseable {
      * spares DuckDB binding it, and every view under it, one more time.
      */
     public String deferredView(String query) {
+        String name = independentView(query);
+        lazyViews.addIfLazy(name, query);
+        return name;
+    }
+
+    /**
+     * A view of so many rows, which {@code fetch} gives as a relation once a statement needs them.
+     *
+     * @param empty a relation with the same columns and no rows
+     *
+     */
+    public String lazyView(String empty, long rows, Supplier<String> fetch) {
+        String name = view("SELECT e.* FROM (SELECT 1 WHERE error('The rows have not been fetched') IS NULL) LEFT JOIN "
+                + empty + " e ON true");
+        noteCount(name, rows);
+        Supplier<String> replacing = SingletonSupplier.of(() -> {
+            run("CREATE OR REPLACE VIEW " + name + " AS FROM " + fetch.get());
+            return name;
+        })::obtain;
+        lazyViews.add(name, replacing::get);
+        return name;
+    }
+
+    /** A {@link #deferredView} whose query reads no {@link #lazyView}, although it may give a WITH query the name of one. */
+    String independentView(String query) {
         String name = name("view");
         run("CREATE VIEW " + name + " WITH (DEFER_BINDING) AS " + query);
         return name;
@@ -157,6 +188,7 @@ public final class Workspace implements AutoCloseable {
     /** Runs a query and keeps its rows, in order. */
     public String table(String query) {
         String name = name("table");
+        lazyViews.fillFor(query);
         noteCount(name, run("CREATE TABLE " + name + " AS " + query));
         return name;
     }
@@ -246,6 +278,7 @@ public final class Workspace implements AutoCloseable {
 
     /** Runs any statement. Since it may change a table, the row counts that were known are forgotten. */
     public void execute(String sql) {
+        lazyViews.fillFor(sql);
         try {
             run(sql);
         } finally {
@@ -273,6 +306,9 @@ public final class Workspace implements AutoCloseable {
     }
 
     private Cursor open(@Nullable String setting, String query) {
+        if (!query.startsWith(DESCRIBE)) {
+            lazyViews.fillFor(query);
+        }
         LOG.debug("{}", query);
         try {
             Connection connection = database.duplicate();
@@ -352,13 +388,22 @@ public final class Workspace implements AutoCloseable {
         return next;
     }
 
-    boolean isLarge(long rows) {
+    public boolean isLarge(long rows) {
         return rows >= largeRows;
     }
 
     /** Notes that a relation reads a file which a database could read as well. */
     public void note(String relation, PlainFile file) {
         plainFiles.put(relation, file);
+    }
+
+    /** Notes that a relation has the rows of a table which may not have been fetched yet. */
+    public void note(String relation, RemoteRows rows) {
+        remoteRows.put(relation, rows);
+    }
+
+    Optional<RemoteRows> remoteRows(String relation) {
+        return Optional.ofNullable(remoteRows.get(relation));
     }
 
     Optional<PlainFile> plainFile(String relation) {
@@ -374,7 +419,7 @@ public final class Workspace implements AutoCloseable {
     /** Describes a query without running it. {@code column} is given each column's name and DuckDB type. */
     public <T> List<T> describe(String query, BiFunction<String, String, T> column) {
         return list(
-                "DESCRIBE " + Sql.enclosed(query),
+                DESCRIBE + Sql.enclosed(query),
                 row -> column.apply(row.getString("column_name"), row.getString("column_type")));
     }
 

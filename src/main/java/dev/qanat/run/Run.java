@@ -1,5 +1,6 @@
 package dev.qanat.run;
 
+import dev.qanat.connection.jdbc.Snapshot;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -56,6 +57,7 @@ public final class Run implements RunContext {
     private final Workspace workspace;
     private final Journal journal;
     private final List<Runnable> endActions = new ArrayList<>();
+    private final List<Snapshot> snapshots = new ArrayList<>();
     private final Parameters parameters;
     private final Map<String, AutoCloseable> shared = new LinkedHashMap<>();
     private @Nullable Failure failure;
@@ -132,6 +134,7 @@ public final class Run implements RunContext {
             } finally {
                 live.cancellation().shield();
                 run.endReading();
+                run.snapshots.forEach(Snapshot::close);
                 run.endActions.forEach(Runnable::run);
             }
             result = run.result();
@@ -310,16 +313,30 @@ public final class Run implements RunContext {
         endActions.add(ending);
     }
 
-    /** Closes what the sources shared. The rows that were read stay. */
+    /** Closes what the sources shared, but for the snapshots from which a load may still fetch rows. */
     public void endReading() {
         for (AutoCloseable resource : shared.values()) {
-            try {
-                resource.close();
-            } catch (Exception e) {
-                LoggerFactory.getLogger(Run.class).debug("A source did not close cleanly.", e);
+            if (resource instanceof Snapshot snapshot) {
+                snapshots.add(snapshot);
+                snapshot.release();
+            } else {
+                close(resource);
             }
         }
         shared.clear();
+    }
+
+    /** Ends those snapshots too, with all their rows fetched. SQL that alters or empties a source would wait for them. */
+    public void endSnapshots() {
+        snapshots.forEach(Snapshot::fetchAll);
+    }
+
+    private static void close(AutoCloseable resource) {
+        try {
+            resource.close();
+        } catch (Exception e) {
+            LoggerFactory.getLogger(Run.class).debug("A source did not close cleanly.", e);
+        }
     }
 
     /** Keeps a query's finished rows, for its load and for the queries that read it. */

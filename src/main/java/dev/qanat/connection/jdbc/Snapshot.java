@@ -1,5 +1,7 @@
 package dev.qanat.connection.jdbc;
 
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import dev.qanat.connection.Database;
 import dev.qanat.dialect.Catalogue;
 import dev.qanat.dialect.DatabaseError;
@@ -41,6 +43,9 @@ public final class Snapshot implements AutoCloseable {
     private final Session session;
     private final Workspace workspace;
     private final SourceDialect dialect;
+    private final List<LazyTable> lazyTables = new CopyOnWriteArrayList<>();
+    private final AtomicBoolean closed = new AtomicBoolean();
+    private volatile boolean released;
 
     public Snapshot(Database database, Workspace workspace) {
         database.requireExisting();
@@ -198,14 +203,52 @@ public final class Snapshot implements AutoCloseable {
         if (selection.query() && dialect.is(Trait.DYNAMIC_TYPES)) {
             return readUnwrapped("SELECT * " + from);
         }
-        List<Transfer.Selected> values = selection.table().columns().stream()
+        List<Transfer.Selected> values = values(selection);
+        return fetched(read(selection, values, from), values);
+    }
+
+    /** All the rows of a table, to be fetched later. Empty unless it is large and its rows have versions. */
+    public Optional<LazyTable> readLazily(TableOrQuery table) {
+        Optional<LazyTable> lazy = doing(
+                        action(table), () -> dialect.rowVersions(session, table.table(), workspace::isLarge))
+                .map(versions -> new LazyTable(
+                        this,
+                        table,
+                        versions,
+                        doing(action(table), () -> session.number("SELECT count(*) FROM " + table.from()))));
+        lazy.ifPresent(lazyTables::add);
+        return lazy;
+    }
+
+    List<Transfer.Selected> values(TableOrQuery selection) {
+        return selection.table().columns().stream()
                 .map(column -> dialect.selectedLossless(column, sql(column)).keepingText())
                 .toList();
+    }
+
+    FetchedRows fetched(String relation, List<Transfer.Selected> values) {
         return new FetchedRows(
                 workspace,
-                read(selection, values, from),
+                relation,
                 values.stream().map(Transfer.Selected::column).toList(),
                 !dialect.is(Trait.SAME_ENGINE));
+    }
+
+    /** Fetches the rows of every {@link LazyTable} that has not needed them so far. */
+    public void fetchAll() {
+        lazyTables.forEach(LazyTable::fetch);
+    }
+
+    /** Says that nothing more will be read but lazy tables. The snapshot closes as soon as all of those are fetched. */
+    public void release() {
+        released = true;
+        closeIfDone();
+    }
+
+    void closeIfDone() {
+        if (released && lazyTables.stream().allMatch(LazyTable::isFetched)) {
+            close();
+        }
     }
 
     /** All the rows of a query, in its order. */
@@ -230,7 +273,7 @@ public final class Snapshot implements AutoCloseable {
     }
 
     /** See {@link Transfer#read}. */
-    String read(TableOrQuery selection, List<Transfer.Selected> values, String from) {
+    synchronized String read(TableOrQuery selection, List<Transfer.Selected> values, String from) {
         return doing(action(selection), () -> {
             if (selection.query() ? dialect.is(Trait.TRANSFERS_QUERIES) : !dialect.is(Trait.PLAIN_JDBC)) {
                 return session.dialect().transfer(session).read(values, from, workspace);
@@ -273,6 +316,9 @@ public final class Snapshot implements AutoCloseable {
      */
     @Override
     public void close() {
+        if (closed.getAndSet(true)) {
+            return;
+        }
         try {
             doing("end the reading", () -> {
                 try (Connection connection = session.connection()) {

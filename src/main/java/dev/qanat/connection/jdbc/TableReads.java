@@ -1,5 +1,6 @@
 package dev.qanat.connection.jdbc;
 
+import static java.util.stream.Collectors.joining;
 import dev.qanat.definition.SourceSpec;
 import dev.qanat.definition.TableSourceSpec;
 import dev.qanat.rows.Column;
@@ -19,24 +20,28 @@ public final class TableReads {
 
     /** Returns a table's rows. Messages identify each row by its key. */
     public static Rows rows(FetchedRows fetched, String name, List<String> key, SourceSpec spec) {
+        return rows(
+                fetched,
+                spec instanceof TableSourceSpec table ? new MistypedValues(fetched, table).typed() : fetched.typed(),
+                name,
+                key,
+                spec);
+    }
+
+    /** A query for the rows of a relation of fetched values. {@code more} has further select items, each after a comma. */
+    static String query(FetchedRows.Typed typed, String more, String relation) {
+        String values = typed.values().stream()
+                .map(value -> value.sql() + " AS " + value.column().sql())
+                .collect(joining(", "));
+        return "SELECT %s, row_number() OVER () AS %s, %s AS %s%s FROM %s r"
+                .formatted(values, Rows.ROW, typed.problem(), Rows.PROBLEM, more, relation);
+    }
+
+    static Rows rows(FetchedRows fetched, FetchedRows.Typed typed, String name, List<String> key, SourceSpec spec) {
         Workspace workspace = fetched.workspace();
-        FetchedRows.Typed typed =
-                spec instanceof TableSourceSpec table ? new MistypedValues(fetched, table).typed() : fetched.typed();
         List<Column> columns =
                 typed.values().stream().map(Rows.Projection::column).toList();
-        String relation = workspace.projection(
-                fetched.relation(),
-                "SELECT %s, row_number() OVER () AS %s, %s AS %s FROM %s r"
-                        .formatted(
-                                Sql.each(
-                                        columns.size(),
-                                        ", ",
-                                        i -> typed.values().get(i).sql() + " AS "
-                                                + columns.get(i).sql()),
-                                Rows.ROW,
-                                typed.problem(),
-                                Rows.PROBLEM,
-                                fetched.relation()));
+        String relation = workspace.projection(fetched.relation(), query(typed, "", fetched.relation()));
         List<Column> keyColumns = key.stream()
                 .map(part -> Names.require(part, columns, Column::name, name))
                 .toList();

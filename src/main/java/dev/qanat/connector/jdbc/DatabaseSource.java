@@ -1,5 +1,7 @@
 package dev.qanat.connector.jdbc;
 
+import dev.qanat.rows.Rows;
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import dev.qanat.connection.Database;
@@ -30,17 +32,24 @@ record DatabaseSource(TableSourceSpec spec, Database database, Snapshot snapshot
         ReadRequest.Window window = request.window();
         Optional<TableOrQuery> selection =
                 spec.table() == null && window == null ? Optional.empty() : selection(run, snapshot);
-        FetchedRows fetched = selection
-                .map(found ->
-                        snapshot.read(found, Optional.ofNullable(window).flatMap(wanted -> new Pushdown(snapshot, spec)
-                                .condition(found.table(), wanted))))
-                .orElseGet(() -> snapshot.read(query(run, snapshot)));
         List<String> key = selection.map(found -> found.table().primaryKey()).orElse(List.of());
         String name = spec.table() == null
                 ? "query"
                 : selection.orElseThrow().table().name().toString();
-        return ReadResult.ofTable(
-                TableReads.rows(fetched, name, key, spec), key, (columns, keys) -> recheck(run, columns, keys));
+        Rows rows = selection
+                .filter(any -> window == null)
+                .flatMap(snapshot::readLazily)
+                .map(table -> table.rows(name, key, spec))
+                .orElseGet(() -> TableReads.rows(fetch(run, selection, window), name, key, spec));
+        return ReadResult.ofTable(rows, key, (columns, keys) -> recheck(run, columns, keys));
+    }
+
+    private FetchedRows fetch(RunContext run, Optional<TableOrQuery> selection, ReadRequest.@Nullable Window window) {
+        return selection
+                .map(found ->
+                        snapshot.read(found, Optional.ofNullable(window).flatMap(wanted -> new Pushdown(snapshot, spec)
+                                .condition(found.table(), wanted))))
+                .orElseGet(() -> snapshot.read(query(run, snapshot)));
     }
 
     private Optional<TableOrQuery> selection(RunContext run, Snapshot snapshot) {

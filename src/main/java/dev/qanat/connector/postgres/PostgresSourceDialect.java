@@ -1,5 +1,8 @@
 package dev.qanat.connector.postgres;
 
+import dev.qanat.dialect.RowVersions;
+import java.util.function.LongPredicate;
+import dev.qanat.table.Table;
 import dev.qanat.dialect.JdbcTypes;
 import dev.qanat.dialect.Session;
 import dev.qanat.dialect.SourceDialect;
@@ -69,5 +72,12 @@ final class PostgresSourceDialect implements SourceDialect {
     @Override
     public boolean isComparedAsText(TableColumn column) {
         return column.type() instanceof OpaqueType && !column.declared().matches(".*citext\"?");
+    }
+
+    @Override
+    public Optional<RowVersions> rowVersions(Session session, Table table, LongPredicate isLarge) {
+        return isLarge.test(session.dialect().catalogue(session).estimate(table))
+                ? PostgresRowVersions.of(session, session.dialect().quote(table.name()))
+                : Optional.empty();
     }
 }

@@ -41,7 +41,7 @@ final class PostgresTableVersion implements TableVersion {
     }
 
     /**
-     * @param columns the database, the table and its columns
+     * @param columns see {@link PostgresRowVersions#COLUMNS}
      * @param started when the server started
      * @param own the ids above the horizon whose rows are vouched for
      * @param witness a sample of its own rows that shows, after a restart, that the server still has these writes
@@ -85,10 +85,8 @@ final class PostgresTableVersion implements TableVersion {
     /** For a table that {@link #isPlain}. */
     static TableVersion of(Session session, String table, GuardedUpdate update) {
         String query = """
-                SELECT md5((SELECT oid FROM pg_database WHERE datname = current_database()) || ' '
-                           || string_agg(ROW(attrelid, attnum, attname, atttypid, atttypmod)::text, ' ' ORDER BY attnum)),
-                       extract(epoch FROM pg_postmaster_start_time()), txid_snapshot_xmin(txid_current_snapshot())
-                FROM pg_attribute WHERE attrelid = ?::regclass AND attnum > 0""";
+                SELECT %s, extract(epoch FROM pg_postmaster_start_time()), txid_snapshot_xmin(txid_current_snapshot())
+                FROM pg_class c WHERE c.oid = ?::regclass""".formatted(PostgresRowVersions.COLUMNS);
         Version start = session.list(
                         query,
                         row -> new Version(row.getString(1), row.getString(2), row.getLong(3), List.of(), List.of()),

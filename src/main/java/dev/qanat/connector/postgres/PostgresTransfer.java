@@ -106,7 +106,7 @@ final class PostgresTransfer implements Transfer, Transfer.OfFiles {
     public void write(
             String table, List<TableColumn> columns, String query, Workspace workspace, LongConsumer progress) {
         List<String> cells = IntStream.range(0, columns.size())
-                .mapToObj(i -> CsvLines.cell(
+                .mapToObj(i -> CsvLines.cellInPieces(
                         columns.get(i).type(), columns.get(i).type().format(Sql.column(i))))
                 .toList();
         copyIn(

@@ -43,13 +43,14 @@ record ConvertedHashes(TableMapping mapping, MappedRows rows) implements RowHash
     }
 
     @Override
-    public Optional<MappedRows> converted(String part) {
-        return Optional.of(new MappedRows(rows.workspace(), part, false, rows.pending()));
+    public Optional<Part> converted(String part) {
+        return Optional.of(new Part(
+                new MappedRows(rows.workspace(), part, false, rows.pending()), RowHashes.hashes(part, "NULL")));
     }
 
     @Override
     public String entries() {
-        return "SELECT %s, %s AS digest FROM %s WHERE %2$s IS NOT NULL"
+        return "SELECT %s, %s AS digest, NULL::UUID AS version FROM %s WHERE %2$s IS NOT NULL"
                 .formatted(Sql.columns(mapping.keySize()), DIGEST, relation());
     }
 }

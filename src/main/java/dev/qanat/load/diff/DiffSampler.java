@@ -5,8 +5,6 @@ import dev.qanat.load.map.ColumnMapping;
 import dev.qanat.load.map.MappedRows;
 import dev.qanat.load.map.TableMapping;
 import dev.qanat.rows.Converter;
-import dev.qanat.rows.Derivation;
-import dev.qanat.rows.PlainFile;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.Workspace;
@@ -34,11 +32,9 @@ public record DiffSampler(TableMapping mapping, Tables tables) {
             return false;
         }
         Rows rows = converter.rows();
-        Rows base = rows.derivation().map(Derivation::base).orElse(rows);
-        Optional<PlainFile> file = base.plainFile();
-        if (file.isPresent()) {
-            return differ(converter.forPart(
-                    rows.fromPart(file.get().sample(rows.workspace(), SIZE).asRows(base))));
+        Optional<Rows> sample = rows.derivation().flatMap(derivation -> derivation.sample(SIZE));
+        if (sample.isPresent()) {
+            return differ(converter.forPart(rows.fromPart(sample.get())));
         }
         // The first rows cost nothing to get, but are often the newest. A sample of all rows costs a pass over them.
         String unnumbered = "SELECT * REPLACE (0::BIGINT AS " + Rows.ROW + ") FROM " + rows.relation();

@@ -24,7 +24,7 @@ import org.slf4j.LoggerFactory;
  * What a {@link RowHashCache} keeps between runs. Deleting it only makes the next run slower, so a failure to use it is
  * only logged.
  *
- * @param entries a Parquet file of keys and digests. It has every key of the table, with a null digest if no source row
+ * @param entries a Parquet file of keys, digests and any versions of the source's rows. It has every key of the table, with a null digest if no source row
  *     is known to equal the table's row, and a null key for each source row that a filter left out.
  * @param version the table's, when it was as the entries say
  */

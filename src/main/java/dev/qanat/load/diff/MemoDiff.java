@@ -1,5 +1,6 @@
 package dev.qanat.load.diff;
 
+import java.util.function.Supplier;
 import dev.qanat.load.map.MappedRows;
 import dev.qanat.load.map.TableMapping;
 import dev.qanat.rows.Rows;
@@ -47,23 +48,31 @@ final class MemoDiff {
     }
 
     /** A quick test of whether the memo has the hash of any of the first rows. */
-    boolean mayHit() {
+    private boolean mayHit() {
         return LongStream.of(SAMPLE, most / 4).anyMatch(top -> {
-            String sample =
-                    workspace.table("SELECT " + DIGEST + " AS digest FROM " + hashes.relation() + " LIMIT " + top);
-            return workspace.exists("FROM " + memo + " SEMI JOIN " + sample + " USING (digest)");
+            String sample = workspace.table(hashes.first(top));
+            return workspace.exists(
+                    "FROM %s SEMI JOIN %s ON %s = %s".formatted(memo, sample, hashes.matched(), DIGEST));
         });
     }
 
-    /** Empty if many rows differ, or if it takes all the rows to judge them. */
-    Optional<Hit> compare(Drift drift) {
+    /** Empty if many rows differ, or if it takes all the rows to judge them. {@code drift} is waited for as late as may be. */
+    Optional<Hit> compare(Supplier<Optional<Drift>> drift) {
+        if (!mayHit()) {
+            return Optional.empty();
+        }
+        String relation = hashes.relation();
+        return drift.get().flatMap(found -> compare(relation, found));
+    }
+
+    private Optional<Hit> compare(String relation, Drift drift) {
         long[] listed =
                 workspace.numbers("SELECT count(c0), count(digest), count(c0) + count(digest) - count(*) FROM " + memo);
         String suspects = suspects(drift, listed[0]).orElse(null);
         if (suspects == null) {
             return Optional.empty();
         }
-        String unmatched = unmatched(suspects);
+        String unmatched = unmatched(relation, suspects);
         long[] counts = workspace.numbers("SELECT count(*), count(%s) FROM %s".formatted(SLOT, unmatched));
         long fresh = counts[0] - counts[1];
         // Two rows of the same text would both have matched one entry.
@@ -73,32 +82,35 @@ final class MemoDiff {
         String part = workspace.table("SELECT * EXCLUDE (%s) REPLACE (%s AS %s) FROM %s WHERE %1$s IS NULL"
                 .formatted(SLOT, hashes.needsNumbers() ? Rows.ROW : "row_number() OVER ()", Rows.ROW, unmatched));
         String isGone = "file_row_number IN (SELECT %s FROM %s WHERE %1$s IS NOT NULL)".formatted(SLOT, unmatched);
-        return hashes.converted(part).filter(any -> !repeatsDigest(part)).flatMap(rows -> {
-            String gone =
-                    workspace.table("SELECT %s FROM %s WHERE %s AND c0 IS NOT NULL".formatted(keys, memo, isGone));
-            long read = listed[2] - workspace.count(gone) + workspace.count(rows.relation());
-            ChangeCandidates candidates = ChangeCandidates.of(
-                    mapping,
-                    tables,
-                    rows,
-                    "SELECT %s FROM %s UNION FROM %s UNION FROM %s".formatted(keys, rows.relation(), gone, suspects),
-                    read);
-            String kept = "(SELECT " + keys + ", digest FROM " + memo + " WHERE NOT " + isGone + ")";
-            String entries = SqlTemplate.of("""
+        return hashes.converted(part)
+                .filter(found -> !repeatsDigest(found.hashes()))
+                .flatMap(found -> {
+                    MappedRows rows = found.rows();
+                    String gone = workspace.table(
+                            "SELECT %s FROM %s WHERE %s AND c0 IS NOT NULL".formatted(keys, memo, isGone));
+                    long read = listed[2] - workspace.count(gone) + workspace.count(rows.relation());
+                    ChangeCandidates candidates = ChangeCandidates.of(
+                            mapping,
+                            tables,
+                            rows,
+                            "SELECT %s FROM %s UNION FROM %s UNION FROM %s"
+                                    .formatted(keys, rows.relation(), gone, suspects),
+                            read);
+                    String kept = "(SELECT " + keys + ", digest, version FROM " + memo + " WHERE NOT " + isGone + ")";
+                    String entries = SqlTemplate.of("""
                             FROM {kept} WHERE digest IS NOT NULL
-                            UNION ALL SELECT {keys}, digest FROM (SELECT {ROW}, {digest} AS digest FROM {part} WHERE digest IS NOT NULL)
-                              LEFT JOIN {rows} USING ({ROW})""")
-                    .with("kept", kept)
-                    .with("keys", keys)
-                    .with("digest", DIGEST)
-                    .with("part", part)
-                    .with("rows", rows.relation())
-                    .sql();
-            String unhashed = "SELECT %s FROM (FROM %s WHERE digest IS NULL) ANTI JOIN %s USING (%1$s)"
-                    .formatted(keys, memo, candidates.keys().rows());
-            return Optional.of(new Hit(candidates, entries, unhashed, counts[0] == 0 && workspace.count(suspects) == 0))
-                    .filter(any -> !repeatsKey(kept, rows));
-        });
+                            UNION ALL SELECT {keys}, digest, version FROM {hashes} LEFT JOIN {rows} USING ({ROW}) WHERE digest IS NOT NULL""")
+                            .with("kept", kept)
+                            .with("keys", keys)
+                            .with("hashes", found.hashes())
+                            .with("rows", rows.relation())
+                            .sql();
+                    String unhashed = "SELECT %s FROM (FROM %s WHERE digest IS NULL) ANTI JOIN %s USING (%1$s)"
+                            .formatted(keys, memo, candidates.keys().rows());
+                    return Optional.of(new Hit(
+                                    candidates, entries, unhashed, counts[0] == 0 && workspace.count(suspects) == 0))
+                            .filter(any -> !repeatsKey(kept, rows));
+                });
     }
 
     /**
@@ -141,18 +153,19 @@ final class MemoDiff {
     }
 
     /** A table of the rows whose hashes are new, and the slots of the entries that no row has or that are suspect. */
-    private String unmatched(String suspects) {
+    private String unmatched(String relation, String suspects) {
         String trusted = workspace.count(suspects) == 0
-                ? "SELECT digest, file_row_number AS slot FROM %s WHERE digest IS NOT NULL".formatted(memo)
+                ? "SELECT %s AS matched, file_row_number AS slot FROM %s WHERE digest IS NOT NULL"
+                        .formatted(hashes.matched(), memo)
                 : """
-                SELECT CASE WHEN suspect IS NULL THEN digest END AS digest, slot FROM (SELECT *, file_row_number AS slot FROM %s)
-                LEFT JOIN (SELECT *, true AS suspect FROM %s) USING (%s) WHERE digest IS NOT NULL""".formatted(memo, suspects, keys);
+                SELECT CASE WHEN suspect IS NULL THEN %s END AS matched, slot FROM (SELECT *, file_row_number AS slot FROM %s)
+                LEFT JOIN (SELECT *, true AS suspect FROM %s) USING (%s) WHERE digest IS NOT NULL""".formatted(hashes.matched(), memo, suspects, keys);
         String unmatched = workspace.tableAsJoined(SqlTemplate.of("""
                         SELECT s.*, o.slot AS {slot} FROM (SELECT * REPLACE ({number} AS {ROW}) FROM {hashes}) s
-                        FULL JOIN ({trusted}) o ON s.{digest} = o.digest WHERE s.{digest} IS NULL OR o.slot IS NULL LIMIT {most}""")
+                        FULL JOIN ({trusted}) o ON s.{digest} = o.matched WHERE s.{digest} IS NULL OR o.slot IS NULL LIMIT {most}""")
                 .with("slot", SLOT)
                 .with("number", hashes.needsNumbers() ? Rows.ROW : "0")
-                .with("hashes", hashes.relation())
+                .with("hashes", relation)
                 .with("trusted", trusted)
                 .with("digest", DIGEST)
                 .with("most", most)
@@ -162,8 +175,8 @@ final class MemoDiff {
     }
 
     /** Rows that a filter leaves out have no key that could show them to be the same. */
-    private boolean repeatsDigest(String part) {
-        return workspace.number("SELECT count(%s) - count(DISTINCT %1$s) FROM %s".formatted(DIGEST, part)) > 0;
+    private boolean repeatsDigest(String digests) {
+        return workspace.number("SELECT count(digest) - count(DISTINCT digest) FROM " + digests) > 0;
     }
 
     /** Whether a good row has the key of one that has not changed. */

@@ -29,7 +29,7 @@ record MemoWriter(TableMapping mapping, Workspace workspace, ChangeSet changes, 
                     "FROM " + left + " WHERE " + Sql.each(mapping.keySize(), " OR ", i -> "c" + i + " IS NULL"))) {
                 return Optional.empty();
             }
-            entries = "FROM %s UNION ALL SELECT %s, NULL FROM %s ANTI JOIN %1$s USING (%2$s)"
+            entries = "FROM %s UNION ALL SELECT %s, NULL, NULL FROM %s ANTI JOIN %1$s USING (%2$s)"
                     .formatted(workspace.table(hashed), keys, left);
         }
         Path file = workspace.file("memo.parquet");

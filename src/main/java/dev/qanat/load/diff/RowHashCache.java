@@ -1,7 +1,8 @@
 package dev.qanat.load.diff;
 
+import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
-import java.util.LinkedHashMap;
+
 import dev.qanat.concurrent.Waits;
 import dev.qanat.failure.Failure;
 import dev.qanat.load.map.LoadContext;
@@ -16,6 +17,7 @@ import dev.qanat.spi.Capabilities.Versioning.Drift;
 import dev.qanat.table.Tables;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -47,8 +49,14 @@ public final class RowHashCache {
     private @Nullable CompletableFuture<Optional<Memo>> writing;
     private String version = "";
 
-    /** A hit, and the memo that it was found by. */
-    private record Found(MemoDiff.Hit hit, Memo memo) {}
+    /** A hit, and what it was found by. */
+    private record Found(MemoDiff.Hit hit, Memo.Kind kind, RowHashes hashes) {
+        /** Whether hashes of the source would serve the next run better than these, brought up to date. */
+        boolean isSecondBest() {
+            return kind.hashes() != Hashes.SOURCE
+                    || (hashes instanceof SourceHashes values && values.remote().isPresent());
+        }
+    }
 
     /** {@code allowed} is the earliest place at which the plan lets the cache stand. */
     public RowHashCache(
@@ -75,43 +83,46 @@ public final class RowHashCache {
 
     /** The rows that are left to compare, converted, if the last run left {@link Hashes#SOURCE} hashes that serve. */
     public Optional<ChangeCandidates> beforeConverting() {
-        return candidates(Hashes.SOURCE, memo -> sourceHashes(converter)
-                .filter(hashes -> hashes.basis().equals(memo.kind().basis())
-                        || !memo.kind().profiled())
-                .or(() -> sourceHashes(Converter.profiling(converter.rows()))));
+        return candidates(Hashes.SOURCE, kind -> sourceHashes(converter)
+                .filter(hashes -> hashes.basis().equals(kind.basis()) || !kind.profiled())
+                .or(() -> sourceHashes(Converter.profiling(converter.rows())))
+                .stream()
+                .flatMap(hashes -> Stream.concat(SourceVersions.of(hashes).stream(), Stream.of(hashes)))
+                .map(RowHashes.class::cast)
+                .toList());
     }
 
     /** Those of the rows that are left to compare, if the last run left {@link Hashes#CONVERTED} hashes that serve. */
     public Optional<ChangeCandidates> afterConverting(MappedRows rows) {
-        return candidates(Hashes.CONVERTED, memo -> Optional.of(new ConvertedHashes(mapping, rows)));
+        return candidates(Hashes.CONVERTED, kind -> List.of(new ConvertedHashes(mapping, rows)));
     }
 
-    private Optional<RowHashes> sourceHashes(Converter reading) {
-        return SourceHashes.of(mapping, tables, reading).map(RowHashes.class::cast);
+    private Optional<SourceHashes> sourceHashes(Converter reading) {
+        return SourceHashes.of(mapping, tables, reading);
     }
 
-    private Optional<ChangeCandidates> candidates(Hashes place, Function<Memo, Optional<RowHashes>> hashing) {
+    /** {@code hashing} gives the hashes to try, the cheapest first. */
+    private Optional<ChangeCandidates> candidates(Hashes place, Function<Memo.Kind, List<RowHashes>> hashing) {
         if (!has(place)) {
             return Optional.empty();
         }
         Memo memo = last.orElseThrow();
-        CompletableFuture<Optional<Drift>> drifting = CompletableFuture.supplyAsync(
+        CompletableFuture<Optional<Drift>> drift = CompletableFuture.supplyAsync(
                 () -> versioning.since(memo.version(), mapping.key(), mapping.currentRows()),
                 Waits.current()::inBackground);
-        Optional<MemoDiff> diff;
         try {
-            diff = orMiss(() -> hashing.apply(memo)
-                    .filter(hashes -> hashes.basis().equals(memo.kind().basis()))
-                    .map(hashes -> new MemoDiff(mapping, tables, hashes, memo))
-                    .filter(MemoDiff::mayHit));
+            found = orMiss(() -> hashing.apply(memo.kind()).stream()
+                            .filter(hashes -> hashes.basis().equals(memo.kind().basis()))
+                            .flatMap(hashes -> new MemoDiff(mapping, tables, hashes, memo)
+                                    .compare(drift::join).map(hit -> new Found(hit, memo.kind(), hashes)).stream())
+                            .findFirst())
+                    .orElse(null);
         } finally {
             // The connection is busy until the version has been read.
-            drifting.exceptionally(reportedBelow -> Optional.empty()).join();
+            drift.exceptionally(reportedBelow -> Optional.empty()).join();
         }
-        Optional<MemoDiff.Hit> hit =
-                drifting.join().flatMap(drift -> orMiss(() -> diff.flatMap(ready -> ready.compare(drift))));
-        found = hit.map(served -> new Found(served, memo)).orElse(null);
-        return hit.map(MemoDiff.Hit::candidates);
+        drift.join();
+        return Optional.ofNullable(found).map(served -> served.hit().candidates());
     }
 
     /** A row that cannot be converted is reported once all the rows are. */
@@ -135,9 +146,7 @@ public final class RowHashCache {
      */
     public void prepare(ChangeSet changes, MappedRows rows, boolean streamed, boolean clean, LocalDiff diff) {
         Found served = found;
-        boolean bySource = allowed == Hashes.SOURCE
-                && clean
-                && (served == null || served.memo().kind().hashes() != Hashes.SOURCE);
+        boolean bySource = allowed == Hashes.SOURCE && clean && (served == null || served.isSecondBest());
         writing = null;
         if (dryRun || (served != null && served.hit().unchanged() && !bySource)) {
             return;
@@ -152,7 +161,7 @@ public final class RowHashCache {
                             hashes.entries(), new Memo.Kind(Hashes.SOURCE, hashes.basis(), !settled.isOptimistic())));
         }
         if (served != null) {
-            choices.put(served.hit().entries(), served.memo().kind());
+            choices.put(served.hit().entries(), served.kind());
         } else if (!streamed) {
             RowHashes hashes = new ConvertedHashes(mapping, rows);
             choices.put(hashes.entries(), new Memo.Kind(Hashes.CONVERTED, hashes.basis(), false));

@@ -14,6 +14,19 @@ import java.util.Optional;
 interface RowHashes {
     String DIGEST = Rows.HIDDEN + "digest";
 
+    /** Some rows, converted, and a relation of their {@link Rows#ROW}, {@code digest} and {@code version}. */
+    record Part(MappedRows rows, String hashes) {}
+
+    /** The column of a {@link Memo}'s entries that {@link #DIGEST} is matched with. */
+    default String matched() {
+        return "digest";
+    }
+
+    /** A query for the {@link #DIGEST}s of the first rows. */
+    default String first(long rows) {
+        return "SELECT " + DIGEST + " FROM " + relation() + " LIMIT " + rows;
+    }
+
     /** A digest of all else that decides which values a row with some hash gives in the table. */
     String basis();
 
@@ -27,10 +40,16 @@ interface RowHashes {
     boolean needsNumbers();
 
     /** The converted rows for a part of {@link #relation}. Empty, or a failure, if only all the rows can be judged. */
-    Optional<MappedRows> converted(String part);
+    Optional<Part> converted(String part);
 
-    /** A query for each hashed row's key and its {@code digest}. The key is null if a filter has left the row out. */
+    /** A query for each hashed row's key, {@code digest} and {@code version}. The key is null if a filter has left the row out. */
     String entries();
+
+    /** A relation for {@link Part#hashes}, from one that has {@link #DIGEST}. {@code version} is SQL. */
+    static String hashes(String relation, String version) {
+        return "(SELECT %s, %s AS digest, CAST(%s AS UUID) AS version FROM %s)"
+                .formatted(Rows.ROW, DIGEST, version, relation);
+    }
 
     /** SQL for a hash of values. No two lists of values of the same types have the same sort key. */
     static String digest(List<String> values) {

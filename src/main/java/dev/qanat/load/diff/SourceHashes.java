@@ -1,7 +1,7 @@
 package dev.qanat.load.diff;
 
+import dev.qanat.rows.RemoteRows;
 import dev.qanat.load.map.ColumnMapping;
-import dev.qanat.load.map.MappedRows;
 import dev.qanat.load.map.TableMapping;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Converter;
@@ -75,11 +75,21 @@ record SourceHashes(
         return file != null
                 ? "(SELECT *, CAST(md5_number(%s) AS UUID) AS %s FROM %s)"
                         .formatted(PlainFile.LINE, DIGEST, file.lines())
-                : "(SELECT *, %s AS %s FROM %s)"
-                        .formatted(
-                                RowHashes.digest(values()),
-                                DIGEST,
-                                derivation.base().relation());
+                : withDigests(
+                        remote().map(RemoteRows::all).orElse(derivation.base().relation()));
+    }
+
+    Optional<RemoteRows> remote() {
+        return derivation.base().remoteRows();
+    }
+
+    /** Adds {@link #DIGEST} to a relation with the base's columns. */
+    String withDigests(String relation) {
+        return "(SELECT *, %s AS %s FROM %s)".formatted(RowHashes.digest(values()), DIGEST, relation);
+    }
+
+    private String hashes(String relation) {
+        return RowHashes.hashes(relation, remote().isPresent() ? RemoteRows.VERSION : "NULL");
     }
 
     private List<String> values() {
@@ -99,13 +109,14 @@ record SourceHashes(
     }
 
     @Override
-    public Optional<MappedRows> converted(String part) {
+    public Optional<Part> converted(String part) {
         Rows base = derivation.base();
         Rows some = file == null
                 ? base.derive("SELECT * EXCLUDE (" + DIGEST + ") FROM " + part, base.columns())
                 : file.some(base, part);
         return ChangeCandidates.converted(
-                mapping, tables, converter.forPart(converter.rows().fromPart(some)));
+                        mapping, tables, converter.forPart(converter.rows().fromPart(some)))
+                .map(rows -> new Part(rows, hashes(part)));
     }
 
     @Override
@@ -113,9 +124,9 @@ record SourceHashes(
         String keys = Sql.columns(mapping.keySize());
         String converted = ChangeCandidates.keys(mapping, converter);
         return derivation.filters()
-                ? "SELECT %s, digest FROM (SELECT %s, %s AS digest FROM %s) LEFT JOIN (%s) USING (%2$s)"
-                        .formatted(keys, Rows.ROW, DIGEST, relation(), converted)
-                : "FROM (SELECT %s FROM (%s)) POSITIONAL JOIN (SELECT %s AS digest FROM %s)"
-                        .formatted(keys, converted, DIGEST, relation());
+                ? "SELECT %s, digest, version FROM %s LEFT JOIN (%s) USING (%s)"
+                        .formatted(keys, hashes(relation()), converted, Rows.ROW)
+                : "FROM (SELECT %s FROM (%s)) POSITIONAL JOIN (SELECT digest, version FROM %s)"
+                        .formatted(keys, converted, hashes(relation()));
     }
 }

@@ -1,0 +1,28 @@
+package dev.qanat.rows;
+
+/**
+ * The rows of a large table that are fetched from their database only once a statement needs them all. Until then, a load
+ * can ask which of them have been written since its last run, and fetch just those. All answers come from one snapshot.
+ */
+public interface RemoteRows {
+    /** A UUID that stays the same only while a row is not written, and that no other row has. */
+    String VERSION = Rows.HIDDEN + "version";
+
+    /** Where a row lies, in the database's own terms. */
+    String PLACE = Rows.HIDDEN + "place";
+
+    /** A relation of all the rows, with their {@link #VERSION}. Using it fetches them. */
+    String all();
+
+    /** Whether the rows have been fetched. The other methods work only until then. */
+    boolean isFetched();
+
+    /** A relation of the {@link #VERSION} and the {@link #PLACE} of the first rows. */
+    String versions(long limit);
+
+    /** Like {@link #all}, for the rows at the {@link #PLACE}s in a relation. They are numbered anew. */
+    String at(String places);
+
+    /** Like {@link #at}, for about so many rows from all over the table. */
+    String sample(int size);
+}
