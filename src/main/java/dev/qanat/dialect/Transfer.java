@@ -1,5 +1,6 @@
 package dev.qanat.dialect;
 
+import dev.qanat.rows.NativeRows;
 import dev.qanat.rows.PlainFile;
 import dev.qanat.rows.Problem;
 import dev.qanat.rows.Rows;
@@ -71,6 +72,22 @@ public interface Transfer {
         Optional<Function<PlainFile, String>> misreadLines(List<FileColumn> columns, boolean utc);
         /** Like {@link #write}, from a file that has exactly {@code columns}. An empty cell is null, quoted or not. */
         void writeFile(String table, List<TableColumn> columns, PlainFile file, LongConsumer progress);
+    }
+
+    /** A bulk format in which rows go from one database of a kind to another. */
+    interface OfNativeRows {
+        /**
+         * Some columns of the table {@code t} in {@code from}. Empty unless all are of types that the format carries.
+         *
+         * @param action what a message calls the reading
+         */
+        Optional<NativeRows> nativeRows(String from, List<TableColumn> columns, long count, String action);
+
+        /** Whether such rows can go into these columns as they are. */
+        boolean takes(NativeRows rows, List<TableColumn> columns);
+
+        /** Like {@link #write}. Fails unless all the rows arrive. */
+        void writeNative(String table, List<TableColumn> columns, NativeRows rows, LongConsumer progress);
     }
 
     /**

@@ -2,8 +2,8 @@ package dev.qanat.load;
 
 import dev.qanat.definition.Settings;
 import dev.qanat.load.diff.DiffSampler;
-import dev.qanat.load.diff.FilePassthrough;
 import dev.qanat.load.diff.LocalDiff;
+import dev.qanat.load.diff.Passthroughs;
 import dev.qanat.load.diff.RowHashCache;
 import dev.qanat.load.diff.ServerDiff;
 import dev.qanat.load.map.LoadContext;
@@ -16,6 +16,7 @@ import dev.qanat.load.plan.LoadPlanner;
 import dev.qanat.load.schema.SchemaReconciler;
 import dev.qanat.rows.Converter;
 import dev.qanat.spi.Capabilities;
+import dev.qanat.spi.Capabilities.Passthrough;
 import dev.qanat.spi.Sink;
 import dev.qanat.table.Table;
 import java.util.Optional;
@@ -33,7 +34,7 @@ final class PlannedLoad implements DestinationProbe {
     private Converter converter;
     private Optional<Capabilities.Versioning> versioning = Optional.empty();
     private Optional<ServerDiff> serverDiff = Optional.empty();
-    private Optional<FilePassthrough> passthrough = Optional.empty();
+    private Optional<Passthrough> passthrough = Optional.empty();
 
     /** Converts and stages at most a sample. {@code obstacles} has those that only the caller can see. */
     PlannedLoad(LoadContext load, SchemaReconciler.Reconciled reconciled, Obstacles obstacles) {
@@ -94,7 +95,13 @@ final class PlannedLoad implements DestinationProbe {
 
     @Override
     public boolean takesFile() {
-        passthrough = FilePassthrough.of(mapping, converter, sink);
+        passthrough = Passthroughs.ofFile(mapping, converter, sink);
+        return passthrough.isPresent();
+    }
+
+    @Override
+    public boolean takesNativeRows() {
+        passthrough = Passthroughs.ofTable(mapping, converter.rows(), sink);
         return passthrough.isPresent();
     }
 
@@ -119,8 +126,8 @@ final class PlannedLoad implements DestinationProbe {
         return serverDiff.orElseThrow();
     }
 
-    /** For a plan that sends the file. */
-    FilePassthrough passthrough() {
+    /** For a plan that sends the rows unconverted. */
+    Passthrough passthrough() {
         return passthrough.orElseThrow();
     }
 }

@@ -93,7 +93,7 @@ final class PreparedLoad {
                     rows, keys, rows, DuplicateRows.NONE, converter.rows().count());
         } else {
             stream = mapper.stream(converter);
-            ChangeCandidates.byKey(mapping(), mapper.tables(), converter)
+            ChangeCandidates.byKey(mapping(), mapper.tables(), converter, plan.transport())
                     .ifPresentOrElse(this::compareOnly, this::fallBack);
         }
         return resolved().read();
@@ -152,7 +152,7 @@ final class PreparedLoad {
 
     /** Lets the hash cache start on its next memo. {@code clean} says that no row was bad or repeated a key. */
     void prepareMemo(ChangeSet changes, boolean clean) {
-        hashCache().ifPresent(cache -> cache.prepare(changes, resolved().rows(), stream != null, clean, localDiff()));
+        hashCache().ifPresent(cache -> cache.prepare(changes, resolved().rows(), plan.transport(), clean, localDiff()));
     }
 
     /** Stages a write. False if streaming failed: the write was rolled back, and the rows must be compared again. */
@@ -162,9 +162,9 @@ final class PreparedLoad {
             return true;
         }
         stream = null;
-        boolean sendsFile = plan.transport() == Transport.FILE && (next || comparesInDatabase());
+        boolean unconverted = plan.transport() != Transport.STREAMED && (next || comparesInDatabase());
         if (sink.attempt(
-                sendsFile
+                unconverted
                         ? () -> planned.passthrough().stage(write, progress)
                         : () -> sink.stage(write, next, progress))) {
             load.workspace().verifyInputs();

@@ -38,14 +38,21 @@ public final class Derivation {
     /** The base's columns that some expression or condition may read. */
     private final Set<Column> read;
 
+    private final boolean evaluates;
     private final boolean filters;
 
     private Derivation(
-            Rows base, Map<String, String> views, Map<String, Column> passed, Set<Column> read, boolean filters) {
+            Rows base,
+            Map<String, String> views,
+            Map<String, Column> passed,
+            Set<Column> read,
+            boolean evaluates,
+            boolean filters) {
         this.base = base;
         this.views = views;
         this.passed = passed;
         this.read = read;
+        this.evaluates = evaluates;
         this.filters = filters;
     }
 
@@ -56,6 +63,7 @@ public final class Derivation {
                 Map.of(),
                 base.columns().stream().collect(toMap(Column::name, column -> column)),
                 Set.of(),
+                false,
                 false);
     }
 
@@ -69,7 +77,7 @@ public final class Derivation {
                 more.add(column);
             }
         });
-        return new Derivation(base, views, passed, more, filters);
+        return new Derivation(base, views, passed, more, true, filters);
     }
 
     private static Set<String> words(String sql) {
@@ -96,12 +104,18 @@ public final class Derivation {
                         + projection.column().written());
             }
         }
-        return new Derivation(base, with(view, query), next, reading(String.join(" ", evaluated)).read, filters);
+        return new Derivation(
+                base,
+                with(view, query),
+                next,
+                reading(String.join(" ", evaluated)).read,
+                evaluates || !evaluated.isEmpty(),
+                filters);
     }
 
     /** Adds a view that keeps the rows which meet a condition. */
     Derivation filtering(String view, String query, String condition) {
-        return new Derivation(base, with(view, query), passed, reading(condition).read, true);
+        return new Derivation(base, with(view, query), passed, reading(condition).read, true, true);
     }
 
     private Map<String, String> with(String view, String query) {
@@ -120,8 +134,13 @@ public final class Derivation {
         return filters;
     }
 
+    /** Whether columns have at most been renamed or left out, so that no row can have changed or turned bad. */
+    public boolean onlyPicksColumns() {
+        return !evaluates;
+    }
+
     /** The base's column that has exactly the values of one of the derived rows' columns, if there is one. */
-    Optional<Column> original(Column column) {
+    public Optional<Column> original(Column column) {
         return Optional.ofNullable(passed.get(column.name())).filter(any -> !filters && column.expression() == null);
     }
 

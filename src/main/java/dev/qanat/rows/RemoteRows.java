@@ -1,5 +1,8 @@
 package dev.qanat.rows;
 
+import java.util.List;
+import java.util.Optional;
+
 /**
  * The rows of a large table that are fetched from their database only once a statement needs them all. Until then, a load
  * can ask which of them have been written since its last run, and fetch just those. All answers come from one snapshot.
@@ -14,15 +17,21 @@ public interface RemoteRows {
     /** A relation of all the rows, with their {@link #VERSION}. Using it fetches them. */
     String all();
 
-    /** Whether the rows have been fetched. The other methods work only until then. */
+    /** Stays the same from one run to the next unless the table is filled anew, as far as its first row shows. */
+    String generation();
+
+    /** Whether the rows have been fetched. The methods below work only until then. */
     boolean isFetched();
 
-    /** A relation of the {@link #VERSION} and the {@link #PLACE} of the first rows. */
-    String versions(long limit);
+    /** Like {@link #all} for the first rows, with their {@link #PLACE}, and with nulls in all but some columns. */
+    String only(List<Column> columns, long limit);
 
     /** Like {@link #all}, for the rows at the {@link #PLACE}s in a relation. They are numbered anew. */
     String at(String places);
 
     /** Like {@link #at}, for about so many rows from all over the table. */
     String sample(int size);
+
+    /** Some columns of all the rows in the database's own format, if it has one for them. */
+    Optional<NativeRows> asNative(List<Column> columns);
 }

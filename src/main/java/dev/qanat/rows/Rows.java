@@ -425,7 +425,8 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
 
     /** The rows that follow from {@code part} as these do from their {@linkplain Derivation#base base}. */
     public Rows fromPart(Rows part) {
-        String view = workspace.independentView(derivation().orElseThrow().over(part.relation) + "FROM " + relation);
+        String view =
+                workspace.viewOver(part.relation, derivation().orElseThrow().over(part.relation) + "FROM " + relation);
         return new Rows(workspace, view, columns, origin, notation, Extent.about(estimate()), null);
     }
 

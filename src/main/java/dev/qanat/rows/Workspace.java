@@ -1,6 +1,5 @@
 package dev.qanat.rows;
 
-import org.springframework.util.function.SingletonSupplier;
 import dev.qanat.concurrent.Background;
 import dev.qanat.concurrent.Cancellation;
 import dev.qanat.failure.Failure;
@@ -32,6 +31,7 @@ import org.duckdb.DuckDBFunctions;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.util.function.SingletonSupplier;
 
 /**
  * One run's DuckDB database, in memory up to a limit and in a scratch folder beyond it. Each statement has its own
@@ -143,20 +143,18 @@ public final class Workspace implements AutoCloseable {
      * spares DuckDB binding it, and every view under it, one more time.
      */
     public String deferredView(String query) {
-        String name = independentView(query);
-        lazyViews.addIfLazy(name, query);
-        return name;
+        return viewOver(query, query);
     }
 
     /**
      * A view of so many rows, which {@code fetch} gives as a relation once a statement needs them.
      *
-     * @param empty a relation with the same columns and no rows
+     * @param like a relation with the same columns
      *
      */
-    public String lazyView(String empty, long rows, Supplier<String> fetch) {
+    public String lazyView(String like, long rows, Supplier<String> fetch) {
         String name = view("SELECT e.* FROM (SELECT 1 WHERE error('The rows have not been fetched') IS NULL) LEFT JOIN "
-                + empty + " e ON true");
+                + like + " e ON true");
         noteCount(name, rows);
         Supplier<String> replacing = SingletonSupplier.of(() -> {
             run("CREATE OR REPLACE VIEW " + name + " AS FROM " + fetch.get());
@@ -166,10 +164,11 @@ public final class Workspace implements AutoCloseable {
         return name;
     }
 
-    /** A {@link #deferredView} whose query reads no {@link #lazyView}, although it may give a WITH query the name of one. */
-    String independentView(String query) {
+    /** A {@link #deferredView} that reads only the relations named in {@code read}. Its other names are those of WITH queries. */
+    String viewOver(String read, String query) {
         String name = name("view");
         run("CREATE VIEW " + name + " WITH (DEFER_BINDING) AS " + query);
+        lazyViews.addIfLazy(name, read);
         return name;
     }
 

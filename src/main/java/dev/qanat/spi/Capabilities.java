@@ -1,6 +1,7 @@
 package dev.qanat.spi;
 
 import dev.qanat.dialect.TableVersion;
+import dev.qanat.rows.NativeRows;
 import dev.qanat.rows.PlainFile;
 import dev.qanat.table.FileColumn;
 import dev.qanat.table.Filter;
@@ -40,6 +41,11 @@ public interface Capabilities {
         return Optional.empty();
     }
 
+    /** Empty unless the destination takes these rows into these columns as they are. */
+    default Optional<Passthrough> nativeLoad(NativeRows rows, List<TableColumn> columns) {
+        return Optional.empty();
+    }
+
     default Optional<RefusalSearch> refusalSearch(Table table) {
         return Optional.empty();
     }
@@ -65,6 +71,16 @@ public interface Capabilities {
     interface ComparingUpdate {
         /** Executes a staged update whose first values are the compared ones. Returns how many rows differed. */
         long apply(Write update);
+    }
+
+    /** Sends a source's rows to the destination without converting them. */
+    @FunctionalInterface
+    interface Passthrough {
+        /**
+         * Like {@link Sink#stage}, for a write of all the load's rows and columns. Fails if the destination might get another
+         * value than Qanat would give it, so that {@link Sink#attempt} rolls back.
+         */
+        void stage(Write write, LongConsumer progress);
     }
 
     /** Lets the destination parse a file itself. */

@@ -1,19 +1,24 @@
 package dev.qanat.connection.jdbc;
 
-import java.math.BigDecimal;
 import static java.util.Objects.requireNonNull;
+
+import dev.qanat.definition.TableSourceSpec;
+import dev.qanat.dialect.RowVersions;
+import dev.qanat.dialect.Transfer;
+import dev.qanat.rows.Column;
+import dev.qanat.rows.NativeRows;
+import dev.qanat.rows.RemoteRows;
+import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
-import java.util.ArrayList;
+import dev.qanat.rows.Workspace;
 import dev.qanat.rows.type.TextType;
 import dev.qanat.table.TableColumn;
-import dev.qanat.rows.Rows;
-import dev.qanat.definition.TableSourceSpec;
-import org.jspecify.annotations.Nullable;
-import dev.qanat.dialect.Transfer;
+import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
-import dev.qanat.dialect.RowVersions;
-import dev.qanat.rows.Workspace;
-import dev.qanat.rows.RemoteRows;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** A large table of a {@link Snapshot}, whose rows are fetched only when they are needed. */
 public final class LazyTable implements RemoteRows {
     /** A sample takes whole pages, and so has to be larger than it need be to come from many of them. */
@@ -26,6 +31,11 @@ public final class LazyTable implements RemoteRows {
     private final long count;
     private final List<Transfer.Selected> values;
     private final String view;
+    private final String generation;
+
+    /** Whether none of the source's settings changes a value. */
+    private boolean asDeclared;
+
     private FetchedRows.@Nullable Typed typed;
     private volatile @Nullable String fetched;
 
@@ -36,13 +46,17 @@ public final class LazyTable implements RemoteRows {
         this.versions = versions;
         this.count = count;
         this.values = snapshot.values(selection);
-        this.view = workspace.lazyView(read(values, "LIMIT 0"), count, this::fetch);
+        String first = read(values, "LIMIT 1");
+        this.generation =
+                String.join("", workspace.list("SELECT " + version() + " FROM " + first, row -> row.getString(1)));
+        this.view = workspace.lazyView(first, count, this::fetch);
     }
 
     /** The table's rows. Messages identify each by its key. */
     public Rows rows(String name, List<String> key, TableSourceSpec spec) {
         FetchedRows lazy = snapshot.fetched(view, values);
         typed = new MistypedValues(lazy, spec).typed();
+        asDeclared = spec.values().nulls().isEmpty() && spec.values().types().isEmpty();
         Rows rows = TableReads.rows(lazy, typed, name, key, spec);
         workspace.note(rows.relation(), this);
         return rows;
@@ -66,15 +80,16 @@ public final class LazyTable implements RemoteRows {
         return snapshot.read(selection, all, "FROM " + selection.from() + " " + rest);
     }
 
-    /** The select item for the version of a row that was {@link #read} with so many values. */
-    private String version(int values) {
-        return "CAST(md5_number(%s || c%s || c%s) AS UUID) AS %s"
-                .formatted("left(md5(" + Sql.text(versions.epoch()) + "), 24)", values, values + 1, VERSION);
+    /** The rows of a relation that {@link #read} gave for all the values, with their versions and places. */
+    private String withVersions(String relation) {
+        String more = ", %s AS %s, c%s AS %s".formatted(version(), VERSION, values.size(), PLACE);
+        return workspace.deferredView(TableReads.query(requireNonNull(typed), more, relation));
     }
 
-    private String withVersions(String relation) {
-        return workspace.projection(
-                relation, TableReads.query(requireNonNull(typed), ", " + version(values.size()), relation));
+    /** Two rows of one writer could share the hash of their places, and would then only seem to be repeated. */
+    private String version() {
+        return "CAST((hash(%s, c%s)::UHUGEINT << 64) + hash(%1$s, c%s) AS UUID)"
+                .formatted(Sql.text(versions.epoch()), values.size(), values.size() + 1);
     }
 
     @Override
@@ -88,9 +103,42 @@ public final class LazyTable implements RemoteRows {
     }
 
     @Override
-    public String versions(long limit) {
-        return "(SELECT %s, c0 AS %s FROM %s)"
-                .formatted(version(0), PLACE, read(List.of(), limit < count ? "LIMIT " + limit : ""));
+    public String generation() {
+        return generation;
+    }
+
+    @Override
+    public String only(List<Column> columns, long limit) {
+        List<Integer> wanted = indexes(columns);
+        List<Transfer.Selected> some = wanted.stream().map(values::get).toList();
+        String read = read(some, limit < count ? "LIMIT " + limit : "");
+        String widened = Sql.each(
+                values.size(),
+                ", ",
+                i -> wanted.contains(i)
+                        ? "c%s AS c%s, %s AS %s"
+                                .formatted(
+                                        wanted.indexOf(i),
+                                        i,
+                                        Transfer.lostText(wanted.indexOf(i)),
+                                        Transfer.lostText(i))
+                        : "NULL::%s AS c%s, %s AS %s"
+                                .formatted(values.get(i).column().type().sql(), i, Sql.NO_TEXT, Transfer.lostText(i)));
+        String relation = "(SELECT %s, c%s AS c%s, c%s AS c%s FROM %s)"
+                .formatted(widened, some.size(), values.size(), some.size() + 1, values.size() + 1, read);
+        return withVersions(relation);
+    }
+
+    private List<Integer> indexes(List<Column> columns) {
+        List<String> names = TableColumn.names(selection.table().columns());
+        return columns.stream().map(column -> names.indexOf(column.name())).toList();
+    }
+
+    @Override
+    public Optional<NativeRows> asNative(List<Column> columns) {
+        List<TableColumn> own =
+                indexes(columns).stream().map(selection.table().columns()::get).toList();
+        return asDeclared ? snapshot.asNative(selection, own, count) : Optional.empty();
     }
 
     @Override

@@ -1,7 +1,5 @@
 package dev.qanat.connection.jdbc;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
 import dev.qanat.connection.Database;
 import dev.qanat.dialect.Catalogue;
 import dev.qanat.dialect.DatabaseError;
@@ -13,6 +11,7 @@ import dev.qanat.dialect.SourceDialect.Trait;
 import dev.qanat.dialect.Transfer;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
+import dev.qanat.rows.NativeRows;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.TextFile;
 import dev.qanat.rows.Workspace;
@@ -26,6 +25,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.slf4j.LoggerFactory;
@@ -218,6 +219,13 @@ public final class Snapshot implements AutoCloseable {
                         doing(action(table), () -> session.number("SELECT count(*) FROM " + table.from()))));
         lazy.ifPresent(lazyTables::add);
         return lazy;
+    }
+
+    /** See {@link RemoteRows#asNative}. */
+    Optional<NativeRows> asNative(TableOrQuery table, List<TableColumn> columns, long count) {
+        return session.dialect().transfer(session) instanceof Transfer.OfNativeRows transfer
+                ? transfer.nativeRows(table.from(), columns, count, action(table))
+                : Optional.empty();
     }
 
     List<Transfer.Selected> values(TableOrQuery selection) {

@@ -4,6 +4,7 @@ import dev.qanat.dialect.Constraints;
 import dev.qanat.dialect.ForeignKey;
 import dev.qanat.dialect.TableVersion;
 import dev.qanat.dialect.Transfer;
+import dev.qanat.rows.NativeRows;
 import dev.qanat.rows.PlainFile;
 import dev.qanat.rows.Sql;
 import dev.qanat.spi.Capabilities;
@@ -58,12 +59,22 @@ record SqlCapabilities(SqlSink sink) implements Capabilities {
             public void stage(Write write, PlainFile file, LongConsumer progress) {
                 sink.stage(
                         write,
-                        transfer,
-                        file,
                         columns.stream().map(FileColumn::column).toList(),
-                        progress);
+                        file.rows(),
+                        (table, order) -> transfer.writeFile(table, order, file, progress));
             }
         });
+    }
+
+    @Override
+    public Optional<Passthrough> nativeLoad(NativeRows rows, List<TableColumn> columns) {
+        return sink.tables().transfer() instanceof Transfer.OfNativeRows transfer && transfer.takes(rows, columns)
+                ? Optional.of((write, progress) -> sink.stage(
+                        write,
+                        columns,
+                        rows.count(),
+                        (table, order) -> transfer.writeNative(table, order, rows, progress)))
+                : Optional.empty();
     }
 
     @Override

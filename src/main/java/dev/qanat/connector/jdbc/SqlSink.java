@@ -9,11 +9,9 @@ import dev.qanat.dialect.NullSafeComparison;
 import dev.qanat.dialect.Session;
 import dev.qanat.dialect.Statements;
 import dev.qanat.dialect.TableVersion;
-import dev.qanat.dialect.Transfer;
 import dev.qanat.dialect.UserSql;
 import dev.qanat.failure.Failure;
 import dev.qanat.failure.Wording;
-import dev.qanat.rows.PlainFile;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.Workspace;
 import dev.qanat.rows.type.TextType;
@@ -34,6 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -182,27 +181,30 @@ final class SqlSink implements Sink {
         return session.rehearse(writes);
     }
 
-    /** Stages a file in place of a write's rows. {@code order} lists the write's columns as the file has them. */
-    void stage(Write write, Transfer.OfFiles transfer, PlainFile file, List<TableColumn> order, LongConsumer progress) {
+    /**
+     * Stages so many rows in place of a write's own.
+     *
+     * @param order the write's columns, as the rows have them
+     * @param loader sends the rows into some columns of a table
+     */
+    void stage(Write write, List<TableColumn> order, long rows, BiConsumer<String, List<TableColumn>> loader) {
         session.run(write.action(), () -> {
             String stage = null;
             if (write.kind() == Write.Kind.INSERT) {
                 inserting(
                         write,
-                        () -> transfer.writeFile(
-                                session.dialect().quote(write.table().name()), order, file, progress));
+                        () -> loader.accept(
+                                session.dialect().quote(write.table().name()), order));
             } else {
                 List<TableColumn> columns = write.columns();
                 stage = tables.statements()
                         .stage(write.table(), columns, write.key().size());
-                transfer.writeFile(
+                loader.accept(
                         stage,
                         order.stream()
                                 .map(column -> column.named(Sql.column(columns.indexOf(column))))
-                                .toList(),
-                        file,
-                        progress);
-                tables.statements().afterStaging(stage, write.key().size(), file.rows());
+                                .toList());
+                tables.statements().afterStaging(stage, write.key().size(), rows);
             }
             stages.put(write, Optional.ofNullable(stage));
         });

@@ -7,6 +7,7 @@ import dev.qanat.dialect.DatabaseError;
 import dev.qanat.dialect.Session;
 import dev.qanat.dialect.Transfer;
 import dev.qanat.failure.Failure;
+import dev.qanat.rows.NativeRows;
 import dev.qanat.rows.PlainFile;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.TextFile;
@@ -25,6 +26,7 @@ import java.nio.file.Files;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
@@ -35,7 +37,7 @@ import org.postgresql.copy.CopyOperation;
 import org.postgresql.copy.CopyOut;
 
 /** COPY, in both directions. */
-final class PostgresTransfer implements Transfer, Transfer.OfFiles {
+final class PostgresTransfer implements Transfer, Transfer.OfFiles, Transfer.OfNativeRows {
     private static final TableColumn TEXT = TableColumn.of("c0", TextType.ANY, "text");
 
     /** An array may also be written as in JSON, or as a bare list. */
@@ -59,20 +61,15 @@ final class PostgresTransfer implements Transfer, Transfer.OfFiles {
     public String read(List<Selected> values, String from, Workspace workspace) {
         String list = values.stream().map(Selected::sql).collect(joining(", "));
         try (TextFile file = new TextFile(workspace, values.size())) {
-            CopyOut copy = copies().copyOut("COPY (SELECT " + list + " " + from + ") TO STDOUT");
-            boolean ordinary = true;
             boolean always = values.stream()
                     .map(value -> value.column().type())
                     .allMatch(type -> type instanceof WholeType || type instanceof TextType);
-            try {
-                for (byte[] line = copy.readFromCopy(); line != null; line = copy.readFromCopy()) {
-                    file.addLine(line);
-                    ordinary = always || (ordinary && isOrdinary(line));
-                }
-            } finally {
-                cancel(copy);
-            }
-            boolean all = ordinary;
+            boolean[] ordinary = {true};
+            copyOut("(SELECT " + list + " " + from + ") TO STDOUT", line -> {
+                file.addLine(line);
+                ordinary[0] = always || (ordinary[0] && isOrdinary(line));
+            });
+            boolean all = ordinary[0];
             return Transfer.restored(
                     file,
                     values,
@@ -81,6 +78,20 @@ final class PostgresTransfer implements Transfer, Transfer.OfFiles {
                                     && (Types.isDateOrTime(type)
                                             || (Types.isNumber(type) && !(type instanceof FloatType)))),
                     workspace);
+        }
+    }
+
+    /** Runs a COPY to the client, given all but its first word. The server sends a piece for each row. */
+    void copyOut(String rest, Consumer<byte[]> pieces) {
+        try {
+            CopyOut copy = copies().copyOut("COPY " + rest);
+            try {
+                for (byte[] piece = copy.readFromCopy(); piece != null; piece = copy.readFromCopy()) {
+                    pieces.accept(piece);
+                }
+            } finally {
+                cancel(copy);
+            }
         } catch (SQLException e) {
             throw new DatabaseError(e);
         }
@@ -112,7 +123,7 @@ final class PostgresTransfer implements Transfer, Transfer.OfFiles {
         copyIn(
                 table,
                 columns,
-                "",
+                "csv",
                 copy -> CsvLines.send(
                         workspace, cells, query, lines -> copy.writeToCopy(lines, 0, lines.length), progress));
     }
@@ -124,7 +135,7 @@ final class PostgresTransfer implements Transfer, Transfer.OfFiles {
 
     @Override
     public void writeFile(String table, List<TableColumn> columns, PlainFile file, LongConsumer progress) {
-        String options = ", HEADER, DELIMITER %s, FORCE_NULL (%s)"
+        String options = "csv, HEADER, DELIMITER %s, FORCE_NULL (%s)"
                 .formatted(
                         PostgresDialect.text(String.valueOf(file.layout().separator())),
                         session.dialect().quote(TableColumn.names(columns)));
@@ -152,6 +163,31 @@ final class PostgresTransfer implements Transfer, Transfer.OfFiles {
         }
     }
 
+    @Override
+    public Optional<NativeRows> nativeRows(String from, List<TableColumn> columns, long count, String action) {
+        return BinaryRows.of(session, from, columns, count, action);
+    }
+
+    @Override
+    public boolean takes(NativeRows rows, List<TableColumn> columns) {
+        return rows.format().equals(BinaryRows.FORMAT)
+                && rows.types()
+                        .equals(columns.stream().map(TableColumn::declared).toList());
+    }
+
+    /** A COPY that is broken off costs its connection, so the source's goes on to its end if this one fails. */
+    @Override
+    public void writeNative(String table, List<TableColumn> columns, NativeRows rows, LongConsumer progress) {
+        long taken = copyIn(table, columns, "binary", copy -> {
+            CopyChunks chunks = new CopyChunks(copy, rows.count(), progress);
+            rows.send(chunks::add);
+            chunks.finish();
+        });
+        if (taken != rows.count()) {
+            throw Failure.data("Cannot pass the rows on as they are: some have values that must be checked.");
+        }
+    }
+
     @FunctionalInterface
     private interface Sender {
         void send(CopyIn copy) throws SQLException;
@@ -159,7 +195,7 @@ final class PostgresTransfer implements Transfer, Transfer.OfFiles {
 
     private long copyIn(String table, List<TableColumn> columns, String options, Sender sender) {
         try {
-            CopyIn copy = copies().copyIn("COPY %s (%s) FROM STDIN (FORMAT csv%s)"
+            CopyIn copy = copies().copyIn("COPY %s (%s) FROM STDIN (FORMAT %s)"
                     .formatted(table, session.dialect().quote(TableColumn.names(columns)), options));
             try {
                 sender.send(copy);

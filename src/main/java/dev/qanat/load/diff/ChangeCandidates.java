@@ -8,7 +8,10 @@ import dev.qanat.load.map.MappedRows;
 import dev.qanat.load.map.ResolvedRows;
 import dev.qanat.load.map.RowMapper;
 import dev.qanat.load.map.TableMapping;
+import dev.qanat.load.plan.LoadPlan.Transport;
+import dev.qanat.rows.Column;
 import dev.qanat.rows.Converter;
+import dev.qanat.rows.RemoteRows;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.SqlTemplate;
@@ -20,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.slf4j.LoggerFactory;
 
@@ -58,6 +62,27 @@ public record ChangeCandidates(ResolvedRows rows, KeyMatch keys) {
         return values(mapping.columnMappings().subList(0, mapping.keySize()), converter);
     }
 
+    /**
+     * Like {@link #keys}, for a relation like the base of the converter's rows, and with {@code tag}, SQL over that
+     * relation, in place of each row's number. No step reads the number, so it can carry anything through them.
+     */
+    static String taggedKeys(TableMapping mapping, Converter converter, String relation, String tag) {
+        Rows base = converter.rows().derivation().orElseThrow().base();
+        Rows tagged =
+                base.derive("SELECT * REPLACE (%s AS %s) FROM %s".formatted(tag, Rows.ROW, relation), base.columns());
+        return keys(mapping, converter.forPart(converter.rows().fromPart(tagged)));
+    }
+
+    /** Like {@link #taggedKeys}, fetching only the columns that the keys are made from. */
+    static String remoteKeys(TableMapping mapping, Converter converter, RemoteRows remote, String tag) {
+        List<Column> key = mapping.columnMappings().stream()
+                .limit(mapping.keySize())
+                .map(ColumnMapping::source)
+                .toList();
+        List<Column> inputs = converter.rows().derivation().orElseThrow().inputs(key);
+        return taggedKeys(mapping, converter, remote.only(inputs, Long.MAX_VALUE), tag);
+    }
+
     /** A query for the values of {@code columns}, null where they do not convert, and then for {@link Rows#ROW}. */
     static String values(List<ColumnMapping> columns, Converter given) {
         Converter converter = given.settled();
@@ -74,12 +99,18 @@ public record ChangeCandidates(ResolvedRows rows, KeyMatch keys) {
      * Finds the new rows and the missing keys in one join of the source's keys with the table's. Empty if a key repeats
      * or does not convert, or if a new row is bad.
      */
-    public static Optional<ChangeCandidates> byKey(TableMapping mapping, Tables tables, Converter converter) {
+    public static Optional<ChangeCandidates> byKey(
+            TableMapping mapping, Tables tables, Converter converter, Transport transport) {
         Workspace workspace = tables.workspace();
         String keys = Sql.columns(mapping.keySize());
-        String query = keys(mapping, converter);
-        // The source's keys are parsed while the database sends the table's keys.
-        CompletableFuture<String> ours = workspace.inBackground(() -> workspace.table(query));
+        Rows base = converter.rows().derivation().orElseThrow().base();
+        // Rows that are to be passed on as they are need not be fetched for their keys.
+        Optional<RemoteRows> remote = base.remoteRows().filter(any -> transport == Transport.NATIVE);
+        Supplier<String> query = remote.<Supplier<String>>map(
+                        rows -> () -> remoteKeys(mapping, converter, rows, RemoteRows.PLACE))
+                .orElse(() -> keys(mapping, converter));
+        // The source's keys are read while the database sends the table's keys.
+        CompletableFuture<String> ours = workspace.inBackground(() -> workspace.table(query.get()));
         String known = tables.scan(mapping.table(), mapping.key(), mapping.currentRows());
         try {
             long read = workspace.count(ours.join());
@@ -100,11 +131,16 @@ public record ChangeCandidates(ResolvedRows rows, KeyMatch keys) {
             UnaryOperator<String> onlyFresh = all -> fresh == 0
                     ? "(FROM " + all + " LIMIT 0)"
                     : "%s SEMI JOIN %s USING (%s)".formatted(all, unmatched, Rows.ROW);
-            Rows base = converter.rows().derivation().orElseThrow().base();
+            String places =
+                    "(SELECT %s AS %s FROM %s WHERE %1$s IS NOT NULL)".formatted(Rows.ROW, RemoteRows.PLACE, unmatched);
             Rows added = base.plainFile()
                     .filter(file -> !file.layout().broken())
                     .map(file -> file.some(base, onlyFresh.apply(file.lines())))
-                    .orElseGet(() -> base.derive("FROM " + onlyFresh.apply(base.relation()), base.columns()));
+                    .orElseGet(() -> base.derive(
+                            "FROM "
+                                    + remote.map(rows -> rows.at(places))
+                                            .orElseGet(() -> onlyFresh.apply(base.relation())),
+                            base.columns()));
             String gone = "SELECT %s FROM %s WHERE known AND %s".formatted(keys, unmatched, mapping.deletesMissing());
             workspace.drop(ours.join());
             return converted(mapping, tables, converter.forPart(converter.rows().fromPart(added)))

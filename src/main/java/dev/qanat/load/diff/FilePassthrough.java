@@ -22,12 +22,12 @@ import java.util.stream.Collectors;
  * Sends a plain file to the database unconverted, where each of its columns feeds one table column as it stands.
  * Meanwhile another thread checks that the database reads every value as Qanat does.
  */
-public record FilePassthrough(Workspace workspace, PlainFile file, Capabilities.FileLoad load) {
+record FilePassthrough(Workspace workspace, PlainFile file, Capabilities.FileLoad load) {
 
     private static final int SAMPLE = 100;
 
     /** The plain file behind the rows, if each of its columns is loaded. */
-    static Optional<PlainFile> file(TableMapping mapping, Converter converter) {
+    private static Optional<PlainFile> file(TableMapping mapping, Converter converter) {
         Set<Column> fed = mapping.columnMappings().stream()
                 .map(columnMapping -> columnMapping.source())
                 .collect(Collectors.toSet());
@@ -38,13 +38,9 @@ public record FilePassthrough(Workspace workspace, PlainFile file, Capabilities.
                         && fed.containsAll(converter.rows().columns()));
     }
 
-    public static Optional<FilePassthrough> of(TableMapping mapping, Converter converter, Sink sink) {
+    static Optional<FilePassthrough> of(TableMapping mapping, Converter converter, Sink sink) {
         Optional<PlainFile> plain = file(mapping, converter);
-        if (plain.isEmpty()
-                || plain.get().columns().size() != mapping.size()
-                || mapping.columnMappings().stream().anyMatch(column -> column.insertOnly() || column.lookup() != null)
-                || !mapping.scope().conditions().isEmpty()
-                || !mapping.auditColumns().all().isEmpty()) {
+        if (plain.isEmpty() || plain.get().columns().size() != mapping.size()) {
             return Optional.empty();
         }
         PlainFile file = plain.get();
@@ -78,11 +74,8 @@ public record FilePassthrough(Workspace workspace, PlainFile file, Capabilities.
         }
     }
 
-    /**
-     * Stages the file in place of a write's rows, which must be all of the load's rows. Fails if the database might
-     * misread a line, so that {@link Sink#attempt} rolls back.
-     */
-    public void stage(Write write, LongConsumer progress) {
+    /** See {@link Capabilities.Passthrough#stage}. */
+    void stage(Write write, LongConsumer progress) {
         CompletableFuture<Boolean> unsafe = workspace.inBackground(() -> !isSafe(file));
         Runnable check = () -> {
             if (unsafe.join()) {

@@ -3,6 +3,7 @@ package dev.qanat.load.diff;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.qanat.load.plan.LoadPlan.Hashes;
+import dev.qanat.rows.RemoteRows;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Reader;
@@ -27,8 +28,9 @@ import org.slf4j.LoggerFactory;
  * @param entries a Parquet file of keys, digests and any versions of the source's rows. It has every key of the table, with a null digest if no source row
  *     is known to equal the table's row, and a null key for each source row that a filter left out.
  * @param version the table's, when it was as the entries say
+ * @param generation see {@link RemoteRows#generation}; empty for another source
  */
-record Memo(Path entries, Kind kind, String version) {
+record Memo(Path entries, Kind kind, String version, String generation) {
     private static final Logger LOG = LoggerFactory.getLogger(Memo.class);
     private static final String HEADER = "memo.properties";
     private static final String ENTRIES = "entries.parquet";
@@ -55,7 +57,8 @@ record Memo(Path entries, Kind kind, String version) {
                             Hashes.valueOf(header.getProperty("hashes", "")),
                             header.getProperty("basis", ""),
                             Boolean.parseBoolean(header.getProperty("profiled"))),
-                    header.getProperty("version", ""));
+                    header.getProperty("version", ""),
+                    header.getProperty("generation", ""));
             return memo.checksum().equals(header.getProperty("checksum")) ? Optional.of(memo) : Optional.empty();
         } catch (IOException | IllegalArgumentException e) {
             LOG.debug("There is no memo.", e);
@@ -84,6 +87,8 @@ record Memo(Path entries, Kind kind, String version) {
                     Boolean.toString(kind.profiled()),
                     "version",
                     version,
+                    "generation",
+                    generation,
                     "checksum",
                     checksum()));
             try (Stream<Path> files = Files.list(Files.createDirectories(folder))) {

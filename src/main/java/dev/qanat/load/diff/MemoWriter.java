@@ -17,13 +17,12 @@ record MemoWriter(TableMapping mapping, Workspace workspace, ChangeSet changes, 
     Optional<Path> write(String hashed) {
         String keys = Sql.columns(mapping.keySize());
         String entries = hashed;
+        String deleted = changes.deleted() == 0
+                ? ""
+                : " EXCEPT SELECT " + keys + changes.of(ChangeSet.MISSING, ChangeSet.FLAGGED);
         String left = unhashed.isEmpty()
                 ? ""
-                : workspace.table("(%s) EXCEPT SELECT %s%s"
-                        .formatted(
-                                String.join(" UNION ALL ", unhashed),
-                                keys,
-                                changes.of(ChangeSet.MISSING, ChangeSet.FLAGGED)));
+                : workspace.table("SELECT DISTINCT * FROM (" + String.join(" UNION ALL ", unhashed) + ")" + deleted);
         if (!left.isEmpty() && workspace.count(left) > 0) {
             if (workspace.exists(
                     "FROM " + left + " WHERE " + Sql.each(mapping.keySize(), " OR ", i -> "c" + i + " IS NULL"))) {

@@ -1,6 +1,5 @@
 package dev.qanat.load.diff;
 
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import dev.qanat.concurrent.Waits;
@@ -9,7 +8,9 @@ import dev.qanat.load.map.LoadContext;
 import dev.qanat.load.map.MappedRows;
 import dev.qanat.load.map.TableMapping;
 import dev.qanat.load.plan.LoadPlan.Hashes;
+import dev.qanat.load.plan.LoadPlan.Transport;
 import dev.qanat.rows.Converter;
+import dev.qanat.rows.RemoteRows;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.Workspace;
 import dev.qanat.spi.Capabilities.Versioning;
@@ -24,6 +25,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,17 +48,14 @@ public final class RowHashCache {
     private final boolean dryRun;
     private final Optional<Memo> last;
     private @Nullable Found found;
-    private @Nullable CompletableFuture<Optional<Memo>> writing;
+    private @Nullable CompletableFuture<Optional<Written>> writing;
     private String version = "";
 
     /** A hit, and what it was found by. */
-    private record Found(MemoDiff.Hit hit, Memo.Kind kind, RowHashes hashes) {
-        /** Whether hashes of the source would serve the next run better than these, brought up to date. */
-        boolean isSecondBest() {
-            return kind.hashes() != Hashes.SOURCE
-                    || (hashes instanceof SourceHashes values && values.remote().isPresent());
-        }
-    }
+    private record Found(MemoDiff.Hit hit, Memo.Kind kind, RowHashes hashes) {}
+
+    /** Entries that have been written for the next memo. */
+    private record Written(Path entries, Memo.Kind kind) {}
 
     /** {@code allowed} is the earliest place at which the plan lets the cache stand. */
     public RowHashCache(
@@ -141,14 +140,14 @@ public final class RowHashCache {
     /**
      * Starts writing the next memo's entries, while the database applies the changes.
      *
-     * @param rows the converted rows: all of them, unless they are {@code streamed} or {@link #beforeConverting} has found the few
+     * @param rows the converted rows: all of them, unless they are streamed or {@link #beforeConverting} has found the few
      * @param clean whether no row was bad or repeated a key
      */
-    public void prepare(ChangeSet changes, MappedRows rows, boolean streamed, boolean clean, LocalDiff diff) {
+    public void prepare(ChangeSet changes, MappedRows rows, Transport transport, boolean clean, LocalDiff diff) {
         Found served = found;
-        boolean bySource = allowed == Hashes.SOURCE && clean && (served == null || served.isSecondBest());
+        boolean bySource = allowed == Hashes.SOURCE && clean && (served == null || isSecondBest(served));
         writing = null;
-        if (dryRun || (served != null && served.hit().unchanged() && !bySource)) {
+        if (dryRun || (served != null && served.hit().unchanged() && !bySource && isSameGeneration())) {
             return;
         }
         MemoWriter writer = new MemoWriter(mapping, workspace, changes, unhashedKeys(changes, rows, clean, diff));
@@ -157,12 +156,14 @@ public final class RowHashCache {
         Converter settled = converter.settled();
         if (bySource) {
             orMiss(() -> sourceHashes(settled))
+                    .<RowHashes>flatMap(
+                            hashes -> transport == Transport.NATIVE ? SourceVersions.of(hashes) : Optional.of(hashes))
                     .ifPresent(hashes -> choices.put(
                             hashes.entries(), new Memo.Kind(Hashes.SOURCE, hashes.basis(), !settled.isOptimistic())));
         }
         if (served != null) {
             choices.put(served.hit().entries(), served.kind());
-        } else if (!streamed) {
+        } else if (transport == Transport.BUFFERED) {
             RowHashes hashes = new ConvertedHashes(mapping, rows);
             choices.put(hashes.entries(), new Memo.Kind(Hashes.CONVERTED, hashes.basis(), false));
         }
@@ -170,9 +171,33 @@ public final class RowHashCache {
                 .flatMap(entries ->
                         writer
                                 .write(entries)
-                                .map(file -> new Memo(file, requireNonNull(choices.get(entries)), ""))
+                                .map(file -> new Written(file, requireNonNull(choices.get(entries))))
                                 .stream())
                 .findFirst());
+    }
+
+    /**
+     * Whether all the source's rows should be hashed anew, as that would serve the next run better. The versions of a table
+     * that is filled anew for each run would not.
+     */
+    private boolean isSecondBest(Found served) {
+        return served.kind().hashes() != Hashes.SOURCE
+                || (served.hashes() instanceof SourceHashes values
+                        && values.remote().isPresent()
+                        && isSameGeneration());
+    }
+
+    private boolean isSameGeneration() {
+        return last.map(Memo::generation).equals(Optional.of(generation()));
+    }
+
+    private String generation() {
+        return converter
+                .rows()
+                .derivation()
+                .flatMap(found -> found.base().remoteRows())
+                .map(RemoteRows::generation)
+                .orElse("");
     }
 
     /** Queries for keys that the table has or gets, and for which the source may have no hashed row. */
@@ -207,7 +232,7 @@ public final class RowHashCache {
                         return Optional.empty();
                     })
                     .join()
-                    .ifPresent(memo -> new Memo(memo.entries(), memo.kind(), version).keepIn(folder));
+                    .ifPresent(next -> new Memo(next.entries(), next.kind(), version, generation()).keepIn(folder));
         }
     }
 }

@@ -1,12 +1,12 @@
 package dev.qanat.load.diff;
 
-import dev.qanat.rows.RemoteRows;
 import dev.qanat.load.map.ColumnMapping;
 import dev.qanat.load.map.TableMapping;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Converter;
 import dev.qanat.rows.Derivation;
 import dev.qanat.rows.PlainFile;
+import dev.qanat.rows.RemoteRows;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
 import dev.qanat.table.Tables;
@@ -88,8 +88,8 @@ record SourceHashes(
         return "(SELECT *, %s AS %s FROM %s)".formatted(RowHashes.digest(values()), DIGEST, relation);
     }
 
-    private String hashes(String relation) {
-        return RowHashes.hashes(relation, remote().isPresent() ? RemoteRows.VERSION : "NULL");
+    private String version() {
+        return remote().isPresent() ? RemoteRows.VERSION : "NULL";
     }
 
     private List<String> values() {
@@ -116,17 +116,23 @@ record SourceHashes(
                 : file.some(base, part);
         return ChangeCandidates.converted(
                         mapping, tables, converter.forPart(converter.rows().fromPart(some)))
-                .map(rows -> new Part(rows, hashes(part)));
+                .map(rows -> new Part(rows, RowHashes.hashes(part, version())));
     }
 
     @Override
     public String entries() {
         String keys = Sql.columns(mapping.keySize());
+        if (file == null && !derivation.filters()) {
+            String both = "{digest: %s, version: CAST(%s AS UUID)}".formatted(DIGEST, version());
+            return "SELECT %s, unnest(%s) FROM (%s)"
+                    .formatted(keys, Rows.ROW, ChangeCandidates.taggedKeys(mapping, converter, relation(), both));
+        }
         String converted = ChangeCandidates.keys(mapping, converter);
+        String hashes = RowHashes.hashes(relation(), version());
         return derivation.filters()
                 ? "SELECT %s, digest, version FROM %s LEFT JOIN (%s) USING (%s)"
-                        .formatted(keys, hashes(relation()), converted, Rows.ROW)
+                        .formatted(keys, hashes, converted, Rows.ROW)
                 : "FROM (SELECT %s FROM (%s)) POSITIONAL JOIN (SELECT digest, version FROM %s)"
-                        .formatted(keys, converted, hashes(relation()));
+                        .formatted(keys, converted, hashes);
     }
 }

@@ -1,9 +1,12 @@
 package dev.qanat.load.diff;
 
-import dev.qanat.rows.Workspace;
-import dev.qanat.rows.Rows;
-import java.util.Optional;
 import dev.qanat.rows.RemoteRows;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.Workspace;
+import java.util.List;
+import java.util.Optional;
+
 /** Stands in for the hashes of a table's rows with their versions, so that only the rows which have been written are fetched. */
 record SourceVersions(SourceHashes hashes, RemoteRows remote) implements RowHashes {
     /** Empty unless the rows are still in their database. */
@@ -28,13 +31,13 @@ record SourceVersions(SourceHashes hashes, RemoteRows remote) implements RowHash
 
     @Override
     public String first(long rows) {
-        return "SELECT %s AS %s FROM %s".formatted(RemoteRows.VERSION, DIGEST, remote.versions(rows));
+        return "SELECT %s AS %s FROM %s".formatted(RemoteRows.VERSION, DIGEST, remote.only(List.of(), rows));
     }
 
     @Override
     public String relation() {
         return "(SELECT 0 AS %s, %s, %s AS %s FROM %s)"
-                .formatted(Rows.ROW, RemoteRows.PLACE, RemoteRows.VERSION, DIGEST, remote.versions(count()));
+                .formatted(Rows.ROW, RemoteRows.PLACE, RemoteRows.VERSION, DIGEST, remote.only(List.of(), count()));
     }
 
     @Override
@@ -49,8 +52,13 @@ record SourceVersions(SourceHashes hashes, RemoteRows remote) implements RowHash
         return hashes.converted(fetched).filter(any -> workspace.count(fetched) == workspace.count(part));
     }
 
+    /** For a load with no filter. Nothing has seen the rows' values, so their versions stand in for their digests too. */
     @Override
     public String entries() {
-        return hashes.entries();
+        return "SELECT %s, %s AS digest, %2$s AS version FROM (%s)"
+                .formatted(
+                        Sql.columns(hashes.mapping().keySize()),
+                        Rows.ROW,
+                        ChangeCandidates.remoteKeys(hashes.mapping(), hashes.converter(), remote, RemoteRows.VERSION));
     }
 }

@@ -16,4 +16,7 @@ public interface DestinationProbe {
 
     /** Whether the rows are a plain file that the database can read as it is. */
     boolean takesFile();
+
+    /** Whether the rows are in a database from which this one can take them as they are. */
+    boolean takesNativeRows();
 }

@@ -27,7 +27,9 @@ public record LoadPlan(Strategy strategy, Transport transport, Hashes hashes, St
         /** Rows are converted on their way. */
         STREAMED,
         /** The source's file itself is streamed, while another thread checks its lines. */
-        FILE
+        FILE,
+        /** The source's table is streamed in the format that the two databases share. */
+        NATIVE
     }
     /** The ways of finding changes. */
     public enum Strategy {

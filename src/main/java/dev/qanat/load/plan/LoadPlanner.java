@@ -77,7 +77,7 @@ public record LoadPlanner(long largeRows, Settings.Comparison comparison) {
         if (!allows(facts, streaming)) {
             return Transport.BUFFERED;
         }
-        return probe.takesFile() ? Transport.FILE : Transport.STREAMED;
+        return probe.takesFile() ? Transport.FILE : probe.takesNativeRows() ? Transport.NATIVE : Transport.STREAMED;
     }
 
     private Hashes hashes(LoadFacts facts, DestinationProbe probe) {
@@ -100,6 +100,7 @@ public record LoadPlanner(long largeRows, Settings.Comparison comparison) {
                     case BUFFERED -> "";
                     case STREAMED -> ", and the rows are sent as they are read";
                     case FILE -> ", and the file is sent as it is";
+                    case NATIVE -> ", and the rows are passed on in binary";
                 };
         return new LoadPlan(strategy, transport, hashes, reason + how);
     }

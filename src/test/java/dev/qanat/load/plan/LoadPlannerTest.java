@@ -42,6 +42,11 @@ class LoadPlannerTest {
         public boolean takesFile() {
             return says("file");
         }
+
+        @Override
+        public boolean takesNativeRows() {
+            return says("native");
+        }
     }
 
     private static LoadFacts facts(Target target, long rows, int columns, Obstacle obstacle) {
@@ -53,6 +58,7 @@ class LoadPlannerTest {
             AUTO     | EMPTY              | 99  | 5  |                   | versioned file                 | insert-only BUFFERED                | table is empty
             AUTO     | EMPTY              | 100 | 5  |                   | versioned file                 | insert-only FILE cached             | sent as it is
             AUTO     | EMPTY              | 100 | 5  |                   | versioned                      | insert-only STREAMED cached         | as they are read
+            AUTO     | EMPTY              | 100 | 5  |                   | versioned native               | insert-only NATIVE cached           | in binary
             AUTO     | EMPTY              | 100 | 5  | NO_SAVEPOINTS     | versioned file                 | insert-only BUFFERED cached         | table is empty
             AUTO     | EMPTY              | 100 | 5  | INEXACT_KEY       | versioned                      | insert-only STREAMED                | as they are read
             AUTO     | EMPTY              | 100 | 5  | LOOKUP            | versioned                      | insert-only BUFFERED late           | table is empty
