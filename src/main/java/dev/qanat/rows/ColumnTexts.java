@@ -85,8 +85,13 @@ final class ColumnTexts {
 
     /** Returns a relation of the batch's texts as v, each with the index of its column in the batch as n. */
     String relation(List<Column> batch, Scope scope) {
-        if (rows.isUnread()) {
-            return "(SELECT 0 AS n, v FROM " + unread(batch.get(0), scope) + ")";
+        Optional<String> single = Optional.of(batch.get(0))
+                .filter(any -> batch.size() == 1)
+                .flatMap(column -> shapes(column)
+                        .filter(any -> scope == Scope.SHAPES)
+                        .or(() -> rows.isUnread() ? Optional.of(unread(column, scope)) : Optional.empty()));
+        if (single.isPresent()) {
+            return "(SELECT 0 AS n, v FROM " + single.get() + ")";
         }
         copyIfWide();
         boolean copied = batch.stream().allMatch(column -> copiedAs.containsKey(column.text()));
@@ -115,12 +120,17 @@ final class ColumnTexts {
                             .table("SELECT * REPLACE (0 AS " + Rows.ROW + ") FROM " + rows.relation() + SAMPLE);
             return "(SELECT " + column.text() + " AS v FROM " + head + ")";
         }
-        return derivation
-                .shapes(column)
-                .filter(any -> scope == Scope.SHAPES && !derivation.filters())
-                .map(texts ->
-                        texts.stream().map(Sql::text).collect(joining(", ", "(SELECT unnest([", "]::VARCHAR[]) AS v)")))
-                .orElseGet(() -> extracted(column, derivation));
+        return extracted(column, derivation);
+    }
+
+    /** A relation of one text of each shape, if the scan of a file has found them. */
+    private Optional<String> shapes(Column column) {
+        return rows.derivation()
+                .filter(derivation -> !derivation.filters())
+                .flatMap(derivation -> derivation.shapes(column))
+                .map(texts -> texts.stream()
+                        .map(Sql::text)
+                        .collect(joining(", ", "(SELECT unnest([", "]::VARCHAR[]) AS v)")));
     }
 
     /** Copies a column out of the file, and in the same pass the others that are likely to be asked about. */

@@ -148,7 +148,8 @@ public final class Derivation {
     Optional<List<String>> shapes(Column column) {
         return Optional.ofNullable(passed.get(column.name()))
                 .filter(any -> column.expression() == null)
-                .flatMap(original -> base.plainFile()
+                .flatMap(original -> base.workspace()
+                        .fileBehind(base.relation())
                         .map(file -> file.layout().shapes().get(file.columns().indexOf(original.name()))));
     }
 

@@ -102,15 +102,19 @@ public record PlainFile(Path path, Layout layout, List<String> columns, long row
 
     /** A file of about so many of the rows, from all over this one. */
     public PlainFile sample(Workspace workspace, int size) {
-        int places = Math.min(size, layout.starts().size());
+        // Unless a cell has a line end, a row starts after any.
+        int places = (int) Math.min(size, layout.broken() ? layout.starts().size() : rows / 2 + 1);
         return excerpt(workspace, columns, out -> {
             for (int i = 0; i < places; i++) {
                 try (InputStream in = new BufferedInputStream(Files.newInputStream(path))) {
-                    in.skipNBytes(layout.starts().get(i * layout.starts().size() / places));
-                    // The first may be the header.
-                    row(in);
+                    in.skipNBytes(
+                            layout.broken()
+                                    ? layout.starts().get(i * layout.starts().size() / places)
+                                    : i * layout.bytes() / places);
+                    // The first may be the header, or a part of a row.
+                    row(in, layout.broken());
                     for (int taken = 0; taken < size / places; taken++) {
-                        byte[] row = row(in);
+                        byte[] row = row(in, layout.broken());
                         if (row.length > 0) {
                             out.add(row);
                         }
@@ -121,11 +125,11 @@ public record PlainFile(Path path, Layout layout, List<String> columns, long row
     }
 
     /** The next row, without its end. */
-    private static byte[] row(InputStream in) throws IOException {
+    private static byte[] row(InputStream in, boolean broken) throws IOException {
         ByteArrayOutputStream row = new ByteArrayOutputStream();
         boolean quoted = false;
         for (int next = in.read(); next >= 0 && (quoted || next != '\n'); next = in.read()) {
-            quoted ^= next == '"';
+            quoted ^= broken && next == '"';
             if (quoted || next != '\r') {
                 row.write(next);
             }

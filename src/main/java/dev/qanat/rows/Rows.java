@@ -246,8 +246,11 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
 
     /** Returns the plain CSV file whose rows and columns these are, unchanged, if there is one. */
     public Optional<PlainFile> plainFile() {
-        return workspace.plainFile(relation).filter(file -> file.columns()
-                .equals(columns.stream().map(Column::name).toList()));
+        return workspace
+                .fileBehind(relation)
+                .filter(file -> !extent.cheap()
+                        && file.columns()
+                                .equals(columns.stream().map(Column::name).toList()));
     }
 
     /** Returns the table whose rows and columns these are, unchanged, if it has versions of them. */
@@ -451,6 +454,7 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
         }
         if (materialized == null) {
             String kept = store("SELECT * FROM " + relation, columns);
+            plainFile().ifPresent(file -> workspace.note(kept, file));
             Origin keptOrigin = origin.relation().equals(relation) ? origin.withRelation(kept) : origin;
             materialized = new Rows(
                     workspace, kept, columns, keptOrigin, notation, new Extent(workspace.count(kept), -1, true), null);

@@ -391,7 +391,7 @@ public final class Workspace implements AutoCloseable {
         return rows >= largeRows;
     }
 
-    /** Notes that a relation reads a file which a database could read as well. */
+    /** Notes that a relation has the rows of a file which a database could read as well. */
     public void note(String relation, PlainFile file) {
         plainFiles.put(relation, file);
     }
@@ -405,7 +405,8 @@ public final class Workspace implements AutoCloseable {
         return Optional.ofNullable(remoteRows.get(relation));
     }
 
-    Optional<PlainFile> plainFile(String relation) {
+    /** The plain file that a relation reads, or of which it is a whole copy. */
+    Optional<PlainFile> fileBehind(String relation) {
         return Optional.ofNullable(plainFiles.get(relation));
     }
 

@@ -1,62 +1,39 @@
 package dev.qanat.load;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.qanat.testing.Eventually;
 import dev.qanat.testing.Outcome;
-import dev.qanat.testing.PostgresFixture;
-import dev.qanat.testing.Sandbox;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** A sync that goes by what the last run left must give what one that reads the whole table would. */
-class RowHashCacheTest {
-    private static final int ROWS = 50_010;
+class RowHashCacheTest extends OnMemos {
+    private static final String TABLE = "CREATE TABLE t (id int PRIMARY KEY, a text, b text, n numeric(9, 3))";
 
-    @TempDir
-    Path folder;
-
-    private Sandbox project;
-    private Connection database;
     private final Map<Integer, String> lines = new TreeMap<>();
 
     @BeforeEach
     void load() throws SQLException {
-        project = new Sandbox(folder);
-        String url = PostgresFixture.EMBEDDED.fresh(folder);
-        database = DriverManager.getConnection(url);
-        project.write("config/connections.yaml", "db: { url: '" + url + "' }");
-        sql("CREATE TABLE t (id int PRIMARY KEY, a text, b text, n numeric(9, 3)) WITH (autovacuum_enabled = false)");
-        define("", "");
+        sql(TABLE);
+        define("", "delete-missing: true");
         IntStream.rangeClosed(1, ROWS).forEach(id -> lines.put(id, id + ",x" + id + ",,1.234"));
         run().counted("+" + ROWS);
-    }
-
-    @AfterEach
-    void disconnect() throws SQLException {
-        database.close();
     }
 
     private void define(String steps, String more) {
         project.dataflow(
                 "t",
-                "source: { file: t.csv }\nsteps: [%s]\ndestination: { connection: db, table: t, key: id, delete-missing: true, %s }"
+                "source: { file: t.csv }\nsteps: [%s]\ndestination: { connection: db, table: t, key: id, %s }"
                         .formatted(steps, more));
     }
 
@@ -65,47 +42,22 @@ class RowHashCacheTest {
         return project.run();
     }
 
-    private String sql(String sql) throws SQLException {
-        try (Statement statement = database.createStatement()) {
-            return statement.execute(sql) && statement.getResultSet().next()
-                    ? statement.getResultSet().getString(1)
-                    : null;
-        }
-    }
-
-    private List<Path> memos() throws IOException {
-        try (Stream<Path> files = Files.list(folder.resolve(".qanat/memos/t"))) {
-            return files.filter(file -> file.toString().endsWith(".parquet")).toList();
-        }
-    }
-
-    /** Runs until there is a memo, which the server's late statistics may put off. */
-    private void remember() {
-        Eventually.holds(() -> {
-            run().succeeded();
-            assertThat(memos()).hasSize(1);
-        });
-    }
-
     @Test
     void onlyTheRowsThatDifferAreLookedAt() throws Exception {
-        assertThat(memos()).hasSize(1);
         lines.put(1, "1,,x1,1.234");
         lines.put(2, "02,x2,,1.2340");
         lines.remove(3);
         lines.put(0, "0,new,,");
-        Outcome changed = run().counted("+1 ~1 -1 =" + (ROWS - 2)).tookStrategy("compare-here", "hashes differ");
-        assertThat(project.activityRows("map")).isEqualTo(3);
-        assertThat(changed.tables().get(0)).containsEntry("read", ROWS);
+        assertMapped(3, run().counted("+1 ~1 -1 =" + (ROWS - 2)));
         assertThat(sql("SELECT string_agg(t::text, ' ' ORDER BY id) FROM t WHERE id < 5"))
                 .isEqualTo("(0,new,,) (1,,x1,1.234) (2,x2,,1.234) (4,x4,,1.234)");
-        run().counted("=" + ROWS);
-        assertThat(project.activityRows("map")).as("the row that was updated").isEqualTo(1);
+        assertMapped(0, run().counted("=" + ROWS));
 
         lines.put(-1, "4,x4,,1.234");
         run().counted("=" + ROWS);
         lines.remove(-1);
-        remember();
+        run().counted("=" + ROWS);
+        assertMapped(0, run());
         lines.put(-1, "4,other,,1");
         run().failedWith("line 2 and", "same key");
         lines.put(-1, "-1,a,b,many");
@@ -117,24 +69,41 @@ class RowHashCacheTest {
 
     @Test
     void whatOthersDidToTheTableIsPutRight() throws Exception {
-        Map<String, String> deeds = new LinkedHashMap<>();
-        deeds.put("UPDATE t SET a = 'y' WHERE id = 7", "~1 =" + (ROWS - 1));
-        deeds.put("DELETE FROM t WHERE id = 7; INSERT INTO t (id) VALUES (-7)", "+1 -1 =" + (ROWS - 1));
-        deeds.put("ALTER TABLE t DROP n; ALTER TABLE t ADD n numeric(9, 3)", "~" + ROWS);
-        for (Map.Entry<String, String> deed : deeds.entrySet()) {
-            remember();
-            sql(deed.getKey());
-            run().counted(deed.getValue());
-        }
-        remember();
-        Files.writeString(memos().get(0), "damaged");
-        lines.put(5, "5,five,,");
-        run().counted("~1 =" + (ROWS - 1));
+        sql("UPDATE t SET a = 'y' WHERE id = 7; UPDATE t SET a = a WHERE id = 8");
+        assertMapped(2, run().counted("~1 =" + (ROWS - 1)));
+        sql("DELETE FROM t WHERE id = 7; INSERT INTO t (id) VALUES (-7)");
+        assertMapped(1, run().counted("+1 -1 =" + (ROWS - 1)));
+        sql("UPDATE t SET id = -9 WHERE id = 9");
+        sql("VACUUM FULL t");
+        assertMapped(1, run().counted("+1 -1 =" + (ROWS - 1)));
+        sql("ALTER TABLE t DROP n; ALTER TABLE t ADD n numeric(9, 3)");
+        run().counted("~" + ROWS);
     }
 
     @Test
-    void aWriteDuringTheRunOrAfterItsMergeIsNotVouchedFor() throws Exception {
+    void aDamagedMemoIsNotUsed() throws Exception {
+        Path entries = folder.resolve(".qanat/memos/t/entries.parquet");
+        byte[] bytes = Files.readAllBytes(entries);
+        bytes[200] ^= 1;
+        Files.write(entries, bytes);
         lines.put(5, "5,five,,");
+        run().counted("~1 =" + (ROWS - 1)).tookStrategy("compare-here", "of a sample");
+    }
+
+    @Test
+    void aRowThatOnlyTheTableHasDoesNotHideADeletedOne() throws Exception {
+        define("", "mode: upsert");
+        sql("INSERT INTO t (id) VALUES (-1)");
+        run().counted("=" + ROWS);
+        lines.remove(2);
+        assertMapped(0, run().counted("=" + (ROWS - 1)));
+        sql("DELETE FROM t WHERE id = 7");
+        assertMapped(1, run().counted("+1 =" + (ROWS - 2)));
+    }
+
+    @Test
+    void aWriteDuringTheRunIsNotVouchedFor() throws Exception {
+        lines.put(5, "5,five,,1.234");
         database.setAutoCommit(false);
         sql("UPDATE t SET b = 'other' WHERE id IN (5, 6)");
         CompletableFuture<Outcome> waiting = CompletableFuture.supplyAsync(this::run);
@@ -142,13 +111,103 @@ class RowHashCacheTest {
                 .isEqualTo("1"));
         database.setAutoCommit(true);
         waiting.join().counted("~1 =" + (ROWS - 1));
-        run().counted("~2 =" + (ROWS - 2));
+        assertMapped(2, run().counted("~2 =" + (ROWS - 2)));
+    }
 
-        define("add: { b: upper(a) }", "after: \"UPDATE t SET a = 'late' WHERE id = 0 AND a = 'new'\"");
-        remember();
+    @Test
+    void neitherSqlAfterTheMergeNorARollbackIsVouchedFor() throws Exception {
+        define("", "after: \"UPDATE t SET a = 'late', n = 1 / (id + 1) WHERE id <= 0 AND a = 'new'\"");
+        run().counted("=" + ROWS);
         lines.put(0, "0,new,,");
-        run().counted("+1 =" + ROWS);
-        assertThat(project.activityRows("map")).isEqualTo(1);
-        run().counted("~1 =" + ROWS);
+        assertMapped(1, run().counted("+1 =" + ROWS));
+        assertMapped(1, run().counted("~1 =" + ROWS));
+
+        lines.put(5, "5,five,,");
+        lines.put(-1, "-1,new,,");
+        run().failedWith("division by zero");
+        lines.remove(-1);
+        assertMapped(2, run().counted("~2 =" + (ROWS - 1)));
+    }
+
+    @Test
+    void stepsRunOnlyOnTheRowsThatDiffer() throws Exception {
+        define("filter: a <> 'test', add: { b: \"CASE WHEN id = 4 THEN n * 2 END\" }", "delete-missing: true");
+        run().counted("~1 =" + (ROWS - 1));
+        lines.put(2, "2,test,,1.234");
+        lines.put(4, "4,x4,,2.5");
+        assertMapped(1, run().counted("~1 -1 =" + (ROWS - 2)));
+        assertThat(sql("SELECT b FROM t WHERE id = 4"))
+                .as("the scale of the whole column")
+                .isEqualTo("5.000");
+        lines.put(2, "2,back,,1.234");
+        assertMapped(1, run().counted("+1 =" + (ROWS - 1)));
+
+        // One longer number changes the type in which an unchanged row is worked out.
+        lines.put(6, "6,test,,1.2345");
+        run().counted("~1 -1 =" + (ROWS - 2));
+        assertThat(sql("SELECT b FROM t WHERE id = 4")).isEqualTo("5.0000");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "CAST(uuid() AS text)",
+                "CAST(now() AS text)",
+                "CAST(current_timestamp AS text)",
+                "CAST(sum(n) OVER () AS text)"
+            })
+    void aStepThatLooksBeyondItsRowRunsOnAll(String expression) {
+        define("add: { b: \"CASE WHEN id = 1 THEN " + expression + " END\" }", "delete-missing: true");
+        run().counted("~1 =" + (ROWS - 1));
+        lines.put(9, "9,x9,,2");
+        run().counted("~2 =" + (ROWS - 2)).tookStrategy("compare-here", "hashes differ");
+    }
+
+    @Test
+    void aColumnThatNothingUsesMayChange() {
+        define("drop: [b]", "delete-missing: true");
+        run().counted("=" + ROWS);
+        lines.replaceAll((id, line) -> line.replace(",,", ",today,"));
+        assertMapped(0, run().counted("=" + ROWS));
+    }
+
+    @Test
+    void datesAreReadAsTheWholeFileShows() throws Exception {
+        sql("DROP TABLE t; " + TABLE.replace("b text", "b date"));
+        lines.replaceAll((id, line) -> line.replace(",,", ",02/02/2025,"));
+        lines.put(1, "1,x,03/04/2025,1");
+        lines.put(2, "2,x,13/04/2025,1");
+        run().counted("+" + ROWS);
+        lines.put(3, "3,x,05/06/2025,1");
+        assertMapped(1, run().counted("~1 =" + (ROWS - 1)));
+        assertThat(sql("SELECT b FROM t WHERE id = 3")).isEqualTo("2025-06-05");
+
+        lines.put(2, "2,x,04/13/2025,1");
+        run().counted("~2 =" + (ROWS - 2));
+        assertThat(sql("SELECT b FROM t WHERE id = 1")).isEqualTo("2025-03-04");
+    }
+
+    @Test
+    void aTableThatQanatMadeHasAMemoAtOnce() throws Exception {
+        sql("DROP TABLE t");
+        lines.replaceAll((id, line) -> line.replace(",,", ",b,"));
+        run().counted("+" + ROWS);
+        lines.put(5, "5,five,b,1.5");
+        assertMapped(1, run().counted("~1 =" + (ROWS - 1)));
+    }
+
+    @Test
+    void aLookupAndBadRowsAreWorkedOutInEachRun() throws Exception {
+        sql("CREATE TABLE names AS SELECT a AS code, NULL::text AS name FROM t");
+        define(
+                "",
+                "delete-missing: true, bad-rows: reject, fields: { b: { from: a, lookup: { table: names, match: code, take: name } } }");
+        lines.put(3, "3,x3,,many");
+        run().counted("=" + (ROWS - 1) + " !1");
+        sql("UPDATE names SET name = 'seven' WHERE code = 'x7'; DELETE FROM names WHERE code = 'x8'");
+        run().counted("~1 =" + (ROWS - 3) + " !2").tookStrategy("compare-here", "last run's are compared");
+        lines.remove(3);
+        lines.remove(8);
+        run().counted("-2 =" + (ROWS - 2)).tookStrategy("compare-here", "last run's are compared");
     }
 }
