@@ -20,7 +20,7 @@ public interface Catalogue {
 
     Constraints constraints(Table table);
 
-    /** Estimates the row count of a table that is not empty, without reading its rows. */
+    /** Estimates the row count of a table that is not empty, reading few of its rows or none. */
     long estimate(Table table);
 
     /**

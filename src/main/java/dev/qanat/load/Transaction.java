@@ -17,6 +17,7 @@ import dev.qanat.spi.Sink;
 import dev.qanat.table.TableName;
 import dev.qanat.table.Write;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -40,8 +41,9 @@ public final class Transaction {
     private final Sink sink;
     private final Map<String, Load> loads = new LinkedHashMap<>();
     private final Map<Load, Set<TableName>> referrers = new HashMap<>();
+    private final Map<Load, List<Load>> parentLoads = new HashMap<>();
     private final Set<Load> merged = new LinkedHashSet<>();
-    private final List<Load> written = new ArrayList<>();
+    private final Set<Load> written = new LinkedHashSet<>();
     private final Set<Load> done = new HashSet<>();
     private final Thread thread = Thread.currentThread();
     private @Nullable Load ownMerge;
@@ -216,14 +218,16 @@ public final class Transaction {
             }
             write(next.get());
         }
-        for (int i = written.size() - 1; last && i >= 0; i--) {
-            written.get(i).resolveDeferredLookups();
-        }
-        for (int i = written.size() - 1; last && i >= 0; i--) {
-            if (defersDeletes(written.get(i))) {
-                written.get(i).applyDeletes();
+        if (last) {
+            List<Load> childrenFirst = new ArrayList<>(written);
+            Collections.reverse(childrenFirst);
+            childrenFirst.forEach(Load::resolveDeferredLookups);
+            for (Load each : childrenFirst) {
+                if (defersDeletes(each)) {
+                    each.applyDeletes();
+                }
+                done.add(each);
             }
-            done.add(written.get(i));
         }
         return load.changedRows();
     }
@@ -260,10 +264,10 @@ public final class Transaction {
 
     /** Whether every table of this transaction that the load's rows refer to has been written. */
     private boolean parentsAreWritten(Load load) {
-        return loads.values().stream()
-                .allMatch(other -> other.name().equals(load.name())
-                        || written.contains(other)
-                        || !referrers(other).contains(load.name()));
+        return written.containsAll(parentLoads.computeIfAbsent(load, child -> loads.values().stream()
+                .filter(other ->
+                        !other.name().equals(child.name()) && referrers(other).contains(child.name()))
+                .toList()));
     }
 
     private Load load(Query query) {

@@ -16,6 +16,8 @@ import dev.qanat.table.TableColumn;
 import dev.qanat.table.TableColumn.Trait;
 import dev.qanat.table.TableName;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,9 +25,19 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** PostgreSQL's catalogue. It is read by plain queries, which see a table that another load has just committed. */
+/**
+ * PostgreSQL's catalogue. It is read by plain queries, which see a table that another load has just committed. They are
+ * planned anew for each table, so they avoid joins, which take several times longer to plan than to run.
+ */
 final class PostgresCatalogue implements Catalogue {
     private static final int LONGEST_NAME = 63;
+    /** The planner takes a table that was never vacuumed for ten pages at least, which hold up to this many rows. */
+    private static final int GUESSED_ROWS = 3000;
+
+    /** Over pg_type: the name of a built-in type, empty for another, and null for a domain. */
+    private static final String BASE_NAME =
+            "CASE WHEN typtype = 'd' THEN NULL WHEN typnamespace = 'pg_catalog'::regnamespace THEN typname ELSE '' END";
+
     static final String KEY_COLUMNS = """
             ARRAY(SELECT attname::text FROM unnest(%s) WITH ORDINALITY k (n, place)
                   JOIN pg_attribute ON attrelid = %s AND attnum = n ORDER BY place)""";
@@ -42,49 +54,84 @@ final class PostgresCatalogue implements Catalogue {
     @Override
     public TableName resolve(TableName name) {
         String query = """
-                WITH given AS (SELECT ?::text::name AS schema, ?::text::name AS name),
-                places AS (
-                    SELECT nspname, oid, nspname <> schema AS folded, array_position(current_schemas(false), nspname) AS place
-                    FROM pg_namespace, given
-                    WHERE CASE WHEN schema IS NULL THEN nspname = ANY (current_schemas(false))
-                               ELSE nspname IN (schema, lower(schema)) END)
-                SELECT coalesce(nspname, schema, 'public'), coalesce(relname, name)
-                FROM given LEFT JOIN places ON true
-                LEFT JOIN pg_class ON relnamespace = places.oid AND relname IN (name, lower(name))
-                    AND relkind IN ('r', 'p', 'v', 'm', 'f')
-                ORDER BY relname IS NULL, folded, relname <> name, place LIMIT 1""";
+                SELECT coalesce(nspname, schema, 'public'), coalesce(found, name) FROM (
+                    SELECT schema, name, nspname, (
+                        SELECT relname FROM pg_class
+                        WHERE relnamespace = n.oid AND relname IN (name, lower(name)) AND relkind IN ('r', 'p', 'v', 'm', 'f')
+                        ORDER BY relname <> name LIMIT 1) AS found
+                    FROM (SELECT ?::text::name AS schema, ?::text::name AS name) given
+                    LEFT JOIN pg_namespace n ON CASE WHEN schema IS NULL THEN nspname = ANY (current_schemas(false))
+                                                     ELSE nspname IN (schema, lower(schema)) END
+                    OFFSET 0) places
+                ORDER BY found IS NULL, nspname <> schema, found <> name, array_position(current_schemas(false), nspname)
+                LIMIT 1""";
         return session.list(query, row -> new TableName(row.getString(1), row.getString(2)), name.schema(), name.name())
                 .get(0);
     }
 
+    /**
+     * A row of pg_class.
+     *
+     * @param indirect whether rows must reach it by INSERT
+     * @param rewritten whether it is a view or has rules
+     * @param mayHaveTriggers false if it has none, not even those with which a foreign key guards its parent
+     */
+    private record Relation(
+            String oid, boolean indirect, boolean rewritten, boolean inherited, boolean mayHaveTriggers) {}
+
+    /** A unique index. */
+    private record Key(List<String> columns, boolean primary, boolean immediate) {}
+
     @Override
     public Optional<Table> describe(TableName name) {
-        record Found(String oid, Set<Table.Trait> traits) {}
         String query = """
-                SELECT c.oid, relkind NOT IN ('r', 'p') OR relhasrules OR row_security_active(c.oid)
-                    OR EXISTS (SELECT FROM pg_index WHERE indrelid = c.oid AND indisprimary AND NOT indimmediate),
-                    relkind = 'v' OR relhasrules OR (relkind = 'r' AND relhassubclass),
-                  relkind = 'v' OR relhasrules OR EXISTS (
-                    SELECT FROM pg_trigger WHERE tgtype & 7 = 7 AND tgenabled <> 'D'
-                            AND (tgrelid = c.oid OR tgrelid IN (SELECT relid FROM pg_partition_tree(c.oid))))
-                FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
-                WHERE nspname = ? AND relname = ? AND relkind IN ('r', 'p', 'v', 'm', 'f')""";
+                SELECT oid, relkind NOT IN ('r', 'p') OR relhasrules OR row_security_active(oid),
+                       relkind = 'v' OR relhasrules, relkind = 'r' AND relhassubclass, relhastriggers OR relkind = 'p'
+                FROM pg_class
+                WHERE relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = ?) AND relname = ?
+                    AND relkind IN ('r', 'p', 'v', 'm', 'f')""";
         return session
                 .list(
                         query,
-                        row -> new Found(
-                                row.getString(1), traits(row.getBoolean(2), row.getBoolean(3), row.getBoolean(4))),
+                        row -> new Relation(
+                                row.getString(1),
+                                row.getBoolean(2),
+                                row.getBoolean(3),
+                                row.getBoolean(4),
+                                row.getBoolean(5)),
                         name.schema(),
                         name.name())
                 .stream()
                 .findFirst()
-                .map(found -> new Table(
-                        name,
-                        columns(found.oid()),
-                        keys(found.oid(), "indisprimary").stream().findFirst().orElse(List.of()),
-                        keys(found.oid(), "NOT indisprimary AND indimmediate"),
-                        referrers(found.oid()),
-                        found.traits()));
+                .map(relation -> describe(name, relation));
+    }
+
+    private Table describe(TableName name, Relation relation) {
+        Map<String, TableColumn> columns = columns(relation.oid());
+        List<Key> keys = keys(relation.oid(), columns);
+        Optional<Key> primary = keys.stream().filter(Key::primary).findFirst();
+        return new Table(
+                name,
+                List.copyOf(columns.values()),
+                primary.map(Key::columns).orElse(List.of()),
+                keys.stream()
+                        .filter(key -> !key.primary() && key.immediate())
+                        .map(Key::columns)
+                        .toList(),
+                relation.mayHaveTriggers() ? referrers(relation.oid()) : List.of(),
+                traits(
+                        relation.indirect()
+                                || primary.filter(key -> !key.immediate()).isPresent(),
+                        relation.rewritten() || relation.inherited(),
+                        relation.rewritten()
+                                || (relation.mayHaveTriggers() && hasTriggerBeforeInsert(relation.oid()))));
+    }
+
+    private boolean hasTriggerBeforeInsert(String oid) {
+        String query = """
+                SELECT FROM pg_trigger WHERE tgtype & 7 = 7 AND tgenabled <> 'D'
+                    AND tgrelid = ANY (%s::oid || ARRAY(SELECT relid::oid FROM pg_partition_tree(%1$s)))""";
+        return !session.list(query.formatted(oid), row -> true).isEmpty();
     }
 
     private static Set<Table.Trait> traits(boolean indirect, boolean mayRouteRows, boolean maySkipRows) {
@@ -96,47 +143,70 @@ final class PostgresCatalogue implements Catalogue {
                 : Set.of(Table.Trait.INSERT_ONLY, Table.Trait.SKIPS_INSERTS);
     }
 
-    private List<TableColumn> columns(String oid) {
+    /** Gives the columns in their order, by their numbers. */
+    private Map<String, TableColumn> columns(String oid) {
         String query = """
-                WITH RECURSIVE typed AS (
-                    SELECT attnum, atttypid AS type, atttypmod AS modifier, attnotnull AS required,
-                           atthasdef AS defaulted, false AS domain
-                    FROM pg_attribute WHERE attrelid = %s AND attnum > 0 AND NOT attisdropped
-                    UNION ALL
-                    SELECT attnum, typbasetype, typtypmod, required OR typnotnull, defaulted OR typdefault IS NOT NULL, true
-                    FROM typed JOIN pg_type ON oid = type AND typtype = 'd')
-                SELECT attname, format_type(atttypid, atttypmod) AS declared, modifier, required, domain,
-                       CASE WHEN typnamespace = 'pg_catalog'::regnamespace THEN typname ELSE '' END AS base,
-                       defaulted OR attidentity <> '' AS defaulted, attgenerated <> '' AS generated,
-                       attidentity <> '' OR coalesce(pg_get_expr(adbin, adrelid) LIKE 'nextval(%%', false) AS counted,
-                       NOT coalesce(collisdeterministic, true) AS collated
-                FROM typed JOIN pg_type t ON t.oid = type AND typtype <> 'd'
-                JOIN pg_attribute a ON attrelid = %1$s AND a.attnum = typed.attnum
-                LEFT JOIN pg_attrdef ON adrelid = attrelid AND adnum = a.attnum
-                LEFT JOIN pg_collation c ON c.oid = attcollation
-                ORDER BY a.attnum""";
-        return session.list(query.formatted(oid), row -> {
-            String name = row.getString("attname");
-            String declared = row.getString("declared");
-            Optional<Type> type = PostgresTypes.read(row.getString("base"), row.getInt("modifier"));
-            return type.map(known -> TableColumn.of(name, known, declared))
-                    .orElseGet(() -> PostgresTypes.opaque(name, declared))
-                    .with(Trait.CHECKED, row.getBoolean("domain"))
-                    .with(Trait.COLLATED, type.isEmpty() || row.getBoolean("collated"))
-                    .with(Trait.NOT_NULL, row.getBoolean("required"))
-                    .with(Trait.DEFAULTED, row.getBoolean("defaulted"))
-                    .with(Trait.GENERATED, row.getBoolean("generated"))
-                    .with(Trait.IDENTITY, row.getBoolean("counted"));
-        });
+                SELECT attnum, attname, format_type(atttypid, atttypmod) AS declared, atttypid, atttypmod, attnotnull,
+                       (SELECT %s FROM pg_type WHERE oid = atttypid) AS base,
+                       atthasdef OR attidentity <> '' AS defaulted, attgenerated <> '' AS generated,
+                       attidentity <> '' OR (SELECT pg_get_expr(adbin, adrelid) LIKE 'nextval(%%' FROM pg_attrdef
+                                             WHERE adrelid = attrelid AND adnum = attnum) AS counted,
+                       (SELECT NOT collisdeterministic FROM pg_collation WHERE oid = attcollation) AS collated
+                FROM pg_attribute WHERE attrelid = %s AND attnum > 0 AND NOT attisdropped ORDER BY attnum""";
+        Map<String, BaseType> domains = new HashMap<>();
+        Map<String, TableColumn> columns = new LinkedHashMap<>();
+        session.list(query.formatted(BASE_NAME, oid), row -> {
+                    String name = row.getString("attname");
+                    String declared = row.getString("declared");
+                    String baseName = row.getString("base");
+                    BaseType base = baseName == null
+                            ? domains.computeIfAbsent(row.getString("atttypid"), this::baseOfDomain)
+                            : new BaseType(baseName, row.getInt("atttypmod"), false, false);
+                    Optional<Type> type = PostgresTypes.read(base.name(), base.modifier());
+                    TableColumn column = type.map(known -> TableColumn.of(name, known, declared))
+                            .orElseGet(() -> PostgresTypes.opaque(name, declared))
+                            .with(Trait.CHECKED, baseName == null)
+                            .with(Trait.COLLATED, type.isEmpty() || row.getBoolean("collated"))
+                            .with(Trait.NOT_NULL, base.required() || row.getBoolean("attnotnull"))
+                            .with(Trait.DEFAULTED, base.defaulted() || row.getBoolean("defaulted"))
+                            .with(Trait.GENERATED, row.getBoolean("generated"))
+                            .with(Trait.IDENTITY, row.getBoolean("counted"));
+                    return Map.entry(row.getString("attnum"), column);
+                })
+                .forEach(numbered -> columns.put(numbered.getKey(), numbered.getValue()));
+        return columns;
     }
 
-    private List<List<String>> keys(String oid, String kind) {
+    /** The type under any domains, and whether one of those forbids null or has a default. */
+    private record BaseType(String name, int modifier, boolean required, boolean defaulted) {}
+
+    private BaseType baseOfDomain(String oid) {
         String query = """
-                SELECT %s FROM pg_index
-                WHERE indrelid = %s AND indisunique AND indisvalid AND indpred IS NULL AND indexprs IS NULL AND %s""";
+                WITH RECURSIVE typed (type, modifier, required, defaulted) AS (
+                    SELECT %s::oid, -1, false, false
+                    UNION ALL
+                    SELECT typbasetype, typtypmod, required OR typnotnull, defaulted OR typdefault IS NOT NULL
+                    FROM typed JOIN pg_type ON oid = type AND typtype = 'd')
+                SELECT %s, modifier, required, defaulted FROM typed JOIN pg_type ON oid = type AND typtype <> 'd'""";
         return session.list(
-                query.formatted(KEY_COLUMNS.formatted("(indkey::int2[])[0:indnkeyatts - 1]", "indrelid"), oid, kind),
-                row -> Session.texts(row, 1));
+                        query.formatted(oid, BASE_NAME),
+                        row -> new BaseType(row.getString(1), row.getInt(2), row.getBoolean(3), row.getBoolean(4)))
+                .get(0);
+    }
+
+    private List<Key> keys(String oid, Map<String, TableColumn> columns) {
+        String query = """
+                SELECT (indkey::int2[])[0:indnkeyatts - 1], indisprimary, indimmediate FROM pg_index
+                WHERE indrelid = %s AND indisunique AND indisvalid AND indpred IS NULL AND indexprs IS NULL""";
+        return session.list(
+                query.formatted(oid),
+                row -> new Key(
+                        Session.texts(row, 1).stream()
+                                .map(number ->
+                                        requireNonNull(columns.get(number)).name())
+                                .toList(),
+                        row.getBoolean(2),
+                        row.getBoolean(3)));
     }
 
     private List<Table.Referrer> referrers(String oid) {
@@ -161,13 +231,18 @@ final class PostgresCatalogue implements Catalogue {
         return new PostgresConstraints(session, table);
     }
 
-    /** Uses the planner's estimate, which allows for partitions and for pages added since the last ANALYZE. */
+    /** Uses the planner's estimate, which allows for partitions and for pages added since the last ANALYZE. A small table is counted, since its estimate may be a hundred times too high. */
     @Override
     public long estimate(Table table) {
         String plan = session.list("EXPLAIN SELECT FROM " + dialect.quote(table.name()), row -> row.getString(1))
                 .get(0);
         Matcher rows = Pattern.compile(" rows=(\\d+) width=\\d+\\)$").matcher(plan);
-        return rows.find() ? Long.parseLong(rows.group(1)) : 1;
+        long planned = rows.find() ? Long.parseLong(rows.group(1)) : 1;
+        if (planned > GUESSED_ROWS || table.is(Table.Trait.INSERT_ONLY)) {
+            return planned;
+        }
+        return session.number("SELECT count(*) FROM (SELECT FROM %s LIMIT %s) t"
+                .formatted(dialect.quote(table.name()), GUESSED_ROWS));
     }
 
     @Override
