@@ -139,7 +139,7 @@ public record Dataflow(
     public List<Query> loadsFedBy(Query root) {
         return queries.stream()
                 .filter(query -> query.destination() != null
-                        && Lineage.of(this, query).root().equals(root))
+                        && Lineage.of(this, query).root().name().equals(root.name()))
                 .toList();
     }
 
@@ -167,8 +167,10 @@ public record Dataflow(
 
     /** The queries that have destinations, by connection; parents and looked-up tables come first. */
     public Map<String, List<Query>> loads() {
-        List<Query> loads = TopologicalSort.of(
+        List<Query> loads = TopologicalSort.ofDependent(
                 queries.stream().filter(query -> query.destination() != null).toList(),
+                query -> destination(query).parent() != null
+                        || !destination(query).fields().isEmpty(),
                 (query, other) -> Stream.ofNullable(destination(query).parent())
                         .anyMatch(parent -> parent.query().equals(other.name())),
                 (query, other) -> destination(query).lookupTables().stream()

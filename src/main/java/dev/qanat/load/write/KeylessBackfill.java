@@ -59,9 +59,11 @@ public final class KeylessBackfill {
         }
 
         public Optional<String> note() {
-            return Optional.of("With no key to tell them apart, " + Wording.count(unresolved, "older row")
-                            + " could not be brought in line. Give a key, or empty the table to have it loaded afresh.")
-                    .filter(note -> unresolved > 0);
+            return unresolved == 0
+                    ? Optional.empty()
+                    : Optional.of(
+                            "With no key to tell them apart, " + Wording.count(unresolved, "older row")
+                                    + " could not be brought in line. Give a key, or empty the table to have it loaded afresh.");
         }
     }
 
