@@ -112,6 +112,9 @@ public final class SqlTables implements Tables {
             return workspace.view("SELECT %s, false AS %s, 0::BIGINT AS %s LIMIT 0"
                     .formatted(String.join(", ", items), Tables.UNREADABLE, MATCH));
         }
+        if (scan.numbered() == null && values.size() == columns.size() && !values.isEmpty()) {
+            items = new ArrayList<>(List.of(Sql.star(List.of(UNREADABLE, LOSS), List.of())));
+        }
         items.add((scan.numbered() == null ? "NULL::BIGINT" : "r.c" + values.size()) + " AS " + MATCH);
         if (scan.numbered() != null || values.isEmpty()) {
             values.add(new Selected(scan.numbered() == null ? "1" : "n.first_row", Session.ROW_NUMBER));

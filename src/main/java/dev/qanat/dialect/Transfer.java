@@ -28,6 +28,9 @@ public interface Transfer {
     /** The start of a refusal from {@link #probeStorage} that {@code round: true} overrides. */
     String ROUNDED = "would be rounded";
 
+    /** The column of a result that lists each {@link #lostText}. */
+    String LOST_TEXTS = Rows.HIDDEN + "lost";
+
     /**
      * A value to read: its SQL in the database, and the column whose type it has.
      *
@@ -43,9 +46,9 @@ public interface Transfer {
         }
     }
 
-    /** Names the column that holds the database's text for an unreadable value, and is null for other values. */
+    /** SQL for the database's text for an unreadable value, which is null for other values. */
     static String lostText(int index) {
-        return Rows.HIDDEN + "lost" + index;
+        return LOST_TEXTS + "[" + (index + 1) + "]";
     }
 
     /**
@@ -140,8 +143,8 @@ public interface Transfer {
      */
     static String result(
             List<Selected> values, List<String> items, Map<Integer, String> texts, String cells, Workspace workspace) {
+        List<String> replaced = new ArrayList<>();
         List<String> checked = new ArrayList<>();
-        List<String> columns = new ArrayList<>();
         List<String> lostTexts = new ArrayList<>();
         List<String> lost = new ArrayList<>();
         List<String> problems = new ArrayList<>();
@@ -149,7 +152,11 @@ public interface Transfer {
             TableColumn column = values.get(i).column();
             String gone = "(v" + i + " IS NULL AND c" + i + " IS NOT NULL)";
             String text = texts.get(i);
-            columns.add((text == null ? items.get(i) : "v" + i) + " AS c" + i);
+            String value = text == null ? items.get(i) : "v" + i;
+            if (!value.equals(Sql.column(i))) {
+                replaced.add(value + " AS c" + i);
+            }
+            lostTexts.add(text == null ? "NULL" : "CASE WHEN " + gone + " THEN " + text + " END");
             if (text != null) {
                 checked.add(items.get(i) + " AS v" + i);
                 lost.add(gone);
@@ -159,14 +166,17 @@ public interface Transfer {
                         text,
                         Sql.text("cannot be read as " + column.type().label())));
             }
-            if (values.get(i).keepsText()) {
-                lostTexts.add((text == null ? Sql.NO_TEXT : "CASE WHEN " + gone + " THEN " + text + " END") + " AS "
-                        + lostText(i));
-            }
         }
-        columns.add(Sql.any(lost) + " AS " + Tables.UNREADABLE);
-        columns.add(Sql.first(problems) + " AS " + Tables.LOSS);
-        columns.addAll(lostTexts);
+        List<String> columns = new ArrayList<>(List.of(
+                Sql.star(texts.keySet().stream().map(i -> "v" + i).toList(), replaced),
+                Sql.any(lost) + " AS " + Tables.UNREADABLE,
+                Sql.first(problems) + " AS " + Tables.LOSS));
+        if (values.stream().anyMatch(Selected::keepsText)) {
+            String list = lost.isEmpty()
+                    ? "NULL::VARCHAR[]"
+                    : "CASE WHEN " + Tables.UNREADABLE + " THEN [" + String.join(", ", lostTexts) + "] END";
+            columns.add(list + " AS " + LOST_TEXTS);
+        }
         String from = checked.isEmpty() ? cells : "(SELECT *, " + String.join(", ", checked) + " FROM " + cells + ")";
         return workspace.projection(cells, "SELECT " + String.join(", ", columns) + " FROM " + from);
     }

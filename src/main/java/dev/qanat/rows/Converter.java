@@ -20,7 +20,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -106,13 +105,20 @@ public final class Converter {
 
     /** Returns the relation for every {@link Converted} so far: the rows, plus the computed columns that they use. */
     public String relation() {
-        return extended(extended(rows.relation(), "plain", ParsedList::textsItem), "value", ParsedList::parsedItems);
+        String texts =
+                extended(rows.relation(), "plain", lists.values().stream().map(ParsedList::textsItem));
+        String values = extended(texts, "value", lists.values().stream().map(ParsedList::parsedItems));
+        return extended(values, "derived", Stream.empty());
     }
 
-    private String extended(String relation, String hint, Function<ParsedList, String> ofList) {
+    /** Adds SQL over converted values to {@link #relation}, so that it is worked out once, and gives its name. */
+    public String derived(String sql) {
+        return addComputedColumn("derived", sql);
+    }
+
+    private String extended(String relation, String hint, Stream<String> others) {
         String items = Stream.concat(
-                        computedColumns.stream().filter(item -> item.startsWith(Rows.HIDDEN + hint)),
-                        lists.values().stream().map(ofList))
+                        computedColumns.stream().filter(item -> item.startsWith(Rows.HIDDEN + hint)), others)
                 .collect(joining(", "));
         return items.isEmpty() ? relation : "(SELECT *, " + items + " FROM " + relation + ")";
     }

@@ -22,6 +22,11 @@ public final class Problem {
         return "CASE WHEN " + condition + " THEN '[null,null,\"is not plain\"]' END";
     }
 
+    /** Returns SQL for a problem from {@link #when}, or null, with more words at the end of its reason. */
+    public static String withRemark(String problem, String remark) {
+        return "left(" + problem + ", -2) || " + Sql.text(Json.write(remark).substring(1) + "]");
+    }
+
     /** Returns SQL for a problem with a whole row. {@code reason} is a phrase, such as "has no parent". */
     public static String ofRow(String condition, String reason) {
         return "CASE WHEN " + condition + " THEN CAST(json_array(NULL, NULL, " + Sql.text(reason) + ") AS VARCHAR) END";

@@ -49,6 +49,15 @@ public final class Sql {
         return each(count, ", ", Sql::column);
     }
 
+    /**
+     * A star without the {@code excluded} columns, and with some {@code replaced}, each as "value AS name". DuckDB is
+     * slow to parse an expression, even a mere name, so this is much cheaper than a list of the columns.
+     */
+    public static String star(List<String> excluded, List<String> replaced) {
+        return "*" + (excluded.isEmpty() ? "" : " EXCLUDE (" + String.join(", ", excluded) + ")")
+                + (replaced.isEmpty() ? "" : " REPLACE (" + String.join(", ", replaced) + ")");
+    }
+
     /** The first of the values that is not null. */
     public static String first(List<String> values) {
         List<String> some = values.stream()

@@ -9,7 +9,9 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.FastByteArrayOutputStream;
 
@@ -146,18 +148,17 @@ public final class TextFile implements AutoCloseable {
             file.workspace()
                     .define(UNESCAPE, () -> file.workspace().function(UNESCAPE, 1, texts -> unescape(texts[0])));
         }
+        List<String> unescaped = IntStream.range(0, width)
+                .filter(i -> mayHaveEscapes && types.apply(i).equals("VARCHAR"))
+                .mapToObj(i ->
+                        "CASE WHEN contains(c%s, '\\') THEN %s(c%1$s) ELSE c%1$s END AS c%1$s".formatted(i, UNESCAPE))
+                .toList();
         long limit = Math.max(USUAL_LINE_LIMIT, longestLine + 16L);
         return """
                 SELECT %s FROM read_csv(%s, columns = {lead: 'VARCHAR', %s}, auto_detect = false, header = false,
                     delim = '\t', quote = '', escape = '', new_line = '\\n', nullstr = '\\N', compression = 'none',
                     hive_partitioning = false, max_line_size = %s, buffer_size = %s)""".formatted(
-                        Sql.each(
-                                width,
-                                ", ",
-                                i -> mayHaveEscapes && types.apply(i).equals("VARCHAR")
-                                        ? "CASE WHEN contains(c%s, '\\') THEN %s(c%1$s) ELSE c%1$s END AS c%1$s"
-                                                .formatted(i, UNESCAPE)
-                                        : Sql.column(i)),
+                        Sql.star(List.of("lead"), unescaped),
                         Sql.file(file.path()),
                         Sql.each(width, ", ", i -> Sql.column(i) + ": '" + types.apply(i) + "'"),
                         limit,

@@ -40,8 +40,8 @@ import org.springframework.util.function.SingletonSupplier;
 public final class Workspace implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Workspace.class);
 
-    /** The optimizer's passes whose time grows with the square of the number of columns. */
-    private static final String QUADRATIC_OPTIMIZERS = "projection_placement,common_subexpressions";
+    /** An optimizer pass whose time grows with the square of the number of columns, to a second for a thousand. */
+    private static final String QUADRATIC_OPTIMIZER = "projection_placement";
 
     static final Pattern NUMBERED_NAME = Pattern.compile("(" + Rows.HIDDEN + "[a-zA-Z]+_)\\d+\\b");
 
@@ -86,7 +86,7 @@ public final class Workspace implements AutoCloseable {
         this.largeRows = largeRows;
         Properties settings = settings();
         settings.setProperty("memory_limit", memory);
-        settings.setProperty("disabled_optimizers", QUADRATIC_OPTIMIZERS);
+        settings.setProperty("disabled_optimizers", QUADRATIC_OPTIMIZER);
         settings.setProperty("temp_directory", scratch.resolve("spill").toString());
         try {
             database = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
@@ -197,11 +197,11 @@ public final class Workspace implements AutoCloseable {
      * takes a CSV file for a few dozen rows.
      */
     public String tableAsJoined(String query) {
-        run("SET disabled_optimizers = '" + QUADRATIC_OPTIMIZERS + ",join_order,build_side_probe_side'");
+        run("SET disabled_optimizers = '" + QUADRATIC_OPTIMIZER + ",join_order,build_side_probe_side'");
         try {
             return table(query);
         } finally {
-            run("SET disabled_optimizers = '" + QUADRATIC_OPTIMIZERS + "'");
+            run("SET disabled_optimizers = '" + QUADRATIC_OPTIMIZER + "'");
         }
     }
 

@@ -88,8 +88,12 @@ public interface Tables {
 
     /** The value, or null if it is past the column's {@link #limit}. */
     default String withinLimit(TableColumn column, String value) {
-        return limit(column, value)
-                .map(why -> "CASE WHEN (" + why + ") IS NULL THEN " + value + " END")
+        return withinLimit(column, value, limit(column, value));
+    }
+
+    /** The same, given SQL for the value's {@link #limit}. */
+    default String withinLimit(TableColumn column, String value, Optional<String> excess) {
+        return excess.map(why -> "CASE WHEN (" + why + ") IS NULL THEN " + value + " END")
                 .orElse(value);
     }
 }

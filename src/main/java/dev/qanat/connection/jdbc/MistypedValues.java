@@ -6,6 +6,7 @@ import dev.qanat.connection.jdbc.FetchedRows.Misfit;
 import dev.qanat.definition.TableSourceSpec;
 import dev.qanat.rows.Column;
 import dev.qanat.rows.Names;
+import dev.qanat.rows.Problem;
 import dev.qanat.rows.Provenance;
 import dev.qanat.rows.Rows.Projection;
 import dev.qanat.rows.Sql;
@@ -27,7 +28,14 @@ public record MistypedValues(FetchedRows fetched, TableSourceSpec spec) {
     private static final String ZERO_TIME = "^(0000-00-00)[ T]00:00:00(\\.0+)?$";
 
     public FetchedRows.Typed typed() {
-        FetchedRows.Typed typed = fetched.typed();
+        // With neither setting, no lost text is needed: a row's loss says all, in far less SQL.
+        boolean byLoss = fetched.hasLostTexts()
+                && spec.values().nulls().isEmpty()
+                && spec.values().types().isEmpty();
+        FetchedRows.Typed typed = (byLoss
+                        ? new FetchedRows(fetched.workspace(), fetched.relation(), fetched.columns())
+                        : fetched)
+                .typed();
         List<Projection> values = new ArrayList<>(
                 typed.values().stream().map(this::withInfinityNulled).toList());
         List<Misfit> left = new ArrayList<>();
@@ -40,7 +48,8 @@ public record MistypedValues(FetchedRows fetched, TableSourceSpec spec) {
                 left.add(new Misfit(misfit.index(), text, misfit.reason() + REMEDY));
             }
         }
-        return new FetchedRows.Typed(values, left, typed.loss(), typed.count());
+        return new FetchedRows.Typed(
+                values, left, byLoss ? Problem.withRemark(typed.loss(), REMEDY) : typed.loss(), typed.count());
     }
 
     /** The workspace holds a date of infinity, but most tables do not. */

@@ -199,10 +199,10 @@ public final class DataverseTables implements Tables {
 
     /** Dataverse has no empty text: it stores null. */
     @Override
-    public String withinLimit(TableColumn column, String value) {
+    public String withinLimit(TableColumn column, String value, Optional<String> excess) {
         return column.type() instanceof TextType
                 ? "nullif(" + value + ", '')"
-                : Tables.super.withinLimit(column, value);
+                : Tables.super.withinLimit(column, value, excess);
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.qanat.table.TableColumn.Trait;
 import dev.qanat.table.Tables;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -60,16 +61,17 @@ public record RowMapper(TableMapping mapping, FieldLookups lookups) {
             }
             Converter.Converted converted = converter.convert(
                     columnMapping.label(), columnMapping.source(), columnMapping.type(), columnMapping.round());
-            String kept = tables().withinLimit(columnMapping.column(), converted.value());
+            Optional<String> excess =
+                    tables().limit(columnMapping.column(), converted.value()).map(converter::derived);
+            String kept = tables().withinLimit(columnMapping.column(), converted.value(), excess);
             items.add(kept + " AS c" + i);
             problems.add(converted.problem());
             problems.add(columnMapping.inferredTypeProblem());
-            tables().limit(columnMapping.column(), converted.value())
-                    .ifPresent(why -> problems.add(Problem.when(
-                            "(" + why + ") IS NOT NULL",
-                            columnMapping.label(),
-                            columnMapping.type().format(converted.value()),
-                            why)));
+            excess.ifPresent(why -> problems.add(Problem.when(
+                    why + " IS NOT NULL",
+                    columnMapping.label(),
+                    columnMapping.type().format(converted.value()),
+                    why)));
             problems.add(columnMapping.nullProblem(kept, i < mapping.keySize()));
             problems.add(outOfScope(columnMapping, converted.value()));
         }
