@@ -129,6 +129,18 @@ public final class Converter {
 
     /** Converts a column, which is called {@code label} in the problems of bad rows. */
     public Converted convert(String label, Column column, Type target, boolean round) {
+        return convert(label, column, target, round, false);
+    }
+
+    /**
+     * Like {@link #convert}, for one of many columns whose problems all count in the same rows. Where plain text is
+     * assumed, its problem may stand for that of another column, which saves a test for each.
+     */
+    public Converted convertWithOthers(String label, Column column, Type target, boolean round) {
+        return convert(label, column, target, round, true);
+    }
+
+    private Converted convert(String label, Column column, Type target, boolean round, boolean withOthers) {
         if (column.written() == null && target.holds(column.type())) {
             return new Converted("CAST(" + column.sql() + " AS " + target.sql() + ")", "NULL::VARCHAR");
         }
@@ -136,7 +148,8 @@ public final class Converter {
         Notation notation = rows.notation(column);
         ParsedList.Parser parser =
                 new ParsedList.Parser(target, new Type.ParseOptions(notation.zone(), round), notation.xml());
-        if (column.type() instanceof TextType && rows.columns().size() >= WIDE_COLUMNS && rows.estimate() <= FEW_ROWS) {
+        boolean wide = rows.columns().size() >= WIDE_COLUMNS && rows.estimate() <= FEW_ROWS;
+        if (wide && column.type() instanceof TextType && (withOthers || !hasAssumedPlain)) {
             ParsedList list = lists.computeIfAbsent(parser, first -> new ParsedList(rows.workspace(), parser));
             int place = list.add(plain);
             String refusal = list.refusal(place);

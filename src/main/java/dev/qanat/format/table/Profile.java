@@ -3,12 +3,12 @@ package dev.qanat.format.table;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +22,8 @@ public final class Profile {
 
     /** The kinds of this many texts are remembered, since each row near a table's ends is judged several times. */
     private static final int REMEMBERED_CELLS = 50_000;
+
+    private static final Pattern DIGITS = Pattern.compile("\\d+");
 
     private final List<Line> rows;
     private final List<String> nulls;
@@ -139,22 +141,24 @@ public final class Profile {
 
     /** How often a cell's text is in its column, other than in copies of its whole row. */
     private int timesBelow(Line row, int column) {
-        return Collections.frequency(
-                rows.stream()
-                        .filter(other -> !other.isCopyOf(row))
-                        .map(other -> other.cell(column))
-                        .toList(),
-                row.cell(column));
+        return (int) rows.stream()
+                .filter(other -> Objects.equals(other.cell(column), row.cell(column)) && !other.isCopyOf(row))
+                .count();
     }
 
     /** Whether a cell is like A-17, and all of its column differs from that only in digits. */
     private boolean isCodeOf(String cell, int column) {
-        String shape = cell.replaceAll("\\d+", "0");
+        if (cell.chars().noneMatch(Character::isDigit)) {
+            return false;
+        }
+        String shape = shape(cell);
         List<String> values = values(column);
-        return cell.chars().anyMatch(Character::isDigit)
-                && values.size() > 1
-                && values.stream()
-                        .allMatch(value -> value.replaceAll("\\d+", "0").equals(shape));
+        return values.size() > 1
+                && values.stream().allMatch(value -> shape(value).equals(shape));
+    }
+
+    private static String shape(String text) {
+        return DIGITS.matcher(text).replaceAll("0");
     }
 
     /** Whether a row is more likely data than a header. */

@@ -53,14 +53,18 @@ public record RowMapper(TableMapping mapping, FieldLookups lookups) {
         List<String> otherProblems = new ArrayList<>();
         for (int i = 0; i < mapping.size(); i++) {
             ColumnMapping columnMapping = mapping.at(i);
-            List<String> problems =
-                    i < mapping.keySize() || !scopeOf(columnMapping).isEmpty() ? keyProblems : otherProblems;
+            boolean identifies =
+                    i < mapping.keySize() || !scopeOf(columnMapping).isEmpty();
+            List<String> problems = identifies ? keyProblems : otherProblems;
             if (columnMapping.lookup() != null) {
                 items.addAll(lookups.inputs(columnMapping, i, converter, problems));
                 continue;
             }
-            Converter.Converted converted = converter.convert(
-                    columnMapping.label(), columnMapping.source(), columnMapping.type(), columnMapping.round());
+            String label = columnMapping.label();
+            Converter.Converted converted = identifies
+                    ? converter.convert(label, columnMapping.source(), columnMapping.type(), columnMapping.round())
+                    : converter.convertWithOthers(
+                            label, columnMapping.source(), columnMapping.type(), columnMapping.round());
             Optional<String> excess =
                     tables().limit(columnMapping.column(), converted.value()).map(converter::derived);
             String kept = tables().withinLimit(columnMapping.column(), converted.value(), excess);

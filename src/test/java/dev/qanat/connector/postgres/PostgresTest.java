@@ -31,6 +31,20 @@ class PostgresTest extends OnDatabase {
     }
 
     @Test
+    void aDomainOverADomainHasTheLimitsOfBoth() {
+        sql(
+                "CREATE DOMAIN code AS varchar(3) NOT NULL",
+                "CREATE DOMAIN country AS code",
+                "CREATE TABLE t (gone int, c country, id int, note text, PRIMARY KEY (id) INCLUDE (note))",
+                "ALTER TABLE t DROP COLUMN gone");
+        destination("");
+        load("id,c", "1,long").failedWith("longer than 3");
+        load("id,c", "1,").failedWith("does not allow null");
+        load("id,c", "1,se").counted("+1");
+        load("id,c", "1,no").counted("~1");
+    }
+
+    @Test
     void typesThatOnlyTheDatabaseCanReadAreComparedAsItStoresThem() {
         sql(
                 "CREATE TYPE mood AS ENUM ('sad', 'ok')",
