@@ -89,9 +89,10 @@ public record FetchedRows(Workspace workspace, String relation, List<TableColumn
             }
             String unreadable = "cannot be read as " + type.label();
             if (!value.equals(text)) {
+                String unfit = "CASE WHEN " + value + " IS NULL THEN " + text + " END";
                 misfits.add(new Misfit(
                         i,
-                        "CASE WHEN " + value + " IS NULL THEN " + text + " END",
+                        hasLostTexts ? Sql.first(List.of(Transfer.lostText(i), unfit)) : unfit,
                         type instanceof DecimalType ? "is not a finite number" : unreadable));
             } else if (hasLostTexts) {
                 misfits.add(new Misfit(i, Transfer.lostText(i), unreadable));

@@ -38,6 +38,14 @@ class SqliteSourceTest extends OnDatabase {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"", ", nulls: [N/A]"})
+    void aWordInAColumnOfAnyNumbersIsABadRow(String settings) {
+        sql("CREATE TABLE s (id INTEGER PRIMARY KEY, n NUMERIC)", "INSERT INTO s VALUES (1, 1.5), (2, 'oops')");
+        project.dataflow("flow", "source: { connection: db, table: s" + settings + " }\ndestination: { table: t }");
+        project.run().failedWith("id = 2", "oops", "nulls");
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"table: s", "query: SELECT * FROM s"})
     void typesAndNullsApplyToValuesOfAnotherTypeThanTheirColumns(String from) {
         sql(
