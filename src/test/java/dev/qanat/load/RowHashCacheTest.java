@@ -1,7 +1,5 @@
 package dev.qanat.load;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.qanat.testing.Eventually;
@@ -15,6 +13,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A sync that goes by what the last run left must give what one that reads the whole table would. */
 class RowHashCacheTest extends OnMemos {
@@ -165,7 +165,7 @@ class RowHashCacheTest extends OnMemos {
 
     @Test
     void aColumnThatNothingUsesMayChange() {
-        define("drop: [b]", "delete-missing: true");
+        define("", "fields: { b: null }");
         run().counted("=" + ROWS);
         lines.replaceAll((id, line) -> line.replace(",,", ",today,"));
         assertMapped(0, run().counted("=" + ROWS));

@@ -1,5 +1,7 @@
 package dev.qanat.connection.jdbc;
 
+import dev.qanat.rows.SqlTemplate;
+import dev.qanat.table.Tables;
 import static java.util.Objects.requireNonNull;
 
 import dev.qanat.definition.TableSourceSpec;
@@ -17,6 +19,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A large table of a {@link Snapshot}, whose rows are fetched only when they are needed. */
@@ -112,21 +115,18 @@ public final class LazyTable implements RemoteRows {
         List<Integer> wanted = indexes(columns);
         List<Transfer.Selected> some = wanted.stream().map(values::get).toList();
         String read = read(some, limit < count ? "LIMIT " + limit : "");
-        String widened = Sql.each(
-                values.size(),
-                ", ",
-                i -> wanted.contains(i)
-                        ? "c%s AS c%s, %s AS %s"
-                                .formatted(
-                                        wanted.indexOf(i),
-                                        i,
-                                        Transfer.lostText(wanted.indexOf(i)),
-                                        Transfer.lostText(i))
-                        : "NULL::%s AS c%s, %s AS %s"
-                                .formatted(values.get(i).column().type().sql(), i, Sql.NO_TEXT, Transfer.lostText(i)));
-        String relation = "(SELECT %s, c%s AS c%s, c%s AS c%s FROM %s)"
-                .formatted(widened, some.size(), values.size(), some.size() + 1, values.size() + 1, read);
-        return withVersions(relation);
+        IntFunction<String> value = i -> wanted.contains(i)
+                ? Sql.column(wanted.indexOf(i))
+                : "NULL::" + values.get(i).column().type().sql();
+        IntFunction<String> lost = i -> wanted.contains(i) ? Transfer.lostText(wanted.indexOf(i)) : Sql.NO_TEXT;
+        return withVersions(SqlTemplate.of("(SELECT {values}, {version}, [{lost}] AS {lostTexts}, {loss} FROM {read})")
+                .with("values", Sql.each(values.size(), ", ", i -> value.apply(i) + " AS c" + i))
+                .with("version", Sql.each(2, ", ", i -> Sql.column(some.size() + i) + " AS c" + (values.size() + i)))
+                .with("lost", Sql.each(values.size(), ", ", lost))
+                .with("lostTexts", Transfer.LOST_TEXTS)
+                .with("loss", Tables.LOSS)
+                .with("read", read)
+                .sql());
     }
 
     private List<Integer> indexes(List<Column> columns) {

@@ -1,6 +1,5 @@
 package dev.qanat.load.diff;
 
-import java.util.function.Supplier;
 import dev.qanat.load.map.MappedRows;
 import dev.qanat.load.map.TableMapping;
 import dev.qanat.rows.Rows;
@@ -11,6 +10,7 @@ import dev.qanat.spi.Capabilities.Versioning.Drift;
 import dev.qanat.table.KeyMatch;
 import dev.qanat.table.Tables;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
 
 /** Compares a load's row hashes and its table with a {@link Memo}, to find the few rows that may have to be written. */
@@ -86,14 +86,18 @@ final class MemoDiff {
                 .filter(found -> !repeatsDigest(found.hashes()))
                 .flatMap(found -> {
                     MappedRows rows = found.rows();
+                    // A row with no digest stayed for a bad row of the source, say, which may be gone by now.
                     String gone = workspace.table(
-                            "SELECT %s FROM %s WHERE %s AND c0 IS NOT NULL".formatted(keys, memo, isGone));
-                    long read = listed[2] - workspace.count(gone) + workspace.count(rows.relation());
+                            "SELECT %s, digest FROM %s WHERE c0 IS NOT NULL AND (%s OR (digest IS NULL AND %s))"
+                                    .formatted(keys, memo, isGone, mapping.deletesMissing()));
+                    long read = listed[2]
+                            - workspace.number("SELECT count(digest) FROM " + gone)
+                            + workspace.count(rows.relation());
                     ChangeCandidates candidates = ChangeCandidates.of(
                             mapping,
                             tables,
                             rows,
-                            "SELECT %s FROM %s UNION FROM %s UNION FROM %s"
+                            "SELECT %s FROM %s UNION SELECT %1$s FROM %s UNION FROM %s"
                                     .formatted(keys, rows.relation(), gone, suspects),
                             read);
                     String kept = "(SELECT " + keys + ", digest, version FROM " + memo + " WHERE NOT " + isGone + ")";
@@ -108,7 +112,10 @@ final class MemoDiff {
                     String unhashed = "SELECT %s FROM (FROM %s WHERE digest IS NULL) ANTI JOIN %s USING (%1$s)"
                             .formatted(keys, memo, candidates.keys().rows());
                     return Optional.of(new Hit(
-                                    candidates, entries, unhashed, counts[0] == 0 && workspace.count(suspects) == 0))
+                                    candidates,
+                                    entries,
+                                    unhashed,
+                                    counts[0] + workspace.count(gone) + workspace.count(suspects) == 0))
                             .filter(any -> !repeatsKey(kept, rows));
                 });
     }
