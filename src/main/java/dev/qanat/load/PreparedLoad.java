@@ -1,5 +1,6 @@
 package dev.qanat.load;
 
+import dev.qanat.load.diff.KeyDiff;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -93,7 +94,8 @@ final class PreparedLoad {
                     rows, keys, rows, DuplicateRows.NONE, converter.rows().count());
         } else {
             stream = mapper.stream(converter);
-            ChangeCandidates.byKey(mapping(), mapper.tables(), converter, plan.transport())
+            new KeyDiff(mapping(), mapper.tables(), converter, plan.transport())
+                    .candidates()
                     .ifPresentOrElse(this::compareOnly, this::fallBack);
         }
         return resolved().read();

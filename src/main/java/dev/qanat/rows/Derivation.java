@@ -162,11 +162,9 @@ public final class Derivation {
 
     /** About so many of the base's rows, from all over it, if they can be had without reading it all. */
     public Optional<Rows> sample(int size) {
-        return base.plainFile()
-                .map(file -> file.sample(base.workspace(), size).asRows(base))
-                .or(() -> base.remoteRows()
-                        .filter(remote -> !remote.isFetched())
-                        .map(remote -> base.derive("FROM " + remote.sample(size), base.columns())));
+        return base.plainFile().map(file -> file.sample(base, size)).or(() -> base.remoteRows()
+                .filter(remote -> !remote.isFetched())
+                .map(remote -> base.derive("FROM " + remote.sample(size), base.columns())));
     }
 
     /** A WITH clause under which the views read {@code part}, a relation like the base's, in place of the base. */

@@ -1,13 +1,11 @@
 package dev.qanat.rows;
 
+import java.util.stream.LongStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.qanat.failure.Failure;
-import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +26,7 @@ public record PlainFile(Path path, Layout layout, List<String> columns, long row
      *
      * @param broken whether some quoted cell has a line end
      * @param bytes how many bytes the header and the rows take; only line ends follow
-     * @param starts the places of some rows, from all over the file
+     *
      * @param shapes by index, for each column that has only plain numbers or ISO dates: one cell of each length and form
      */
     public record Layout(
@@ -36,7 +34,7 @@ public record PlainFile(Path path, Layout layout, List<String> columns, long row
             boolean carriageReturns,
             boolean broken,
             long bytes,
-            List<Long> starts,
+            RowIndex index,
             Map<Integer, List<String>> shapes) {}
 
     private String separator() {
@@ -71,96 +69,82 @@ public record PlainFile(Path path, Layout layout, List<String> columns, long row
 
     /** Those of {@code all} the file's rows for which a relation has a {@link #LINE}, with the numbers that it gives. */
     public Rows some(Rows all, String relation) {
-        Workspace workspace = all.workspace();
-        String query = "SELECT encode(concat('\"', %s, '\"', %s, %s)) FROM %s"
-                .formatted(Rows.ROW, Sql.text(separator()), LINE, relation);
-        List<String> numbered =
-                Stream.concat(Stream.of(Rows.ROW), columns.stream()).toList();
-        PlainFile excerpt =
-                excerpt(workspace, numbered, out -> workspace.forEach(query, row -> out.add(row.getBytes(1))));
+        String query = "SELECT %s, encode(%s) FROM %s".formatted(Rows.ROW, LINE, relation);
+        return numbered(all, out -> all.workspace().forEach(query, row -> {
+            byte[] line = row.getBytes(2);
+            out.accept(row.getLong(1), line, 0, line.length);
+        }));
+    }
+
+    /** Those of {@code all} the file's rows whose numbers a relation has. */
+    public Rows at(Rows all, String relation) {
+        LongStream.Builder wanted = LongStream.builder();
+        all.workspace()
+                .forEach(
+                        "SELECT %s FROM %s WHERE %1$s IS NOT NULL ORDER BY 1".formatted(Rows.ROW, relation),
+                        row -> wanted.add(row.getLong(1) - firstRow + 1));
+        return numbered(all, out -> read(wanted.build(), out));
+    }
+
+    /** About so many of {@code all} the file's rows, from all over it. */
+    public Rows sample(Rows all, int size) {
+        return numbered(all, out -> read(spread(size), out));
+    }
+
+    /** The same, as a file of their own. */
+    public PlainFile sample(Workspace workspace, int size) {
+        return excerpt(workspace, false, out -> read(spread(size), out));
+    }
+
+    private LongStream spread(int size) {
+        return LongStream.range(0, size).map(i -> 1 + i * rows / size).distinct();
+    }
+
+    private void read(LongStream indexes, RowIndex.Visitor out) throws IOException {
+        layout.index()
+                .read(
+                        path,
+                        layout.bytes(),
+                        indexes.toArray(),
+                        (index, bytes, from, to) -> out.accept(index + firstRow - 1, bytes, from, to));
+    }
+
+    private Rows numbered(Rows all, Filler filler) {
         return all.derive(
                 "SELECT c0::BIGINT AS %s, NULL::VARCHAR AS %s, %s FROM %s"
                         .formatted(
                                 Rows.ROW,
                                 Rows.PROBLEM,
                                 Sql.each(columns.size(), ", ", i -> "c" + (i + 1) + " AS " + Sql.name(columns.get(i))),
-                                excerpt.cells()),
+                                excerpt(all.workspace(), true, filler).cells()),
                 all.columns());
-    }
-
-    /** This file's rows, as a part of {@code all} the rows of the file that it is a {@link #sample} of. */
-    public Rows asRows(Rows all) {
-        return all.derive(
-                "SELECT %s, NULL::VARCHAR AS %s, %s FROM %s"
-                        .formatted(
-                                Rows.ROW,
-                                Rows.PROBLEM,
-                                Sql.each(columns.size(), ", ", i -> "c" + i + " AS " + Sql.name(columns.get(i))),
-                                cells()),
-                all.columns());
-    }
-
-    /** A file of about so many of the rows, from all over this one. */
-    public PlainFile sample(Workspace workspace, int size) {
-        // Unless a cell has a line end, a row starts after any.
-        int places = (int) Math.min(size, layout.broken() ? layout.starts().size() : rows / 2 + 1);
-        return excerpt(workspace, columns, out -> {
-            for (int i = 0; i < places; i++) {
-                try (InputStream in = new BufferedInputStream(Files.newInputStream(path))) {
-                    in.skipNBytes(
-                            layout.broken()
-                                    ? layout.starts().get(i * layout.starts().size() / places)
-                                    : i * layout.bytes() / places);
-                    // The first may be the header, or a part of a row.
-                    row(in, layout.broken());
-                    for (int taken = 0; taken < size / places; taken++) {
-                        byte[] row = row(in, layout.broken());
-                        if (row.length > 0) {
-                            out.add(row);
-                        }
-                    }
-                }
-            }
-        });
-    }
-
-    /** The next row, without its end. */
-    private static byte[] row(InputStream in, boolean broken) throws IOException {
-        ByteArrayOutputStream row = new ByteArrayOutputStream();
-        boolean quoted = false;
-        for (int next = in.read(); next >= 0 && (quoted || next != '\n'); next = in.read()) {
-            quoted ^= broken && next == '"';
-            if (quoted || next != '\r') {
-                row.write(next);
-            }
-        }
-        return row.toByteArray();
-    }
-
-    @FunctionalInterface
-    private interface Sink {
-        void add(byte[] row) throws IOException;
     }
 
     @FunctionalInterface
     private interface Filler {
-        void fill(Sink out) throws IOException;
+        void fill(RowIndex.Visitor out) throws IOException;
     }
 
-    private PlainFile excerpt(Workspace workspace, List<String> names, Filler filler) {
+    /** Writes some of the rows to a file, each after its number if that is asked for. */
+    private PlainFile excerpt(Workspace workspace, boolean numbered, Filler filler) {
+        List<String> names = Stream.concat(Stream.of(Rows.ROW).filter(any -> numbered), columns.stream())
+                .toList();
         Path file = workspace.file("excerpt.csv");
         long[] count = {0};
         try {
             try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
                 out.write((Sql.each(names.size(), separator(), i -> "\"\"") + "\n").getBytes(UTF_8));
-                filler.fill(row -> {
-                    out.write(row);
+                filler.fill((number, bytes, from, to) -> {
+                    if (numbered) {
+                        out.write(("\"" + number + "\"" + separator()).getBytes(UTF_8));
+                    }
+                    out.write(bytes, from, to - from);
                     out.write('\n');
                     count[0]++;
                 });
             }
-            Layout same =
-                    new Layout(layout.separator(), false, layout.broken(), Files.size(file), List.of(0L), Map.of());
+            RowIndex header = new RowIndex(new long[] {0}, new long[] {0});
+            Layout same = new Layout(layout.separator(), false, layout.broken(), Files.size(file), header, Map.of());
             return new PlainFile(file, same, names, count[0], firstRow);
         } catch (IOException e) {
             throw Failure.io("copy rows of " + path.getFileName(), e);

@@ -83,9 +83,9 @@ public final class CsvFormat {
         }
         int width = head.get(0).cells().size();
         Optional<PlainScan.Result> scanned = PlainScan.of(file, (byte) delimiter, width);
-        // Only a cell with a line end can have swallowed rows.
+
         if (scanned.isEmpty()
-                || (scanned.get().layout().broken() && !quoting.get().equals(Quoting.STANDARD))) {
+                || (scanned.get().mayHaveSwallowedRows() && !quoting.get().equals(Quoting.STANDARD))) {
             return false;
         }
         PlainScan.Result scan = scanned.get();

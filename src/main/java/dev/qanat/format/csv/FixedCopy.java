@@ -1,5 +1,7 @@
 package dev.qanat.format.csv;
 
+import dev.qanat.rows.RowIndex;
+import java.util.stream.LongStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.qanat.concurrent.Background;
@@ -48,7 +50,8 @@ final class FixedCopy {
     /** Leaves out the first {@code skipped} lines and the last {@code footer} ones. Empty if it gave up. */
     Optional<Result> copy(Path file, long skipped, int footer, Path copy) throws IOException {
         byte[] names = ("c" + ",c".repeat(columns.count() - 1) + "\n").getBytes(UTF_8);
-        List<Long> starts = new ArrayList<>();
+        LongStream.Builder firstRows = LongStream.builder().add(0);
+        LongStream.Builder starts = LongStream.builder().add(0);
         long size = names.length;
         long rows = 0;
         Line last = null;
@@ -61,7 +64,8 @@ final class FixedCopy {
                         return Optional.empty();
                     }
                     out.write(part.get().bytes);
-                    starts.add(starts.isEmpty() ? 0 : size);
+                    firstRows.add(rows + 1);
+                    starts.add(size);
                     size += part.get().bytes.length;
                     rows += part.get().rows;
                     last = part.get().last;
@@ -70,7 +74,15 @@ final class FixedCopy {
             return last == null || blocks.irregular
                     ? Optional.empty()
                     : Optional.of(new Result(
-                            new PlainFile.Layout(',', false, false, size - 1, starts, Map.of()),
+                            new PlainFile.Layout(
+                                    ',',
+                                    false,
+                                    false,
+                                    size - 1,
+                                    new RowIndex(
+                                            firstRows.build().toArray(),
+                                            starts.build().toArray()),
+                                    Map.of()),
                             rows,
                             new Line(skipped + rows, last.cells())));
         }

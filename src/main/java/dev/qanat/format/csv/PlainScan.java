@@ -1,5 +1,6 @@
 package dev.qanat.format.csv;
 
+import dev.qanat.rows.RowIndex;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -31,6 +32,9 @@ final class PlainScan {
     private static final byte[] BOM = "\uFEFF".getBytes(UTF_8);
     private static final int NOT_PLAIN = -1;
 
+    /** One in so many rows is in the {@link RowIndex}. */
+    private static final int INDEX_STEP = 64;
+
     private final FileChannel file;
     private final byte delimiter;
     private final int width;
@@ -41,11 +45,14 @@ final class PlainScan {
     private final ThreadLocal<byte[]> buffers =
             ThreadLocal.withInitial(() -> new byte[PART_BYTES + MAX_ROW_BYTES + 3 + Long.BYTES]);
 
-    /** A plain file's layout, its row count including the header, its last row, and the number of its last line. */
-    record Result(PlainFile.Layout layout, long rows, String lastRow, long lastLine) {}
+    /** A plain file's layout, its row count including the header, its last row, and the number of its last line.
+     *
+     * @param mayHaveSwallowedRows whether some row's cells have enough delimiters for each of its lines to be a row
+     */
+    record Result(PlainFile.Layout layout, long rows, String lastRow, long lastLine, boolean mayHaveSwallowedRows) {}
 
     /**
-     * The rows that start in one part of the file: their byte offsets, their count, and the line breaks inside quotes.
+     * The rows that start in one part of the file: their byte offsets, their count, and the line breaks and delimiters inside quotes.
      */
     private static final class Part {
         long start;
@@ -53,6 +60,9 @@ final class PlainScan {
         long end;
         long rows;
         long breaks;
+        long quotedDelimiters;
+        boolean mayHaveSwallowedRows;
+        final LongStream.Builder marks = LongStream.builder();
     }
 
     private PlainScan(FileChannel file, byte delimiter, int width) throws IOException {
@@ -117,14 +127,29 @@ final class PlainScan {
         long rows = parts.stream().mapToLong(part -> part.rows).sum();
         long breaks = parts.stream().mapToLong(part -> part.breaks).sum();
         int length = (int) (size - last);
-        List<Long> starts = parts.stream().map(part -> part.start).toList();
+
         // After a wrong guess, some of the cells that were seen are only pieces of others.
         Map<Integer, List<String>> cells = guessedRight ? CellShapes.merge(shapes.values(), width) : Map.of();
         return Optional.of(new Result(
-                new PlainFile.Layout((char) delimiter, carriageReturns, breaks > 0, size, starts, cells),
+                new PlainFile.Layout((char) delimiter, carriageReturns, breaks > 0, size, index(parts), cells),
                 rows,
                 new String(read(last, new byte[length], length), UTF_8),
-                rows + breaks));
+                rows + breaks,
+                parts.stream().anyMatch(part -> part.mayHaveSwallowedRows)));
+    }
+
+    private static RowIndex index(List<Part> parts) {
+        LongStream.Builder rows = LongStream.builder();
+        long first = 0;
+        for (Part part : parts) {
+            for (long row = 0; row < part.rows; row += INDEX_STEP) {
+                rows.add(first + row);
+            }
+            first += part.rows;
+        }
+        return new RowIndex(
+                rows.build().toArray(),
+                parts.stream().flatMapToLong(part -> part.marks.build()).toArray());
     }
 
     private byte[] read(long position, byte[] bytes, int length) {
@@ -162,12 +187,19 @@ final class PlainScan {
         at += index == 0 && Arrays.equals(bytes, 0, BOM.length, BOM, 0, BOM.length) ? BOM.length : 0;
         CellShapes own = shapes.computeIfAbsent(Thread.currentThread(), first -> new CellShapes(width));
         for (; at <= Math.min(PART_BYTES, length); part.rows++) {
+            long breaks = part.breaks;
+            long delimiters = part.quotedDelimiters;
             int next = skipRow(bytes, at, part, offset + at > BOM.length || part.rows > 0 ? own : new CellShapes(0));
             if (next == NOT_PLAIN || next - at >= MAX_ROW_BYTES || (next > length && offset + length < size)) {
                 return Optional.empty();
             }
             if (offset + at > BOM.length && isHeader(bytes, at, next)) {
                 return Optional.empty();
+            }
+            part.mayHaveSwallowedRows |=
+                    part.breaks > breaks && part.quotedDelimiters - delimiters >= (part.breaks - breaks) * (width - 1);
+            if (part.rows % INDEX_STEP == 0) {
+                part.marks.add(offset + at);
             }
             part.last = offset + at;
             at = next;
@@ -213,13 +245,15 @@ final class PlainScan {
     }
 
     /** The index after the quoted cell that opens at {@code start}. */
-    private static int skipQuoted(byte[] bytes, int start, Part part) {
+    private int skipQuoted(byte[] bytes, int start, Part part) {
         for (int at = start; ; ) {
-            at = ByteSearch.nextSpecial(bytes, at + 1, (byte) 0);
+            at = ByteSearch.nextSpecial(bytes, at + 1, delimiter);
             if (bytes[at] == 0) {
                 return NOT_PLAIN;
             }
-            if (bytes[at] != '"') {
+            if (bytes[at] == delimiter) {
+                part.quotedDelimiters++;
+            } else if (bytes[at] != '"') {
                 part.breaks += bytes[at] == '\r' && bytes[at + 1] == '\n' ? 0 : 1;
             } else if (bytes[++at] != '"') {
                 return at;

@@ -140,7 +140,7 @@ final class MemoDiff {
                         ? 0
                         : workspace.count(memo + " SEMI JOIN " + written + " USING (" + keys + ")"));
         String all = found == listed && workspace.count(written) == drift.written() ? written : withUnlisted(written);
-        String hasNull = "FROM " + all + " WHERE " + Sql.each(mapping.keySize(), " OR ", i -> "c" + i + " IS NULL");
+        String hasNull = "FROM " + all + " WHERE " + mapping.hasNullKey();
         return Optional.of(all)
                 .filter(any ->
                         workspace.count(all) == 0 || (workspace.count(all) < most && !workspace.exists(hasNull)));

@@ -24,8 +24,7 @@ record MemoWriter(TableMapping mapping, Workspace workspace, ChangeSet changes, 
                 ? ""
                 : workspace.table("SELECT DISTINCT * FROM (" + String.join(" UNION ALL ", unhashed) + ")" + deleted);
         if (!left.isEmpty() && workspace.count(left) > 0) {
-            if (workspace.exists(
-                    "FROM " + left + " WHERE " + Sql.each(mapping.keySize(), " OR ", i -> "c" + i + " IS NULL"))) {
+            if (workspace.exists("FROM " + left + " WHERE " + mapping.hasNullKey())) {
                 return Optional.empty();
             }
             entries = "FROM %s UNION ALL SELECT %s, NULL, NULL FROM %s ANTI JOIN %1$s USING (%2$s)"

@@ -2,8 +2,6 @@ package dev.qanat.load.diff;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.qanat.concurrent.Waits;
-import dev.qanat.failure.Failure;
 import dev.qanat.load.map.LoadContext;
 import dev.qanat.load.map.MappedRows;
 import dev.qanat.load.map.TableMapping;
@@ -14,7 +12,6 @@ import dev.qanat.rows.RemoteRows;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.Workspace;
 import dev.qanat.spi.Capabilities.Versioning;
-import dev.qanat.spi.Capabilities.Versioning.Drift;
 import dev.qanat.table.Tables;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,7 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -106,35 +102,16 @@ public final class RowHashCache {
             return Optional.empty();
         }
         Memo memo = last.orElseThrow();
-        CompletableFuture<Optional<Drift>> drift = CompletableFuture.supplyAsync(
-                () -> versioning.since(memo.version(), mapping.key(), mapping.currentRows()),
-                Waits.current()::inBackground);
-        try {
-            found = orMiss(() -> hashing.apply(memo.kind()).stream()
-                            .filter(hashes -> hashes.basis().equals(memo.kind().basis()))
-                            .flatMap(hashes -> new MemoDiff(mapping, tables, hashes, memo)
-                                    .compare(drift::join).map(hit -> new Found(hit, memo.kind(), hashes)).stream())
-                            .findFirst())
-                    .orElse(null);
-        } finally {
-            // The connection is busy until the version has been read.
-            drift.exceptionally(reportedBelow -> Optional.empty()).join();
-        }
-        drift.join();
+        found = Shortcuts.beside(
+                        () -> versioning.since(memo.version(), mapping.key(), mapping.currentRows()),
+                        drift -> hashing.apply(memo.kind()).stream()
+                                .filter(hashes ->
+                                        hashes.basis().equals(memo.kind().basis()))
+                                .flatMap(hashes -> new MemoDiff(mapping, tables, hashes, memo)
+                                        .compare(drift).map(hit -> new Found(hit, memo.kind(), hashes)).stream())
+                                .findFirst())
+                .orElse(null);
         return Optional.ofNullable(found).map(served -> served.hit().candidates());
-    }
-
-    /** A row that cannot be converted is reported once all the rows are. */
-    private static <T> Optional<T> orMiss(Supplier<Optional<T>> work) {
-        try {
-            return work.get();
-        } catch (Failure e) {
-            if (e.kind() != Failure.Kind.DATA) {
-                throw e;
-            }
-            LOG.debug("All rows will be compared.", e);
-            return Optional.empty();
-        }
     }
 
     /**
@@ -155,7 +132,7 @@ public final class RowHashCache {
         Map<String, Memo.Kind> choices = new LinkedHashMap<>();
         Converter settled = converter.settled();
         if (bySource) {
-            orMiss(() -> sourceHashes(settled))
+            Shortcuts.attempt(() -> sourceHashes(settled))
                     .<RowHashes>flatMap(
                             hashes -> transport == Transport.NATIVE ? SourceVersions.of(hashes) : Optional.of(hashes))
                     .ifPresent(hashes -> choices.put(

@@ -353,6 +353,11 @@ public record TableMapping(
         return keyed() ? "concat_ws(', ', " + Sql.each(keySize, ", ", part) + ")" : "''";
     }
 
+    /** SQL for whether a part of a row's key is null. */
+    public String hasNullKey() {
+        return Sql.each(keySize, " OR ", i -> "c" + i + " IS NULL");
+    }
+
     /** SQL for a row's key as a text that equal keys share; null if a part of it is. */
     public String exactKey() {
         return Sql.each(keySize, " || ", i -> {
