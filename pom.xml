@@ -4,7 +4,7 @@
 
   <groupId>dev.qanat</groupId>
   <artifactId>qanat</artifactId>
-  <version>0.6.0</version>
+  <version>0.7.0</version>
   <name>Qanat</name>
   <description>Keeps tables in step with their sources, on Apache Camel.</description>
   <licenses>

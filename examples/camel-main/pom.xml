@@ -17,7 +17,7 @@
       <!-- It brings Camel Main and the database drivers. -->
       <groupId>dev.qanat</groupId>
       <artifactId>qanat</artifactId>
-      <version>0.6.0</version>
+      <version>0.7.0</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -149,7 +149,8 @@ public final class Derivation {
         return Optional.ofNullable(passed.get(column.name()))
                 .filter(any -> column.expression() == null)
                 .flatMap(original -> base.workspace()
-                        .fileBehind(base.relation())
+                        .bases()
+                        .file(base.relation())
                         .map(file -> file.layout().shapes().get(file.columns().indexOf(original.name()))));
     }
 
@@ -179,6 +180,6 @@ public final class Derivation {
      * if they call a function of which that is not known.
      */
     public Optional<String> fingerprint(List<String> further) {
-        return base.workspace().fingerprint(base.relation() + views + further);
+        return base.workspace().fingerprints().of(base.relation() + views + further);
     }
 }

@@ -234,7 +234,7 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
     /** How these rows follow from a base. Empty if they are few, or if reading them again might give other rows. */
     public Optional<Derivation> derivation() {
         boolean isBase = (extent.cheap() || extent.firstRow() >= 0)
-                && workspace.isLarge(estimate())
+                && workspace.bases().isLarge(estimate())
                 && relation.startsWith(HIDDEN);
         return derivation == null && isBase ? Optional.of(Derivation.of(this)) : Optional.ofNullable(derivation);
     }
@@ -247,7 +247,8 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
     /** Returns the plain CSV file whose rows and columns these are, unchanged, if there is one. */
     public Optional<PlainFile> plainFile() {
         return workspace
-                .fileBehind(relation)
+                .bases()
+                .file(relation)
                 .filter(file -> !extent.cheap()
                         && file.columns()
                                 .equals(columns.stream().map(Column::name).toList()));
@@ -255,7 +256,7 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
 
     /** Returns the table whose rows and columns these are, unchanged, if it has versions of them. */
     public Optional<RemoteRows> remoteRows() {
-        return workspace.remoteRows(relation);
+        return workspace.bases().table(relation);
     }
 
     public long estimate() {
@@ -454,7 +455,7 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
         }
         if (materialized == null) {
             String kept = store("SELECT * FROM " + relation, columns);
-            plainFile().ifPresent(file -> workspace.note(kept, file));
+            plainFile().ifPresent(file -> workspace.bases().add(kept, file));
             Origin keptOrigin = origin.relation().equals(relation) ? origin.withRelation(kept) : origin;
             materialized = new Rows(
                     workspace, kept, columns, keptOrigin, notation, new Extent(workspace.count(kept), -1, true), null);

@@ -10,7 +10,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,7 +22,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
@@ -51,13 +49,9 @@ public final class Workspace implements AutoCloseable {
     private final Path scratch;
     private final Cancellation cancellation = Cancellation.current();
     private final long budget;
-    private final long largeRows;
+    private final Bases bases;
     private final LazyViews lazyViews = new LazyViews();
-    private final Map<String, RemoteRows> remoteRows = new ConcurrentHashMap<>();
-    private final Map<String, PlainFile> plainFiles = new ConcurrentHashMap<>();
-
-    /** What the numbered functions do, by name, where that can be told. */
-    private final Map<String, String> meanings = new ConcurrentHashMap<>();
+    private final Fingerprints fingerprints = new Fingerprints();
 
     private CompletableFuture<?> inBackground = CompletableFuture.completedFuture(true);
     private final AtomicInteger threadHolds = new AtomicInteger();
@@ -80,10 +74,10 @@ public final class Workspace implements AutoCloseable {
         this(scratch, memory, Long.MAX_VALUE);
     }
 
-    /** From {@code largeRows} rows on, a set of rows is read again where that saves storing it; see {@link Derivation}. */
+    /** From {@code largeRows} on, rows may be the base of a {@link Derivation}. */
     public Workspace(Path scratch, String memory, long largeRows) {
         this.scratch = scratch;
-        this.largeRows = largeRows;
+        this.bases = new Bases(largeRows);
         Properties settings = settings();
         settings.setProperty("memory_limit", memory);
         settings.setProperty("disabled_optimizers", QUADRATIC_OPTIMIZER);
@@ -227,26 +221,12 @@ public final class Workspace implements AutoCloseable {
     /** Like {@link #function(Function)}. Two functions with the same {@code meaning} must do the same, in any run. */
     String function(String meaning, Function<String, @Nullable String> function) {
         String name = function(function);
-        meanings.put(name, meaning);
+        fingerprints.define(name, meaning);
         return name;
     }
 
-    /**
-     * Rewrites SQL so that it no longer depends on the order in which this workspace gave out its {@linkplain #name
-     * names}. Empty if it calls a function with no known meaning.
-     */
-    Optional<String> fingerprint(String sql) {
-        Map<String, Integer> order = new HashMap<>();
-        String renumbered = NUMBERED_NAME
-                .matcher(sql)
-                .replaceAll(name -> Matcher.quoteReplacement(
-                        defined.contains(name.group())
-                                ? name.group()
-                                : meanings.getOrDefault(
-                                        name.group(),
-                                        name.group(1) + order.computeIfAbsent(name.group(), first -> order.size()))));
-        return Optional.of(renumbered).filter(any -> order.keySet().stream()
-                .allMatch(name -> !name.startsWith(Rows.HIDDEN + "function_") || meanings.containsKey(name)));
+    Fingerprints fingerprints() {
+        return fingerprints;
     }
 
     /** Registers a function of so many texts, which gives null if any of them is null. */
@@ -270,6 +250,7 @@ public final class Workspace implements AutoCloseable {
     public void define(String name, Runnable definition) {
         synchronized (defined) {
             if (defined.add(name)) {
+                fingerprints.define(name, name);
                 definition.run();
             }
         }
@@ -387,27 +368,8 @@ public final class Workspace implements AutoCloseable {
         return next;
     }
 
-    public boolean isLarge(long rows) {
-        return rows >= largeRows;
-    }
-
-    /** Notes that a relation has the rows of a file which a database could read as well. */
-    public void note(String relation, PlainFile file) {
-        plainFiles.put(relation, file);
-    }
-
-    /** Notes that a relation has the rows of a table which may not have been fetched yet. */
-    public void note(String relation, RemoteRows rows) {
-        remoteRows.put(relation, rows);
-    }
-
-    Optional<RemoteRows> remoteRows(String relation) {
-        return Optional.ofNullable(remoteRows.get(relation));
-    }
-
-    /** The plain file that a relation reads, or of which it is a whole copy. */
-    Optional<PlainFile> fileBehind(String relation) {
-        return Optional.ofNullable(plainFiles.get(relation));
+    public Bases bases() {
+        return bases;
     }
 
     public <T> List<T> list(String query, Cursor.Reading<T> reading) {

@@ -1,11 +1,13 @@
 package dev.qanat.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeEach;
+
 import java.sql.SQLException;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** A large table of PostgreSQL as the source. */
 class LazyTableTest extends OnMemos {
     private static final String FLOW =
@@ -64,6 +66,15 @@ class LazyTableTest extends OnMemos {
         sql("ALTER TABLE t ADD CHECK (a <> 'no'); UPDATE s SET a = 'no' WHERE id = 7");
         project.dataflow("t", FLOW.formatted("", "bad-rows: reject"));
         project.run().counted("+" + (ROWS - 1) + " !1");
+    }
+
+    @Test
+    void aNewSettingOfTheSourceChangesItsRows() throws Exception {
+        sql("ALTER TABLE s DROP a");
+        project.run().counted("+" + ROWS);
+        project.dataflow(
+                "t", FLOW.replace("table: s", "table: s, nulls: [infinity]").formatted("", ""));
+        project.run().counted("~1 =" + (ROWS - 1));
     }
 
     @Test

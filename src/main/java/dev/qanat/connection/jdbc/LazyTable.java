@@ -1,9 +1,5 @@
 package dev.qanat.connection.jdbc;
 
-import dev.qanat.rows.SqlTemplate;
-import dev.qanat.table.Tables;
-import static java.util.Objects.requireNonNull;
-
 import dev.qanat.definition.TableSourceSpec;
 import dev.qanat.dialect.RowVersions;
 import dev.qanat.dialect.Transfer;
@@ -12,9 +8,11 @@ import dev.qanat.rows.NativeRows;
 import dev.qanat.rows.RemoteRows;
 import dev.qanat.rows.Rows;
 import dev.qanat.rows.Sql;
+import dev.qanat.rows.SqlTemplate;
 import dev.qanat.rows.Workspace;
 import dev.qanat.rows.type.TextType;
 import dev.qanat.table.TableColumn;
+import dev.qanat.table.Tables;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,13 +34,12 @@ public final class LazyTable implements RemoteRows {
     private final String view;
     private final String generation;
 
-    /** Whether none of the source's settings changes a value. */
-    private boolean asDeclared;
-
-    private FetchedRows.@Nullable Typed typed;
+    private final TableSourceSpec spec;
+    private final FetchedRows.Typed typed;
     private volatile @Nullable String fetched;
 
-    LazyTable(Snapshot snapshot, TableOrQuery selection, RowVersions versions, long count) {
+    LazyTable(Snapshot snapshot, TableOrQuery selection, TableSourceSpec spec, RowVersions versions, long count) {
+        this.spec = spec;
         this.snapshot = snapshot;
         this.workspace = snapshot.workspace();
         this.selection = selection;
@@ -53,15 +50,13 @@ public final class LazyTable implements RemoteRows {
         this.generation =
                 String.join("", workspace.list("SELECT " + version() + " FROM " + first, row -> row.getString(1)));
         this.view = workspace.lazyView(first, count, this::fetch);
+        this.typed = new MistypedValues(snapshot.fetched(view, values), spec).typed();
     }
 
     /** The table's rows. Messages identify each by its key. */
-    public Rows rows(String name, List<String> key, TableSourceSpec spec) {
-        FetchedRows lazy = snapshot.fetched(view, values);
-        typed = new MistypedValues(lazy, spec).typed();
-        asDeclared = spec.values().nulls().isEmpty() && spec.values().types().isEmpty();
-        Rows rows = TableReads.rows(lazy, typed, name, key, spec);
-        workspace.note(rows.relation(), this);
+    public Rows rows(String name, List<String> key) {
+        Rows rows = TableReads.rows(snapshot.fetched(view, values), typed, name, key, spec);
+        workspace.bases().add(rows.relation(), this);
         return rows;
     }
 
@@ -86,13 +81,16 @@ public final class LazyTable implements RemoteRows {
     /** The rows of a relation that {@link #read} gave for all the values, with their versions and places. */
     private String withVersions(String relation) {
         String more = ", %s AS %s, c%s AS %s".formatted(version(), VERSION, values.size(), PLACE);
-        return workspace.deferredView(TableReads.query(requireNonNull(typed), more, relation));
+        return workspace.deferredView(TableReads.query(typed, more, relation));
     }
 
-    /** Two rows of one writer could share the hash of their places, and would then only seem to be repeated. */
+    /**
+     * SQL for a version, which the source's settings are part of since they may change a value. Should two rows of one writer
+     * share the hash of their places, they would only seem to be repeated.
+     */
     private String version() {
         return "CAST((hash(%s, c%s)::UHUGEINT << 64) + hash(%1$s, c%s) AS UUID)"
-                .formatted(Sql.text(versions.epoch()), values.size(), values.size() + 1);
+                .formatted(Sql.text(versions.epoch() + spec.values()), values.size(), values.size() + 1);
     }
 
     @Override
@@ -138,6 +136,8 @@ public final class LazyTable implements RemoteRows {
     public Optional<NativeRows> asNative(List<Column> columns) {
         List<TableColumn> own =
                 indexes(columns).stream().map(selection.table().columns()::get).toList();
+        boolean asDeclared =
+                spec.values().nulls().isEmpty() && spec.values().types().isEmpty();
         return asDeclared ? snapshot.asNative(selection, own, count) : Optional.empty();
     }
 

@@ -1,5 +1,6 @@
 package dev.qanat.connection.jdbc;
 
+import dev.qanat.definition.TableSourceSpec;
 import dev.qanat.connection.Database;
 import dev.qanat.dialect.Catalogue;
 import dev.qanat.dialect.DatabaseError;
@@ -209,12 +210,13 @@ public final class Snapshot implements AutoCloseable {
     }
 
     /** All the rows of a table, to be fetched later. Empty unless it is large and its rows have versions. */
-    public Optional<LazyTable> readLazily(TableOrQuery table) {
+    public Optional<LazyTable> readLazily(TableOrQuery table, TableSourceSpec spec) {
         Optional<LazyTable> lazy = doing(
-                        action(table), () -> dialect.rowVersions(session, table.table(), workspace::isLarge))
+                        action(table), () -> dialect.rowVersions(session, table.table(), workspace.bases()::isLarge))
                 .map(versions -> new LazyTable(
                         this,
                         table,
+                        spec,
                         versions,
                         doing(action(table), () -> session.number("SELECT count(*) FROM " + table.from()))));
         lazy.ifPresent(lazyTables::add);

@@ -1,7 +1,5 @@
 package dev.qanat.connector.jdbc;
 
-import dev.qanat.rows.Rows;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import dev.qanat.connection.Database;
@@ -14,6 +12,7 @@ import dev.qanat.definition.Dataflow;
 import dev.qanat.definition.Lineage;
 import dev.qanat.definition.QueryStep;
 import dev.qanat.definition.TableSourceSpec;
+import dev.qanat.rows.Rows;
 import dev.qanat.rows.type.TextType;
 import dev.qanat.spi.ReadRequest;
 import dev.qanat.spi.ReadResult;
@@ -22,6 +21,7 @@ import dev.qanat.spi.Source;
 import dev.qanat.table.TableColumn;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a table or a query of a database, from the snapshot that the run shares. */
 record DatabaseSource(TableSourceSpec spec, Database database, Snapshot snapshot) implements Source {
@@ -38,8 +38,8 @@ record DatabaseSource(TableSourceSpec spec, Database database, Snapshot snapshot
                 : selection.orElseThrow().table().name().toString();
         Rows rows = selection
                 .filter(any -> window == null)
-                .flatMap(snapshot::readLazily)
-                .map(table -> table.rows(name, key, spec))
+                .flatMap(table -> snapshot.readLazily(table, spec))
+                .map(table -> table.rows(name, key))
                 .orElseGet(() -> TableReads.rows(fetch(run, selection, window), name, key, spec));
         return ReadResult.ofTable(rows, key, (columns, keys) -> recheck(run, columns, keys));
     }

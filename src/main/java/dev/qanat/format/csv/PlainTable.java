@@ -46,6 +46,6 @@ final class PlainTable {
                         .formatted(Rows.ROW, Rows.PROBLEM, String.join(", ", items), plain.cells()),
                 columns,
                 new Rows.Extent(plain.rows(), plain.firstRow(), false));
-        batch.workspace().note(relation, plain);
+        batch.workspace().bases().add(relation, plain);
     }
 }

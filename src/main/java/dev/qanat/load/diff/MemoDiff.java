@@ -37,6 +37,13 @@ final class MemoDiff {
      */
     record Hit(ChangeCandidates candidates, String entries, String unhashed, boolean unchanged) {}
 
+    /** How many entries the memo has, and how many of them have a key or a digest. Each has one or both. */
+    private record Listed(long all, long keys, long digests) {
+        long loaded() {
+            return keys + digests - all;
+        }
+    }
+
     MemoDiff(TableMapping mapping, Tables tables, RowHashes hashes, Memo memo) {
         this.mapping = mapping;
         this.tables = tables;
@@ -66,9 +73,9 @@ final class MemoDiff {
     }
 
     private Optional<Hit> compare(String relation, Drift drift) {
-        long[] listed =
-                workspace.numbers("SELECT count(c0), count(digest), count(c0) + count(digest) - count(*) FROM " + memo);
-        String suspects = suspects(drift, listed[0]).orElse(null);
+        long[] entries = workspace.numbers("SELECT count(*), count(c0), count(digest) FROM " + memo);
+        Listed listed = new Listed(entries[0], entries[1], entries[2]);
+        String suspects = suspects(drift, listed.keys()).orElse(null);
         if (suspects == null) {
             return Optional.empty();
         }
@@ -76,48 +83,50 @@ final class MemoDiff {
         long[] counts = workspace.numbers("SELECT count(*), count(%s) FROM %s".formatted(SLOT, unmatched));
         long fresh = counts[0] - counts[1];
         // Two rows of the same text would both have matched one entry.
-        if (counts[0] >= most || hashes.count() - fresh != listed[1] - counts[1]) {
+        if (counts[0] >= most || hashes.count() - fresh != listed.digests() - counts[1]) {
             return Optional.empty();
         }
         String part = workspace.table("SELECT * EXCLUDE (%s) REPLACE (%s AS %s) FROM %s WHERE %1$s IS NULL"
                 .formatted(SLOT, hashes.needsNumbers() ? Rows.ROW : "row_number() OVER ()", Rows.ROW, unmatched));
         String isGone = "file_row_number IN (SELECT %s FROM %s WHERE %1$s IS NOT NULL)".formatted(SLOT, unmatched);
+        String kept = "(SELECT " + keys + ", digest, version FROM " + memo + " WHERE digest IS NOT NULL AND NOT "
+                + isGone + ")";
         return hashes.converted(part)
-                .filter(found -> !repeatsDigest(found.hashes()))
-                .flatMap(found -> {
-                    MappedRows rows = found.rows();
+                .filter(found -> !repeatsDigest(found.hashes()) && !repeatsKey(kept, found.rows()))
+                .map(found -> {
                     // A row with no digest stayed for a bad row of the source, say, which may be gone by now.
                     String gone = workspace.table(
                             "SELECT %s, digest FROM %s WHERE c0 IS NOT NULL AND (%s OR (digest IS NULL AND %s))"
                                     .formatted(keys, memo, isGone, mapping.deletesMissing()));
-                    long read = listed[2]
-                            - workspace.number("SELECT count(digest) FROM " + gone)
-                            + workspace.count(rows.relation());
-                    ChangeCandidates candidates = ChangeCandidates.of(
-                            mapping,
-                            tables,
-                            rows,
-                            "SELECT %s FROM %s UNION SELECT %1$s FROM %s UNION FROM %s"
-                                    .formatted(keys, rows.relation(), gone, suspects),
-                            read);
-                    String kept = "(SELECT " + keys + ", digest, version FROM " + memo + " WHERE NOT " + isGone + ")";
-                    String entries = SqlTemplate.of("""
-                            FROM {kept} WHERE digest IS NOT NULL
-                            UNION ALL SELECT {keys}, digest, version FROM {hashes} LEFT JOIN {rows} USING ({ROW}) WHERE digest IS NOT NULL""")
-                            .with("kept", kept)
-                            .with("keys", keys)
-                            .with("hashes", found.hashes())
-                            .with("rows", rows.relation())
-                            .sql();
-                    String unhashed = "SELECT %s FROM (FROM %s WHERE digest IS NULL) ANTI JOIN %s USING (%1$s)"
-                            .formatted(keys, memo, candidates.keys().rows());
-                    return Optional.of(new Hit(
-                                    candidates,
-                                    entries,
-                                    unhashed,
-                                    counts[0] + workspace.count(gone) + workspace.count(suspects) == 0))
-                            .filter(any -> !repeatsKey(kept, rows));
+                    long unchangedRows = listed.loaded() - workspace.number("SELECT count(digest) FROM " + gone);
+                    boolean same = counts[0] + workspace.count(gone) + workspace.count(suspects) == 0;
+                    return hit(
+                            found,
+                            kept,
+                            "SELECT %s FROM %s UNION FROM %s".formatted(keys, gone, suspects),
+                            unchangedRows,
+                            same);
                 });
+    }
+
+    /**
+     * @param kept a relation of the entries that still hold
+     * @param others a query for the keys to compare beside those of the fresh rows
+     */
+    private Hit hit(RowHashes.Part fresh, String kept, String others, long unchangedRows, boolean unchanged) {
+        String rows = fresh.rows().relation();
+        ChangeCandidates candidates = ChangeCandidates.of(
+                mapping,
+                tables,
+                fresh.rows(),
+                "SELECT " + keys + " FROM " + rows + " UNION " + others,
+                unchangedRows + workspace.count(rows));
+        String entries =
+                "FROM %s UNION ALL SELECT %s, digest, version FROM %s LEFT JOIN %s USING (%s) WHERE digest IS NOT NULL"
+                        .formatted(kept, keys, fresh.hashes(), rows, Rows.ROW);
+        String unhashed = "SELECT %s FROM (FROM %s WHERE digest IS NULL) ANTI JOIN %s USING (%1$s)"
+                .formatted(keys, memo, candidates.keys().rows());
+        return new Hit(candidates, entries, unhashed, unchanged);
     }
 
     /**
@@ -188,7 +197,7 @@ final class MemoDiff {
 
     /** Whether a good row has the key of one that has not changed. */
     private boolean repeatsKey(String kept, MappedRows rows) {
-        return workspace.count("(FROM %s WHERE digest IS NOT NULL) SEMI JOIN (FROM %s WHERE %s) USING (%s)"
+        return workspace.count("%s SEMI JOIN (FROM %s WHERE %s) USING (%s)"
                         .formatted(kept, rows.relation(), MappedRows.GOOD, keys))
                 > 0;
     }
