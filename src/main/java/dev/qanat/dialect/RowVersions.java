@@ -2,6 +2,7 @@ package dev.qanat.dialect;
 
 import java.math.BigDecimal;
 import java.util.List;
+
 /** How a source's table, called {@code t}, shows where its rows lie and which write made them. */
 public interface RowVersions {
     /** A text that changes if a row may have another value although it has the same place and writer. */

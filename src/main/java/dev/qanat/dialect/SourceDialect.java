@@ -1,15 +1,15 @@
 package dev.qanat.dialect;
 
-import java.util.function.LongPredicate;
-import dev.qanat.table.Table;
 import dev.qanat.rows.Sql;
 import dev.qanat.rows.type.Type;
+import dev.qanat.table.Table;
 import dev.qanat.table.TableColumn;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongPredicate;
 import java.util.function.UnaryOperator;
 
 /**

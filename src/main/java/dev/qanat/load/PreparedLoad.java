@@ -1,12 +1,12 @@
 package dev.qanat.load;
 
-import dev.qanat.load.diff.KeyDiff;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.qanat.failure.Failure;
 import dev.qanat.load.diff.ChangeCandidates;
 import dev.qanat.load.diff.ChangeSet;
+import dev.qanat.load.diff.KeyDiff;
 import dev.qanat.load.diff.LocalDiff;
 import dev.qanat.load.diff.RowHashCache;
 import dev.qanat.load.diff.ServerDiff;

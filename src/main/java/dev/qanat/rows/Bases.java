@@ -1,8 +1,9 @@
 package dev.qanat.rows;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Optional;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
 /** What a workspace knows of the relations that a {@link Derivation} may start from. */
 public final class Bases {
     private final long largeRows;

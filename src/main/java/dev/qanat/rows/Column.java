@@ -1,8 +1,14 @@
 package dev.qanat.rows;
 
+import dev.qanat.failure.Failure;
+import dev.qanat.failure.Wording;
 import dev.qanat.rows.type.NestedType;
 import dev.qanat.rows.type.TextType;
 import dev.qanat.rows.type.Type;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,5 +88,20 @@ public record Column(
     /** Whether {@link #text} is the source's own text, which may be in any format. */
     boolean isFreeText() {
         return written != null || type instanceof TextType;
+    }
+
+    /** Fails unless the columns can stand side by side in a set of rows. */
+    static void requireDistinct(List<Column> columns) {
+        Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        for (Column column : columns) {
+            if (!seen.add(column.name())) {
+                throw Failure.data("Cannot have two columns named " + Wording.quoted(column.name())
+                        + ", whatever their letter case. Rename one of them.");
+            }
+            if (column.name().toLowerCase(Locale.ROOT).startsWith(Rows.HIDDEN)) {
+                throw Failure.data("Cannot have a column named " + Wording.quoted(column.name())
+                        + ": such names are Qanat's own. Rename it.");
+            }
+        }
     }
 }

@@ -1,11 +1,12 @@
 package dev.qanat.rows;
 
-import java.util.regex.Matcher;
-import java.util.HashMap;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Optional;
-import java.util.Map;
 import static java.util.Objects.requireNonNullElseGet;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
 
 /** Tells whether SQL does the same in two runs, although their workspaces have numbered their names differently. */
 final class Fingerprints {

@@ -1,16 +1,27 @@
 package dev.qanat.rows;
 
 import static java.util.stream.Collectors.toSet;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Set;
+
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+
 /** The views whose rows have not arrived yet, and those that are built on them. A statement that names one waits for its rows. */
 final class LazyViews {
     private final Map<String, Set<Runnable>> fills = new ConcurrentHashMap<>();
 
-    /** {@code fill} is called before each use of the view, and so must do its work only once. */
+    /** {@code fill} is called before the view is first used. */
     void add(String view, Runnable fill) {
-        fills.put(view, Set.of(fill));
+        AtomicBoolean filled = new AtomicBoolean();
+        fills.put(view, Set.of(() -> {
+            synchronized (filled) {
+                if (!filled.get()) {
+                    fill.run();
+                    filled.set(true);
+                }
+            }
+        }));
     }
 
     /** Notes a new view, which is lazy if its query names one that is. */

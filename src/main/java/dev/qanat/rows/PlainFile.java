@@ -1,6 +1,5 @@
 package dev.qanat.rows;
 
-import java.util.stream.LongStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.qanat.failure.Failure;
@@ -11,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**

@@ -1,9 +1,10 @@
 package dev.qanat.rows;
 
-import java.util.Arrays;
+import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
-import java.io.IOException;
+import java.util.Arrays;
+
 /** Where some rows of a plain CSV file start, so that any row can be read without those before it. The header is row 0. */
 public final class RowIndex {
     private final long[] rows;

@@ -12,11 +12,8 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -104,7 +101,7 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
 
     /** Creates the rows of a source. The relation of {@code origin} must include the hidden columns. */
     public static Rows from(Workspace workspace, Origin origin, Notation notation, Extent extent) {
-        requireDistinct(origin.columns());
+        Column.requireDistinct(origin.columns());
         return new Rows(workspace, origin.relation(), origin.columns(), origin, notation, extent, null);
     }
 
@@ -127,37 +124,17 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
             Notation notation,
             List<BadRows> earlier) {
         List<Column> columns = projections.stream().map(Projection::column).toList();
-        requireDistinct(columns);
+        Column.requireDistinct(columns);
         String table = workspace.table("SELECT " + selectList(projections) + " FROM " + from);
-        String relation = workspace.view(
-                "SELECT *, " + rowNumberSql(table, columns, 1) + ", NULL::VARCHAR AS " + PROBLEM + " FROM " + table);
+        String relation = workspace.view("SELECT *, " + RowStore.rowNumberSql(table, columns, 1) + ", NULL::VARCHAR AS "
+                + PROBLEM + " FROM " + table);
         Origin origin = new Origin(row -> name + " row " + row, relation, columns, 0, earlier);
         return from(workspace, origin, notation, new Extent(workspace.count(table), -1, true));
-    }
-
-    /** DuckDB's rowid gives the order at no cost, unless a column of that name hides it. */
-    private static String rowNumberSql(String table, List<Column> columns, long first) {
-        boolean hidden = columns.stream().anyMatch(column -> column.name().equalsIgnoreCase("rowid"));
-        return (hidden ? "row_number() OVER () - 1" : table + ".rowid") + " + " + first + " AS " + ROW;
     }
 
     /** Returns the columns of a query without running it. A type that Qanat does not know is cast to text. */
     public static List<Projection> describe(Workspace workspace, String query) {
         return workspace.describe(query, (name, type) -> Projection.typed(name, Sql.name(name), type));
-    }
-
-    private static void requireDistinct(List<Column> columns) {
-        Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        for (Column column : columns) {
-            if (!seen.add(column.name())) {
-                throw Failure.data("Cannot have two columns named " + Wording.quoted(column.name())
-                        + ", whatever their letter case. Rename one of them.");
-            }
-            if (column.name().toLowerCase(Locale.ROOT).startsWith(HIDDEN)) {
-                throw Failure.data("Cannot have a column named " + Wording.quoted(column.name())
-                        + ": such names are Qanat's own. Rename it.");
-            }
-        }
     }
 
     private static String selectList(List<Projection> projections) {
@@ -303,7 +280,7 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
         if (next.isEmpty()) {
             throw Failure.data("Cannot go on with no columns. Keep at least one.");
         }
-        requireDistinct(next);
+        Column.requireDistinct(next);
         List<String> items = new ArrayList<>(List.of(selectList(projections), ROW));
         items.add(Sql.first(Stream.concat(Stream.of(PROBLEM), problems.stream()).toList()) + " AS " + PROBLEM);
         items.addAll(texts);
@@ -401,7 +378,7 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
      * {@code next}.
      */
     public Rows derive(String query, List<Column> next) {
-        requireDistinct(next);
+        Column.requireDistinct(next);
         return new Rows(workspace, workspace.view(query), next, origin, notation, Extent.about(estimate()), null);
     }
 
@@ -410,7 +387,7 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
      * to the row number to distinguish them.
      */
     public Rows exploded(String query, List<Column> next, int bits) {
-        requireDistinct(next);
+        Column.requireDistinct(next);
         return new Rows(workspace, workspace.view(query), next, origin.shifted(bits), notation, Extent.about(0), null)
                 .materialized();
     }
@@ -454,7 +431,7 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
             return this;
         }
         if (materialized == null) {
-            String kept = store("SELECT * FROM " + relation, columns);
+            String kept = RowStore.store(this, extent.firstRow(), "SELECT * FROM " + relation, columns);
             plainFile().ifPresent(file -> workspace.bases().add(kept, file));
             Origin keptOrigin = origin.relation().equals(relation) ? origin.withRelation(kept) : origin;
             materialized = new Rows(
@@ -468,26 +445,7 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
      * the same order and with its {@link #ROW}.
      */
     public String store(String query) {
-        return store(query, List.of());
-    }
-
-    private String store(String query, List<Column> named) {
-        String kept;
-        if (extent.firstRow() < 0) {
-            // A filter needs the rows' numbers as they are read, which is quicker from a table than from a file.
-            kept = workspace.table(derivation()
-                    .filter(any -> isUnread())
-                    .map(found -> found.over(found.base().materialized().relation) + "FROM (" + query + ")")
-                    .orElse(query));
-        } else {
-            // Numbering a file's rows while they are read limits DuckDB to one thread; numbering them afterwards is
-            // free.
-            String table = workspace.table("SELECT * EXCLUDE (" + ROW + ") FROM (" + query + ")");
-            kept = workspace.viewOf(
-                    table, "SELECT *, " + rowNumberSql(table, named, extent.firstRow()) + " FROM " + table);
-        }
-        workspace.verifyInputs();
-        return kept;
+        return RowStore.store(this, extent.firstRow(), query, List.of());
     }
 
     @Override

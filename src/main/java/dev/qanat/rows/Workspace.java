@@ -29,7 +29,6 @@ import org.duckdb.DuckDBFunctions;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.util.function.SingletonSupplier;
 
 /**
  * One run's DuckDB database, in memory up to a limit and in a scratch folder beyond it. Each statement has its own
@@ -150,11 +149,7 @@ public final class Workspace implements AutoCloseable {
         String name = view("SELECT e.* FROM (SELECT 1 WHERE error('The rows have not been fetched') IS NULL) LEFT JOIN "
                 + like + " e ON true");
         noteCount(name, rows);
-        Supplier<String> replacing = SingletonSupplier.of(() -> {
-            run("CREATE OR REPLACE VIEW " + name + " AS FROM " + fetch.get());
-            return name;
-        })::obtain;
-        lazyViews.add(name, replacing::get);
+        lazyViews.add(name, () -> run("CREATE OR REPLACE VIEW " + name + " AS FROM " + fetch.get()));
         return name;
     }
 

@@ -1,11 +1,11 @@
 package dev.qanat.run;
 
-import dev.qanat.connection.jdbc.Snapshot;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.qanat.concurrent.Cancellation;
 import dev.qanat.connection.Connections;
+import dev.qanat.connection.jdbc.Snapshot;
 import dev.qanat.definition.ConnectionSpec;
 import dev.qanat.definition.Dataflow;
 import dev.qanat.definition.DestinationSpec;

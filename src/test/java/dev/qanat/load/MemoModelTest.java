@@ -1,19 +1,21 @@
 package dev.qanat.load;
 
-import java.time.LocalDate;
-import java.math.BigDecimal;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.List;
 import static java.util.stream.Collectors.joining;
-import java.util.stream.IntStream;
-import java.util.TreeMap;
-import java.util.function.IntSupplier;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.qanat.testing.Sandbox;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.math.BigDecimal;
 import java.sql.SQLException;
+import java.time.LocalDate;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
+import java.util.function.IntSupplier;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** Random days of changes load the same with memos and streaming as in the plain way, which takes neither. */
 class MemoModelTest extends OnMemos {
     private static final int DAYS = Integer.getInteger("qanat.test.days", 4);

@@ -1,17 +1,19 @@
 package dev.qanat.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.sql.Statement;
-import java.sql.DriverManager;
+
+import dev.qanat.testing.Outcome;
 import dev.qanat.testing.PostgresFixture;
+import dev.qanat.testing.Sandbox;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
-import dev.qanat.testing.Outcome;
-import java.sql.SQLException;
-import java.sql.Connection;
-import dev.qanat.testing.Sandbox;
-import java.nio.file.Path;
+
 /** A project whose loads into PostgreSQL are large enough to leave memos. */
 abstract class OnMemos {
     static final int ROWS = 2000;

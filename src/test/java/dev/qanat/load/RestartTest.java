@@ -1,16 +1,18 @@
 package dev.qanat.load;
 
 import static java.util.stream.Collectors.joining;
-import java.util.stream.IntStream;
-import java.time.Duration;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.io.TempDir;
+
 import dev.qanat.testing.Outcome;
-import java.util.concurrent.Callable;
-import java.io.IOException;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** A memo outlasts a restart of its server, but not the restore of a backup. */
 class RestartTest extends OnMemos {
     @TempDir

@@ -1,7 +1,7 @@
 package dev.qanat.connection.jdbc;
 
-import dev.qanat.definition.TableSourceSpec;
 import dev.qanat.connection.Database;
+import dev.qanat.definition.TableSourceSpec;
 import dev.qanat.dialect.Catalogue;
 import dev.qanat.dialect.DatabaseError;
 import dev.qanat.dialect.JdbcRows;

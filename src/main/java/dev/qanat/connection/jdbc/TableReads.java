@@ -1,6 +1,7 @@
 package dev.qanat.connection.jdbc;
 
 import static java.util.stream.Collectors.joining;
+
 import dev.qanat.definition.SourceSpec;
 import dev.qanat.definition.TableSourceSpec;
 import dev.qanat.rows.Column;

@@ -1,11 +1,13 @@
 package dev.qanat.connector.postgres;
 
 import static java.util.stream.Collectors.joining;
+
+import dev.qanat.dialect.RowVersions;
+import dev.qanat.dialect.Session;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
-import dev.qanat.dialect.Session;
-import dev.qanat.dialect.RowVersions;
+
 /** Every write gives a row a new place ({@code ctid}), and the id of its transaction ({@code xmin}). */
 record PostgresRowVersions(String epoch) implements RowVersions {
     /**

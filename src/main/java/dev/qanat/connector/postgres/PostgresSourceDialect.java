@@ -1,20 +1,20 @@
 package dev.qanat.connector.postgres;
 
-import dev.qanat.dialect.RowVersions;
-import java.util.function.LongPredicate;
-import dev.qanat.table.Table;
 import dev.qanat.dialect.JdbcTypes;
+import dev.qanat.dialect.RowVersions;
 import dev.qanat.dialect.Session;
 import dev.qanat.dialect.SourceDialect;
 import dev.qanat.dialect.Transfer;
 import dev.qanat.rows.type.DecimalType;
 import dev.qanat.rows.type.OpaqueType;
 import dev.qanat.rows.type.Type;
+import dev.qanat.table.Table;
 import dev.qanat.table.TableColumn;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongPredicate;
 
 /** How PostgreSQL is read as a source. */
 final class PostgresSourceDialect implements SourceDialect {

@@ -1,12 +1,11 @@
 package dev.qanat.format.csv;
 
-import dev.qanat.rows.RowIndex;
-import java.util.stream.LongStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.qanat.concurrent.Background;
 import dev.qanat.format.table.Line;
 import dev.qanat.rows.PlainFile;
+import dev.qanat.rows.RowIndex;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -18,6 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.LongStream;
 
 /**
  * Converts fixed-width rows to a plain CSV file, several blocks in parallel, so that they load as fast as CSV. It gives

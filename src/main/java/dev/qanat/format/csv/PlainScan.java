@@ -1,12 +1,12 @@
 package dev.qanat.format.csv;
 
-import dev.qanat.rows.RowIndex;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.qanat.concurrent.Background;
 import dev.qanat.rows.PlainFile;
+import dev.qanat.rows.RowIndex;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;

@@ -1,15 +1,15 @@
 package dev.qanat.load.diff;
 
-import dev.qanat.rows.SqlTemplate;
-import dev.qanat.rows.Sql;
-import dev.qanat.rows.Workspace;
-import dev.qanat.rows.RemoteRows;
-import dev.qanat.rows.Rows;
-import java.util.Optional;
-import dev.qanat.rows.Converter;
-import dev.qanat.table.Tables;
 import dev.qanat.load.map.TableMapping;
 import dev.qanat.load.plan.LoadPlan.Transport;
+import dev.qanat.rows.Converter;
+import dev.qanat.rows.RemoteRows;
+import dev.qanat.rows.Rows;
+import dev.qanat.rows.Sql;
+import dev.qanat.rows.SqlTemplate;
+import dev.qanat.rows.Workspace;
+import dev.qanat.table.Tables;
+import java.util.Optional;
 
 /** Finds a load's new rows and the table's missing ones by their keys alone, for a database that compares the others. */
 public record KeyDiff(TableMapping mapping, Tables tables, Converter converter, Transport transport) {

@@ -1,12 +1,13 @@
 package dev.qanat.load.diff;
 
 import dev.qanat.concurrent.Waits;
-import java.util.concurrent.CompletableFuture;
-import org.slf4j.LoggerFactory;
 import dev.qanat.failure.Failure;
-import java.util.function.Function;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.slf4j.LoggerFactory;
+
 /** Runs work that may spare a load from converting all its rows. */
 final class Shortcuts {
     private Shortcuts() {}
