@@ -16,8 +16,10 @@ import dev.qanat.table.Table;
 import dev.qanat.table.TableColumn;
 import dev.qanat.table.TableName;
 import dev.qanat.table.Write;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.IntStream;
@@ -27,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 final class MysqlStatements extends StandardStatements {
     private static final int MOST_INDEX_PARTS = 16;
     private static final int YEAR_IN_SECONDS = 365 * 24 * 60 * 60;
+
+    /** The staging tables that a {@link PagedUpdate} can read, with the number of their rows. */
+    private final Map<String, Long> paged = new HashMap<>();
 
     MysqlStatements(Session session) {
         super(session);
@@ -49,12 +54,25 @@ final class MysqlStatements extends StandardStatements {
     }
 
     /**
-     * Adding an index later would commit. A staging table needs one only where the table has none to find the keys by.
+     * Adding an index later would commit. A staging table needs one only where the join starts from the table: in a
+     * {@link PagedUpdate}, or where the table has none to find the keys by.
      */
     @Override
     public String stage(Table table, List<TableColumn> columns, int keyed) {
         List<TableColumn> key = columns.subList(0, keyed);
-        return temporary(session, definitions(columns) + (isIndexed(table, key) ? "" : index(key)));
+        boolean forUpdate = keyed < columns.size() && !columns.contains(Session.ROW_NUMBER);
+        if (forUpdate && PagedUpdate.suits(table, key)) {
+            String stage =
+                    temporary(session, definitions(columns, keyed) + ", PRIMARY KEY (" + Sql.columns(keyed) + ")");
+            paged.put(stage, 0L);
+            return stage;
+        }
+        return temporary(session, definitions(columns, 0) + (isIndexed(table, key) ? "" : index(key)));
+    }
+
+    @Override
+    public void afterStaging(String stage, int keyed, long rows) {
+        paged.replace(stage, rows);
     }
 
     /** A view cannot be temporary here. */
@@ -67,14 +85,17 @@ final class MysqlStatements extends StandardStatements {
     /** MariaDB cannot index a subquery on long text, and would compare every row with every key. */
     @Override
     public String joinable(String query, List<TableColumn> key) {
-        String kept = temporary(session, definitions(key) + ", first_row bigint" + index(key));
+        String kept = temporary(session, definitions(key, 0) + ", first_row bigint" + index(key));
         session.execute("INSERT INTO " + kept + " " + query);
         return kept;
     }
 
-    private static String definitions(List<TableColumn> columns) {
+    /** {@code required} is how many of the first columns refuse null. */
+    private static String definitions(List<TableColumn> columns, int required) {
         return Sql.each(
-                columns.size(), ", ", i -> "c" + i + " " + columns.get(i).declared() + " NULL");
+                columns.size(),
+                ", ",
+                i -> "c" + i + " " + columns.get(i).declared() + (i < required ? " NOT NULL" : " NULL"));
     }
 
     private static String index(List<TableColumn> key) {
@@ -128,6 +149,17 @@ final class MysqlStatements extends StandardStatements {
 
     @Override
     public long update(Write write, String stage, String only) {
+        if (paged.getOrDefault(stage, 0L) > PagedUpdate.PAGE) {
+            String update =
+                    "UPDATE %s AS t FORCE INDEX (PRIMARY) STRAIGHT_JOIN %s AS s FORCE INDEX (PRIMARY) ON %s SET %s WHERE %s AND "
+                            .formatted(
+                                    dialect.quote(write.table().name()),
+                                    stage,
+                                    matching(write.key(), write.filter()),
+                                    assignments("t.", write),
+                                    only);
+            return new PagedUpdate(session, stage).run(write.key(), page -> session.execute(update + page));
+        }
         return session.execute("UPDATE %s SET %s WHERE %s"
                 .formatted(joined(write.table(), write.key(), write.filter(), stage), assignments("t.", write), only));
     }

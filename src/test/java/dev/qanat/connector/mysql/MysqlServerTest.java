@@ -115,6 +115,29 @@ class MysqlServerTest extends OnDatabase {
     }
 
     @Test
+    void anUpdateOfSeveralPagesPassesAnotherWritersRow() throws SQLException {
+        connectTo(with("sessionVariables=innodb_lock_wait_timeout=1"));
+        int count = PagedUpdate.PAGE + 3;
+        String header = "id,name,day,at_,price,guid,v";
+        String line = "#,é'\\#,2025-01-02,2025-01-02T03:04:05.6,#.5,123e4567-e89b-12d3-a456-426614174000,";
+        for (String key : List.of("id", "name", "day, name, at_, guid, price, id")) {
+            sql("DROP TABLE IF EXISTS t", """
+                    CREATE TABLE t (id int, name varchar(20) CHARACTER SET latin1, day date, at_ datetime(6),
+                        price decimal(9, 2), guid %s, v text, PRIMARY KEY (%s))""".formatted(fixture.name().equals("mariadb") ? "uuid" : "char(36)", key));
+            destination("key: [" + key + "]");
+            load(numbered(header, 1, count, line + "old")).counted("+" + count);
+            try (Connection other = fixture.connect(url)) {
+                other.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+                other.setAutoCommit(false);
+                other.createStatement().execute("UPDATE t SET v = 'theirs' WHERE id = " + count);
+                load(numbered(header, 1, count - 1, line + "new#")).counted("~" + (count - 1));
+                other.rollback();
+            }
+            assertThat(rows("SELECT id, v FROM t WHERE v <> concat('new', id)")).containsExactly(count + "|old");
+        }
+    }
+
+    @Test
     void longKeysWithNoIndexAreMatchedByTheirCollation() {
         sql("CREATE TABLE t (k text COLLATE utf8mb4_general_ci, v int)");
         destination("key: k, delete-missing: true");
