@@ -86,18 +86,18 @@ public final class LocalDiff {
                 && sourceRows <= BATCH;
     }
 
-    /** Where ids count up, this spares the database a look at all the older rows. */
-    private Filter fromLowestKey(MappedRows rows) {
+    /** Where ids count up, this spares the database a look at all the older and newer rows. */
+    private Filter withinKeyRange(MappedRows rows) {
         TableColumn first = mapping.key().get(0);
-        String lowest = "SELECT CAST(coalesce(min(c0), 0) AS VARCHAR) FROM " + rows.relation();
+        String ends = "SELECT coalesce(min(c0), 0)::VARCHAR, coalesce(max(c0), 0)::VARCHAR FROM " + rows.relation();
         boolean counts =
                 first.type() instanceof WholeType whole && !whole.flag() && !first.is(TableColumn.Trait.PLANNED);
         Filter current = mapping.currentRows();
         return counts
-                ? current.and(
-                        first,
-                        ">=",
-                        workspace.list(lowest, row -> row.getString(1)).get(0))
+                ? workspace
+                        .list(ends, row -> current.and(first, ">=", row.getString(1))
+                                .and(first, "<=", row.getString(2)))
+                        .get(0)
                 : current;
     }
 
@@ -155,7 +155,7 @@ public final class LocalDiff {
                 : whole
                         ? keys.scanAll(nonKeyColumns(), mapping.currentRows())
                         : areLikelyNew(good)
-                                ? keys.scanWithin(keys, nonKeyColumns(), fromLowestKey(mapped))
+                                ? keys.scanWithin(keys, nonKeyColumns(), withinKeyRange(mapped))
                                 : keys.scanMatching(nonKeyColumns(), mapping.currentRows(), good);
         String query = differences(
                 mapped,
