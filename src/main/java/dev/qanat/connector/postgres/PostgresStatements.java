@@ -7,6 +7,7 @@ import dev.qanat.dialect.StandardStatements;
 import dev.qanat.dialect.TableVersion;
 import dev.qanat.rows.Sql;
 import dev.qanat.table.Filter;
+import dev.qanat.table.KeyMatch;
 import dev.qanat.table.Table;
 import dev.qanat.table.TableColumn;
 import dev.qanat.table.TableName;
@@ -35,6 +36,11 @@ final class PostgresStatements extends StandardStatements {
     private static final int SMALL_GAP = 100_000;
 
     private static final int FEW_ROWS = 50_000;
+
+    /** Fewer keys than this the planner looks up by itself. */
+    private static final int MANY_KEYS = 10_000;
+
+    private static final Map<String, String> NESTED_LOOP = Map.of("enable_hashjoin", "off", "enable_mergejoin", "off");
 
     private static final long HASHED_BYTES = 200 << 20;
     private final Set<String> smallStages = new HashSet<>();
@@ -149,7 +155,24 @@ final class PostgresStatements extends StandardStatements {
                 matching(write.key(), write.filter()) + (joined.equals(ALL_ROWS) ? "" : " AND " + joined),
                 only,
                 assignments("", write) + kept);
-        return withJoinSettings(stage, () -> session.execute(update));
+        return joined.equals(ALL_ROWS) && isQuickerByIndex(write)
+                ? withSettings(NESTED_LOOP, () -> session.execute(update))
+                : withJoinSettings(stage, () -> session.execute(update));
+    }
+
+    /**
+     * Whether an update has many rows, but few of the table's. The planner would walk the key's index from its start,
+     * for each batch of a queue. With a filter it may take the table for nearly empty, and loop over the stage instead.
+     * A trigger's own queries would get the settings too.
+     */
+    private boolean isQuickerByIndex(Write write) {
+        return write.rows() >= MANY_KEYS
+                && !session.isRehearsing()
+                && write.filter().equals(Filter.ALL)
+                && write.table().keys().stream().anyMatch(TableColumn.names(write.key())::containsAll)
+                && KeyMatch.areFew(write.rows(), dialect.catalogue(session).estimate(write.table()))
+                && PostgresTableVersion.isPlain(
+                        session, dialect.quote(write.table().name()));
     }
 
     /** Whether an update may set any column, and no trigger or rule can tell which columns it set. */
@@ -185,7 +208,11 @@ final class PostgresStatements extends StandardStatements {
     public <T> T withJoinSettings(@Nullable String stage, Supplier<T> statement) {
         Map<String, String> settings = smallStages.contains(stage)
                 ? Map.of("random_page_cost", "1.1")
-                : hugeStages.contains(stage) ? Map.of("enable_hashjoin", "off", "enable_mergejoin", "off") : Map.of();
+                : hugeStages.contains(stage) ? NESTED_LOOP : Map.of();
+        return withSettings(settings, statement);
+    }
+
+    private <T> T withSettings(Map<String, String> settings, Supplier<T> statement) {
         settings.forEach((name, value) -> session.execute("SET LOCAL " + name + " = " + value));
         T result = statement.get();
         settings.forEach((name, value) -> session.execute("SET LOCAL " + name + " TO DEFAULT"));

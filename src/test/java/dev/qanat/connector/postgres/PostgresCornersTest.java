@@ -56,4 +56,14 @@ class PostgresCornersTest extends OnDatabase {
                 .asString()
                 .contains("2020-01-01 10:00");
     }
+
+    @Test
+    void anUpdateOfFewOfManyRowsGoesByTheIndexAndLeavesNoSettingBehind() {
+        sql(
+                "CREATE TABLE t (id int PRIMARY KEY, v text CHECK (v IS NULL OR v = current_setting('enable_hashjoin')))",
+                "INSERT INTO t SELECT generate_series(1, 90000)",
+                "ANALYZE t");
+        destination("key: id, after: \"INSERT INTO t VALUES (0, 'on')\"");
+        load(numbered("id,v", 1, 10_000, "#,off")).counted("~10000");
+    }
 }
