@@ -44,6 +44,10 @@ public final class Workspace implements AutoCloseable {
 
     private static final String DESCRIBE = "DESCRIBE ";
 
+    /** {@link #spill} leaves at most the budget divided by this number in memory. */
+    private static final int SPILLED_PART = 64;
+
+    private final AtomicInteger share = new AtomicInteger(1);
     private final DuckDBConnection database;
     private final Path scratch;
     private final Cancellation cancellation = Cancellation.current();
@@ -95,6 +99,26 @@ public final class Workspace implements AutoCloseable {
 
     /** From now on, uses only its share of the memory that it was opened with. */
     public void useShare(int sharers) {
+        synchronized (share) {
+            share.set(sharers);
+            limit(sharers);
+        }
+    }
+
+    /** Moves to disk the rows that are in memory, so that other work can have it. The limit stays as it was. */
+    public void spill() {
+        synchronized (share) {
+            limit(SPILLED_PART);
+            limit(share.get());
+        }
+    }
+
+    /** Whether its rows have outgrown its memory. */
+    public boolean hasSpilled() {
+        return exists("FROM duckdb_temporary_files()");
+    }
+
+    private void limit(int sharers) {
         try (Connection connection = database.duplicate();
                 Statement statement = connection.createStatement()) {
             statement.execute("SET memory_limit = '" + budget / sharers + "B'");

@@ -7,9 +7,6 @@ import java.util.Map;
 
 /** Divides {@code qanat.memory} evenly among the working runs of this process. A waiting run gets no share. */
 final class MemoryBudget {
-    /** A run that begins to wait spills to disk until it holds at most the budget divided by this number. */
-    private static final int WAITING_PART = 64;
-
     private static final Map<LiveRun, Workspace> OPEN = new HashMap<>();
 
     private MemoryBudget() {}
@@ -35,8 +32,8 @@ final class MemoryBudget {
         synchronized (OPEN) {
             Workspace workspace = OPEN.get(run);
             if (workspace != null && run.waiting().isPresent()) {
-                // The limit goes back up at once, since a statement may still be at work beside the wait.
-                workspace.useShare(WAITING_PART);
+                // It keeps a limit to work under, since a statement may still be at work beside the wait.
+                workspace.spill();
                 workspace.useShare(working() + 1);
             }
             divide();

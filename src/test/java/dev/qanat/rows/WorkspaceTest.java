@@ -24,6 +24,19 @@ class WorkspaceTest {
     }
 
     @Test
+    void spillingKeepsTheRowsAndTheShareOfMemory() {
+        String limit = "SELECT parse_formatted_bytes(current_setting('memory_limit'))";
+        workspace.useShare(2);
+        long share = workspace.number(limit);
+        String table = workspace.table("FROM range(1000000)");
+        assertThat(workspace.hasSpilled()).isFalse();
+        workspace.spill();
+        assertThat(workspace.hasSpilled()).isTrue();
+        assertThat(workspace.number(limit)).isEqualTo(share);
+        assertThat(workspace.number("SELECT max(range) FROM " + table)).isEqualTo(999_999);
+    }
+
+    @Test
     void aKnownCountFollowsChangesToTheTable() {
         String table = workspace.table("FROM range(3)");
         String view = workspace.projection(table, "SELECT range + 1 FROM " + table);
