@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How many messages are loaded together. */
 public record BatchSpec(
-        @Doc("The most messages in a batch; by default 50,000 from Kafka, and else 10,000.") @Nullable
+        @Doc("The most messages in a batch; by default 100,000 from Kafka, and else 10,000.") @Nullable
         Integer size,
 
         @Doc(value = "How long a batch waits to fill after its first message; 1s by default.", key = "wait") @Nullable

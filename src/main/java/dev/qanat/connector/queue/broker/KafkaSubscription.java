@@ -35,7 +35,7 @@ import org.slf4j.LoggerFactory;
  * partitions, and its committed offsets only say where to start reading.
  */
 final class KafkaSubscription implements Subscription, ConsumerRebalanceListener {
-    private static final int BATCH = 50_000;
+    private static final int BATCH = 100_000;
 
     private final Broker broker;
     private final Broker.Interest interest;
