@@ -61,6 +61,10 @@ final class DuckTransfer implements Transfer {
         String insert = "INSERT INTO %s (%s) %s"
                 .formatted(
                         table, session.dialect().quote(TableColumn.names(columns)), exported(types, query, workspace));
+        // The database needs memory of its own now. A load that is on disk in part loses little by moving there whole.
+        if (workspace.hasSpilled()) {
+            workspace.spill();
+        }
         progress.accept(HiddenRows.requireVisible(session, table, () -> session.execute(insert)));
     }
 
