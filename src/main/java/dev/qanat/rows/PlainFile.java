@@ -34,7 +34,7 @@ public record PlainFile(Path path, Layout layout, List<String> columns, long row
             boolean carriageReturns,
             boolean broken,
             long bytes,
-            RowIndex index,
+            RowOffsets index,
             Map<Integer, List<String>> shapes) {}
 
     private String separator() {
@@ -100,7 +100,7 @@ public record PlainFile(Path path, Layout layout, List<String> columns, long row
         return LongStream.range(0, size).map(i -> 1 + i * rows / size).distinct();
     }
 
-    private void read(LongStream indexes, RowIndex.Visitor out) throws IOException {
+    private void read(LongStream indexes, RowOffsets.Visitor out) throws IOException {
         layout.index()
                 .read(
                         path,
@@ -122,7 +122,7 @@ public record PlainFile(Path path, Layout layout, List<String> columns, long row
 
     @FunctionalInterface
     private interface Filler {
-        void fill(RowIndex.Visitor out) throws IOException;
+        void fill(RowOffsets.Visitor out) throws IOException;
     }
 
     /** Writes some of the rows to a file, each after its number if that is asked for. */
@@ -143,7 +143,7 @@ public record PlainFile(Path path, Layout layout, List<String> columns, long row
                     count[0]++;
                 });
             }
-            RowIndex header = new RowIndex(new long[] {0}, new long[] {0});
+            RowOffsets header = new RowOffsets(new long[] {0}, new long[] {0});
             Layout same = new Layout(layout.separator(), false, layout.broken(), Files.size(file), header, Map.of());
             return new PlainFile(file, same, names, count[0], firstRow);
         } catch (IOException e) {

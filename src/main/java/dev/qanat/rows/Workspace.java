@@ -37,8 +37,11 @@ import org.slf4j.LoggerFactory;
 public final class Workspace implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Workspace.class);
 
-    /** An optimizer pass whose time grows with the square of the number of columns, to a second for a thousand. */
-    private static final String QUADRATIC_OPTIMIZER = "projection_placement";
+    /**
+     * The optimizer's passes that are turned off. The first takes a time that grows with the square of the number of columns.
+     * The second has a CSV file's reader make a TRY_CAST, which then fails in place of giving null.
+     */
+    private static final String UNWANTED_PASSES = "projection_placement,type_pushdown";
 
     static final Pattern NUMBERED_NAME = Pattern.compile("(" + Rows.HIDDEN + "[a-zA-Z]+_)\\d+\\b");
 
@@ -82,8 +85,10 @@ public final class Workspace implements AutoCloseable {
         this.scratch = scratch;
         this.bases = new Bases(largeRows);
         Properties settings = settings();
+        // Only cursors stream, since the driver gives no reason when a streamed query fails.
+        settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "false");
         settings.setProperty("memory_limit", memory);
-        settings.setProperty("disabled_optimizers", QUADRATIC_OPTIMIZER);
+        settings.setProperty("disabled_optimizers", UNWANTED_PASSES);
         settings.setProperty("temp_directory", scratch.resolve("spill").toString());
         try {
             database = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
@@ -210,11 +215,11 @@ public final class Workspace implements AutoCloseable {
      * takes a CSV file for a few dozen rows.
      */
     public String tableAsJoined(String query) {
-        run("SET disabled_optimizers = '" + QUADRATIC_OPTIMIZER + ",join_order,build_side_probe_side'");
+        run("SET disabled_optimizers = '" + UNWANTED_PASSES + ",join_order,build_side_probe_side'");
         try {
             return table(query);
         } finally {
-            run("SET disabled_optimizers = '" + QUADRATIC_OPTIMIZER + "'");
+            run("SET disabled_optimizers = '" + UNWANTED_PASSES + "'");
         }
     }
 
@@ -301,7 +306,7 @@ public final class Workspace implements AutoCloseable {
 
     public Cursor open(String query) {
         // With a large buffer, the reader goes without rows whenever it is being refilled.
-        return open("SET streaming_buffer_size = '256KB'", query);
+        return open("SET SESSION jdbc_stream_results = true; SET streaming_buffer_size = '256KB'", query);
     }
 
     private Cursor open(@Nullable String setting, String query) {

@@ -1,5 +1,6 @@
 package dev.qanat.rows;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -34,6 +35,21 @@ class WorkspaceTest {
         assertThat(workspace.hasSpilled()).isTrue();
         assertThat(workspace.number(limit)).isEqualTo(share);
         assertThat(workspace.number("SELECT max(range) FROM " + table)).isEqualTo(999_999);
+    }
+
+    @Test
+    void aTryCastOfAFilesTextGivesNull() {
+        try (TextFile file = new TextFile(workspace, 1)) {
+            file.add("0000-00-00");
+            assertThat(workspace.number("SELECT count(TRY_CAST(c0 AS DATE)) FROM " + file.relation()))
+                    .isZero();
+        }
+    }
+
+    @Test
+    void aFailedCountGivesItsReason() {
+        assertThatThrownBy(() -> workspace.count("range(3) WHERE ('a' || range)::INT > 1"))
+                .hasMessageContaining("'a0'");
     }
 
     @Test

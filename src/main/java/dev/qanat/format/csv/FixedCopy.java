@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.qanat.concurrent.Background;
 import dev.qanat.format.table.Line;
 import dev.qanat.rows.PlainFile;
-import dev.qanat.rows.RowIndex;
+import dev.qanat.rows.RowOffsets;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -79,7 +79,7 @@ final class FixedCopy {
                                     false,
                                     false,
                                     size - 1,
-                                    new RowIndex(
+                                    new RowOffsets(
                                             firstRows.build().toArray(),
                                             starts.build().toArray()),
                                     Map.of()),

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.qanat.concurrent.Background;
 import dev.qanat.rows.PlainFile;
-import dev.qanat.rows.RowIndex;
+import dev.qanat.rows.RowOffsets;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -32,7 +32,7 @@ final class PlainScan {
     private static final byte[] BOM = "\uFEFF".getBytes(UTF_8);
     private static final int NOT_PLAIN = -1;
 
-    /** One in so many rows is in the {@link RowIndex}. */
+    /** One in so many rows is in the {@link RowOffsets}. */
     private static final int INDEX_STEP = 64;
 
     private final FileChannel file;
@@ -138,7 +138,7 @@ final class PlainScan {
                 parts.stream().anyMatch(part -> part.mayHaveSwallowedRows)));
     }
 
-    private static RowIndex index(List<Part> parts) {
+    private static RowOffsets index(List<Part> parts) {
         LongStream.Builder rows = LongStream.builder();
         long first = 0;
         for (Part part : parts) {
@@ -147,7 +147,7 @@ final class PlainScan {
             }
             first += part.rows;
         }
-        return new RowIndex(
+        return new RowOffsets(
                 rows.build().toArray(),
                 parts.stream().flatMapToLong(part -> part.marks.build()).toArray());
     }

@@ -33,6 +33,7 @@ class MysqlSourceTest extends OnDatabase {
                 "source: { connection: db, " + from
                         + " }\ndestination: { table: t, key: id, bad-rows: reject, max-rejects: 9 }\n");
         Zones.in("America/Los_Angeles", () -> project.run().counted("+3 !4"));
+        project.run().counted("=3 !4");
         assertThat(
                         project.local(
                                 "SELECT concat_ws('|', day, flag, big, y, wall, instant, span, f::float, bits) FROM t WHERE id < 4 ORDER BY id"))

@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 
 /** Where some rows of a plain CSV file start, so that any row can be read without those before it. The header is row 0. */
-public final class RowIndex {
+public final class RowOffsets {
     private final long[] rows;
     private final long[] offsets;
 
@@ -17,7 +17,7 @@ public final class RowIndex {
     }
 
     /** Both arrays ascend, and start with the header. */
-    public RowIndex(long[] rows, long[] offsets) {
+    public RowOffsets(long[] rows, long[] offsets) {
         this.rows = rows;
         this.offsets = offsets;
     }
