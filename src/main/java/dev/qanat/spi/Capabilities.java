@@ -53,9 +53,9 @@ public interface Capabilities {
     /** Finds the rows of a table that may have changed since an earlier run; see {@link TableVersion}. */
     interface Versioning {
         /**
- * How the table differs from a version.
- *
- * @param rows how many rows the table has in the filter
+         * How the table differs from a version.
+         *
+         * @param rows how many rows the table has in the filter
          * @param written how many of them the version does not vouch for
          * @param keys reads the keys of those into a relation, as c0, c1 and so on
          */
