@@ -129,8 +129,13 @@ public interface SourceDialect {
         return Optional.empty();
     }
 
-    /** Empty unless the table has an estimate that {@code isLarge}, and its rows have versions by which those that have not been written since a run can be told. */
+    /** Empty unless the table has an estimate that {@code isLarge}, and its rows have versions that tell which have been written since a run. The snapshot must then be able to stay open while a load runs. */
     default Optional<RowVersions> rowVersions(Session session, Table table, LongPredicate isLarge) {
+        return Optional.empty();
+    }
+
+    /** A text that two sessions share if they are on the same database. Needed only where there are {@link #rowVersions}. */
+    default Optional<String> databaseId(Session session) {
         return Optional.empty();
     }
 }

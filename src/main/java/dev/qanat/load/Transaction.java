@@ -78,13 +78,14 @@ public final class Transaction {
 
     /** Says that the route has steps of the user's own, which may run SQL in this transaction. */
     public void expectUserSql() {
-        run.endSnapshots();
+        run.fetchSources();
         sink.userSql().ifPresent(UserSql::expect);
     }
 
     /** Locks every table, in an order that all runs share. {@code rows} gives each query's rows. */
     public void begin(Function<Query, Rows> rows) {
         requireOwnThread();
+        run.fetchSourcesIn(sink);
         loads.values().stream()
                 .map(Load::name)
                 .distinct()

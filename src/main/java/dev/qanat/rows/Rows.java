@@ -210,6 +210,7 @@ public final class Rows extends AbstractCollection<Map<String, @Nullable Object>
 
     /** How these rows follow from a base. Empty if they are few, or if reading them again might give other rows. */
     public Optional<Derivation> derivation() {
+        // A base needs a name, which a query in brackets lacks.
         boolean isBase = (extent.cheap() || extent.firstRow() >= 0)
                 && workspace.bases().isLarge(estimate())
                 && relation.startsWith(HIDDEN);

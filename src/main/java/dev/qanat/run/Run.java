@@ -326,9 +326,16 @@ public final class Run implements RunContext {
         shared.clear();
     }
 
-    /** Ends those snapshots too, with all their rows fetched. SQL that alters or empties a source would wait for them. */
-    public void endSnapshots() {
+    /** Fetches the rows that are left in those snapshots, which ends them. SQL that alters or empties a source would wait for them. */
+    public void fetchSources() {
         snapshots.forEach(Snapshot::fetchAll);
+    }
+
+    /** The same for the snapshots of a sink's own database. A session that the load waits for might be waiting for one of them. */
+    public void fetchSourcesIn(Sink sink) {
+        snapshots.stream()
+                .filter(snapshot -> snapshot.isOpenOn(sink::databaseId))
+                .forEach(Snapshot::fetchAll);
     }
 
     private static void close(AutoCloseable resource) {

@@ -140,4 +140,9 @@ public interface Sink {
     default void hook(String sql, String place, Parameters parameters) {
         throw Failure.definition("Cannot run the SQL in " + place + ": the destination runs no SQL. Remove it.");
     }
+
+    /** See {@link dev.qanat.dialect.SourceDialect#databaseId}. */
+    default Optional<String> databaseId() {
+        return Optional.empty();
+    }
 }

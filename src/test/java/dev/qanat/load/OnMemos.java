@@ -44,7 +44,11 @@ abstract class OnMemos {
 
     /** The first value that the SQL gives, if any. */
     String sql(String sql) throws SQLException {
-        try (Statement statement = database.createStatement()) {
+        return first(database, sql);
+    }
+
+    static String first(Connection connection, String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
             return statement.execute(sql) && statement.getResultSet().next()
                     ? statement.getResultSet().getString(1)
                     : null;

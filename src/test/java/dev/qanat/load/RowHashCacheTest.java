@@ -7,10 +7,12 @@ import dev.qanat.testing.Outcome;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -82,7 +84,10 @@ class RowHashCacheTest extends OnMemos {
 
     @Test
     void aDamagedMemoIsNotUsed() throws Exception {
-        Path entries = folder.resolve(".qanat/memos/t/entries.parquet");
+        Path entries;
+        try (Stream<Path> memos = Files.list(folder.resolve(".qanat/memos/t"))) {
+            entries = memos.findFirst().orElseThrow().resolve("entries.parquet");
+        }
         byte[] bytes = Files.readAllBytes(entries);
         bytes[200] ^= 1;
         Files.write(entries, bytes);
@@ -161,6 +166,19 @@ class RowHashCacheTest extends OnMemos {
         run().counted("~1 =" + (ROWS - 1));
         lines.put(9, "9,x9,,2");
         run().counted("~2 =" + (ROWS - 2)).tookStrategy("compare-here", "hashes differ");
+    }
+
+    @Test
+    void eachScopeHasAMemoOfItsOwn() throws Exception {
+        sql(
+                "DROP TABLE t; CREATE TABLE t (shop text, id int, a text, b text, n numeric(9, 3), PRIMARY KEY (shop, id))");
+        for (String shop : List.of("north", "south")) {
+            define("", "delete-missing: true, scope: { shop: " + shop + " }");
+            run().counted("+" + ROWS);
+        }
+        define("", "delete-missing: true, scope: { shop: north }");
+        lines.remove(5);
+        assertMapped(0, run().counted("-1 =" + (ROWS - 1)));
     }
 
     @Test

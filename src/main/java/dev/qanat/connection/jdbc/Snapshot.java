@@ -28,8 +28,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** A read-only snapshot transaction on a source database. Reading it writes nothing, not even a temporary table. */
@@ -48,6 +50,7 @@ public final class Snapshot implements AutoCloseable {
     private final List<LazyTable> lazyTables = new CopyOnWriteArrayList<>();
     private final AtomicBoolean closed = new AtomicBoolean();
     private volatile boolean released;
+    private @Nullable String databaseId;
 
     public Snapshot(Database database, Workspace workspace) {
         database.requireExisting();
@@ -219,6 +222,9 @@ public final class Snapshot implements AutoCloseable {
                         spec,
                         versions,
                         doing(action(table), () -> session.number("SELECT count(*) FROM " + table.from()))));
+        if (lazy.isPresent() && lazyTables.isEmpty()) {
+            databaseId = doing(action(table), () -> dialect.databaseId(session)).orElse(null);
+        }
         lazy.ifPresent(lazyTables::add);
         return lazy;
     }
@@ -242,6 +248,11 @@ public final class Snapshot implements AutoCloseable {
                 relation,
                 values.stream().map(Transfer.Selected::column).toList(),
                 !dialect.is(Trait.SAME_ENGINE));
+    }
+
+    /** Whether it still has rows to fetch from a database. {@code other} gives that one's {@link SourceDialect#databaseId}. */
+    public boolean isOpenOn(Supplier<Optional<String>> other) {
+        return databaseId != null && !closed.get() && other.get().equals(Optional.of(databaseId));
     }
 
     /** Fetches the rows of every {@link LazyTable} that has not needed them so far. */

@@ -77,6 +77,12 @@ final class SqlSink implements Sink {
     }
 
     @Override
+    public Optional<String> databaseId() {
+        return session.call(
+                "identify the database", () -> session.dialect().source().databaseId(session));
+    }
+
+    @Override
     public void lock(TableName table) {
         session.run("lock " + table, () -> tables.statements().lock(table));
     }

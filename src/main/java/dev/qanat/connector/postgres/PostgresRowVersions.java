@@ -20,14 +20,24 @@ record PostgresRowVersions(String epoch) implements RowVersions {
                WHERE attrelid = ANY (c.oid || ARRAY(SELECT oid FROM pg_class WHERE relkind = 'c')) AND attnum > 0),
               (SELECT string_agg(ROW(oid, enumlabel)::text, ' ' ORDER BY oid) FROM pg_enum)))""";
 
-    /** A rewrite of the table moves its rows. After a restart it may be a backup's, and the ids those of other transactions. */
+    /**
+     * A rewrite of the table moves its rows. After a restart it may be a backup's, and the ids those of other transactions. A
+     * standby that gives no feedback would cancel a snapshot that lasts.
+     */
     static Optional<RowVersions> of(Session session, String table) {
         String query = """
                 SELECT concat_ws(' ', %s, pg_relation_filenode(c.oid), extract(epoch FROM pg_postmaster_start_time())) FROM pg_class c
                 WHERE c.oid = ?::regclass AND relkind IN ('r', 'm') AND NOT relhassubclass AND has_table_privilege(c.oid, 'SELECT')
+                  AND NOT (pg_is_in_recovery() AND NOT current_setting('hot_standby_feedback')::boolean)
                   AND NOT EXISTS (SELECT FROM pg_attribute a WHERE attrelid = c.oid AND to_jsonb(a) ->> 'attgenerated' = 'v')""".formatted(COLUMNS);
-        return session.list(query, row -> (RowVersions) new PostgresRowVersions(row.getString(1)), table).stream()
-                .findFirst();
+        Optional<RowVersions> found =
+                session.list(query, row -> (RowVersions) new PostgresRowVersions(row.getString(1)), table).stream()
+                        .findFirst();
+        // The snapshot is idle while the load works, which the server must not take for a client that has forgotten it.
+        found.ifPresent(any -> session.list(
+                "SELECT set_config(name, '0', true) FROM pg_settings WHERE name IN ('idle_in_transaction_session_timeout', 'transaction_timeout')",
+                row -> true));
+        return found;
     }
 
     @Override

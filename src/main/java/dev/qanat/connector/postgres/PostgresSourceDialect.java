@@ -80,4 +80,14 @@ final class PostgresSourceDialect implements SourceDialect {
                 ? PostgresRowVersions.of(session, session.dialect().quote(table.name()))
                 : Optional.empty();
     }
+
+    @Override
+    public Optional<String> databaseId(Session session) {
+        return session
+                .list(
+                        "SELECT extract(epoch FROM pg_postmaster_start_time()) || ' ' || current_database()",
+                        row -> row.getString(1))
+                .stream()
+                .findFirst();
+    }
 }

@@ -1,6 +1,7 @@
 package dev.qanat.load.diff;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.qanat.load.plan.LoadPlan.Hashes;
 import dev.qanat.rows.RemoteRows;
@@ -10,6 +11,8 @@ import java.io.Reader;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,6 +23,7 @@ import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.util.FileSystemUtils;
 
 /**
  * What a {@link RowHashCache} keeps between runs. Deleting it only makes the next run slower, so a failure to use it is
@@ -32,6 +36,7 @@ import org.slf4j.LoggerFactory;
  */
 record Memo(Path entries, Kind kind, String version, String generation) {
     private static final Logger LOG = LoggerFactory.getLogger(Memo.class);
+    private static final Duration LIFETIME = Duration.ofDays(40);
     private static final String HEADER = "memo.properties";
     private static final String ENTRIES = "entries.parquet";
 
@@ -70,11 +75,11 @@ record Memo(Path entries, Kind kind, String version, String generation) {
     private String checksum() throws IOException {
         try (CheckedInputStream in = new CheckedInputStream(Files.newInputStream(entries), new CRC32C())) {
             in.transferTo(OutputStream.nullOutputStream());
-            return digest(List.of(kind, version, in.getChecksum().getValue()));
+            return digest(List.of(kind, version, generation, in.getChecksum().getValue()));
         }
     }
 
-    /** Moves the entries into the folder, in place of the files that it has. */
+    /** Moves the entries into the folder, in place of what it has. */
     void keepIn(Path folder) {
         try {
             Properties header = new Properties();
@@ -91,17 +96,27 @@ record Memo(Path entries, Kind kind, String version, String generation) {
                     generation,
                     "checksum",
                     checksum()));
-            try (Stream<Path> files = Files.list(Files.createDirectories(folder))) {
-                for (Path old : files.filter(Files::isRegularFile).toList()) {
-                    Files.delete(old);
-                }
-            }
-            Files.move(entries, folder.resolve(ENTRIES));
+            FileSystemUtils.deleteRecursively(folder);
+            Files.move(entries, Files.createDirectories(folder).resolve(ENTRIES));
             try (Writer out = Files.newBufferedWriter(folder.resolve(HEADER))) {
                 header.store(out, null);
             }
+            deleteUnused(requireNonNull(folder.getParent()));
         } catch (IOException e) {
             LOG.debug("The next run will read the whole table.", e);
+        }
+    }
+
+    /** A dataflow has a memo for each query and scope, and some may never be loaded again. */
+    private static void deleteUnused(Path memos) throws IOException {
+        Instant oldest = Instant.now().minus(LIFETIME);
+        try (Stream<Path> all = Files.list(memos)) {
+            for (Path other : all.toList()) {
+                if (!Files.isDirectory(other)
+                        || Files.getLastModifiedTime(other).toInstant().isBefore(oldest)) {
+                    FileSystemUtils.deleteRecursively(other);
+                }
+            }
         }
     }
 }

@@ -65,9 +65,9 @@ public final class RowHashCache {
         this.dryRun = load.dryRun();
         Path own =
                 load.run().home().resolve("memos").resolve(load.run().dataflow().name());
-        this.folder = load.query().id().isEmpty()
-                ? own
-                : own.resolve(Memo.digest(load.query().name()));
+        // A parameter may give each run another scope.
+        this.folder =
+                own.resolve(Memo.digest(List.of(load.query().name(), load.spec().scope())));
         this.last = Memo.read(folder).filter(memo -> memo.kind().hashes().compareTo(allowed) <= 0);
     }
 
@@ -115,7 +115,9 @@ public final class RowHashCache {
     }
 
     /**
-     * Starts writing the next memo's entries, while the database applies the changes.
+     * Starts writing the next memo's entries, while the database applies the changes. They are the first of these that can be
+     * had: new hashes of all the source's rows, if those are clean and no hit serves as well; the last memo's, brought up to
+     * date after a hit; or hashes of all the converted rows.
      *
      * @param rows the converted rows: all of them, unless they are streamed or {@link #beforeConverting} has found the few
      * @param clean whether no row was bad or repeated a key
@@ -128,7 +130,7 @@ public final class RowHashCache {
             return;
         }
         MemoWriter writer = new MemoWriter(mapping, workspace, changes, unhashedKeys(changes, rows, clean, diff));
-        // The entries that could be kept, the most useful first.
+        // Each is a query for entries, with what their digests are of.
         Map<String, Memo.Kind> choices = new LinkedHashMap<>();
         Converter settled = converter.settled();
         if (bySource) {
@@ -187,7 +189,9 @@ public final class RowHashCache {
         if (!rows.pending().isEmpty()) {
             queries.add(select + changes.of(ChangeSet.INSERT));
         }
+        // Otherwise every key that was compared is now hashed or deleted. An empty table may just have got a row.
         if (!mapping.deletesMissing() || !clean || !rows.pending().isEmpty() || diff.isTableEmpty()) {
+            // A hit has accounted for the keys that it did not read, but a comparison in the database has not.
             queries.add(select + " FROM "
                     + diff.scan()
                             .filter(any -> found != null || !diff.isRestricted())

@@ -123,6 +123,7 @@ record SourceHashes(
     public String entries() {
         String keys = Sql.columns(mapping.keySize());
         if (file == null && !derivation.filters()) {
+            // One pass gives both: the digest rides through the steps in place of the row's number.
             String both = "{digest: %s, version: CAST(%s AS UUID)}".formatted(DIGEST, version());
             return "SELECT %s, unnest(%s) FROM (%s)"
                     .formatted(keys, Rows.ROW, ChangeCandidates.taggedKeys(mapping, converter, relation(), both));

@@ -114,7 +114,6 @@ public final class SchemaReconciler {
             if (load.dryRun()) {
                 planned.put(name, design.table());
             } else {
-                run.endSnapshots();
                 change.first().run();
                 afterRows.add(change.last());
                 Table made = tables.describe(name).orElseThrow();
@@ -174,7 +173,6 @@ public final class SchemaReconciler {
                 statements.addAll(schemaChange.statements());
                 typed.put(retyping.column(), retyping.typed().with(TableColumn.Trait.PLANNED, true));
                 if (!load.dryRun()) {
-                    run.endSnapshots();
                     schemaChange.first().run();
                 }
             });
