@@ -63,7 +63,6 @@ final class ColumnTexts {
     <T> T answer(Column column, Map<Column, T> known, Predicate<Column> alike, Function<List<Column>, List<T>> ask) {
         if (!known.containsKey(column)) {
             boolean batches = rows.isMaterialized()
-                    && !rows.isUnread()
                     && column.isFreeText()
                     && rows.columns().contains(column);
             long others = batches ? Math.min(known.size(), MAX_CELLS_IN_BATCH / Math.max(1, rows.estimate())) : 0;

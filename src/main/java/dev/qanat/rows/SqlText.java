@@ -52,7 +52,10 @@ public final class SqlText {
 
     /** Whether an output row of the query may depend on several input rows. */
     public static boolean combinesRows(String query) {
-        String tree = compactAstJson(query);
+        return combinesRowsIn(compactAstJson(query));
+    }
+
+    private static boolean combinesRowsIn(String tree) {
         if (COMBINES_ROWS
                 .matcher(tree.contains("\"setop_type\":\"UNION") ? tree.replace("\"table_name\"", "") : tree)
                 .find()) {
@@ -63,14 +66,13 @@ public final class SqlText {
 
     /** Whether an expression looks only at its own row, and always gives the same result for it. */
     static boolean isRowWise(String expression) {
-        String query = "SELECT " + Sql.enclosed(expression);
-        String tree = compactAstJson(query);
+        String tree = compactAstJson("SELECT " + Sql.enclosed(expression));
         return !expression.contains(Rows.ROW)
                 && !tree.contains("\"class\":\"SUBQUERY\"")
                 && FUNCTION.matcher(tree).results().noneMatch(name -> UNSTABLE.matcher(name.group(1))
                         .matches())
                 && !CLOCK_KEYWORD.matcher(expression).find()
-                && !combinesRows(query);
+                && !combinesRowsIn(tree);
     }
 
     /** Whether the query takes rows from a function that may open files or addresses, such as read_csv. */
